@@ -1,0 +1,46 @@
+// Package source defines what the rest of the program knows about a database:
+// its catalogue, its values and how a query is run. Each engine is a subpackage.
+package source
+
+import (
+	"context"
+	"errors"
+)
+
+// Source is an open database that can only be read. It is safe for concurrent
+// use, and holds no lock on the data between calls.
+type Source interface {
+	Dialect() Dialect
+
+	// Catalog reads the tables and views as they are now, without counting rows.
+	Catalog(ctx context.Context) (*Catalog, error)
+
+	// Query runs one statement and hands its rows to sink, on the calling goroutine.
+	// When ctx ends it returns ctx's error within a second, whatever the engine is doing.
+	// A statement that is refused or fails gives a *QueryError; a database that can no
+	// longer be read gives a *problem.Problem; an error from sink is passed through.
+	Query(ctx context.Context, sql string, sink Sink) error
+
+	// Close ends running queries and releases every process and temporary file.
+	Close() error
+}
+
+// Dialect describes an engine's SQL.
+type Dialect struct {
+	Name string
+	// Tips are the sentences about this dialect that a model needs.
+	Tips string
+	// QuoteName returns a table or column name as a query must spell it: bare where that is safe.
+	QuoteName func(name string) string
+}
+
+// Sink receives a result.
+type Sink interface {
+	// Begin is called once, before any row, also for an empty result. Names may repeat.
+	Begin(columns []string) error
+	// Row owns its argument. Returning ErrEnough ends the query early, and Query returns nil.
+	Row(row []Value) error
+}
+
+// ErrEnough is how a Sink says that it wants no more rows.
+var ErrEnough = errors.New("enough rows")

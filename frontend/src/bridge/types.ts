@@ -1,0 +1,233 @@
+// What crosses the bridge. These mirror the Go types in backend/internal/service.
+
+export type ProblemKind =
+  | 'no_model'
+  | 'wrong_key'
+  | 'no_credit'
+  | 'rate_limited'
+  | 'unreachable'
+  | 'stalled'
+  | 'cut_off'
+  | 'unknown_model'
+  | 'tools_refused'
+  | 'prompt_too_long'
+  | 'provider_down'
+  | 'rejected'
+  | 'bad_file'
+  | 'bad_setting'
+  | 'bad_input'
+  | 'no_query'
+  | 'out_of_time'
+  | 'stopped'
+  | 'internal'
+
+/** A failure in plain words. Every call that fails rejects with one. */
+export interface Problem {
+  kind: ProblemKind
+  message: string
+}
+
+/** `text` is exact: all of a number's digits (or Infinity, -Infinity, NaN), a date as stored, a blob's size in bytes. */
+export interface Cell {
+  kind: 'null' | 'integer' | 'real' | 'text' | 'blob'
+  text: string
+}
+
+export interface Column {
+  name: string
+  type: string
+  primary_key: boolean
+  not_null: boolean
+}
+
+export interface ForeignKey {
+  columns: string[]
+  table: string
+  references: string[]
+}
+
+export interface Table {
+  name: string
+  view: boolean
+  columns: Column[]
+  foreign_keys: ForeignKey[]
+  /** Why the table cannot be read, or empty. */
+  error: string
+}
+
+export interface Database {
+  id: string
+  name: string
+  path: string
+  tables: Table[]
+  suggestions: string[]
+}
+
+export interface ResultColumn {
+  /** As the query named it. Names may repeat. */
+  name: string
+  /** The name in plain words, for headings. */
+  title: string
+  /** A `label` is a number that names something, such as an id or a year, and takes no separators. */
+  role: 'measure' | 'label' | 'time' | 'text'
+}
+
+/** Some rows of a result, and how far the whole has come. */
+export interface Page {
+  rows: Cell[][]
+  total: number
+  /** While false, rows are still being read and `total` grows. */
+  complete: boolean
+  /** Why the result ends before its last row, or empty. */
+  notice: string
+}
+
+export interface Result {
+  id: string
+  columns: ResultColumn[]
+  /** The first rows. */
+  preview: Page
+}
+
+export interface Series {
+  name: string
+  /** One cell for each label; a null cell is a gap. */
+  values: Cell[]
+}
+
+export type Chart =
+  | { kind: 'figure'; series: Series[] } // one to four headline numbers, one value each
+  | { kind: 'bar'; axis: string; labels: string[]; series: Series[]; note: string }
+  | {
+      kind: 'line'
+      axis: string
+      labels: string[]
+      /** Each label's instant in milliseconds, to be read as UTC. Empty when the labels are only in order (Jan, Feb). */
+      times: number[]
+      grain: 'year' | 'month' | 'day' | 'time' | ''
+      series: Series[]
+      note: string
+    }
+
+export interface Warning {
+  kind: string
+  message: string
+}
+
+export interface Step {
+  /** The step's place in its run. An event with a known index replaces that step. */
+  index: number
+  kind: 'model' | 'query' | 'schema'
+  /** In plain words: "Looking at orders". */
+  label: string
+  status: 'running' | 'done' | 'failed'
+  sql: string
+  error: string
+  duration_ms: number
+}
+
+export interface Answer {
+  status: 'answered' | 'needs_clarification' | 'cannot_answer' | 'failed'
+  /** The model's words, possibly with light Markdown. Never trusted as HTML. */
+  text: string
+  /** Set when the status is `failed`, which includes Stop. */
+  problem: Problem | null
+  warnings: Warning[]
+  steps: Step[]
+  /** The query that the answer rests on, or empty. A failed answer may still have one, with its result. */
+  sql: string
+  result: Result | null
+  chart: Chart | null
+  model: string
+  duration_ms: number
+}
+
+export type RunEvent = { run: string; parent: string; sequence: number } & (
+  | { type: 'step'; step: Step }
+  | { type: 'text'; text: string } // more of the draft
+  | { type: 'discard' } // the draft so far was not the answer
+  | { type: 'result'; result: Result; chart: Chart | null } // replaces any earlier one
+  | { type: 'end'; answer: Answer } // exactly one, and the last
+)
+
+export type ProviderId = 'openrouter' | 'openai' | 'gemini' | 'anthropic' | 'local'
+
+export type Mode = 'auto' | 'agent' | 'direct'
+
+export interface ProviderSettings {
+  id: ProviderId
+  name: string
+  needs_key: boolean
+  base_url: string
+  /** Empty for a local server means its first model. */
+  model: string
+  /** Where this provider's key is. The key itself never comes back. */
+  key: 'none' | 'keyring' | 'memory' | 'environment'
+}
+
+export interface Settings {
+  provider: ProviderId
+  providers: ProviderSettings[]
+  mode: Mode
+  timeout_seconds: number
+  /** False until there is a key or a local server to ask. */
+  ready: boolean
+  /** Something to tell the user, such as that the keyring is locked, or empty. */
+  notice: string
+}
+
+/** A provider as the settings form has it. An empty key means the one already held for that address. */
+export interface Connection {
+  provider: ProviderId
+  base_url: string
+  model: string
+  key: string
+}
+
+export interface SettingsChange {
+  connection: Connection
+  mode: Mode
+  timeout_seconds: number
+}
+
+export interface ModelChoice {
+  id: string
+  name: string
+}
+
+/** A test that reached the model. One that did not rejects with a Problem. */
+export interface TestOutcome {
+  calls_tools: boolean
+  message: string
+}
+
+export interface Backend {
+  /** The file that the app was started with, or empty. */
+  launchFile(): Promise<string>
+  /** Shows the system's file dialog. Empty when it is cancelled. */
+  pickFile(): Promise<string>
+  openDatabase(path: string): Promise<Database>
+  openSample(): Promise<Database>
+  /** Ends the database's runs, and forgets its conversations and results. */
+  closeDatabase(database: string): Promise<void>
+  /** Rejects when counting fails or takes too long. */
+  countRows(database: string, table: string): Promise<number>
+
+  /** Starts a run, whose events follow. The caller makes up the run and conversation ids. */
+  ask(request: { run: string; database: string; conversation: string; question: string }): Promise<void>
+  /** Safe at any moment, also if it overtakes `ask`. The run still sends its `end`. */
+  stop(run: string): Promise<void>
+  /** At most 500 rows at a time. */
+  page(result: string, offset: number, limit: number): Promise<Page>
+
+  /** May take a few seconds when the keyring is locked. */
+  settings(): Promise<Settings>
+  saveSettings(change: SettingsChange): Promise<Settings>
+  forgetKey(provider: ProviderId): Promise<Settings>
+  listModels(connection: Connection): Promise<ModelChoice[]>
+  testModel(connection: Connection): Promise<TestOutcome>
+
+  onRunEvent(listener: (event: RunEvent) => void): void
+  /** Files dropped on the window, or handed over by the system. */
+  onFiles(listener: (paths: string[]) => void): void
+}
