@@ -1,0 +1,83 @@
+package sample
+
+import (
+	"context"
+	"database/sql"
+	_ "embed"
+	"errors"
+	"fmt"
+	"net/url"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	_ "modernc.org/sqlite" // registers the driver
+)
+
+//go:embed schema.sql
+var schema string
+
+// rowsPerInsert balances the cost of a statement against that of binding its
+// arguments, which grows faster than their number.
+const rowsPerInsert = 25
+
+// store writes the shop into a new database file.
+func store(ctx context.Context, path string, s *shop) (err error) {
+	uri, err := fileURI(path)
+	if err != nil {
+		return err
+	}
+	db, err := sql.Open("sqlite", uri)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, db.Close()) }()
+
+	tx, err := db.BeginTx(ctx, nil)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = tx.Rollback() }()
+
+	if _, err := tx.ExecContext(ctx, schema); err != nil {
+		return fmt.Errorf("create tables: %w", err)
+	}
+	for _, table := range []struct {
+		name string
+		rows []row
+	}{
+		{"customers", s.customers},
+		{"products", s.products},
+		{"orders", s.orders},
+		{"order_items", s.orderItems},
+	} {
+		if err := insert(ctx, tx, table.name, table.rows); err != nil {
+			return fmt.Errorf("fill %s: %w", table.name, err)
+		}
+	}
+	return tx.Commit()
+}
+
+func insert(ctx context.Context, tx *sql.Tx, table string, rows []row) error {
+	for batch := range slices.Chunk(rows, rowsPerInsert) {
+		tuple := "(" + repeatWithCommas("?", len(batch[0])) + ")"
+		statement := "INSERT INTO " + table + " VALUES " + repeatWithCommas(tuple, len(batch))
+		if _, err := tx.ExecContext(ctx, statement, slices.Concat(batch...)...); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func repeatWithCommas(text string, count int) string {
+	return text + strings.Repeat(","+text, count-1)
+}
+
+// fileURI escapes path, in which the driver would take a "?" for the start of its options.
+func fileURI(path string) (string, error) {
+	absolute, err := filepath.Abs(path)
+	if err != nil {
+		return "", err
+	}
+	return "file:" + url.PathEscape(absolute), nil
+}
