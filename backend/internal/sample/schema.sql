@@ -1,10 +1,13 @@
+-- Dates are ISO text. A column declared DATE would compare as a number, so that
+-- order_date < '2026' would match nothing.
+
 CREATE TABLE customers (
     id          INTEGER PRIMARY KEY,
     name        TEXT NOT NULL,
     email       TEXT NOT NULL UNIQUE,
     city        TEXT NOT NULL,
     country     TEXT NOT NULL,
-    signup_date DATE NOT NULL
+    signup_date TEXT NOT NULL
 );
 
 CREATE TABLE products (
@@ -17,7 +20,7 @@ CREATE TABLE products (
 CREATE TABLE orders (
     id          INTEGER PRIMARY KEY,
     customer_id INTEGER NOT NULL REFERENCES customers (id),
-    order_date  DATE NOT NULL,
+    order_date  TEXT NOT NULL,
     status      TEXT NOT NULL CHECK (status IN ('paid', 'pending', 'cancelled', 'refunded')),
     total       REAL NOT NULL
 );
