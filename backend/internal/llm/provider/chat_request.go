@@ -1,0 +1,111 @@
+package provider
+
+import (
+	"github.com/openai/openai-go/v3"
+	"github.com/openai/openai-go/v3/shared"
+	"github.com/tidwall/gjson"
+
+	"sqlqueryagent/backend/internal/llm"
+)
+
+// unsignedCall is what Gemini takes in place of a signature, for a call that it did not make.
+const unsignedCall = "skip_thought_signature_validator"
+
+// chatRequest keeps to the fields that every server knows, since Gemini refuses others.
+func chatRequest(endpoint Endpoint, dialect dialect, request llm.Request) openai.ChatCompletionNewParams {
+	params := openai.ChatCompletionNewParams{Model: endpoint.Model}
+	for _, message := range request.Messages {
+		params.Messages = append(params.Messages, chatMessage(endpoint, message))
+	}
+	for _, tool := range request.Tools {
+		function := shared.FunctionDefinitionParam{Name: tool.Name, Description: openai.String(tool.Description)}
+		if len(tool.Parameters) > 0 || endpoint.Provider != Gemini { // Gemini refuses an object with no properties
+			function.Parameters = toolSchema(tool)
+		}
+		params.Tools = append(params.Tools, openai.ChatCompletionFunctionTool(function))
+	}
+	switch {
+	case request.MaxTokens <= 0:
+	case dialect.completionCap:
+		params.MaxCompletionTokens = openai.Int(dialect.tokenCap(request.MaxTokens))
+	default:
+		params.MaxTokens = openai.Int(dialect.tokenCap(request.MaxTokens))
+	}
+	if endpoint.Provider == Local {
+		// Ollama's default is 1. Hosted reasoning models refuse any temperature.
+		params.Temperature = openai.Float(0)
+	}
+	if dialect.streamUsage {
+		params.StreamOptions.IncludeUsage = openai.Bool(true)
+	}
+	if dialect.reasoningOff {
+		params.ReasoningEffort = shared.ReasoningEffortNone
+	}
+	return params
+}
+
+func chatMessage(endpoint Endpoint, message llm.Message) openai.ChatCompletionMessageParamUnion {
+	switch message.Role {
+	case llm.System:
+		return openai.SystemMessage(message.Text())
+	case llm.Assistant:
+		return openai.ChatCompletionMessageParamUnion{OfAssistant: assistantMessage(endpoint, message)}
+	case llm.ToolResult:
+		return openai.ToolMessage(message.Text(), message.CallID)
+	default:
+		return openai.UserMessage(message.Text())
+	}
+}
+
+func assistantMessage(endpoint Endpoint, message llm.Message) *openai.ChatCompletionAssistantMessageParam {
+	var params openai.ChatCompletionAssistantMessageParam
+	if text := message.Text(); text != "" || len(message.Calls) == 0 {
+		params.Content.OfString = openai.String(text)
+	}
+	replay := replayOf(message, endpoint)
+	if len(replay.ReasoningDetails) > 0 {
+		params.SetExtraFields(map[string]any{"reasoning_details": replay.ReasoningDetails})
+	}
+	for i, call := range message.Calls {
+		function := &openai.ChatCompletionMessageFunctionToolCallParam{
+			ID: call.ID,
+			Function: openai.ChatCompletionMessageFunctionToolCallFunctionParam{
+				Name: call.Name, Arguments: objectArguments(call),
+			},
+		}
+		signature := replay.Signatures[call.ID]
+		if signature == "" && i == 0 && endpoint.Provider == Gemini {
+			signature = unsignedCall
+		}
+		if signature != "" {
+			function.SetExtraFields(map[string]any{
+				"extra_content": map[string]any{"google": map[string]any{"thought_signature": signature}},
+			})
+		}
+		params.ToolCalls = append(params.ToolCalls, openai.ChatCompletionMessageToolCallUnionParam{OfFunction: function})
+	}
+	return &params
+}
+
+// objectArguments blanks malformed arguments. Servers parse those in the history, and
+// would refuse the very request that tells the model of its mistake.
+func objectArguments(call llm.ToolCall) string {
+	if gjson.Valid(call.Arguments) && gjson.Parse(call.Arguments).IsObject() {
+		return call.Arguments
+	}
+	return "{}"
+}
+
+// toolSchema uses only the keywords that Gemini accepts and Ollama keeps.
+func toolSchema(tool llm.Tool) map[string]any {
+	properties, required := map[string]any{}, []string{}
+	for _, parameter := range tool.Parameters {
+		property := map[string]any{"type": "string", "description": parameter.Description}
+		if parameter.List {
+			property["type"], property["items"] = "array", map[string]any{"type": "string"}
+		}
+		properties[parameter.Name] = property
+		required = append(required, parameter.Name)
+	}
+	return map[string]any{"type": "object", "properties": properties, "required": required}
+}

@@ -1,0 +1,72 @@
+package provider
+
+import (
+	"net/http"
+	"strings"
+
+	"sqlqueryagent/backend/internal/problem"
+)
+
+// reasoningRoom is added to the cap on tokens, which counts hidden reasoning too.
+const reasoningRoom = 8192
+
+// dialect is what a server accepts. It varies with the model and with any proxy in
+// between, so it is learnt from refusals instead of from lists of names that age.
+type dialect struct {
+	responses       bool // use /responses, which OpenAI's reasoning models need for tools
+	mayFallBack     bool // the server is not OpenAI's own, and may have only chat completions
+	sealedReasoning bool // ask /responses for encrypted reasoning
+	completionCap   bool // name the cap max_completion_tokens
+	streamUsage     bool
+	reasoningOff    bool
+	// thinks starts false for a local model, where a loose cap lets a small model
+	// ramble for a quarter of an hour.
+	thinks   bool
+	tightCap bool // the model's limits leave no room for reasoning
+}
+
+func firstDialect(endpoint Endpoint) dialect {
+	info, _ := Find(endpoint.Provider)
+	openAI := endpoint.Provider == OpenAI
+	return dialect{
+		responses:       openAI,
+		mayFallBack:     strings.TrimRight(endpoint.BaseURL, "/") != info.BaseURL,
+		sealedReasoning: openAI,
+		completionCap:   openAI,
+		streamUsage:     true,
+		thinks:          endpoint.Provider != Local,
+	}
+}
+
+func (d *dialect) tokenCap(visible int) int64 {
+	if d.thinks && !d.tightCap {
+		visible += reasoningRoom
+	}
+	return int64(visible)
+}
+
+// adapt changes the dialect to avoid a refusal, and reports whether it could.
+// Each change goes one way only, which bounds the number of tries.
+func (d *dialect) adapt(f *fault) bool {
+	badRequest := f.status == http.StatusBadRequest || f.status == http.StatusUnprocessableEntity
+	blames := func(phrases ...string) bool { return badRequest && f.mentions(phrases...) }
+	switch {
+	case d.responses && d.sealedReasoning && blames("encrypted content", "encrypted_content"):
+		d.sealedReasoning = false
+	case !d.responses && d.completionCap && blames("max_completion_tokens") &&
+		blames("unsupported", "unrecognized", "unknown", "not permitted"):
+		d.completionCap = false
+	case d.thinks && !d.tightCap &&
+		blames("max_tokens", "max_completion_tokens", "max_output_tokens", "in the output", "in the completion"):
+		d.tightCap = true
+	case d.responses && d.mayFallBack && f.kind == problem.Rejected:
+		d.responses = false
+	case !d.responses && d.streamUsage && blames("stream_options"):
+		d.streamUsage = false
+	case !d.responses && !d.reasoningOff && blames("reasoning_effort"):
+		d.reasoningOff = true // some OpenAI models take tools on chat completions only so
+	default:
+		return false
+	}
+	return true
+}
