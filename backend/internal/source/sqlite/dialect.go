@@ -1,0 +1,33 @@
+package sqlite
+
+import (
+	"strings"
+	"unicode"
+
+	"sqlqueryagent/backend/internal/source"
+	"sqlqueryagent/backend/internal/source/sqlite/engine"
+)
+
+func (database) Dialect() source.Dialect {
+	return source.Dialect{
+		Name:      "SQLite",
+		Tips:      "Use strftime() and date() for dates. Multiply by 1.0 before dividing. median(x) and stddev(x) exist.",
+		QuoteName: quoteName,
+	}
+}
+
+func quoteName(name string) string {
+	if isPlainWord(name) && !engine.IsKeyword(name) {
+		return name
+	}
+	return `"` + strings.ReplaceAll(name, `"`, `""`) + `"`
+}
+
+func isPlainWord(name string) bool {
+	for i, r := range name {
+		if r != '_' && !unicode.IsLetter(r) && (i == 0 || !unicode.IsDigit(r)) {
+			return false
+		}
+	}
+	return name != ""
+}

@@ -1,0 +1,85 @@
+package engine
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"modernc.org/libc"
+	lib "modernc.org/sqlite/lib"
+)
+
+// The pragmas that table functions such as pragma_table_info, and virtual tables, may run.
+var (
+	// The argument of these names what to describe.
+	describingPragmas = []string{
+		"foreign_key_check", "foreign_key_list", "index_info", "index_list", "index_xinfo",
+		"integrity_check", "quick_check", "table_info", "table_list", "table_xinfo",
+	}
+	// An argument to these would set something.
+	reportingPragmas = []string{
+		"application_id", "auto_vacuum", "collation_list", "compile_options", "data_version", "encoding",
+		"foreign_keys", "freelist_count", "function_list", "module_list", "page_count", "page_size",
+		"pragma_list", "schema_version", "user_version",
+	}
+)
+
+// authorize is asked by SQLite about each action of a statement that it compiles.
+func authorize(_ *libc.TLS, _ uintptr, action int32, first, second, _, _ uintptr) int32 {
+	effect := forbiddenEffect(action, strings.ToLower(libc.GoString(first)), second)
+	if effect == "" {
+		return lib.SQLITE_OK
+	}
+	running.denied = cmp.Or(running.denied, effect)
+	return lib.SQLITE_DENY
+}
+
+// forbiddenEffect returns "" for an action that is allowed. Any that is not listed here is forbidden.
+func forbiddenEffect(action int32, subject string, detail uintptr) string {
+	switch action {
+	case lib.SQLITE_SELECT, lib.SQLITE_RECURSIVE:
+		return ""
+	case lib.SQLITE_READ:
+		if subject == "sqlite_dbpage" {
+			return "look at the file's raw pages"
+		}
+		return ""
+	case lib.SQLITE_FUNCTION:
+		if strings.EqualFold(libc.GoString(detail), "load_extension") {
+			return "load a program"
+		}
+		return ""
+	case lib.SQLITE_PRAGMA:
+		if slices.Contains(describingPragmas, subject) || detail == 0 && slices.Contains(reportingPragmas, subject) {
+			return ""
+		}
+		return changesSetting
+	case lib.SQLITE_INSERT:
+		return writeEffect(subject, addsRows)
+	case lib.SQLITE_UPDATE:
+		return writeEffect(subject, changesRows)
+	case lib.SQLITE_DELETE:
+		return writeEffect(subject, deletesRows)
+	case lib.SQLITE_ALTER_TABLE:
+		return changesTables
+	case lib.SQLITE_ATTACH, lib.SQLITE_DETACH:
+		return opensFile
+	case lib.SQLITE_TRANSACTION, lib.SQLITE_SAVEPOINT:
+		return controlsWrites
+	}
+	return doesOther
+}
+
+func writeEffect(table, effect string) string {
+	if table == "sqlite_master" || table == "sqlite_temp_master" {
+		return changesTables
+	}
+	// To be read, an R-tree compiles writes to its own tables, which it never runs.
+	// A query that really writes to a table of such a name fails the read-only check that follows.
+	for _, suffix := range []string{"_node", "_rowid", "_parent"} {
+		if strings.HasSuffix(table, suffix) {
+			return ""
+		}
+	}
+	return effect
+}

@@ -1,0 +1,41 @@
+package engine
+
+import (
+	"unsafe"
+
+	"modernc.org/libc"
+)
+
+// SQLite, translated from C, holds its pointers as integers. They point outside
+// Go's heap, so nothing moves or frees what they point to.
+
+// at views C memory as a T.
+func at[T any](address uintptr) *T { return *(**T)(unsafe.Pointer(&address)) }
+
+// view returns count values of C memory without copying them.
+func view[T any](address uintptr, count int) []T {
+	if address == 0 {
+		return nil
+	}
+	return unsafe.Slice(at[T](address), count)
+}
+
+// callback returns a top-level function as a C function pointer. A closure would not do: Go may free it.
+func callback[F any](function F) uintptr { return *(*uintptr)(unsafe.Pointer(&function)) }
+
+// callable is the reverse of callback.
+func callable[F any](pointer uintptr) F { return *(*F)(unsafe.Pointer(&pointer)) }
+
+// pushString puts s on the C stack, where it stays until pop is called. Pops come in reverse order.
+func pushString(tls *libc.TLS, s string) (address uintptr, pop func()) {
+	size := len(s) + 1
+	address = tls.Alloc(size)
+	text := view[byte](address, size)
+	text[copy(text, s)] = 0
+	return address, func() { tls.Free(size) }
+}
+
+// addressOf returns a package-level variable as a C pointer. Only those are sure not to move.
+func addressOf[T any](variable *T) uintptr { return uintptr(unsafe.Pointer(variable)) }
+
+const pointerSize = int(unsafe.Sizeof(uintptr(0)))

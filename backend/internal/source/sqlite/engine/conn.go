@@ -1,0 +1,122 @@
+package engine
+
+import (
+	"context"
+
+	"modernc.org/libc"
+	lib "modernc.org/sqlite/lib"
+)
+
+const (
+	maxValueSize = 256 << 20
+	// lockWaitMillis is how long a query waits for another program to finish writing.
+	lockWaitMillis = 2000
+	// stepsBetweenChecks is how many steps of SQLite's machine pass between looks at the request's context.
+	stepsBetweenChecks = 10_000
+)
+
+// request is what SQLite's callbacks know about the call in progress.
+type request struct {
+	ctx context.Context
+	// denied is what the statement would have done, had the authorizer let it.
+	denied string
+	// spillFull is true once a temporary file was refused more space.
+	spillFull bool
+}
+
+// running is global because a C callback carries no Go pointer. A process has one request at a time.
+var running request
+
+// conn is a connection that can only read.
+type conn struct {
+	tls  *libc.TLS
+	db   uintptr
+	file *file
+}
+
+func connect(tls *libc.TLS, file *file) (*conn, error) {
+	uri, pop := pushString(tls, file.uri())
+	defer pop()
+	out := tls.Alloc(pointerSize)
+	defer tls.Free(pointerSize)
+
+	const flags = lib.SQLITE_OPEN_READONLY | lib.SQLITE_OPEN_URI | lib.SQLITE_OPEN_EXRESCODE
+	code := lib.Xsqlite3_open_v2(tls, uri, out, flags, 0)
+	c := &conn{tls: tls, db: *at[uintptr](out), file: file}
+	err := c.check(code)
+	if err == nil {
+		err = c.configure()
+	}
+	if err != nil {
+		c.close()
+		return nil, err
+	}
+	return c, nil
+}
+
+func (c *conn) configure() error {
+	for option, value := range map[int32]int32{
+		lib.SQLITE_DBCONFIG_DEFENSIVE:        1,
+		lib.SQLITE_DBCONFIG_TRUSTED_SCHEMA:   0,
+		lib.SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE: 1,
+		// Views may write "strings". Queries are held to more: see quotes.go.
+		lib.SQLITE_DBCONFIG_DQS_DML: 1,
+	} {
+		arguments := libc.NewVaList(value, uintptr(0))
+		code := lib.Xsqlite3_db_config(c.tls, c.db, option, arguments)
+		libc.Xfree(c.tls, arguments)
+		if err := c.check(code); err != nil {
+			return err
+		}
+	}
+	lib.Xsqlite3_limit(c.tls, c.db, lib.SQLITE_LIMIT_ATTACHED, 0)
+	lib.Xsqlite3_limit(c.tls, c.db, lib.SQLITE_LIMIT_LENGTH, maxValueSize)
+	lib.Xsqlite3_busy_timeout(c.tls, c.db, lockWaitMillis)
+	if err := c.addFunctions(); err != nil {
+		return err
+	}
+	// 32 MB, which is also what a sort may hold before it spills.
+	if err := c.each("PRAGMA cache_size = -32768", nil); err != nil {
+		return err
+	}
+	lib.Xsqlite3_progress_handler(c.tls, c.db, stepsBetweenChecks, callback(shouldStop), 0)
+	return c.check(lib.Xsqlite3_set_authorizer(c.tls, c.db, callback(authorize), 0))
+}
+
+func shouldStop(*libc.TLS, uintptr) int32 { return libc.Bool32(running.ctx.Err() != nil) }
+
+func (c *conn) close() { lib.Xsqlite3_close_v2(c.tls, c.db) }
+
+// check turns the code of the connection's latest call into an error.
+func (c *conn) check(code int32) error {
+	if code == lib.SQLITE_OK {
+		return nil
+	}
+	return &sqliteError{code: code, message: libc.GoString(lib.Xsqlite3_errmsg(c.tls, c.db))}
+}
+
+// prepare compiles the first statement of sql and returns the text after it.
+// The statement is nil if sql holds only space, comments and semicolons.
+func (c *conn) prepare(sql string) (_ *statement, tail string, _ error) {
+	text, pop := pushString(c.tls, sql)
+	defer pop()
+	address := c.tls.Alloc(2 * pointerSize)
+	defer c.tls.Free(2 * pointerSize)
+
+	code := lib.Xsqlite3_prepare_v3(c.tls, c.db, text, -1, 0, address, address+uintptr(pointerSize))
+	out := view[uintptr](address, 2)
+	if err := c.check(code); err != nil || out[0] == 0 {
+		return nil, "", err
+	}
+	return &statement{conn: c, handle: out[0]}, sql[out[1]-text:], nil
+}
+
+// each runs one of our own statements and calls visit at each row.
+func (c *conn) each(sql string, visit func(*statement) error) error {
+	s, _, err := c.prepare(sql)
+	if err != nil {
+		return err
+	}
+	defer s.close()
+	return s.run(visit)
+}

@@ -1,0 +1,145 @@
+// Package engine is SQLite as it runs inside a worker process. It calls SQLite's
+// C interface directly, because the database/sql driver has no way to make a
+// connection truly read-only and rewrites the values that it reads.
+//
+// New configures SQLite for the whole process, so a process has one Engine and
+// no other use of SQLite. Only IsKeyword is for use elsewhere.
+package engine
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"modernc.org/libc"
+	lib "modernc.org/sqlite/lib"
+
+	"sqlqueryagent/backend/internal/source"
+	"sqlqueryagent/backend/internal/source/worker"
+)
+
+// Limits are in bytes.
+type Limits struct {
+	Heap  int64 // SQLite's memory, with the state of aggregates
+	Spill int64 // temporary files of sorts and subqueries
+}
+
+const (
+	// keepOpen is how long an unused connection stays: long enough to serve a burst of
+	// queries, and short because Windows lets nobody replace a file that is open.
+	keepOpen = time.Second
+	// attempts bounds the reruns of a read that another program disturbed.
+	attempts   = 5
+	retryDelay = 10 * time.Millisecond
+)
+
+// Engine reads one file, as it is at the time of each call.
+type Engine struct {
+	path     string
+	tls      *libc.TLS
+	setupErr error
+
+	mu   sync.Mutex // orders calls and the idle timer
+	conn *conn
+	idle *time.Timer
+}
+
+var _ worker.Engine = (*Engine)(nil)
+
+// New does not touch the file.
+func New(path string, limits Limits) *Engine {
+	e := &Engine{path: path, tls: libc.NewTLS()}
+	e.setupErr = configureProcess(e.tls, limits)
+	e.idle = time.AfterFunc(keepOpen, func() {
+		e.mu.Lock()
+		defer e.mu.Unlock()
+		e.disconnect()
+	})
+	return e
+}
+
+func configureProcess(tls *libc.TLS, limits Limits) error {
+	lib.PatchIssue199()
+	lib.Xsqlite3_shutdown(tls) // another package's init may have started SQLite
+	on := libc.NewVaList(int32(1))
+	defer libc.Xfree(tls, on)
+	// The heap limit is ignored unless memory is counted.
+	if lib.Xsqlite3_config(tls, lib.SQLITE_CONFIG_MEMSTATUS, on) != lib.SQLITE_OK ||
+		lib.Xsqlite3_config(tls, lib.SQLITE_CONFIG_SINGLETHREAD, 0) != lib.SQLITE_OK ||
+		lib.Xsqlite3_initialize(tls) != lib.SQLITE_OK ||
+		registerFileSystem(tls, limits.Spill) != lib.SQLITE_OK {
+		return errors.New("SQLite could not be configured")
+	}
+	lib.Xsqlite3_hard_heap_limit64(tls, limits.Heap)
+	return nil
+}
+
+func (e *Engine) Catalog(ctx context.Context) (catalog *source.Catalog, err error) {
+	err = e.read(ctx, func() bool { return true }, func(c *conn) (err error) {
+		if catalog, err = c.catalog(); err != nil {
+			return err
+		}
+		return c.file.verify()
+	})
+	return catalog, err
+}
+
+func (e *Engine) Query(ctx context.Context, sql string, result *worker.Result) error {
+	if err := refuseEarly(sql); err != nil {
+		return err
+	}
+	return e.read(ctx, result.Discard, func(c *conn) error { return c.query(sql, result) })
+}
+
+// read runs work on a connection to the file. If another program disturbed it, and
+// undo can take back what it did, it runs again.
+func (e *Engine) read(ctx context.Context, undo func() bool, work func(*conn) error) error {
+	if e.setupErr != nil {
+		return e.setupErr
+	}
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	defer e.idle.Reset(keepOpen)
+	for attempt := 1; ; attempt++ {
+		err := e.attempt(ctx, work)
+		if !isPassing(err) {
+			return explain(err, e.path)
+		}
+		e.disconnect()
+		if attempt == attempts || !undo() {
+			return explain(err, e.path)
+		}
+		time.Sleep(retryDelay)
+	}
+}
+
+func (e *Engine) attempt(ctx context.Context, work func(*conn) error) error {
+	running = request{ctx: ctx}
+	if e.conn == nil || !e.conn.file.isCurrent(e.path) {
+		e.disconnect()
+		file, err := inspect(e.path)
+		if err != nil {
+			return err
+		}
+		if e.conn, err = connect(e.tls, file); err != nil {
+			return err
+		}
+	}
+	err := work(e.conn)
+	// A file that changes under a reader without locks looks damaged, though it is not.
+	if err != nil && e.conn.file.verify() != nil {
+		err = errChanged
+	}
+	if !e.conn.file.canStayOpen() {
+		e.disconnect()
+	}
+	return err
+}
+
+func (e *Engine) disconnect() {
+	if e.conn != nil {
+		e.conn.close()
+		e.conn = nil
+	}
+}

@@ -1,0 +1,146 @@
+package engine
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+)
+
+// access is a way to see all of a database's rows and leave its folder as it was.
+// SQLite's ordinary read-only open would create or change the write-ahead log
+// (-wal) and its index (-shm).
+type access int
+
+const (
+	// withLocks is for a database that keeps no log.
+	withLocks access = iota
+	// withoutLog is for one whose log is absent or holds nothing. It takes no lock.
+	withoutLog
+	// withSharedIndex reads the log through the index that its writers keep.
+	withSharedIndex
+	// withPrivateIndex reads a log that has no index, by building one in memory. Writers cannot see this reader.
+	withPrivateIndex
+)
+
+var accessParameters = [...]string{
+	withLocks:        "readonly_shm=1", // in case a writer starts a log just now
+	withoutLog:       "immutable=1",
+	withSharedIndex:  "readonly_shm=1",
+	withPrivateIndex: privateIndexParameter + "=1",
+}
+
+const (
+	logHeaderSize = 32
+	// clockGrain is the coarsest step of a file's time on common disks. A second change within it may leave no trace.
+	clockGrain = 2 * time.Second
+)
+
+// file is a database as it was found at one moment.
+type file struct {
+	path   string // with links resolved, since the log lies beside the real file
+	info   fs.FileInfo
+	access access
+	// settled is true if any later change must show in the file's time.
+	settled bool
+}
+
+// inspect must not be called with a connection open: on Unix, closing a file drops all of the process's locks on it.
+func inspect(path string) (*file, error) {
+	path, err := filepath.EvalSymlinks(path)
+	if err != nil {
+		return nil, whyNotOpened(err)
+	}
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return nil, whyNotOpened(err)
+	case info.IsDir():
+		return nil, folder
+	case !info.Mode().IsRegular():
+		return nil, notAFile
+	}
+	head, err := readHead(path, 4096)
+	if err != nil {
+		return nil, whyNotOpened(err)
+	}
+	if !bytes.HasPrefix(head, []byte(sqliteMagic)) {
+		return nil, identify(head)
+	}
+	const headerSize, readVersion, loggedVersion = 100, 19, 2
+	if len(head) < headerSize {
+		return nil, damaged
+	}
+	access, err := chooseAccess(path, head[readVersion] == loggedVersion)
+	if err != nil {
+		return nil, err
+	}
+	return &file{path, info, access, time.Since(info.ModTime()).Abs() > clockGrain}, nil
+}
+
+func chooseAccess(path string, keepsLog bool) (access, error) {
+	log, err := readHead(path+"-wal", logHeaderSize+1)
+	hasLog := err == nil
+	if err != nil && !errors.Is(err, fs.ErrNotExist) && keepsLog {
+		return 0, inaccessible // its rows would be missing from every answer
+	}
+	_, err = readHead(path+"-shm", 0)
+	hasIndex := err == nil
+	hasRows := len(log) > logHeaderSize && isLogHeader(log)
+
+	switch {
+	case !keepsLog && len(log) == 0:
+		return withLocks, nil
+	case hasIndex && (hasRows || hasLog && len(log) == 0):
+		return withSharedIndex, nil
+	case hasRows:
+		return withPrivateIndex, nil
+	}
+	return withoutLog, nil
+}
+
+func readHead(path string, size int64) ([]byte, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	return io.ReadAll(io.LimitReader(f, size))
+}
+
+func (f *file) uri() string {
+	path := filepath.ToSlash(f.path)
+	if !strings.HasPrefix(path, "/") {
+		path = "/" + path // before a drive letter
+	}
+	return (&url.URL{Scheme: "file", Path: path, RawQuery: accessParameters[f.access]}).String()
+}
+
+// verify fails if what was read may mix two states of the file. It is safe for concurrent use.
+func (f *file) verify() error {
+	if (f.access == withoutLog || f.access == withPrivateIndex) && !f.isUnchanged(f.path) {
+		return errChanged
+	}
+	return nil
+}
+
+// canStayOpen is false where an idle connection would hold a lock, or could miss a change.
+func (f *file) canStayOpen() bool {
+	return f.access == withLocks || f.access == withoutLog && f.settled
+}
+
+// isCurrent reports whether path still leads to this file as it was, with no log beside it.
+func (f *file) isCurrent(path string) bool {
+	_, err := os.Lstat(f.path + "-wal")
+	return errors.Is(err, fs.ErrNotExist) && f.isUnchanged(path)
+}
+
+func (f *file) isUnchanged(path string) bool {
+	now, err := os.Stat(path)
+	return err == nil && os.SameFile(f.info, now) && now.Size() == f.info.Size() && now.ModTime().Equal(f.info.ModTime())
+}

@@ -1,0 +1,113 @@
+package engine
+
+import (
+	"fmt"
+	"math"
+	"unsafe"
+
+	"modernc.org/libc"
+	lib "modernc.org/sqlite/lib"
+)
+
+type (
+	rowFunc    = func(tls *libc.TLS, context uintptr, count int32, arguments uintptr)
+	resultFunc = func(tls *libc.TLS, context uintptr)
+)
+
+// aggregate is a function over many rows, which also works over a window.
+type aggregate struct {
+	add, remove  rowFunc
+	value, final resultFunc
+}
+
+// A variant tells the functions that share an aggregate apart. It is a set of flags.
+type variant uintptr
+
+const (
+	inPercent    variant = 1 << iota // a position is 0 to 100, not 0 to 1
+	discrete                         // the result is one of the values, never between two
+	ofPopulation                     // the rows are all there is, not a sample
+	squareRoot
+)
+
+// addFunctions adds what models expect from other databases and this build of SQLite lacks.
+func (c *conn) addFunctions() error {
+	percentile := aggregate{addToPercentile, removeFromPercentile, percentileValue, percentileFinal}
+	spread := aggregate{addToSpread, removeFromSpread, spreadValue, spreadValue}
+	// Innocuous functions may be used by the file's views too.
+	const flags = lib.SQLITE_UTF8 | lib.SQLITE_DETERMINISTIC | lib.SQLITE_INNOCUOUS
+
+	for _, f := range []struct {
+		name      string
+		arguments int32
+		aggregate
+		variant
+	}{
+		{"median", 1, percentile, 0},
+		{"percentile", 2, percentile, inPercent},
+		{"percentile_cont", 2, percentile, 0},
+		{"percentile_disc", 2, percentile, discrete},
+		{"variance", 1, spread, 0},
+		{"var_samp", 1, spread, 0},
+		{"var_pop", 1, spread, ofPopulation},
+		{"stddev", 1, spread, squareRoot},
+		{"stdev", 1, spread, squareRoot},
+		{"stddev_samp", 1, spread, squareRoot},
+		{"stddev_pop", 1, spread, squareRoot | ofPopulation},
+	} {
+		name, pop := pushString(c.tls, f.name)
+		code := lib.Xsqlite3_create_window_function(c.tls, c.db, name, f.arguments, flags, uintptr(f.variant),
+			callback(f.add), callback(f.final), callback(f.value), callback(f.remove), 0)
+		pop()
+		if err := c.check(code); err != nil {
+			return err
+		}
+	}
+	name, pop := pushString(c.tls, "regexp")
+	defer pop()
+	return c.check(lib.Xsqlite3_create_function_v2(c.tls, c.db, name, 2, flags, 0, callback(matchRegexp), 0, 0, 0))
+}
+
+// call is one call of a function by SQLite.
+type call struct {
+	tls     *libc.TLS
+	context uintptr
+}
+
+func (c call) is(flag variant) bool {
+	return variant(lib.Xsqlite3_user_data(c.tls, c.context))&flag != 0
+}
+
+func (c call) fail(format string, args ...any) {
+	message, pop := pushString(c.tls, fmt.Sprintf(format, args...))
+	defer pop()
+	lib.Xsqlite3_result_error(c.tls, c.context, message, -1)
+}
+
+func (c call) outOfMemory() { lib.Xsqlite3_result_error_nomem(c.tls, c.context) }
+
+// number reads a number, or text that spells one. It reports false for NULL, and for
+// anything else, where it also fails the query: counting that as 0 would give a wrong figure.
+func (c call) number(value uintptr) (float64, bool) {
+	switch lib.Xsqlite3_value_numeric_type(c.tls, value) {
+	case lib.SQLITE_NULL:
+		return 0, false
+	case lib.SQLITE_INTEGER, lib.SQLITE_FLOAT:
+		if x := lib.Xsqlite3_value_double(c.tls, value); !math.IsInf(x, 0) {
+			return x, true
+		}
+	}
+	c.fail("median, percentile, stddev and variance need finite numbers, and one value is not; filter such values out")
+	return 0, false
+}
+
+// stateOf returns the group's state, zeroed at first, or nil if memory ran out. It lives
+// in SQLite's heap, under its cap, so T must hold no Go pointer.
+func stateOf[T any](c call) *T {
+	var state T
+	address := lib.Xsqlite3_aggregate_context(c.tls, c.context, int32(unsafe.Sizeof(state)))
+	if address == 0 {
+		c.outOfMemory()
+	}
+	return at[T](address)
+}

@@ -1,0 +1,129 @@
+package engine
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"sqlqueryagent/backend/internal/source"
+)
+
+// SQLite takes a double-quoted word that is no column as a string, so sum("amout")
+// is silently 0. Turning that off would break views and the common name = "Ann".
+// So a copy of the query is compiled, and never run, in which the words that must
+// be names are in backticks, which SQLite never takes as strings.
+
+func (c *conn) checkQuotedNames(sql string) error {
+	if !strings.Contains(sql, `"`) {
+		return nil
+	}
+	names := quotedNames(sql)
+	s, _, err := c.prepare(withBackticks(sql, names))
+	s.close()
+	if failure, ok := errors.AsType[*sqliteError](err); ok {
+		if unknown := classify(failure.message); unknown.Fault == source.UnknownColumn {
+			unknown.Message += " (if it is meant as text, put it in single quotes)"
+			return unknown
+		}
+	}
+	return err
+}
+
+func withBackticks(sql string, names []token) string {
+	var strict strings.Builder
+	copied := 0
+	for _, name := range names {
+		strict.WriteString(sql[copied:name.offset])
+		// The spaces keep it from joining a neighbour in backticks.
+		strict.WriteString(" `" + strings.ReplaceAll(unquote(name), "`", "``") + "` ")
+		copied = name.offset + len(name.text)
+	}
+	return strict.String() + sql[copied:]
+}
+
+func unquote(t token) string {
+	return strings.ReplaceAll(strings.TrimSuffix(t.text[1:], `"`), `""`, `"`)
+}
+
+// nesting is what is known about one level of parentheses or one CASE.
+type nesting struct {
+	valueList bool // IN (a, b)
+	caseOf    bool // CASE x WHEN a, as against CASE WHEN condition
+	between   bool // BETWEEN has come and its AND has not
+}
+
+// quotedNames returns the double-quoted words of sql, except those that stand alone as a compared value.
+func quotedNames(sql string) []token {
+	var names []token
+	list := tokenList(slices.Collect(tokens(sql)))
+	levels := []nesting{{}}
+	upperBound := -1 // the index after the AND of a BETWEEN
+	for i, t := range list {
+		level := &levels[len(levels)-1]
+		switch {
+		case t.is("("):
+			isList := list.at(i-1).is("IN") && list.comparesData(i-1) && !list.at(i+1).is("SELECT", "WITH", "VALUES")
+			levels = append(levels, nesting{valueList: isList})
+		case t.is("CASE"):
+			levels = append(levels, nesting{caseOf: !list.at(i + 1).is("WHEN")})
+		case t.is(")", "END") && len(levels) > 1:
+			levels = levels[:len(levels)-1]
+		case t.is("BETWEEN"):
+			level.between = list.comparesData(i)
+		case t.is("AND") && level.between:
+			level.between, upperBound = false, i+1
+		case t.kind == doubleQuoted:
+			if compared := i == upperBound || list.followsComparison(i, *level); !compared || !list.endsOperand(i) {
+				names = append(names, t)
+			}
+		}
+	}
+	return names
+}
+
+type tokenList []token
+
+// at returns an empty token beyond either end.
+func (l tokenList) at(i int) token {
+	if i < 0 || i >= len(l) {
+		return token{}
+	}
+	return l[i]
+}
+
+func (l tokenList) followsComparison(i int, level nesting) bool {
+	switch before := l.at(i - 1); {
+	case before.is("(", ","):
+		return level.valueList
+	case before.is("WHEN"):
+		return level.caseOf
+	case before.is("ESCAPE"):
+		return true
+	case before.is("NOT"):
+		return l.at(i-2).is("IS") && l.comparesData(i-2)
+	case before.is("=", "==", "<>", "!=", "IS", "LIKE", "GLOB", "REGEXP", "MATCH", "BETWEEN"):
+		return l.comparesData(i - 1)
+	case before.is("<", "<=", ">", ">="):
+		// day > "2024-01-31" is a value; price > "cots" is a misspelt column, and would match nothing.
+		text := unquote(l[i])
+		return l.comparesData(i-1) && (len(text) <= 1 || isDigit(text[0]) || !isWordByte(text[0]))
+	}
+	return false
+}
+
+// comparesData is false where the operator has a constant on its left, as in 5 = "amout".
+func (l tokenList) comparesData(operator int) bool {
+	left := operator - 1
+	if l.at(left).is("NOT") {
+		left--
+	}
+	// In doc ->> 'key' and a || 'b' the constant is only the end of the operand.
+	before := l.at(left - 1)
+	return l.at(left).kind != literal || before.is("->", "->>", "||")
+}
+
+// endsOperand is false where the word goes on as arithmetic, a call or a qualified name.
+func (l tokenList) endsOperand(i int) bool {
+	after := l.at(i + 1)
+	return after.kind != symbol || after.is("", ")", ",", ";")
+}

@@ -1,0 +1,96 @@
+// Package sqlite opens a SQLite file as a source.Source that cannot change it.
+//
+// The file is touched only by worker processes, which are this program started
+// again: importing the package is enough to make any program its own worker.
+package sqlite
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"sqlqueryagent/backend/internal/problem"
+	"sqlqueryagent/backend/internal/source"
+	"sqlqueryagent/backend/internal/source/sqlite/engine"
+	"sqlqueryagent/backend/internal/source/worker"
+)
+
+// These variables make a process a worker. The path has its own, as JSON cannot hold every file name.
+const (
+	limitsVariable = "SQL_AGENT_PRIVATE_SQLITE_WORKER"
+	pathVariable   = "SQL_AGENT_PRIVATE_SQLITE_FILE"
+)
+
+// goMemory caps what a worker holds outside SQLite's heap: rows on their way out, and regular expressions.
+const goMemory = 256 << 20
+
+var defaultLimits = engine.Limits{Heap: 512 << 20, Spill: 4 << 30}
+
+// A worker takes over here, before main or a test starts. It uses only imported
+// packages, which Go has initialised by now.
+func init() {
+	var limits engine.Limits
+	if json.Unmarshal([]byte(os.Getenv(limitsVariable)), &limits) == nil {
+		worker.Serve(engine.New(os.Getenv(pathVariable), limits), goMemory)
+	}
+}
+
+type database struct{ *worker.Pool }
+
+// Open checks that path is a database that can be read, without reading its rows.
+// If it is not, the error is a *problem.Problem of kind BadFile. Large sorts spill
+// into tempDir, which is created if missing; "" means the system's temporary folder.
+func Open(ctx context.Context, path, tempDir string) (source.Source, error) {
+	return open(ctx, path, tempDir, defaultLimits)
+}
+
+func open(ctx context.Context, path, tempDir string, limits engine.Limits) (source.Source, error) {
+	command, err := workerCommand(path, cmp.Or(tempDir, os.TempDir()), limits)
+	if err != nil {
+		return nil, err
+	}
+	db := database{worker.NewPool(command)}
+	if err := db.Query(ctx, "SELECT 1 FROM sqlite_schema LIMIT 1", discard{}); err != nil {
+		db.Close()
+		if _, ok := errors.AsType[*source.QueryError](err); ok {
+			return nil, problem.New(problem.BadFile,
+				"“%s” could not be opened (%v). Try another copy of the file.", filepath.Base(path), err)
+		}
+		return nil, err
+	}
+	return db, nil
+}
+
+func workerCommand(path, tempDir string, limits engine.Limits) (worker.Command, error) {
+	if path == "" || strings.ContainsRune(path, 0) {
+		return worker.Command{}, problem.New(problem.BadFile, "That is not the name of a file. Choose a database file.")
+	}
+	// Later workers must find the same places after the program changes its folder.
+	path, pathErr := filepath.Abs(path)
+	tempDir, tempErr := filepath.Abs(tempDir)
+	program, programErr := os.Executable()
+	encoded, limitsErr := json.Marshal(limits)
+	if err := errors.Join(pathErr, tempErr, programErr, limitsErr); err != nil {
+		return worker.Command{}, fmt.Errorf("prepare worker: %w", err)
+	}
+	if err := os.MkdirAll(tempDir, 0o700); err != nil {
+		return worker.Command{}, problem.New(problem.BadSetting,
+			"The folder for temporary files could not be created (%v). Check that you may write there.", err)
+	}
+	return worker.Command{Path: program, Env: []string{
+		limitsVariable + "=" + string(encoded),
+		pathVariable + "=" + path,
+		"SQLITE_TMPDIR=" + tempDir,
+		"TMP=" + tempDir, // where SQLite looks on Windows
+	}}, nil
+}
+
+type discard struct{}
+
+func (discard) Begin([]string) error     { return nil }
+func (discard) Row([]source.Value) error { return nil }

@@ -1,0 +1,60 @@
+package worker
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"sqlqueryagent/backend/internal/problem"
+	"sqlqueryagent/backend/internal/source"
+)
+
+// ErrClosed ends the calls that run, or begin, after a Pool's Close.
+var ErrClosed = problem.New(problem.Stopped, "The database was closed. Open it again to go on.")
+
+// OutOfMemory is the error for a query that reached the worker's memory cap.
+func OutOfMemory() *source.QueryError {
+	return &source.QueryError{
+		Fault:   source.TooLarge,
+		Message: "The query needs more memory than is allowed. Narrow it to fewer rows or smaller values.",
+	}
+}
+
+func messageTooLarge(subject string) *source.QueryError {
+	return &source.QueryError{
+		Fault:   source.TooLarge,
+		Message: fmt.Sprintf("%s is larger than the %d MB allowed.", subject, MaxMessage>>20),
+	}
+}
+
+// failure carries an error between the processes with its type.
+type failure struct {
+	Query   *source.QueryError `json:",omitempty"`
+	Problem *problem.Problem   `json:",omitempty"`
+}
+
+func encodeFailure(err error) []byte {
+	if err == nil {
+		return nil
+	}
+	var f failure
+	if !errors.As(err, &f.Query) {
+		f.Problem = problem.From(err)
+	}
+	payload, _ := json.Marshal(f) // strings always encode
+	return payload
+}
+
+func decodeFailure(payload []byte) error {
+	if len(payload) == 0 {
+		return nil
+	}
+	var f failure
+	switch err := json.Unmarshal(payload, &f); {
+	case err == nil && f.Query != nil:
+		return f.Query
+	case err == nil && f.Problem != nil:
+		return f.Problem
+	}
+	return errMalformed
+}

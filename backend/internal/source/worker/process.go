@@ -1,0 +1,169 @@
+package worker
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"strings"
+	"sync"
+	"time"
+
+	"sqlqueryagent/backend/internal/problem"
+	"sqlqueryagent/backend/internal/source"
+)
+
+// Command says how to start a worker.
+type Command struct {
+	Path string
+	// Env is the worker's environment, with the few variables that any program needs.
+	// Nothing else is inherited, so no key or password reaches a worker.
+	Env []string
+}
+
+// inherited names what the loader needs to start a program, and the time zone.
+var inherited = []string{"PATH", "SYSTEMROOT", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "TZ", "TZDIR"}
+
+const (
+	// stopGrace is how long a worker has to end a request that is no longer wanted.
+	stopGrace = 200 * time.Millisecond
+	// exitGrace bounds the wait for a killed worker, which a stalled disk can hold up.
+	exitGrace = 500 * time.Millisecond
+)
+
+// process is one worker, as the program sees it. Only kill and end may be called concurrently.
+type process struct {
+	cmd    *exec.Cmd
+	input  *bufio.Writer
+	output io.Closer
+	frames *frameReader
+	stderr firstBytes
+	// end kills the worker, waits for it, and says how it ended.
+	end func() error
+	// ready is true between requests, when the next frame read will belong to the next request.
+	ready bool
+}
+
+func start(ctx context.Context, command Command) (*process, error) {
+	p := &process{cmd: exec.Command(command.Path)}
+	p.cmd.Env = append(inheritedEnv(), command.Env...)
+	p.cmd.SysProcAttr = detached()
+	p.cmd.Stderr = &p.stderr
+	p.end = sync.OnceValue(p.killAndWait)
+	input, err := p.cmd.StdinPipe()
+	if err != nil {
+		return nil, cannotStart(err)
+	}
+	output, err := p.cmd.StdoutPipe()
+	if err != nil {
+		return nil, cannotStart(err)
+	}
+	if err := p.cmd.Start(); err != nil {
+		return nil, cannotStart(err)
+	}
+	p.input, p.output, p.frames = bufio.NewWriter(input), output, newFrameReader(output)
+
+	spare := context.AfterFunc(ctx, p.kill)
+	err = p.frames.skipToGreeting()
+	if killed := !spare(); killed || err != nil {
+		return nil, cannotStart(p.end())
+	}
+	return p, nil
+}
+
+func inheritedEnv() []string {
+	env := []string{} // nil would inherit everything
+	for _, name := range inherited {
+		if value, ok := os.LookupEnv(name); ok {
+			env = append(env, name+"="+value)
+		}
+	}
+	return env
+}
+
+func cannotStart(cause error) error {
+	return problem.New(problem.Internal,
+		"The part of the program that reads databases could not start (%v). Restart the program and try again.", cause)
+}
+
+func (p *process) send(kind frameKind, payload []byte) error {
+	p.ready = false
+	writeFrame(p.input, kind, payload)
+	return p.input.Flush()
+}
+
+// receive passes the frames of an answer to handle, until they end or handle fails.
+func (p *process) receive(handle func(frameKind, []byte) error) error {
+	for {
+		kind, payload, err := p.frames.next()
+		if err != nil {
+			return errLost
+		}
+		if kind == frameEnd {
+			p.ready = true
+			return decodeFailure(payload)
+		}
+		if err := handle(kind, payload); err != nil {
+			p.stop()
+			return err
+		}
+	}
+}
+
+// stop ends the running request, and saves the process if it obeys in time.
+func (p *process) stop() {
+	timer := time.AfterFunc(stopGrace, p.kill)
+	if p.send(frameStop, nil) == nil {
+		_ = p.receive(func(frameKind, []byte) error { return nil }) // the outcome is no longer wanted
+	}
+	p.ready = timer.Stop() && p.ready
+}
+
+// kill also wakes the goroutine that waits for the worker's output.
+func (p *process) kill() {
+	_ = p.cmd.Process.Kill() // it may have ended already
+	p.output.Close()
+}
+
+func (p *process) killAndWait() error {
+	p.kill()
+	exited := make(chan error, 1)
+	go func() { exited <- p.cmd.Wait() }()
+	select {
+	case <-time.After(exitGrace):
+		return errLost
+	case err := <-exited:
+		if err == nil {
+			err = errLost
+		}
+		if line, _, _ := strings.Cut(string(p.stderr), "\n"); line != "" {
+			return fmt.Errorf("%w: %s", err, line)
+		}
+		return err
+	}
+}
+
+var errLost = errors.New("no answer")
+
+// crashed explains the end of a worker that was lost in mid-request.
+func crashed(how error) *source.QueryError {
+	if exit, ok := errors.AsType[*exec.ExitError](how); ok && exit.ExitCode() == exitOutOfMemory {
+		return OutOfMemory()
+	}
+	return &source.QueryError{
+		Fault:   source.Failed,
+		Message: fmt.Sprintf("The database engine stopped unexpectedly (%v).", how),
+	}
+}
+
+// firstBytes keeps the start of what is written to it, where a crash gives its reason.
+type firstBytes []byte
+
+func (b *firstBytes) Write(p []byte) (int, error) {
+	const size = 200
+	*b = append(*b, p[:min(len(p), size-len(*b))]...)
+	return len(p), nil
+}

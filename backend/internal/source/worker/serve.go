@@ -1,0 +1,112 @@
+package worker
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"os"
+	"runtime/debug"
+	"runtime/metrics"
+	"time"
+
+	"sqlqueryagent/backend/internal/source"
+)
+
+// Engine is the part of a worker that knows the database. It gets one call at a time.
+// When ctx ends it should return soon; if it does not, its process is killed.
+// A *source.QueryError or *problem.Problem reaches the program as it is.
+type Engine interface {
+	Catalog(ctx context.Context) (*source.Catalog, error)
+	Query(ctx context.Context, sql string, result *Result) error
+}
+
+// exitOutOfMemory is the status of a worker that passed its cap on Go's memory.
+const exitOutOfMemory = 86
+
+type request struct {
+	ctx  context.Context
+	kind frameKind
+	sql  string
+}
+
+// Serve makes this process a worker, and never returns. The process exits when its
+// input closes, even in mid-query, or when Go's heap and stacks pass goMemory bytes.
+// Memory that the engine takes outside Go's heap is the engine's to cap.
+func Serve(engine Engine, goMemory int64) {
+	output := bufio.NewWriterSize(os.Stdout, 2*batchSize)
+	os.Stdout = os.Stderr // a stray print must not land among the frames
+	debug.SetMemoryLimit(goMemory / 2)
+
+	requests := make(chan request)
+	go readRequests(requests)
+	// Not on this goroutine: during init it is tied to one thread, which makes each wake-up slow.
+	go func() {
+		_, _ = output.WriteString(greeting) // Flush reports the error
+		watch := newMemoryWatch(goMemory)
+		for output.Flush() == nil {
+			next := <-requests
+			watch.Reset(memoryCheckInterval)
+			err := answer(engine, next, output)
+			watch.Stop()
+			writeFrame(output, frameEnd, encodeFailure(err))
+		}
+		os.Exit(0)
+	}()
+	select {}
+}
+
+func readRequests(requests chan<- request) {
+	frames := newFrameReader(os.Stdin)
+	stop := func() {}
+	for {
+		kind, payload, err := frames.next()
+		stop()
+		if err != nil {
+			os.Exit(0)
+		}
+		if kind != frameStop {
+			ctx, cancel := context.WithCancel(context.Background())
+			stop = cancel
+			requests <- request{ctx, kind, string(payload)}
+		}
+	}
+}
+
+func answer(engine Engine, r request, output *bufio.Writer) error {
+	if r.kind == frameQuery {
+		result := &Result{output: output}
+		defer result.Discard()
+		return engine.Query(r.ctx, r.sql, result)
+	}
+	catalog, err := engine.Catalog(r.ctx)
+	if err != nil {
+		return err
+	}
+	payload, err := json.Marshal(catalog)
+	if err != nil {
+		return err
+	}
+	if len(payload) > MaxMessage {
+		return messageTooLarge("The list of tables")
+	}
+	writeFrame(output, frameTables, payload)
+	return nil
+}
+
+const memoryCheckInterval = 10 * time.Millisecond
+
+// newMemoryWatch ends the process if, at a tick, Go holds more than limit bytes.
+// Go has no hard limit of its own.
+func newMemoryWatch(limit int64) *time.Ticker {
+	ticker := time.NewTicker(memoryCheckInterval)
+	go func() {
+		samples := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
+		for range ticker.C {
+			metrics.Read(samples)
+			if samples[0].Value.Uint64()-samples[1].Value.Uint64() > uint64(limit) {
+				os.Exit(exitOutOfMemory)
+			}
+		}
+	}()
+	return ticker
+}
