@@ -1,0 +1,121 @@
+package chart_test
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"sqlqueryagent/backend/internal/chart"
+	"sqlqueryagent/backend/internal/result"
+	"sqlqueryagent/backend/internal/source"
+)
+
+// parse reads "a,b; x,1; y,2". An empty cell is NULL, and a leading ' forces text.
+func parse(table string) ([]chart.Column, result.Page) {
+	lines := strings.Split(table, "; ")
+	page := result.Page{Total: len(lines) - 1, Complete: true}
+	for _, line := range lines[1:] {
+		var row []source.Value
+		for cell := range strings.SplitSeq(line, ",") {
+			if n, err := strconv.ParseInt(cell, 10, 64); err == nil {
+				row = append(row, source.IntegerValue(n))
+			} else if f, err := strconv.ParseFloat(cell, 64); err == nil {
+				row = append(row, source.RealValue(f))
+			} else if cell == "" {
+				row = append(row, source.Value{})
+			} else {
+				row = append(row, source.TextValue(strings.TrimPrefix(cell, "'")))
+			}
+		}
+		page.Rows = append(page.Rows, row)
+	}
+	return chart.Describe(strings.Split(lines[0], ","), page.Rows), page
+}
+
+func sketch(c *chart.Chart) string {
+	if c == nil {
+		return "none"
+	}
+	text := fmt.Sprintf("%s %v", c.Kind, c.Labels)
+	for _, series := range c.Series {
+		text += fmt.Sprintf(" %s%v", series.Name, series.Values)
+	}
+	return text
+}
+
+func TestChoose(t *testing.T) {
+	for _, c := range []struct{ name, table, want string }{
+		{"one number", "COUNT(*); 42", "figure [] Count[42]"},
+		{"a name and its number", "name,total_spent; Ann,49.5", "figure [] Total spent[49.5]"},
+		{"an id is no figure", "customer_id; 7", "none"},
+		{"no rows", "country,n", "none"},
+		{"only text", "name; a; b", "none"},
+		{"categories", "country,n; US,3; DE,2", "bar [US DE] N[3 2]"},
+		{"a missing category", "country,n; US,3; ,2", "bar [US (empty)] N[3 2]"},
+		{"names before ids", "id,name,n; 1,a,3; 2,b,2", "bar [a b] N[3 2]"},
+		{"full names", "FirstName,LastName,n; A,X,3; B,Y,2", "bar [A X B Y] N[3 2]"},
+		{"a number grouped by", "rating,n; 1,30; 2,20; 3,50", "bar [1 2 3] N[30 20 50]"},
+		{"measures on other scales", "country,orders,revenue; US,2,900.5; DE,3,700.5; FR,1,100.5", "bar [US DE FR] Revenue[900.5 700.5 100.5]"},
+		{"rows that no label tells apart", "country,amount; US,1.5; US,2.5; DE,3.5", "none"},
+		{"months keep the query's order", "month,n; Jan,1; Feb,2; Mar,3; Apr,4", "line [Jan Feb Mar Apr] N[1 2 3 4]"},
+		{"months across New Year", "month,n; Nov,1; Dec,2; Jan,3", "line [Nov Dec Jan] N[1 2 3]"},
+		{"newest first is drawn oldest first", "month,n; 2024-03,3; 2024-02,2; 2024-01,1", "line [2024-01 2024-02 2024-03] N[1 2 3]"},
+		{"best months are a ranking", "month,n; 2024-03,9; 2023-12,8; 2024-07,1", "bar [2024-03 2023-12 2024-07] N[9 8 1]"},
+		{"two periods", "year,n; 2023,1; 2024,2", "bar [2023 2024] N[1 2]"},
+		{"years as numbers", "year,n; 2022,1; 2023,2; 2024,3", "line [2022 2023 2024] N[1 2 3]"},
+		{"postcodes are not years", "zip,n; '2010,1; '2011,2; '2012,3", "bar [2010 2011 2012] N[1 2 3]"},
+		{"year and month columns", "year,month,n; 2023,12,1; 2024,1,2; 2024,2,3", "line [2023-12 2024-01 2024-02] N[1 2 3]"},
+		{"a line for each group, with gaps", "status,year,n; paid,2023,2; paid,2024,3; late,2022,4; late,2023,5; late,2024,6",
+			"line [2022 2023 2024] paid[NULL 2 3] late[4 5 6]"},
+	} {
+		if got := sketch(chart.Choose(parse(c.table))); got != c.want {
+			t.Errorf("%s: got %s, want %s", c.name, got, c.want)
+		}
+	}
+}
+
+func TestDaysDoNotDependOnTheTimeZone(t *testing.T) {
+	c := chart.Choose(parse("day,n; 2022-08-05,1; 2022-08-06,2; 2022-08-09,3"))
+	if want := time.Date(2022, 8, 5, 0, 0, 0, 0, time.UTC).UnixMilli(); c.Grain != chart.Day || c.Times[0] != want {
+		t.Errorf("got %s at %d, want a day at %d", c.Grain, c.Times[0], want)
+	}
+}
+
+func TestPartOfAResultIsLabelledOrNotDrawn(t *testing.T) {
+	ranked, unranked := "name,n", "name,n"
+	for i := range 50 {
+		ranked += fmt.Sprintf("; p%d,%d", i, 100-i)
+		unranked += fmt.Sprintf("; p%d,%d", i, i%7)
+	}
+	if c := chart.Choose(parse(ranked)); len(c.Labels) != 15 || c.Note != "The first 15 of 50 rows." {
+		t.Errorf("a long ranking: %d bars, note %q", len(c.Labels), c.Note)
+	}
+	if c := chart.Choose(parse(unranked)); c != nil {
+		t.Errorf("a long list: got %s", sketch(c))
+	}
+	columns, page := parse("year,n; 2022,1; 2023,2; 2024,3")
+	page.Notice = "Only the first 3 rows could be read."
+	if c := chart.Choose(columns, page); c != nil {
+		t.Errorf("a cut-off line: got %s", sketch(c))
+	}
+}
+
+func TestDescribe(t *testing.T) {
+	for name, want := range map[string]string{
+		"CustomerId":                "Customer ID label",
+		"order_year":                "Order year label",
+		"COUNT(DISTINCT o.id)":      "Count measure",
+		"orders_per_year":           "Orders per year measure",
+		"number_of_orders":          "Number of orders measure",
+		"revenue_last_year":         "Revenue last year measure",
+		"ROUND(AVG(t.UnitPrice),2)": "Average unit price measure",
+		"SUM(a * b)":                "Sum of value measure",
+	} {
+		column := chart.Describe([]string{name}, [][]source.Value{{source.IntegerValue(2024)}})[0]
+		if got := column.Title + " " + string(column.Role); got != want {
+			t.Errorf("%s: got %q, want %q", name, got, want)
+		}
+	}
+}

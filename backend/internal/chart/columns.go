@@ -1,0 +1,121 @@
+package chart
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"sqlqueryagent/backend/internal/source"
+	"sqlqueryagent/backend/internal/words"
+)
+
+// Role is what a result's column is for.
+type Role string
+
+// The roles.
+const (
+	Measure Role = "measure" // an amount
+	Label   Role = "label"   // a number that names something: an id, a year
+	Time    Role = "time"    // a date written as text
+	Text    Role = "text"
+)
+
+// Column describes one column of a result.
+type Column struct {
+	Name  string `json:"name"`
+	Title string `json:"title"`
+	Role  Role   `json:"role"`
+}
+
+// Describe judges each column by its name and the given rows.
+func Describe(names []string, rows [][]source.Value) []Column {
+	columns := make([]Column, len(names))
+	for i, name := range names {
+		columns[i] = Column{Name: name, Title: title(name), Role: role(name, cells(rows, i))}
+	}
+	return columns
+}
+
+func cells(rows [][]source.Value, column int) []source.Value {
+	values := make([]source.Value, len(rows))
+	for i, row := range rows {
+		values[i] = row[column]
+	}
+	return values
+}
+
+var (
+	labelWords = []string{"id", "key", "code", "no", "number", "zip", "zipcode", "postcode", "phone", "isbn", "sku",
+		"year", "quarter", "month", "week", "weekday", "day", "hour", "date", "timestamp", "at", "rank"}
+	amountWords = []string{"count", "sum", "avg", "average", "total", "per", "of", "last", "this", "previous", "by"}
+)
+
+func role(name string, values []source.Value) Role {
+	values = slices.DeleteFunc(values, func(v source.Value) bool { return v.Kind == source.Null })
+	all := func(holds func(source.Value) bool) bool {
+		return len(values) > 0 && !slices.ContainsFunc(values, func(v source.Value) bool { return !holds(v) })
+	}
+	switch {
+	case all(func(v source.Value) bool { return v.Kind == source.Integer }) && namesLabel(name):
+		return Label
+	case all(func(v source.Value) bool { return v.Kind == source.Integer || v.Kind == source.Real }):
+		return Measure
+	case all(func(v source.Value) bool { _, _, ok := parseTime(v.Text); return ok && v.Kind == source.Text }):
+		return Time
+	}
+	return Text
+}
+
+// namesLabel tells customer_id and order_year from count(id) and orders_per_year.
+func namesLabel(name string) bool {
+	parts := words.Split(name)
+	switch {
+	case len(parts) == 0, slices.Equal(parts, []string{"number"}):
+		return false
+	case slices.Contains(parts, "strftime") && parts[0] == "cast", parts[0] == "year" && len(parts) > 1:
+		return true
+	}
+	isAmount := func(word string) bool { return slices.Contains(amountWords, word) }
+	return slices.Contains(labelWords, parts[len(parts)-1]) && !slices.ContainsFunc(parts, isAmount)
+}
+
+var (
+	rounded     = regexp.MustCompile(`(?i)^round\s*\((.*?)(?:,\s*\d+\s*)?\)$`)
+	aggregate   = regexp.MustCompile(`(?i)^(count|sum|total|avg|min|max|median)\s*\(\s*(?:distinct\s+)?(?:\w+\.)?([^()]*)\)$`)
+	datePart    = regexp.MustCompile(`(?i)^strftime\s*\(\s*'([^']*)'[^()]*\)$`)
+	plainName   = regexp.MustCompile(`^[\pL\pN_]+$`)
+	aggregateAs = map[string]string{"sum": "Sum of", "total": "Sum of", "avg": "Average", "min": "Lowest", "max": "Highest", "median": "Median"}
+	datePartAs  = map[string]string{"%Y": "Year", "%m": "Month", "%Y-%m": "Month", "%Y-%m-%d": "Day"}
+)
+
+// title words a column's name, which is an expression where the query gave it none.
+func title(name string) string {
+	if match := rounded.FindStringSubmatch(name); match != nil {
+		return title(match[1])
+	}
+	if match := datePart.FindStringSubmatch(name); match != nil && datePartAs[match[1]] != "" {
+		return datePartAs[match[1]]
+	}
+	if match := aggregate.FindStringSubmatch(name); match != nil {
+		lead, known := aggregateAs[strings.ToLower(match[1])]
+		subject := strings.Trim(match[2], "\"`[] ")
+		switch {
+		case !known:
+			return "Count"
+		case plainName.MatchString(subject):
+			return lead + " " + words.Plain(subject)
+		}
+		return lead + " value"
+	}
+	if !plainName.MatchString(name) {
+		return name
+	}
+	parts := words.Split(name)
+	if i := slices.Index(parts, "id"); i >= 0 {
+		parts[i] = "ID"
+	}
+	if len(parts) == 0 {
+		return name
+	}
+	return words.Capitalize(strings.Join(parts, " "))
+}
