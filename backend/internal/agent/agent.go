@@ -1,0 +1,90 @@
+// Package agent answers one question about a database: a single loop in which a
+// model writes queries, reads their results and words the answer.
+package agent
+
+import (
+	"context"
+	"errors"
+	"sync/atomic"
+	"time"
+
+	"sqlqueryagent/backend/internal/llm"
+	"sqlqueryagent/backend/internal/problem"
+	"sqlqueryagent/backend/internal/query"
+)
+
+// Mode is how the model hands over its SQL.
+type Mode string
+
+// The modes.
+const (
+	Auto   Mode = "auto"   // tools, until the model proves unable to use them
+	Tools  Mode = "agent"  // tools only
+	Direct Mode = "direct" // as text
+)
+
+// Limits bound one question.
+type Limits struct {
+	// Steps caps the model calls, and OutputTokens what they write in all.
+	Steps        int
+	OutputTokens int
+	// Retries is how many failed queries go back to the model.
+	Retries int
+	Time    time.Duration
+	// Context is how many tokens the model can read.
+	Context int
+}
+
+// DefaultLimits leave a model that runs on a laptop's processor time to finish.
+func DefaultLimits() Limits {
+	return Limits{Steps: 10, OutputTokens: 32_000, Retries: 5, Time: 10 * time.Minute, Context: 128_000}
+}
+
+// Agent asks one model. It is safe for concurrent use.
+type Agent struct {
+	model llm.Model
+	// lacksTools saves later questions from finding that out again.
+	lacksTools atomic.Bool
+}
+
+// New returns an agent for a model.
+func New(model llm.Model) *Agent { return &Agent{model: model} }
+
+// Question is what to answer, and with what.
+type Question struct {
+	Text string
+	// Earlier holds the conversation so far, oldest first.
+	Earlier []Turn
+	Today   time.Time
+	Runner  *query.Runner
+	Mode    Mode
+	Limits  Limits
+}
+
+// Ask answers a question, reporting progress to emit on the calling goroutine.
+// A failure is an Answer too. The caller closes the Answer.
+func (a *Agent) Ask(ctx context.Context, question Question, emit func(Event)) *Answer {
+	limited, cancel := context.WithTimeout(ctx, question.Limits.Time)
+	defer cancel()
+
+	r := newRun(a, question, emit)
+	err := r.loop(limited)
+	if final := r.answer.FinalQuery(); err == nil && final != nil {
+		final.Result.Wait(limited)
+		if page, _ := final.Result.Page(0, 0); page.Notice != "" {
+			r.warn("truncated", page.Notice)
+		}
+		err = ctx.Err()
+	}
+	switch {
+	case err == nil:
+	case ctx.Err() != nil:
+		r.answer.Fail(ctx.Err())
+	case errors.Is(err, context.DeadlineExceeded):
+		r.giveUp(problem.New(problem.OutOfTime,
+			"No answer was found within %g minutes. Try a narrower question, or a faster model.", question.Limits.Time.Minutes()))
+	default:
+		r.answer.Fail(err)
+	}
+	return r.answer
+}

@@ -1,0 +1,100 @@
+package agent
+
+import (
+	"context"
+	"errors"
+
+	"sqlqueryagent/backend/internal/problem"
+	"sqlqueryagent/backend/internal/query"
+)
+
+// Status is how a question ended.
+type Status string
+
+// The statuses.
+const (
+	Answered           Status = "answered"
+	NeedsClarification Status = "needs_clarification"
+	CannotAnswer       Status = "cannot_answer"
+	Failed             Status = "failed"
+)
+
+// Answer is the outcome of a question. Scripts depend on its JSON.
+type Answer struct {
+	Status Status `json:"status"`
+	Text   string `json:"answer"`
+	// Queries holds each query that the model tried, and Final the index of the one the answer rests on.
+	Queries  []*query.Outcome `json:"queries"`
+	Final    *int             `json:"final"`
+	Warnings []query.Warning  `json:"warnings"`
+	Steps    []Step           `json:"steps"`
+	Usage    Usage            `json:"usage"`
+	Error    string           `json:"error"`
+	// ErrorKind classifies Error.
+	ErrorKind problem.Kind `json:"error_kind"`
+	Model     string       `json:"model"`
+}
+
+// Usage is what a question cost.
+type Usage struct {
+	ModelCalls   int `json:"model_calls"`
+	InputTokens  int `json:"input_tokens"`
+	OutputTokens int `json:"output_tokens"`
+}
+
+func newAnswer() *Answer {
+	return &Answer{Queries: []*query.Outcome{}, Warnings: []query.Warning{}, Steps: []Step{}}
+}
+
+// Failure is the Answer to a question that could not be asked.
+func Failure(err error) *Answer {
+	answer := newAnswer()
+	answer.Fail(err)
+	return answer
+}
+
+// Fail marks the answer as failed, and keeps what was found before.
+func (a *Answer) Fail(err error) {
+	switch {
+	case errors.Is(err, context.Canceled):
+		err = problem.New(problem.Stopped, "Stopped.")
+	case errors.Is(err, context.DeadlineExceeded):
+		err = problem.New(problem.OutOfTime, "The time allowed for this question ran out.")
+	}
+	cause := problem.From(err)
+	a.Status, a.Text, a.Error, a.ErrorKind = Failed, "", cause.Message, cause.Kind
+}
+
+// FinalQuery returns the query that the answer rests on, or nil.
+func (a *Answer) FinalQuery() *query.Outcome {
+	if a.Final == nil {
+		return nil
+	}
+	return a.Queries[*a.Final]
+}
+
+// Close frees the final query's whole result. Its first rows stay readable.
+func (a *Answer) Close() {
+	if final := a.FinalQuery(); final != nil {
+		final.Result.Close()
+	}
+}
+
+// Turn is what later questions need to know of an earlier one.
+type Turn struct {
+	Question string
+	SQL      string
+	Rows     string
+	Answer   string
+}
+
+const turnRowsBudget = 150
+
+// Turn sums the answer up for the questions that follow it.
+func (a *Answer) Turn(question string) Turn {
+	turn := Turn{Question: question, Answer: a.Text}
+	if final := a.FinalQuery(); final != nil {
+		turn.SQL, turn.Rows = final.SQL, describeResult(final, turnRowsBudget)
+	}
+	return turn
+}
