@@ -1,0 +1,131 @@
+// Package cli is the command line: flags in, text or JSON out, over the service.
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"sqlqueryagent/backend/internal/config"
+	"sqlqueryagent/backend/internal/problem"
+	"sqlqueryagent/backend/internal/service"
+)
+
+// The exit statuses.
+const (
+	exitDone   = 0
+	exitFailed = 1
+	exitUsage  = 2
+)
+
+// program is one invocation.
+type program struct {
+	stdout, stderr io.Writer
+	options        options
+	// statement is the argument of query.
+	statement string
+	// understood is set once the arguments have been accepted, and printed once the JSON is out.
+	understood, printed bool
+}
+
+// Run carries out a command line and returns its exit status.
+func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+	p := &program{stdout: stdout, stderr: stderr}
+	root := &cobra.Command{
+		Use:               "sql-agent",
+		Short:             "Ask questions about a database in plain words. Your data is only ever read.",
+		SilenceErrors:     true,
+		SilenceUsage:      true,
+		CompletionOptions: cobra.CompletionOptions{HiddenDefaultCmd: true},
+		PersistentPreRun:  func(*cobra.Command, []string) { p.understood = true },
+	}
+	failureObjects := map[*cobra.Command]func(error) any{
+		p.askCommand():    askFailure,
+		p.queryCommand():  p.queryFailure,
+		p.schemaCommand(): schemaFailure,
+		p.sampleCommand(): nil,
+	}
+	for command := range failureObjects {
+		root.AddCommand(command)
+	}
+	root.SetArgs(args)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+
+	command, err := root.ExecuteContextC(ctx)
+	if err == nil {
+		return exitDone
+	}
+	status := exitFailed
+	switch {
+	case !p.understood:
+		status, err = exitUsage, problem.New(problem.BadInput, "%v. See '%s --help'.", err, command.CommandPath())
+	case problem.Is(err, problem.BadSetting):
+		status = exitUsage
+	case ctx.Err() != nil:
+		err = problem.New(problem.Stopped, "Stopped.")
+	}
+	// Flag parsing stops at the first mistake, which may come before --json.
+	wantsJSON := p.options.json || !p.understood && slices.Contains(args, "--json")
+	if object := failureObjects[command]; wantsJSON && object != nil {
+		if !p.printed {
+			_ = p.printJSON(object(err))
+		}
+		return status
+	}
+	fmt.Fprintln(stderr, plain(explain(err)))
+	return status
+}
+
+// explain adds to a failure's message the remedy that is particular to the terminal.
+func explain(err error) string {
+	cause := problem.From(err)
+	switch cause.Kind {
+	case problem.NoModel, problem.WrongKey:
+		return cause.Message + "\nKeys and servers are set in the environment or in a .env file: see 'sql-agent ask --help'."
+	case problem.ToolsRefused:
+		return cause.Message + "\nUse --mode auto or --mode direct with this model."
+	}
+	return cause.Message
+}
+
+func (p *program) printJSON(object any) error {
+	p.printed = true
+	encoder := json.NewEncoder(p.stdout)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(object)
+}
+
+// withDatabase opens the database that flags and variables name, for the length of use.
+func (p *program) withDatabase(command *cobra.Command, use func(*service.Service, *service.Database) error) error {
+	cfg, path, err := p.configure(command)
+	if err != nil {
+		return err
+	}
+	svc := service.New(cfg)
+	database, err := svc.Open(command.Context(), path)
+	if problem.Is(err, problem.BadFile) && p.options.overrides.Database == "" {
+		return problem.New(problem.BadFile, "%s Name a database with --db, or write a sample with 'sql-agent init-sample'.", err)
+	}
+	if err != nil {
+		return err
+	}
+	return errors.Join(use(svc, database), database.Close())
+}
+
+func (p *program) configure(command *cobra.Command) (cfg *config.Config, databasePath string, err error) {
+	overrides, err := p.options.checked(command.Flags())
+	if err != nil {
+		return nil, "", err
+	}
+	if cfg, err = config.Load(overrides); err != nil {
+		return nil, "", err
+	}
+	databasePath, err = cfg.DatabasePath()
+	return cfg, databasePath, err
+}

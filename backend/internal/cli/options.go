@@ -1,0 +1,72 @@
+package cli
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"sqlqueryagent/backend/internal/config"
+	"sqlqueryagent/backend/internal/problem"
+)
+
+const maxTimeoutSeconds = 24 * 60 * 60
+
+// options are the flags of all commands. Each command declares the groups that it takes.
+type options struct {
+	overrides      config.Overrides
+	maxRetries     int
+	timeoutSeconds float64
+	json           bool
+	showSQL        bool
+	showTable      bool
+}
+
+func (o *options) declareDatabase(flags *pflag.FlagSet) {
+	flags.StringVar(&o.overrides.Database, "db", "", "the database: a `file`, a sqlite:/// URL or a name in DB_URLS (default ./data/sample.db)")
+}
+
+func (o *options) declareJSON(flags *pflag.FlagSet) {
+	flags.BoolVar(&o.json, "json", false, "print one JSON object, also on failure")
+}
+
+func (o *options) declareQueryLimits(flags *pflag.FlagSet) {
+	flags.IntVar(&o.overrides.MaxRows, "max-rows", 0, "the most `rows` to give from one query (default 100)")
+	flags.Float64Var(&o.timeoutSeconds, "timeout", 0, "the time limit for one query, in `seconds` (default 30)")
+}
+
+func (o *options) declareModel(flags *pflag.FlagSet) {
+	flags.StringVar(&o.overrides.Provider, "provider", "", "the provider's `name`: openrouter, openai, gemini, anthropic or local")
+	flags.StringVar(&o.overrides.Model, "model", "", "the model's `name` at that provider")
+	flags.StringVar(&o.overrides.BaseURL, "base-url", "", "the `URL` of the provider's API")
+	flags.StringVar(&o.overrides.Mode, "mode", "", "the `way` to ask: agent (with tools), direct (SQL as text) or auto (default auto)")
+	flags.IntVar(&o.maxRetries, "max-retries", 5, "how many failed `queries` go back to the model")
+}
+
+// checked returns the flags that were given. A zero in Overrides means "not given", so it cannot pass as a value.
+func (o *options) checked(flags *pflag.FlagSet) (config.Overrides, error) {
+	overrides := o.overrides
+	if flags.Changed("max-rows") && overrides.MaxRows < 1 {
+		return overrides, problem.New(problem.BadSetting, "--max-rows must be 1 or more.")
+	}
+	if flags.Changed("timeout") {
+		if inRange := o.timeoutSeconds >= 0.001 && o.timeoutSeconds <= maxTimeoutSeconds; !inRange {
+			return overrides, problem.New(problem.BadSetting, "--timeout must be a number of seconds above 0 and at most %d.", maxTimeoutSeconds)
+		}
+		overrides.Timeout = time.Duration(o.timeoutSeconds * float64(time.Second))
+	}
+	if flags.Changed("max-retries") {
+		overrides.MaxRetries = &o.maxRetries
+	}
+	return overrides, nil
+}
+
+func oneArgument(what string) cobra.PositionalArgs {
+	return func(_ *cobra.Command, args []string) error {
+		if len(args) != 1 {
+			return fmt.Errorf("give %s as one argument, in quotes", what)
+		}
+		return nil
+	}
+}

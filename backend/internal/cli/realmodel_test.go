@@ -1,0 +1,33 @@
+//go:build realmodel
+
+package cli_test
+
+import (
+	"encoding/json"
+	"os"
+	"strings"
+	"testing"
+
+	"sqlqueryagent/backend/internal/testkit"
+)
+
+func TestRealModelAnswers(t *testing.T) {
+	address, name := os.Getenv("LOCAL_MODEL_BASE_URL"), os.Getenv("LOCAL_MODEL_NAME")
+	if address == "" {
+		t.Skip("no real model: LOCAL_MODEL_BASE_URL is not set")
+	}
+	testkit.Isolate(t, address)
+	run(t, "init-sample")
+	var truth struct{ Rows [][]json.Number }
+	if err := json.Unmarshal([]byte(run(t, "query", "--json", "SELECT count(*) FROM products").stdout), &truth); err != nil {
+		t.Fatal(err)
+	}
+	want := truth.Rows[0][0].String()
+
+	got := run(t, "ask", "--json", "--model", name, "How many products are there?")
+	var answer struct{ Answer string }
+	if err := json.Unmarshal([]byte(got.stdout), &answer); err != nil || got.status != 0 || !strings.Contains(answer.Answer, want) {
+		t.Fatalf("want an answer of %s, got %+v", want, got)
+	}
+	t.Log(answer.Answer)
+}

@@ -1,0 +1,110 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"unicode"
+
+	"github.com/mattn/go-runewidth"
+	"golang.org/x/term"
+
+	"sqlqueryagent/backend/internal/query"
+	"sqlqueryagent/backend/internal/source"
+	"sqlqueryagent/backend/internal/words"
+)
+
+const maxCellLength = 80
+
+// plain keeps text from a database or a model from steering the terminal.
+func plain(text string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r == '\r':
+			return -1
+		case r != '\n' && r != '\t' && unicode.IsControl(r), unicode.Is(unicode.Bidi_Control, r):
+			return unicode.ReplacementChar
+		}
+		return r
+	}, text)
+}
+
+var lineBreaks = strings.NewReplacer("\n", " ", "\t", " ")
+
+func oneLine(text string) string { return lineBreaks.Replace(plain(text)) }
+
+func printRows(out io.Writer, outcome *query.Outcome) {
+	header, rule := make([]string, len(outcome.Columns)), make([]string, len(outcome.Columns))
+	numeric := make([]bool, len(outcome.Columns))
+	for i, name := range outcome.Columns {
+		header[i] = words.Clip(oneLine(name), maxCellLength)
+		rule[i] = strings.Repeat("-", runewidth.StringWidth(header[i]))
+	}
+	lines := [][]string{header, rule}
+	for _, row := range outcome.Rows {
+		cells := make([]string, len(row))
+		for i, value := range row {
+			cells[i] = oneLine(words.Clip(value.String(), maxCellLength))
+			numeric[i] = numeric[i] || value.Kind == source.Integer || value.Kind == source.Real
+		}
+		lines = append(lines, cells)
+	}
+	printAligned(out, lines, numeric)
+	if outcome.Truncated {
+		fmt.Fprintf(out, "(the first %s; raise --max-rows to see more)\n", words.Count(outcome.RowCount, "row"))
+	} else {
+		fmt.Fprintf(out, "(%s)\n", words.Count(outcome.RowCount, "row"))
+	}
+}
+
+func printAligned(out io.Writer, lines [][]string, alignRight []bool) {
+	widths := make([]int, len(alignRight))
+	for _, cells := range lines {
+		for i, cell := range cells {
+			widths[i] = max(widths[i], runewidth.StringWidth(cell))
+		}
+	}
+	for _, cells := range lines {
+		for i, cell := range cells {
+			if alignRight[i] {
+				cells[i] = runewidth.FillLeft(cell, widths[i])
+			} else {
+				cells[i] = runewidth.FillRight(cell, widths[i])
+			}
+		}
+		fmt.Fprintln(out, strings.TrimRight(strings.Join(cells, "  "), " "))
+	}
+}
+
+func printWarnings(out io.Writer, warnings []query.Warning) {
+	for _, warning := range warnings {
+		fmt.Fprintln(out, "Warning: "+plain(warning.Message))
+	}
+}
+
+// progress is a line that says what is going on and then goes away. Only a terminal gets it.
+type progress struct {
+	out   io.Writer
+	shown int
+}
+
+func newProgress(out io.Writer) *progress {
+	if file, ok := out.(*os.File); !ok || !term.IsTerminal(int(file.Fd())) {
+		out = io.Discard
+	}
+	return &progress{out: out}
+}
+
+func (p *progress) show(label string) {
+	label = runewidth.Truncate(oneLine(label), 70, "") + "…"
+	p.shown = runewidth.StringWidth(label)
+	fmt.Fprint(p.out, label)
+}
+
+func (p *progress) clear() {
+	if p.shown > 0 {
+		fmt.Fprint(p.out, "\r"+strings.Repeat(" ", p.shown)+"\r")
+		p.shown = 0
+	}
+}

@@ -1,0 +1,152 @@
+package workspace
+
+import (
+	"time"
+
+	"sqlqueryagent/backend/internal/agent"
+	"sqlqueryagent/backend/internal/chart"
+	"sqlqueryagent/backend/internal/problem"
+	"sqlqueryagent/backend/internal/query"
+	"sqlqueryagent/backend/internal/result"
+	"sqlqueryagent/backend/internal/source"
+	"sqlqueryagent/backend/internal/words"
+)
+
+// The types here are mirrored by frontend/src/bridge/types.ts. They hold no
+// float, no nil slice and no integer that JavaScript would round.
+
+const (
+	previewRows   = 100
+	maxCellLength = 2000
+)
+
+// Database is an open database.
+type Database struct {
+	ID          string         `json:"id"`
+	Name        string         `json:"name"`
+	Path        string         `json:"path"`
+	Tables      []source.Table `json:"tables"`
+	Suggestions []string       `json:"suggestions"`
+}
+
+// RunEvent is one event of a run. Type says which of the other fields count.
+type RunEvent struct {
+	Run      string      `json:"run"`
+	Parent   string      `json:"parent"`
+	Sequence int         `json:"sequence"`
+	Type     string      `json:"type"`
+	Step     *agent.Step `json:"step,omitempty"`
+	Text     string      `json:"text,omitempty"`
+	Result   *Result     `json:"result,omitempty"`
+	Chart    *Chart      `json:"chart"`
+	Answer   *Answer     `json:"answer,omitempty"`
+}
+
+// Answer is how a run ended.
+type Answer struct {
+	Status     agent.Status     `json:"status"`
+	Text       string           `json:"text"`
+	Problem    *problem.Problem `json:"problem"`
+	Warnings   []query.Warning  `json:"warnings"`
+	Steps      []agent.Step     `json:"steps"`
+	SQL        string           `json:"sql"`
+	Result     *Result          `json:"result"`
+	Chart      *Chart           `json:"chart"`
+	Model      string           `json:"model"`
+	DurationMS int64            `json:"duration_ms"`
+}
+
+// Result is a result's id, its columns and its first rows.
+type Result struct {
+	ID      string         `json:"id"`
+	Columns []chart.Column `json:"columns"`
+	Preview Page           `json:"preview"`
+}
+
+// Page is a result.Page.
+type Page struct {
+	Rows     [][]Cell `json:"rows"`
+	Total    int      `json:"total"`
+	Complete bool     `json:"complete"`
+	Notice   string   `json:"notice"`
+}
+
+// Cell is a source.Value, with very long text clipped.
+type Cell struct {
+	Kind string `json:"kind"`
+	Text string `json:"text"`
+}
+
+// Chart is a chart.Chart.
+type Chart struct {
+	Kind   chart.Kind  `json:"kind"`
+	Axis   string      `json:"axis"`
+	Labels []string    `json:"labels"`
+	Times  []int64     `json:"times"`
+	Grain  chart.Grain `json:"grain"`
+	Series []Series    `json:"series"`
+	Note   string      `json:"note"`
+}
+
+// Series is a chart.Series.
+type Series struct {
+	Name   string `json:"name"`
+	Values []Cell `json:"values"`
+}
+
+func answerView(answer *agent.Answer, took time.Duration) *Answer {
+	view := &Answer{
+		Status: answer.Status, Text: answer.Text, Warnings: answer.Warnings, Steps: answer.Steps,
+		Model: answer.Model, DurationMS: took.Milliseconds(),
+	}
+	if answer.Status == agent.Failed {
+		view.Problem = &problem.Problem{Kind: answer.ErrorKind, Message: answer.Error}
+	}
+	if final := answer.FinalQuery(); final != nil {
+		view.SQL = final.SQL
+		view.Result, view.Chart = present(final.Result)
+	}
+	return view
+}
+
+// present returns a result and its chart, if it has one. Both are nil if the rows are gone.
+func present(rows *result.Result) (*Result, *Chart) {
+	page, err := rows.Page(0, chart.MaxRows)
+	if err != nil {
+		return nil, nil
+	}
+	columns := chart.Describe(rows.Columns, page.Rows)
+	drawn := chartView(chart.Choose(columns, page))
+	page.Rows = page.Rows[:min(len(page.Rows), previewRows)]
+	return &Result{ID: rows.ID, Columns: columns, Preview: pageView(page)}, drawn
+}
+
+func chartView(c *chart.Chart) *Chart {
+	if c == nil {
+		return nil
+	}
+	view := &Chart{
+		Kind: c.Kind, Axis: c.Axis, Grain: c.Grain, Note: c.Note,
+		Labels: append([]string{}, c.Labels...), Times: append([]int64{}, c.Times...),
+	}
+	for _, series := range c.Series {
+		view.Series = append(view.Series, Series{series.Name, cells(series.Values)})
+	}
+	return view
+}
+
+func pageView(page result.Page) Page {
+	rows := make([][]Cell, len(page.Rows))
+	for i, row := range page.Rows {
+		rows[i] = cells(row)
+	}
+	return Page{Rows: rows, Total: page.Total, Complete: page.Complete, Notice: page.Notice}
+}
+
+func cells(values []source.Value) []Cell {
+	row := make([]Cell, len(values))
+	for i, value := range values {
+		row[i] = Cell{value.Kind.String(), words.Clip(value.Text, maxCellLength)}
+	}
+	return row
+}

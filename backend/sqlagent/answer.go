@@ -1,0 +1,59 @@
+package sqlagent
+
+import "sqlqueryagent/backend/internal/agent"
+
+// Status is how a question ended.
+type Status string
+
+// The statuses of an Answer.
+const (
+	Answered           Status = "answered"
+	NeedsClarification Status = "needs_clarification"
+	CannotAnswer       Status = "cannot_answer"
+)
+
+// Answer is a reply in plain words, and the result that it rests on, if any.
+type Answer struct {
+	Status   Status
+	Text     string
+	Warnings []Warning
+
+	SQL     string
+	Columns []string
+	Rows    [][]Cell
+	// Truncated says that the query has more rows than Rows.
+	Truncated bool
+}
+
+// Warning is a doubt about an answer. Show its Message beside the Text.
+type Warning struct {
+	Kind    string
+	Message string
+}
+
+// Cell is one value. Kind is "null", "integer", "real", "text" or "blob". Text is
+// exact: all of a number's digits, a date as it is stored, a blob's size in bytes.
+type Cell struct {
+	Kind string
+	Text string
+}
+
+func newAnswer(from *agent.Answer) *Answer {
+	answer := &Answer{Status: Status(from.Status), Text: from.Text}
+	for _, warning := range from.Warnings {
+		answer.Warnings = append(answer.Warnings, Warning{warning.Kind, warning.Message})
+	}
+	final := from.FinalQuery()
+	if final == nil {
+		return answer
+	}
+	answer.SQL, answer.Columns, answer.Truncated = final.SQL, final.Columns, final.Truncated
+	for _, row := range final.Rows {
+		cells := make([]Cell, len(row))
+		for i, value := range row {
+			cells[i] = Cell{value.Kind.String(), value.Text}
+		}
+		answer.Rows = append(answer.Rows, cells)
+	}
+	return answer
+}

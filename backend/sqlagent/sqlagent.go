@@ -1,0 +1,70 @@
+// Package sqlagent lets a Go program ask plain-language questions about a
+// database, which is only ever read.
+//
+// Queries run in a worker process: your own program, started again. Importing
+// this package is enough for that, and your main function never runs in it.
+package sqlagent
+
+import (
+	"context"
+	"crypto/rand"
+
+	"sqlqueryagent/backend/internal/agent"
+	"sqlqueryagent/backend/internal/config"
+	"sqlqueryagent/backend/internal/problem"
+	"sqlqueryagent/backend/internal/service"
+)
+
+// Options choose the model. An empty field, and the key, come from where the
+// command line finds them: the environment, a .env file or the app's settings.
+type Options struct {
+	// Provider is "openrouter", "openai", "gemini", "anthropic" or "local".
+	Provider string
+	Model    string
+	BaseURL  string
+	// MaxRows caps the rows that the model sees and an Answer holds. The default is 100.
+	MaxRows int
+}
+
+// Database is an open database and the conversation about it so far.
+type Database struct {
+	service      *service.Service
+	database     *service.Database
+	conversation *service.Conversation
+}
+
+// Open opens a SQLite file. It does not contact the model.
+func Open(ctx context.Context, path string, options Options) (*Database, error) {
+	cfg, err := config.Load(config.Overrides{Provider: options.Provider, Model: options.Model, BaseURL: options.BaseURL, MaxRows: options.MaxRows})
+	if err != nil {
+		return nil, err
+	}
+	svc := service.New(cfg)
+	database, err := svc.Open(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	return &Database{svc, database, database.NewConversation()}, nil
+}
+
+// Ask answers a question, which may follow on from earlier ones. Ending ctx
+// stops it, with ctx's error. Any other error's text is fit to show to a person.
+func (d *Database) Ask(ctx context.Context, question string) (*Answer, error) {
+	var answer *agent.Answer
+	for event := range d.service.Ask(ctx, rand.Text(), d.conversation, question) {
+		if ended, ok := event.What.(agent.Ended); ok {
+			answer = ended.Answer
+		}
+	}
+	defer answer.Close()
+	switch {
+	case answer.Status != agent.Failed:
+		return newAnswer(answer), nil
+	case ctx.Err() != nil:
+		return nil, ctx.Err()
+	}
+	return nil, &problem.Problem{Kind: answer.ErrorKind, Message: answer.Error}
+}
+
+// Close ends running queries and the worker processes.
+func (d *Database) Close() error { return d.database.Close() }

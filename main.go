@@ -1,0 +1,62 @@
+// SQL Query Agent answers plain-language questions about a database, in a window.
+package main
+
+import (
+	"context"
+	"embed"
+	"fmt"
+	"os"
+
+	"github.com/wailsapp/wails/v2"
+	"github.com/wailsapp/wails/v2/pkg/options"
+	"github.com/wailsapp/wails/v2/pkg/options/assetserver"
+	"github.com/wailsapp/wails/v2/pkg/options/linux"
+	"github.com/wailsapp/wails/v2/pkg/options/mac"
+
+	"sqlqueryagent/backend/desktop"
+)
+
+const title = "SQL Query Agent"
+
+//go:embed all:frontend/dist
+var assets embed.FS
+
+//go:embed build/appicon.png
+var icon []byte
+
+func main() {
+	app := newApp(os.Args[1:])
+	bridge, stop := desktop.Start(app.sendRunEvent)
+	err := wails.Run(&options.App{
+		Title:          title,
+		Width:          1240,
+		Height:         820,
+		MinWidth:       820,
+		MinHeight:      560,
+		AssetServer:    &assetserver.Options{Assets: assets},
+		DragAndDrop:    &options.DragAndDrop{EnableFileDrop: true},
+		Bind:           []any{app, bridge},
+		ErrorFormatter: desktop.FormatError,
+		Logger:         silentLogger{},
+		OnStartup:      app.start,
+		OnShutdown:     func(context.Context) { stop() },
+		Mac:            &mac.Options{OnFileOpen: app.openFile, About: &mac.AboutInfo{Title: title, Icon: icon}},
+		Linux:          &linux.Options{Icon: icon, ProgramName: "sql-query-agent", WebviewGpuPolicy: linux.WebviewGpuPolicyNever},
+	})
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "The window could not be opened:", err)
+		os.Exit(1)
+	}
+}
+
+// silentLogger drops Wails' log, which repeats the arguments of calls and so may hold a key.
+type silentLogger struct{}
+
+func (silentLogger) Print(string)   {}
+func (silentLogger) Trace(string)   {}
+func (silentLogger) Debug(string)   {}
+func (silentLogger) Info(string)    {}
+func (silentLogger) Warning(string) {}
+func (silentLogger) Error(string)   {}
+
+func (silentLogger) Fatal(message string) { fmt.Fprintln(os.Stderr, message) }
