@@ -1,4 +1,4 @@
-// What crosses the bridge. These mirror the Go types in backend/internal/service.
+// What crosses the bridge. These mirror the Go types in backend/internal/workspace.
 
 export type ProblemKind =
   | 'no_model'
@@ -226,6 +226,8 @@ export interface Backend {
   forgetKey(provider: ProviderId): Promise<Settings>
   listModels(connection: Connection): Promise<ModelChoice[]>
   testModel(connection: Connection): Promise<TestOutcome>
+
+  copyText(text: string): Promise<void>
 
   onRunEvent(listener: (event: RunEvent) => void): void
   /** Files dropped on the window, or handed over by the system. */

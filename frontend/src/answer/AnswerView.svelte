@@ -1,0 +1,71 @@
+<script lang="ts">
+  import MessageCircleQuestionMark from '@lucide/svelte/icons/message-circle-question-mark'
+  import SearchX from '@lucide/svelte/icons/search-x'
+  import type { Turn } from '../conversation/turn.svelte'
+  import Button from '../ui/Button.svelte'
+  import Notice from '../ui/Notice.svelte'
+  import Failure from './Failure.svelte'
+  import Progress from './Progress.svelte'
+  import Prose from './Prose.svelte'
+  import { remedyLabels, type Remedy } from './remedies'
+  import ResultCard from './ResultCard.svelte'
+  import Workings from './Workings.svelte'
+
+  /** Without `onremedy` no next step is offered, as suits a turn that the conversation has moved past. */
+  let { turn, onremedy }: { turn: Turn; onremedy?: (remedy: Remedy) => void } = $props()
+
+  const answer = $derived(turn.answer)
+</script>
+
+<div class="answer" data-status={answer?.status ?? 'running'} aria-busy={!answer}>
+  {#if answer}
+    {#if answer.status === 'needs_clarification'}
+      <p class="label"><MessageCircleQuestionMark size={15} />One thing to check first</p>
+    {:else if answer.status === 'cannot_answer'}
+      <p class="label"><SearchX size={15} />No answer found in this data</p>
+    {/if}
+    {#if answer.text}<Prose text={answer.text} />{/if}
+    {#if answer.problem}<Failure problem={answer.problem} {onremedy} />{/if}
+    {#if answer.status === 'cannot_answer' && onremedy}
+      <div><Button size="small" onclick={() => onremedy('edit')}>{remedyLabels.edit}</Button></div>
+    {/if}
+    {#each answer.warnings as warning (warning)}
+      <Notice tone="caution" message={warning.message} />
+    {/each}
+  {:else if turn.draft.trim() && !turn.stopping}
+    <Prose text={turn.draft} draft />
+  {:else}
+    <Progress activity={turn.activity} startedAt={turn.startedAt} />
+  {/if}
+
+  {#if turn.result}
+    {#if answer?.status === 'failed'}
+      <p class="label">Found so far. It may not answer your question.</p>
+    {/if}
+    {#key turn.result.id}
+      <ResultCard result={turn.result} chart={turn.chart} />
+    {/key}
+  {/if}
+
+  {#if answer && (answer.sql || answer.steps.some(({ kind }) => kind !== 'model'))}
+    <Workings {answer} />
+  {/if}
+</div>
+
+<style>
+  .answer {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    gap: 14px;
+  }
+
+  .label {
+    display: flex;
+    align-items: center;
+    gap: 7px;
+    margin-bottom: -6px;
+    color: var(--text-quiet);
+    font-size: 13px;
+    font-weight: 500;
+  }
+</style>

@@ -1,0 +1,40 @@
+import type { ProblemKind } from '../bridge/types'
+
+export type Remedy = 'retry' | 'settings' | 'edit'
+
+export const remedyLabels: Record<Remedy, string> = {
+  retry: 'Try again',
+  settings: 'Open settings',
+  edit: 'Edit the question',
+}
+
+/** The next steps after a failure, the likeliest first. One that leads to the settings can be tried again after. */
+export function remediesFor(kind: ProblemKind): Remedy[] {
+  switch (kind) {
+    case 'no_model':
+    case 'wrong_key':
+    case 'no_credit':
+    case 'unknown_model':
+    case 'tools_refused':
+    case 'bad_setting':
+      return ['settings', 'retry']
+    case 'rate_limited':
+    case 'unreachable':
+    case 'stalled':
+    case 'cut_off':
+    case 'provider_down':
+    case 'rejected':
+      return ['retry', 'settings']
+    case 'prompt_too_long':
+      return ['settings', 'edit', 'retry']
+    case 'no_query':
+    case 'out_of_time':
+      return ['edit', 'retry', 'settings']
+    case 'bad_file':
+      return []
+    case 'bad_input':
+      return ['edit']
+    default:
+      return ['retry', 'edit']
+  }
+}

@@ -1,0 +1,68 @@
+import type { XAXisComponentOption, YAXisComponentOption } from 'echarts'
+import type { Chart } from '../bridge/types'
+import type { Palette } from './palette'
+import type { PlotChart } from './shape'
+
+type Axis = XAXisComponentOption & YAXisComponentOption
+type Grain = Extract<Chart, { kind: 'line' }>['grain']
+
+const DAY_MS = 86_400_000
+const FEW_POINTS = 12
+
+const grains: Record<Grain, { shortest: number; format: Intl.DateTimeFormatOptions }> = {
+  year: { shortest: 365 * DAY_MS, format: { year: 'numeric' } },
+  month: { shortest: 31 * DAY_MS, format: { year: 'numeric', month: 'short' } },
+  day: { shortest: DAY_MS, format: { dateStyle: 'medium' } },
+  time: { shortest: 1000, format: { dateStyle: 'medium', timeStyle: 'short' } },
+  '': { shortest: 1000, format: { dateStyle: 'medium' } },
+}
+
+const compact = new Intl.NumberFormat(undefined, { notation: 'compact', maximumSignificantDigits: 4 })
+const plain = new Intl.NumberFormat(undefined, { maximumSignificantDigits: 6 })
+
+/** Formats in UTC: a stored date has no zone, and must not slip a day in the user's. */
+export function timeFormatter(grain: Grain): (time: number) => string {
+  const format = new Intl.DateTimeFormat(undefined, { ...grains[grain].format, timeZone: 'UTC' })
+  return (time) => format.format(time)
+}
+
+/** Always takes in zero, so that no difference looks larger than it is. */
+export function valueAxis({ series }: PlotChart, palette: Palette): Axis {
+  const cells = series.flatMap(({ values }) => values)
+  const format = cells.some(({ text }) => Math.abs(Number(text)) >= 100_000) ? compact : plain
+  return {
+    type: 'value',
+    scale: false,
+    splitNumber: 4,
+    minInterval: cells.some(({ kind }) => kind === 'real') ? 0 : 1,
+    axisLabel: { color: palette.text, hideOverlap: true, formatter: (value: number) => format.format(value) },
+    splitLine: { lineStyle: { color: palette.line } },
+  }
+}
+
+export function categoryAxis({ kind, labels }: PlotChart, horizontal: boolean, palette: Palette): Axis {
+  return {
+    type: 'category',
+    data: labels,
+    inverse: horizontal,
+    axisTick: { show: false },
+    axisLine: { lineStyle: { color: palette.baseline } },
+    axisLabel: { color: palette.text, interval: kind === 'bar' ? 0 : 'auto', width: 190, overflow: 'truncate' },
+  }
+}
+
+export function timeAxis(times: number[], grain: Grain, palette: Palette): Axis {
+  return {
+    type: 'time',
+    minInterval: grains[grain].shortest,
+    axisTick: { show: false },
+    axisLine: { lineStyle: { color: palette.baseline } },
+    axisLabel: {
+      color: palette.text,
+      hideOverlap: true,
+      padding: [0, 6],
+      customValues: times.length <= FEW_POINTS ? times : undefined,
+      formatter: timeFormatter(grain),
+    },
+  }
+}

@@ -1,0 +1,25 @@
+export interface Palette {
+  series: string[]
+  text: string
+  line: string
+  baseline: string
+  surface: string
+  font: string
+}
+
+// After the accent, hues in the manner of Okabe and Ito, which stay apart under the common kinds of colour blindness.
+const lightSeries = ['#5b5fe0', '#e69f00', '#009e73', '#cc79a7', '#56b4e9', '#d55e00', '#55586b', '#b5a800']
+const darkSeries = ['#8589f7', '#f0b23c', '#2fbf94', '#e39ac2', '#8fd3f7', '#ef7a35', '#b7b9c8', '#f0e442']
+
+/** The page's own colours and font, which the chart library cannot take from CSS. */
+export function readPalette(element: Element, dark: boolean): Palette {
+  const style = getComputedStyle(element)
+  return {
+    series: dark ? darkSeries : lightSeries,
+    text: style.getPropertyValue('--text-soft'),
+    line: style.getPropertyValue('--line'),
+    baseline: style.getPropertyValue('--line-strong'),
+    surface: style.getPropertyValue('--raised'),
+    font: style.fontFamily,
+  }
+}

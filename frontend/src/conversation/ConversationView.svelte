@@ -1,0 +1,113 @@
+<script lang="ts">
+  import AnswerView from '../answer/AnswerView.svelte'
+  import type { Remedy } from '../answer/remedies'
+  import type { Database } from '../bridge/types'
+  import Composer from './Composer.svelte'
+  import type { Conversation } from './conversation.svelte'
+  import Welcome from './Welcome.svelte'
+
+  interface Props {
+    conversation: Conversation
+    database: Database
+    needsModel: boolean
+    onsettings: () => void
+  }
+
+  let { conversation, database, needsModel, onsettings }: Props = $props()
+
+  let composer: Composer
+  const last = $derived(conversation.turns.at(-1))
+  const placeholder = $derived.by(() => {
+    if (!last) return 'Ask a question about your data'
+    return last.answer?.status === 'needs_clarification' ? 'Type your reply' : 'Ask a follow-up question'
+  })
+
+  function ask(question: string) {
+    conversation.ask(question)
+    composer.focus()
+  }
+
+  function applyRemedy(remedy: Remedy) {
+    if (remedy === 'settings') return onsettings()
+    if (remedy === 'retry') conversation.retry()
+    else conversation.edit()
+    composer.focus()
+  }
+
+  function stopOnEscape(event: KeyboardEvent) {
+    const closesOverlay = event.defaultPrevented || document.querySelector('[role="dialog"], [role="menu"]')
+    if (event.key === 'Escape' && !event.isComposing && !closesOverlay) conversation.stop()
+  }
+
+  // A new question moves to the top, once. Its answer grows into the room below, so nothing need scroll again.
+  function moveToTop(turn: HTMLElement) {
+    turn.parentElement?.scrollTo({ top: turn.offsetTop })
+  }
+</script>
+
+<svelte:window onkeydown={stopOnEscape} />
+
+<div class="scroller">
+  {#each conversation.turns as turn (turn)}
+    <article aria-labelledby="question-{turn.run}" {@attach moveToTop}>
+      <h2 id="question-{turn.run}" dir="auto">{turn.question}</h2>
+      <AnswerView {turn} onremedy={turn === last ? applyRemedy : undefined} />
+    </article>
+  {:else}
+    <Welcome {database} {needsModel} {onsettings} onask={ask} />
+  {/each}
+</div>
+
+<p class="screen-reader-only" role="status">{last?.answer ? last.answer.text : last?.activity}</p>
+
+<div class="composer">
+  <Composer
+    bind:this={composer}
+    bind:text={conversation.unsent}
+    {placeholder}
+    running={conversation.running}
+    onsend={() => conversation.send()}
+    onstop={() => conversation.stop()}
+  />
+</div>
+
+<style>
+  .scroller {
+    position: relative;
+    flex: 1 1 0;
+    min-height: 0;
+    overflow-y: scroll;
+  }
+
+  .scroller,
+  .composer {
+    padding-inline: max(32px, (100% - var(--reading-width)) / 2);
+  }
+
+  /* Leaves out the scroll bar's width, so that the composer lines up with the answers. */
+  .composer {
+    margin-right: 12px;
+    padding-block: 6px 18px;
+  }
+
+  article {
+    padding: 24px 0 12px;
+  }
+
+  article:last-child {
+    min-height: 100%;
+  }
+
+  h2 {
+    width: fit-content;
+    max-width: 80%;
+    margin: 0 0 16px auto;
+    padding: 9px 16px;
+    border-radius: 18px 18px 5px;
+    background: var(--accent-wash);
+    font-size: 15px;
+    font-weight: 450;
+    overflow-wrap: anywhere;
+    white-space: pre-wrap;
+  }
+</style>

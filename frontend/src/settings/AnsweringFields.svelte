@@ -1,0 +1,56 @@
+<script lang="ts">
+  import type { Mode } from '../bridge/types'
+  import Field from './Field.svelte'
+  import type { SettingsForm } from './form.svelte'
+
+  let { form }: { form: SettingsForm } = $props()
+
+  const modes: { mode: Mode; name: string; meaning: string }[] = [
+    { mode: 'auto', name: 'Automatic', meaning: 'Picks what the model can do. Best for most people.' },
+    { mode: 'agent', name: 'Explore', meaning: 'The model may look around the data in several steps.' },
+    { mode: 'direct', name: 'Simple', meaning: 'One look-up at a time. Suits small models.' },
+  ]
+</script>
+
+<fieldset>
+  <legend>How questions are worked out</legend>
+  {#each modes as { mode, name, meaning } (mode)}
+    <label><input type="radio" name="mode" value={mode} bind:group={form.mode} />{name} <small>{meaning}</small></label>
+  {/each}
+</fieldset>
+
+<Field label="Time limit" hint="A single look-up in your data is stopped after this long. Raise it for very large files.">
+  {#snippet children(attributes)}
+    <input {...attributes} class="text-input seconds" type="number" min="1" required bind:value={form.timeoutSeconds} />
+    seconds
+  {/snippet}
+</Field>
+
+<style>
+  fieldset {
+    padding: 0;
+    border: 0;
+  }
+
+  legend {
+    padding: 0;
+    font-size: 13px;
+    font-weight: 600;
+  }
+
+  label {
+    display: flex;
+    align-items: center;
+    gap: 8px;
+    margin-top: 6px;
+  }
+
+  small {
+    color: var(--text-quiet);
+    font-size: 12.5px;
+  }
+
+  .seconds {
+    width: 96px;
+  }
+</style>

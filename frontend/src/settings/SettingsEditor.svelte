@@ -1,0 +1,100 @@
+<script lang="ts">
+  import { onMount, untrack } from 'svelte'
+  import { getBackend } from '../bridge/context'
+  import type { Settings } from '../bridge/types'
+  import Button from '../ui/Button.svelte'
+  import Disclosure from '../ui/Disclosure.svelte'
+  import Notice from '../ui/Notice.svelte'
+  import Spinner from '../ui/Spinner.svelte'
+  import AddressField from './AddressField.svelte'
+  import AnsweringFields from './AnsweringFields.svelte'
+  import { SettingsForm } from './form.svelte'
+  import KeyField from './KeyField.svelte'
+  import ModelField from './ModelField.svelte'
+  import ProviderChoice from './ProviderChoice.svelte'
+  import type { SettingsStore } from './store.svelte'
+
+  let { settings, store }: { settings: Settings; store: SettingsStore } = $props()
+
+  const backend = getBackend()
+  const form = untrack(() => new SettingsForm(settings, store, backend))
+  const hosted = $derived(form.provider?.needs_key)
+
+  onMount(() => void form.listModels())
+
+  function onsubmit(event: SubmitEvent) {
+    event.preventDefault()
+    void form.save()
+  }
+</script>
+
+<form {onsubmit} oninput={() => (form.outcome = undefined)}>
+  <div class="fields">
+    <ProviderChoice providers={settings.providers} chosen={form.provider} onchoose={(id) => form.choose(id)} />
+    {#key form.connection}
+      {#if hosted}<KeyField {form} />{:else}<AddressField {form} />{/if}
+      <ModelField {form} />
+    {/key}
+    <Disclosure label="Advanced">
+      <div class="advanced">
+        {#if hosted}<AddressField {form} />{:else}<KeyField {form} />{/if}
+        <AnsweringFields {form} />
+      </div>
+    </Disclosure>
+  </div>
+
+  <footer>
+    {#if settings.notice}<Notice tone="caution" message={settings.notice} />{/if}
+    {#if form.outcome}<Notice {...form.outcome} />{/if}
+    <div class="buttons">
+      <Button title="Check that the model answers" disabled={form.lacksKey || !!form.busy} onclick={() => form.test()}>
+        {#if form.busy === 'testing'}<Spinner />Testing…{:else}Test{/if}
+      </Button>
+      <span></span>
+      <Button variant="quiet" onclick={() => (store.open = false)}>Close</Button>
+      <Button variant="primary" type="submit" disabled={form.busy === 'saving'}>
+        {form.busy === 'saving' ? 'Saving…' : 'Save'}
+      </Button>
+    </div>
+  </footer>
+</form>
+
+<style>
+  form {
+    display: flex;
+    flex-direction: column;
+    min-height: 0;
+  }
+
+  .fields,
+  .advanced {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    gap: 16px;
+  }
+
+  .fields {
+    padding: 6px 12px 18px 24px;
+    overflow-y: scroll;
+  }
+
+  .advanced {
+    padding-top: 12px;
+  }
+
+  footer {
+    display: grid;
+    gap: 10px;
+    padding: 14px 24px;
+    border-top: 1px solid var(--line);
+  }
+
+  .buttons {
+    display: flex;
+    gap: 8px;
+  }
+
+  span {
+    flex: 1;
+  }
+</style>

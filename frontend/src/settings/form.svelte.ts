@@ -1,0 +1,115 @@
+import { toProblem } from '../bridge/problem'
+import type { Backend, Connection, Mode, ModelChoice, ProviderId, ProviderSettings, Settings } from '../bridge/types'
+import type { SettingsStore } from './store.svelte'
+
+interface Outcome {
+  tone: 'good' | 'caution' | 'bad'
+  message: string
+}
+
+/** The settings as they are being edited. Each provider has its own fields, so a key never passes to another. */
+export class SettingsForm {
+  connection: Connection
+  mode: Mode
+  timeoutSeconds: number
+  models = $state.raw<ModelChoice[]>([])
+  listing = $state(false)
+  /** Why the provider's models could not be listed, or empty. */
+  listFailure = $state('')
+  busy = $state<'testing' | 'saving' | 'forgetting'>()
+  outcome = $state.raw<Outcome>()
+  readonly #connections: Connection[]
+  readonly #store: SettingsStore
+  readonly #backend: Backend
+  #latestListing = 0
+
+  constructor(settings: Settings, store: SettingsStore, backend: Backend) {
+    this.#store = store
+    this.#backend = backend
+    this.#connections = $state(
+      settings.providers.map(({ id, base_url, model }) => ({ provider: id, base_url, model, key: '' })),
+    )
+    this.connection = $state.raw(this.#connectionOf(settings.provider))
+    this.mode = $state(settings.mode)
+    this.timeoutSeconds = $state(settings.timeout_seconds)
+  }
+
+  /** The chosen provider, as it is saved. */
+  get provider(): ProviderSettings | undefined {
+    return this.#store.current?.providers.find(({ id }) => id === this.connection.provider)
+  }
+
+  get lacksKey(): boolean {
+    return this.provider?.needs_key === true && this.provider.key === 'none' && !this.connection.key.trim()
+  }
+
+  choose(provider: ProviderId): Promise<void> {
+    this.connection = this.#connectionOf(provider)
+    this.outcome = undefined
+    return this.listModels()
+  }
+
+  /** An online service is not contacted until there is a key for it. */
+  async listModels(): Promise<void> {
+    const listing = ++this.#latestListing
+    this.models = []
+    this.listFailure = ''
+    this.listing = !this.lacksKey
+    if (!this.listing) return
+    try {
+      const models = await this.#backend.listModels(this.#entered())
+      if (listing === this.#latestListing) this.models = models
+    } catch (failure) {
+      if (listing === this.#latestListing) this.listFailure = toProblem(failure).message
+    }
+    if (listing === this.#latestListing) this.listing = false
+  }
+
+  test(): Promise<void> {
+    return this.#attempt('testing', async () => {
+      const { calls_tools, message } = await this.#backend.testModel(this.#entered())
+      return { tone: calls_tools ? 'good' : 'caution', message }
+    })
+  }
+
+  /** Closes the dialog, unless saving brought news, such as that the key could not be stored. */
+  save(): Promise<void> {
+    return this.#attempt('saving', async () => {
+      const connection = this.#entered()
+      const noticeBefore = this.#store.current?.notice
+      const { notice } = await this.#store.save({ connection, mode: this.mode, timeout_seconds: this.timeoutSeconds })
+      this.connection.key = ''
+      if (notice && (connection.key || notice !== noticeBefore)) return { tone: 'good', message: 'Your settings are in use.' }
+      this.#store.open = false
+    })
+  }
+
+  forgetKey(): Promise<void> {
+    return this.#attempt('forgetting', async () => {
+      await this.#store.forgetKey(this.connection.provider)
+      return { tone: 'good', message: 'The saved key has been removed.' }
+    })
+  }
+
+  /** A test's outcome is dropped if it was overtaken by an edit or by saving. */
+  async #attempt(activity: typeof this.busy, action: () => Promise<Outcome | undefined>): Promise<void> {
+    const before = JSON.stringify(this.connection)
+    this.busy = activity
+    this.outcome = undefined
+    const outcome = await action().catch((failure): Outcome => ({ tone: 'bad', message: toProblem(failure).message }))
+    if (this.busy !== activity) return
+    if (activity !== 'testing' || before === JSON.stringify(this.connection)) this.outcome = outcome
+    this.busy = undefined
+  }
+
+  #entered(): Connection {
+    const { provider, base_url, model, key } = this.connection
+    return { provider, base_url: base_url.trim(), model: model.trim(), key: key.trim() }
+  }
+
+  #connectionOf(provider: ProviderId): Connection {
+    const connection = this.#connections.find((candidate) => candidate.provider === provider)
+    if (!connection) throw new Error(`no settings for the provider ${provider}`)
+    return connection
+  }
+}

@@ -1,0 +1,31 @@
+import type { Table } from '../bridge/types'
+
+// The first match wins: DATETIME is not a DATE, nor POINT an INT.
+const plainTypes: [RegExp, string][] = [
+  [/DATETIME|TIMESTAMP/i, 'Date and time'],
+  [/DATE/i, 'Date'],
+  [/TIME/i, 'Time'],
+  [/BOOL/i, 'Yes or no'],
+  [/POINT|POLYGON|LINESTRING|GEOMETRY/i, 'Map shape'],
+  [/INT/i, 'Whole number'],
+  [/CHAR|TEXT|CLOB|STRING|JSON|UUID/i, 'Text'],
+  [/REAL|FLOA|DOUB|NUM|DEC|MONEY/i, 'Number'],
+  [/BLOB|BINARY/i, 'File data'],
+]
+
+/** A declared type in everyday words, or empty when it says nothing that a reader could use. */
+export function plainType(declared: string): string {
+  return plainTypes.find(([pattern]) => pattern.test(declared))?.[1] ?? ''
+}
+
+export function linkedTables(table: Table, column: string): string[] {
+  const links = table.foreign_keys.filter(({ columns }) => columns.includes(column))
+  return [...new Set(links.map((link) => link.table))]
+}
+
+/** The tables whose own name, or a column's name, holds the search text. */
+export function filterTables(tables: Table[], search: string): Table[] {
+  const wanted = search.trim().toLowerCase()
+  const matches = ({ name }: { name: string }) => name.toLowerCase().includes(wanted)
+  return [...tables.filter(matches), ...tables.filter((table) => !matches(table) && table.columns.some(matches))]
+}

@@ -1,0 +1,45 @@
+<script lang="ts">
+  import ChevronRight from '@lucide/svelte/icons/chevron-right'
+  import type { Snippet } from 'svelte'
+
+  let { label, children }: { label: string; children: Snippet } = $props()
+
+  function reveal({ currentTarget }: { currentTarget: HTMLDetailsElement }) {
+    if (currentTarget.open) currentTarget.scrollIntoView({ block: 'nearest' })
+  }
+</script>
+
+<details ontoggle={reveal}>
+  <summary><ChevronRight size={15} />{label}</summary>
+  {@render children()}
+</details>
+
+<style>
+  details {
+    scroll-margin: 16px;
+  }
+
+  summary {
+    display: flex;
+    align-items: center;
+    gap: 5px;
+    width: fit-content;
+    padding: 2px 6px 2px 0;
+    border-radius: 6px;
+    color: var(--text-quiet);
+    font-size: 13px;
+    font-weight: 500;
+  }
+
+  summary::-webkit-details-marker {
+    display: none;
+  }
+
+  summary:hover {
+    color: var(--text);
+  }
+
+  details[open] > summary :global(svg) {
+    transform: rotate(90deg);
+  }
+</style>
