@@ -121,6 +121,14 @@ func (c *Client) pause(failure *fault, attempt int) time.Duration {
 	return backoff + rand.N(backoff/4+1)
 }
 
+// prepare returns what to post where, and the reader of the events that come back.
+func (c *Client) prepare(request llm.Request, dialect dialect) (path string, body any, read func(string, *draft) error) {
+	if dialect.responses {
+		return "responses", responsesRequest(*c.endpoint, dialect, request), readResponsesEvent
+	}
+	return "chat/completions", chatRequest(*c.endpoint, dialect, request), readChatEvent
+}
+
 // call makes one request and gathers its reply in out.
 func (c *Client) call(ctx context.Context, request llm.Request, dialect dialect, out *draft) error {
 	ctx, cancel := context.WithCancelCause(ctx)
@@ -130,12 +138,7 @@ func (c *Client) call(ctx context.Context, request llm.Request, dialect dialect,
 	watchdog := time.AfterFunc(patience, func() { cancel(silence) })
 	defer watchdog.Stop()
 
-	path, body, read := "chat/completions", any(nil), readChatEvent
-	if dialect.responses {
-		path, body, read = "responses", responsesRequest(*c.endpoint, dialect, request), readResponsesEvent
-	} else {
-		body = chatRequest(*c.endpoint, dialect, request)
-	}
+	path, body, read := c.prepare(request, dialect)
 
 	// Only events count as life: OpenRouter sends comments for as long as its upstream hangs.
 	err := c.stream(ctx, path, body, func(event string) error {
@@ -151,9 +154,8 @@ func (c *Client) call(ctx context.Context, request llm.Request, dialect dialect,
 		return cmp.Or(out.checkSize(), err)
 	})
 
-	_, refused := errors.AsType[*fault](err)
 	switch {
-	case refused:
+	case is[*fault](err):
 		return err
 	case out.finished:
 		return nil

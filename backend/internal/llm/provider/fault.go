@@ -150,7 +150,7 @@ func (f *fault) classify(hadTools bool) {
 		f.kind = problem.PromptTooLong
 	case hadTools && f.refusesTools():
 		f.kind = problem.ToolsRefused
-	case f.lacksModel():
+	case f.status < 500 && f.lacksModel():
 		f.kind = problem.UnknownModel
 	case f.status == http.StatusNotFound && !f.mentions("no endpoints"), f.status == http.StatusMethodNotAllowed,
 		f.status == http.StatusNotImplemented, f.mentions("unexpected endpoint"):
