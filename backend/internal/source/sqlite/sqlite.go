@@ -55,7 +55,8 @@ func open(ctx context.Context, path, tempDir string, limits engine.Limits) (sour
 		return nil, err
 	}
 	db := database{worker.NewPool(command)}
-	if err := db.Query(ctx, "SELECT 1 FROM sqlite_schema LIMIT 1", discard{}); err != nil {
+	// Any query makes a worker check the file and load its definitions.
+	if err := db.Query(ctx, "SELECT 1", discard{}); err != nil {
 		db.Close()
 		if _, ok := errors.AsType[*source.QueryError](err); ok {
 			return nil, problem.New(problem.BadFile,

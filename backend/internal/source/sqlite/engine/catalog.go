@@ -19,21 +19,14 @@ type table struct {
 }
 
 func (c *conn) catalog() (*source.Catalog, error) {
-	var tables []*table
-	// While this statement is open, every other one sees the same state of the file.
-	err := c.each("SELECT count(*) FROM sqlite_schema", func(*statement) (err error) {
-		if tables, err = c.listTables(); err != nil {
-			return err
-		}
-		for _, t := range tables {
-			if err := c.describe(t); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
+	tables, err := c.listTables()
 	if err != nil {
 		return nil, err
+	}
+	for _, t := range tables {
+		if err := c.describe(t); err != nil {
+			return nil, err
+		}
 	}
 	byName := make(map[string]*table, len(tables))
 	for _, t := range tables {

@@ -111,6 +111,14 @@ func (c *conn) prepare(sql string) (_ *statement, tail string, _ error) {
 	return &statement{conn: c, handle: out[0]}, sql[out[1]-text:], nil
 }
 
+// inSnapshot runs work with one state of the file, which an open statement holds in place.
+func (c *conn) inSnapshot(work func(*conn) error) error {
+	return c.each("SELECT max(rowid) FROM sqlite_schema", func(*statement) error {
+		c.file.markLocked()
+		return work(c)
+	})
+}
+
 // each runs one of our own statements and calls visit at each row.
 func (c *conn) each(sql string, visit func(*statement) error) error {
 	s, _, err := c.prepare(sql)

@@ -126,9 +126,9 @@ func (e *Engine) attempt(ctx context.Context, work func(*conn) error) error {
 			return err
 		}
 	}
-	err := work(e.conn)
-	// A file that changes under a reader without locks looks damaged, though it is not.
-	if err != nil && e.conn.file.verify() != nil {
+	err := e.conn.inSnapshot(work)
+	// A file that changes under its reader looks damaged, though it is not.
+	if failure, ok := errors.AsType[*sqliteError](err); ok && failure.code != lib.SQLITE_BUSY && e.conn.file.verify() != nil {
 		err = errChanged
 	}
 	if !e.conn.file.canStayOpen() {

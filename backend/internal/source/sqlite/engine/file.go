@@ -121,9 +121,21 @@ func (f *file) uri() string {
 	return (&url.URL{Scheme: "file", Path: path, RawQuery: accessParameters[f.access]}).String()
 }
 
-// verify fails if what was read may mix two states of the file. It is safe for concurrent use.
+// markLocked takes note that the read has begun. A writer may have saved up to this
+// moment; from now on only a program that ignores locks, as a copy does, can change the file.
+func (f *file) markLocked() {
+	if f.access != withLocks {
+		return
+	}
+	if now, err := os.Stat(f.path); err == nil && os.SameFile(f.info, now) {
+		f.info = now
+	}
+}
+
+// verify fails if what was read may mix two states of the file. With a shared index,
+// writers change the file at any time, but never the part that is being read.
 func (f *file) verify() error {
-	if (f.access == withoutLog || f.access == withPrivateIndex) && !f.isUnchanged(f.path) {
+	if f.access != withSharedIndex && !f.isUnchanged(f.path) {
 		return errChanged
 	}
 	return nil

@@ -20,48 +20,35 @@ func (c *conn) query(sql string, result *worker.Result) error {
 	}
 	defer s.close()
 
-	// The names are read after the first step, where SQLite compiles the statement
-	// anew if another program has changed the tables.
-	more, err := s.step()
-	if err != nil {
-		return err
-	}
 	columns := s.columnNames()
 	if err := result.Begin(columns, c.file.verify); err != nil {
 		return err
 	}
 	var row worker.Row
-	for more {
+	err = s.run(func(s *statement) error {
 		if err := s.readRow(&row, len(columns)); err != nil {
 			return err
 		}
-		if err := result.Add(&row); err != nil {
-			return err
-		}
-		if more, err = s.step(); err != nil {
-			return err
-		}
+		return result.Add(&row)
+	})
+	if err != nil {
+		return err
 	}
 	return result.Flush()
 }
 
-// step reports whether there is another row.
-func (s *statement) step() (bool, error) {
-	code := lib.Xsqlite3_step(s.conn.tls, s.handle)
-	if code == lib.SQLITE_ROW || code == lib.SQLITE_DONE {
-		return code == lib.SQLITE_ROW, nil
-	}
-	return false, s.conn.check(code)
-}
-
+// run calls visit at each row.
 func (s *statement) run(visit func(*statement) error) error {
 	for {
-		more, err := s.step()
-		if !more {
-			return err
-		}
-		if err := visit(s); err != nil {
-			return err
+		switch code := lib.Xsqlite3_step(s.conn.tls, s.handle); code {
+		case lib.SQLITE_ROW:
+			if err := visit(s); err != nil {
+				return err
+			}
+		case lib.SQLITE_DONE:
+			return nil
+		default:
+			return s.conn.check(code)
 		}
 	}
 }

@@ -1,0 +1,4 @@
+package sqlite
+
+// OpenWithLimits lets tests reach the caps with small queries.
+var OpenWithLimits = open
