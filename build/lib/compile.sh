@@ -1,0 +1,37 @@
+# shellcheck shell=bash
+# Builds into build/bin. Whatever is up to date is left alone.
+
+# build_go_program PACKAGE builds a pure Go program, named after its folder.
+build_go_program() {
+  local package=$1
+  [[ -x $bin/${package##*/} ]] || say "Building ${package##*/}"
+  CGO_ENABLED=0 attend go -C "$root" build -o "$bin/" "$package"
+}
+
+install_frontend_packages() {
+  local lock=$root/frontend/package-lock.json installed=$root/frontend/node_modules/.installed-lock.json
+  cmp -s "$lock" "$installed" && return
+  say "Installing the frontend's packages"
+  attend npm --prefix "$root/frontend" ci --include=dev --prefer-offline --no-audit --no-fund >&2 </dev/null
+  cp "$lock" "$installed"
+}
+
+build_frontend() {
+  local page=$root/frontend/dist/index.html
+  install_frontend_packages
+  if [[ -f $page && -z $(find "$root/frontend" -mindepth 1 \( -name node_modules -o -name dist \) -prune -o -newer "$page" -print) ]]; then
+    return
+  fi
+  say "Building the frontend"
+  attend npm --prefix "$root/frontend" run --silent build >&2 </dev/null
+}
+
+build_window() {
+  local linker_flags=${CGO_LDFLAGS:-}
+  # The wails command adds this by itself; a plain go build does not.
+  [[ $os == darwin ]] && linker_flags+=" -framework UniformTypeIdentifiers"
+
+  build_frontend
+  [[ -x $bin/sql-query-agent ]] || say "Building the window; the first time takes a few minutes"
+  CGO_ENABLED=1 CGO_LDFLAGS=$linker_flags attend go -C "$root" build -tags desktop,production,webkit2_41 -o "$bin/sql-query-agent" .
+}

@@ -1,0 +1,79 @@
+# shellcheck shell=bash
+# Each need_ function does nothing if the machine has a version that will do.
+
+node_release=v22.20.0
+golangci_lint_version=2.12.2
+
+need_go() {
+  local wanted url
+  wanted=$(awk '$1 == "go" { print $2 }' "$root/go.mod")
+  use_tool go
+  go_will_do && return
+
+  url=https://dl.google.com/go/go$wanted.$os-$(architecture).tar.gz
+  conda_install go "go-nocgo=${wanted%.*}" || install_archive go "$url" "$url.sha256" --strip-components=1 || true
+  hash -r
+  go_will_do || die "Install Go $wanted or later from https://go.dev/dl/, then run this again."
+}
+
+# Go itself is the judge: an older one may fetch the version that go.mod asks for.
+go_will_do() {
+  have go && go -C "$root" list -m >/dev/null 2>&1
+}
+
+need_node() {
+  local site=https://nodejs.org/dist/$node_release archive
+  use_tool node
+  node_will_do && return
+
+  archive=node-$node_release-$os-$(architecture | sed 's/amd64/x64/').tar.gz
+  conda_install node 'nodejs=22' || install_archive node "$site/$archive" "$site/SHASUMS256.txt" --strip-components=1 || true
+  hash -r
+  node_will_do || die "Install Node.js 22.13 or later from https://nodejs.org/, then run this again."
+}
+
+# The versions that Vite and ESLint both support.
+node_will_do() {
+  have node && have npm && node -e '
+    const [major, minor] = process.versions.node.split(".").map(Number);
+    process.exit(major >= 24 || minor >= { 20: 19, 22: 13 }[major] ? 0 : 1);'
+}
+
+need_window_libraries() {
+  if [[ $os == darwin ]]; then
+    xcode-select -p >/dev/null 2>&1 || die "Run xcode-select --install, then run this again."
+  elif have gcc && have g++ && pkg-config --exists gtk+-3.0 webkit2gtk-4.1 2>/dev/null; then
+    return
+  elif have apt-get; then
+    apt_install build-essential pkg-config libgtk-3-dev libwebkit2gtk-4.1-dev
+  else
+    die "Install a C compiler, GTK 3 and WebKitGTK 4.1, then run this again.
+  Fedora: sudo dnf install gcc gcc-c++ pkgconf-pkg-config gtk3-devel webkit2gtk4.1-devel
+  Arch:   sudo pacman -S base-devel gtk3 webkit2gtk-4.1"
+  fi
+}
+
+need_window_test_tools() {
+  if have apt-get; then
+    apt_install xvfb xauth xdotool openbox dbus dbus-x11 gnome-keyring fonts-dejavu-core imagemagick
+    return
+  fi
+  local name
+  for name in Xvfb xauth xdotool openbox dbus-daemon gnome-keyring-daemon import; do
+    need_command "$name"
+  done
+}
+
+# The version is fixed, because each release finds new things to report.
+need_golangci_lint() {
+  use_tool golangci-lint
+  [[ $(golangci-lint version --short 2>/dev/null) == "$golangci_lint_version" ]] && return
+  # conda-forge's build does not know its own version.
+  compgen -G "$cache/tools/golangci-lint/conda-meta/golangci-lint-$golangci_lint_version-*" >/dev/null && return
+
+  if ! conda_install golangci-lint "golangci-lint=$golangci_lint_version"; then
+    say "Compiling golangci-lint, which takes several minutes"
+    GOBIN=$cache/tools/golangci-lint/bin go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$golangci_lint_version"
+  fi
+  hash -r
+}
