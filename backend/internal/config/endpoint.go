@@ -26,7 +26,7 @@ func (c *Config) Endpoint(ctx context.Context) (provider.Endpoint, error) {
 		return c.localEndpoint(ctx, connection, chosen.guessed)
 	}
 	endpoint := c.endpointOf(chosen.id, connection)
-	if endpoint.Key, _ = c.keyFor(ctx, chosen.id, connection.baseURL); endpoint.Key == "" {
+	if endpoint.Key = c.keyFor(ctx, chosen.id, connection.baseURL); endpoint.Key == "" {
 		return provider.Endpoint{}, c.missingKey(ctx, endpoint)
 	}
 	return endpoint, nil
@@ -40,16 +40,14 @@ func (c *Config) endpointOf(id provider.ID, connection connection) provider.Endp
 	return endpoint
 }
 
-// keyFor returns the key that may go to address, and where it is kept.
-func (c *Config) keyFor(ctx context.Context, id provider.ID, address string) (string, KeyPlace) {
-	if key, place := c.keyAtHand(id, address); key != "" || place == NoKey {
-		return key, place
+// keyFor returns the key that may go to address, if there is one.
+func (c *Config) keyFor(ctx context.Context, id provider.ID, address string) string {
+	key, place := c.keyAtHand(id, address)
+	if key == "" && place == KeyInKeyring {
+		c.keys.load(ctx, id)
+		key, _ = c.keyAtHand(id, address)
 	}
-	c.keys.load(ctx, id)
-	if key, place := c.keyAtHand(id, address); key != "" {
-		return key, place
-	}
-	return "", NoKey
+	return key
 }
 
 // keyAtHand does not ask the keyring. For a key that the saved settings place there

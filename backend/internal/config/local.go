@@ -49,7 +49,7 @@ type probe struct {
 func (c *Config) localEndpoint(ctx context.Context, wanted connection, guessed bool) (provider.Endpoint, error) {
 	if wanted.baseURL != "" && wanted.model != "" && !guessed {
 		endpoint := c.endpointOf(provider.Local, wanted)
-		endpoint.Key, _ = c.keyFor(ctx, provider.Local, wanted.baseURL)
+		endpoint.Key = c.keyFor(ctx, provider.Local, wanted.baseURL)
 		return endpoint, ctx.Err()
 	}
 	found := c.findLocal(ctx, wanted)
@@ -92,7 +92,7 @@ func (c *Config) findLocal(ctx context.Context, wanted connection) probe {
 		answers[i] = make(chan probe, 1)
 		go func() {
 			endpoint := c.endpointOf(provider.Local, connection{address, wanted.model})
-			endpoint.Key, _ = c.keyFor(ctx, provider.Local, address)
+			endpoint.Key = c.keyFor(ctx, provider.Local, address)
 			answers[i] <- probeServer(ctx, endpoint)
 		}()
 	}

@@ -184,7 +184,7 @@ func (c *Config) EndpointFor(ctx context.Context, form Connection) (provider.End
 	}
 	endpoint := c.endpointOf(info.ID, wanted)
 	if endpoint.Key = key; key == "" {
-		endpoint.Key, _ = c.keyFor(ctx, info.ID, wanted.baseURL)
+		endpoint.Key = c.keyFor(ctx, info.ID, wanted.baseURL)
 	}
 	if endpoint.Key == "" && info.NeedsKey {
 		return provider.Endpoint{}, c.missingKey(ctx, endpoint)

@@ -21,7 +21,7 @@ func TestASavedKeyBecomesUsableAfterALateUnlock(t *testing.T) {
 
 	c := m.restart()
 	wantNoModel(t, c, "locked")
-	c.UseKeyring(m.keyring, time.Hour) // a second full wait would hang the test
+	c.WaitForKeyring(time.Hour) // a second full wait would hang the test
 	if settings := c.Settings(t.Context()); settings.Ready || !strings.Contains(settings.Notice, "locked") {
 		t.Errorf("settings = %+v", settings)
 	}

@@ -59,7 +59,7 @@ func (d *dialect) adapt(f *fault) bool {
 	case d.thinks && !d.tightCap &&
 		blames("max_tokens", "max_completion_tokens", "max_output_tokens", "in the output", "in the completion"):
 		d.tightCap = true
-	case d.responses && d.mayFallBack && f.kind == problem.Rejected:
+	case d.responses && d.mayFallBack && f.kind == problem.Rejected && f.reason != filtered:
 		d.responses = false
 	case !d.responses && d.streamUsage && blames("stream_options"):
 		d.streamUsage = false

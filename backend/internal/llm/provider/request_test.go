@@ -188,6 +188,15 @@ func TestALocalModelThatThinksIsGivenRoom(t *testing.T) {
 	}
 }
 
+func TestALocalModelThatRamblesGetsNoMoreRoom(t *testing.T) {
+	client, server := scripted(t, provider.Local, llmtest.Truncated("And so on"), llmtest.Text("ok"))
+	if reply, _ := ask(t, client, question()); !reply.Truncated {
+		t.Errorf("reply = %+v", reply)
+	}
+	ask(t, client, question())
+	wantJSON(t, server.Requests()[1].Body, map[string]string{"max_tokens": "500"})
+}
+
 func TestEndpointAndClientPrintNoSecret(t *testing.T) {
 	endpoint := provider.Endpoint{Provider: provider.OpenAI, BaseURL: "https://ann:secret@proxy.example/secret?key=secret", Key: testKey}
 	encoded, err := json.Marshal(struct{ E provider.Endpoint }{endpoint})

@@ -88,7 +88,8 @@ func TestOpenAIEndings(t *testing.T) {
 		llmtest.Events(helloDelta, `{"type":"response.failed","response":{"error":{"code":"server_error","message":"Oops"}}}`),
 		llmtest.Events(`{"type":"error","code":"context_length_exceeded","message":"Too much"}`),
 		llmtest.Fail(429, `{"error":{"type":"insufficient_quota"}}`),
-		llmtest.Fail(404, `{"error":{"code":"model_not_found"}}`))
+		llmtest.Fail(404, `{"error":{"code":"model_not_found"}}`),
+		llmtest.Events(`{"type":"response.incomplete","response":{"incomplete_details":{"reason":"content_filter"}}}`))
 	if reply, streamed := ask(t, client, question()); reply.Text != "Hello" || streamed != "Hello" || reply.Truncated {
 		t.Errorf("plain JSON gave %+v, streamed %q", reply, streamed)
 	}
@@ -98,6 +99,7 @@ func TestOpenAIEndings(t *testing.T) {
 	for _, kind := range []problem.Kind{problem.CutOff, problem.ProviderDown, problem.PromptTooLong, problem.NoCredit, problem.UnknownModel} {
 		wantFailure(t, client, kind)
 	}
+	wantFailure(t, client, problem.Rejected, "content rules")
 }
 
 func TestProxyWithoutResponsesGetsChatCompletions(t *testing.T) {
