@@ -129,8 +129,8 @@ func TestFaults(t *testing.T) {
 		{"SELECT abs(-9223372036854775807 - 1)", source.Failed, "", "overflow"},
 		{"SELECT 1" + strings.Repeat(" ", 1<<20), source.TooLarge, "", "1 MB"},
 	} {
-		if got := wantFault(t, db, test.sql, test.fault, test.words); got.Name != test.name {
-			t.Errorf("%s: got the name %q, want %q", test.sql, got.Name, test.name)
+		if got := wantFault(t, db, test.sql, test.fault, test.words); got != test.name {
+			t.Errorf("%s: got the name %q, want %q", test.sql, got, test.name)
 		}
 	}
 }

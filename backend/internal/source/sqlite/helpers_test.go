@@ -84,18 +84,19 @@ func wantRows(t testing.TB, db source.Source, sql, want string) {
 	}
 }
 
-func wantFault(t testing.TB, db source.Source, sql string, fault source.Fault, words string) *source.QueryError {
+// wantFault returns the name that the fault is about.
+func wantFault(t testing.TB, db source.Source, sql string, fault source.Fault, words string) string {
 	t.Helper()
 	err := db.Query(t.Context(), sql, &result{})
 	got, ok := errors.AsType[*source.QueryError](err)
 	if !ok {
 		t.Errorf("%.200s\ngot %v, want the fault %s", sql, err, fault)
-		return &source.QueryError{}
+		return ""
 	}
 	if got.Fault != fault || !strings.Contains(got.Message, words) {
 		t.Errorf("%.200s\ngot %s %q, want %s with %q", sql, got.Fault, got.Message, fault, words)
 	}
-	return got
+	return got.Name
 }
 
 func wantBadFile(t testing.TB, err error, words string) {

@@ -60,8 +60,8 @@ func TestMisspeltQuotedColumnIsAnError(t *testing.T) {
 		`SELECT id FROM t ORDER BY "amout" DESC`,
 		`WITH c AS (SELECT "amout" AS x FROM t) SELECT * FROM c`,
 	} {
-		if got := wantFault(t, db, sql, source.UnknownColumn, "no such column: amout"); got.Name != "amout" {
-			t.Errorf("%s: got the name %q", sql, got.Name)
+		if got := wantFault(t, db, sql, source.UnknownColumn, "no such column: amout"); got != "amout" {
+			t.Errorf("%s: got the name %q", sql, got)
 		}
 	}
 	wantFault(t, db, `SELECT strftime("%Y", 'now')`, source.UnknownColumn, "single quotes")
