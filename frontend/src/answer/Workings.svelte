@@ -7,6 +7,8 @@
   import SqlBlock from './SqlBlock.svelte'
 
   let { answer }: { answer: Answer } = $props()
+
+  const NOTICEABLE_MS = 100
 </script>
 
 <Disclosure label="How this was worked out">
@@ -22,10 +24,16 @@
               {step.label}
               {#if step.status !== 'done'}<span class="aside">· this try was not used</span>{/if}
             </p>
-            {#if step.error}<p class="aside">{step.error}</p>{/if}
-            {#if step.sql && (step.sql !== answer.sql || step.status !== 'done')}<code>{step.sql}</code>{/if}
+            {#if step.error || (step.sql && step.sql !== answer.sql)}
+              <Disclosure label="Technical details">
+                <code>{step.sql}</code>
+                <p class="aside">{step.error}</p>
+              </Disclosure>
+            {/if}
           </div>
-          <span class="aside duration">{formatDuration(step.duration_ms)}</span>
+          {#if step.duration_ms >= NOTICEABLE_MS}
+            <span class="aside duration">{formatDuration(step.duration_ms)}</span>
+          {/if}
         </li>
       {/each}
     </ol>

@@ -27,9 +27,10 @@ const markdown = new Marked({
 
 /** A model's words with light formatting. They can never yield a link, an image or HTML of their own. */
 export function renderMarkdown(text: string): DocumentFragment {
-  return DOMPurify.sanitize(markdown.parse(text, { async: false }), {
+  const fragment = DOMPurify.sanitize(markdown.parse(text, { async: false }), {
     ALLOWED_TAGS: allowedTags,
     ALLOWED_ATTR: ['start', 'align'],
     RETURN_DOM_FRAGMENT: true,
   })
+  return fragment ?? document.createDocumentFragment()
 }

@@ -1,5 +1,6 @@
 import type { XAXisComponentOption, YAXisComponentOption } from 'echarts'
 import type { Chart } from '../bridge/types'
+import { locale } from '../values/locale'
 import type { Palette } from './palette'
 import type { PlotChart } from './shape'
 
@@ -17,12 +18,12 @@ const grains: Record<Grain, { shortest: number; format: Intl.DateTimeFormatOptio
   '': { shortest: 1000, format: { dateStyle: 'medium' } },
 }
 
-const compact = new Intl.NumberFormat(undefined, { notation: 'compact', maximumSignificantDigits: 4 })
-const plain = new Intl.NumberFormat(undefined, { maximumSignificantDigits: 6 })
+const compact = new Intl.NumberFormat(locale, { notation: 'compact', maximumSignificantDigits: 4 })
+const plain = new Intl.NumberFormat(locale, { maximumSignificantDigits: 6 })
 
 /** Formats in UTC: a stored date has no zone, and must not slip a day in the user's. */
 export function timeFormatter(grain: Grain): (time: number) => string {
-  const format = new Intl.DateTimeFormat(undefined, { ...grains[grain].format, timeZone: 'UTC' })
+  const format = new Intl.DateTimeFormat(locale, { ...grains[grain].format, timeZone: 'UTC' })
   return (time) => format.format(time)
 }
 

@@ -18,6 +18,7 @@ export function heightOf(chart: PlotChart): number {
 
 export function titleOf({ series, axis }: PlotChart): string {
   const names = series.map(({ name }) => name)
-  if (names.length > 1) return axis && `By ${axis}`
-  return [...names, axis].filter(Boolean).join(' by ')
+  const grouping = axis.replace(/^\p{Lu}(?=\p{Ll})/u, (initial) => initial.toLowerCase())
+  if (names.length > 1) return grouping && `By ${grouping}`
+  return [...names, grouping].filter(Boolean).join(' by ')
 }

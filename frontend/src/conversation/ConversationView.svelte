@@ -35,7 +35,7 @@
   }
 
   function stopOnEscape(event: KeyboardEvent) {
-    const closesOverlay = event.defaultPrevented || document.querySelector('[role="dialog"], [role="menu"]')
+    const closesOverlay = document.querySelector('[role="dialog"], [role="menu"]')
     if (event.key === 'Escape' && !event.isComposing && !closesOverlay) conversation.stop()
   }
 
@@ -45,7 +45,7 @@
   }
 </script>
 
-<svelte:window onkeydown={stopOnEscape} />
+<svelte:window onkeydowncapture={stopOnEscape} />
 
 <div class="scroller">
   {#each conversation.turns as turn (turn)}
@@ -86,8 +86,11 @@
 
   /* Leaves out the scroll bar's width, so that the composer lines up with the answers. */
   .composer {
-    margin-right: 12px;
-    padding-block: 6px 18px;
+    position: relative;
+    z-index: 3;
+    margin: -16px var(--scroll-bar) 0 0;
+    padding-block: 24px 18px;
+    background: linear-gradient(transparent, var(--page) 16px);
   }
 
   article {
@@ -95,6 +98,7 @@
   }
 
   article:last-child {
+    padding-bottom: 28px;
     min-height: 100%;
   }
 

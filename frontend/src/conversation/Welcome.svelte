@@ -25,7 +25,7 @@
     <Notice
       tone="calm"
       title="One step before your first question"
-      message="Choose the AI model that will answer. It can be an online service, or one that runs on this computer."
+      message="Choose the AI model that will answer: an online service, or one on this computer."
     >
       <Button variant="primary" size="small" onclick={onsettings}>Choose a model</Button>
     </Notice>

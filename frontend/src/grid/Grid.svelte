@@ -1,6 +1,7 @@
 <script lang="ts">
   import { untrack } from 'svelte'
   import { VirtualList } from '../ui/virtualList.svelte'
+  import { locale } from '../values/locale'
   import { stretchWidths, widthOf } from './columns'
   import { moveCursor, type Cursor } from './cursor'
   import GridCell from './GridCell.svelte'
@@ -17,7 +18,7 @@
   const scroll = new RowScroll(() => rows.total)
   const shownRows = $derived(Array.from({ length: scroll.end - scroll.first }, (_, index) => scroll.first + index))
   const numbered = $derived(rows.total > VISIBLE_ROWS)
-  const gutter = $derived(numbered ? widthOf(rows.total.toLocaleString().length) - 20 : 0)
+  const gutter = $derived(numbered ? widthOf(rows.total.toLocaleString(locale).length) - 20 : 0)
   const widths = $derived(stretchWidths(rows.columns, room - gutter))
 
   const across = new VirtualList(() => {
@@ -96,7 +97,7 @@
   <div class="body" role="rowgroup" style:height="{scroll.bodyHeight}px">
     {#each shownRows as row (row)}
       <div class="row" role="row" aria-rowindex={row + 2} style:top="{scroll.topOf(row)}px">
-        {#if numbered}<span class="number" aria-hidden="true">{(row + 1).toLocaleString()}</span>{/if}
+        {#if numbered}<span class="number" aria-hidden="true">{(row + 1).toLocaleString(locale)}</span>{/if}
         {#each across.items as { index, start, size } (index)}
           <GridCell
             id="{id}-{row}-{index}"
@@ -116,9 +117,9 @@
 
 <style>
   .grid {
-    --scroll-bar: 0px;
+    --bar-below: 0px;
 
-    max-height: calc(var(--row-height) * (var(--visible-rows) + 1) + var(--scroll-bar));
+    max-height: calc(var(--row-height) * (var(--visible-rows) + 1) + var(--bar-below));
     overflow: hidden;
     outline: none;
     font-size: 13px;
@@ -131,7 +132,7 @@
   }
 
   .scrolls-across {
-    --scroll-bar: 12px;
+    --bar-below: var(--scroll-bar);
 
     overflow-x: scroll;
   }
@@ -160,7 +161,7 @@
 
   .row:hover,
   .head {
-    background: var(--panel);
+    background: var(--stripe);
   }
 
   .head {

@@ -20,7 +20,7 @@
 </script>
 
 {#if rows.total === 0 && rows.complete}
-  <p class="nothing">{rows.notice || 'Nothing in the data matched.'}</p>
+  <p class="nothing">{rows.notice || 'No rows to show'}</p>
 {:else}
   <Grid {rows} />
   <footer>

@@ -40,9 +40,23 @@
 
   label {
     display: flex;
-    align-items: center;
+    align-items: baseline;
     gap: 8px;
     margin-top: 6px;
+  }
+
+  [type='radio'] {
+    flex: none;
+    align-self: center;
+    width: 16px;
+    height: 16px;
+    border: 1px solid var(--text-quiet);
+    border-radius: 50%;
+    appearance: none;
+  }
+
+  [type='radio']:checked {
+    border: 5px solid var(--accent-text);
   }
 
   small {

@@ -8,7 +8,7 @@
   const held = $derived(form.provider?.key ?? 'none')
   const hints = $derived({
     none: form.provider?.needs_key
-      ? `A key is like a password for this app. Create one in your ${form.provider.name} account, under “API keys”.`
+      ? `A kind of password. Create one in your ${form.provider.name} account, under “API keys”.`
       : 'Only needed if your server asks for one.',
     keyring: 'Your key is saved in this computer’s secure password store.',
     memory: 'Your key is kept only until you close the app.',

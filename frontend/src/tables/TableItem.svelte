@@ -1,6 +1,7 @@
 <script lang="ts">
   import ChevronRight from '@lucide/svelte/icons/chevron-right'
   import type { Table } from '../bridge/types'
+  import { locale } from '../values/locale'
   import ColumnList from './ColumnList.svelte'
 
   interface Props {
@@ -22,7 +23,7 @@
   {:else if rows === null}
     <span class="count" title="Counting these rows failed or took too long">Not counted</span>
   {:else if rows !== undefined}
-    <span class="count">{rows.toLocaleString()}<span class="screen-reader-only">rows</span></span>
+    <span class="count">{rows.toLocaleString(locale)}<span class="screen-reader-only">rows</span></span>
   {/if}
 </button>
 

@@ -16,7 +16,7 @@
 
 <style>
   details {
-    scroll-margin: 16px;
+    scroll-margin: 28px;
   }
 
   summary {

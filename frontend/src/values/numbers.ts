@@ -1,11 +1,12 @@
 import type { Cell } from '../bridge/types'
+import { locale } from './locale'
 
 const MOST_EXACT_DECIMALS = 4
 const SMALLEST_PLAIN = 1e-6
 const LARGEST_PLAIN = 1e21
 
-const scientific = new Intl.NumberFormat(undefined, { notation: 'scientific', maximumSignificantDigits: 4 })
-const twoDigits = new Intl.NumberFormat(undefined, { maximumSignificantDigits: 2 })
+const scientific = new Intl.NumberFormat(locale, { notation: 'scientific', maximumSignificantDigits: 4 })
+const twoDigits = new Intl.NumberFormat(locale, { maximumSignificantDigits: 2 })
 const fixedFormats: Intl.NumberFormat[] = []
 
 export function isNumber(cell: Cell): boolean {
@@ -22,6 +23,8 @@ export function decimalsFor(cells: Cell[]): number {
     largest = Math.max(largest, size)
     if (cell.kind === 'real') exact = Math.max(exact, exactDecimals(size))
   }
+  // A large amount with one decimal is most often money that happens to end in a zero.
+  if (exact === 1 && largest >= 100) return 2
   if (exact <= MOST_EXACT_DECIMALS) return exact
   return largest >= 1 ? 2 : Math.min(6, 2 - Math.floor(Math.log10(largest)))
 }
@@ -49,7 +52,7 @@ export function formatNumber(cell: Cell, decimals: number): string {
 }
 
 function fixed(decimals: number): Intl.NumberFormat {
-  return (fixedFormats[decimals] ??= new Intl.NumberFormat(undefined, {
+  return (fixedFormats[decimals] ??= new Intl.NumberFormat(locale, {
     minimumFractionDigits: decimals,
     maximumFractionDigits: decimals,
   }))

@@ -1,8 +1,10 @@
-const oneDecimal = new Intl.NumberFormat(undefined, { maximumFractionDigits: 1 })
+import { locale } from './locale'
+
+const oneDecimal = new Intl.NumberFormat(locale, { maximumFractionDigits: 1 })
 
 /** "1 row", "2,240 rows". */
 export function countOf(count: number, noun: string): string {
-  return `${count.toLocaleString()} ${noun}${count === 1 ? '' : 's'}`
+  return `${count.toLocaleString(locale)} ${noun}${count === 1 ? '' : 's'}`
 }
 
 export function formatBytes(bytes: number): string {

@@ -19,7 +19,7 @@
       <button {...props} class="trigger">
         <span class="tile"><Database size={18} /></span>
         <span class="lines">
-          <span class="name one-line" title={open.database.path}>{open.database.name}</span>
+          <span class="name one-line">{open.database.name}</span>
           <span class="badge" title="This app can read your data but never change it"><Lock size={10} />Read-only</span>
         </span>
         <ChevronsUpDown size={15} />

@@ -19,6 +19,7 @@
 
 <style>
   div {
+    margin-right: var(--scroll-bar);
     padding: 16px max(32px, (100% - var(--reading-width)) / 2) 8px;
   }
 </style>

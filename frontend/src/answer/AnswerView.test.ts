@@ -1,0 +1,67 @@
+import { render, screen } from '@testing-library/svelte'
+import { userEvent } from '@testing-library/user-event'
+import { expect, test, vi } from 'vitest'
+import { backendContext } from '../bridge/context'
+import type { Answer, Chart } from '../bridge/types'
+import { Turn } from '../conversation/turn.svelte'
+import { fakeBackend } from '../testing/backend'
+import { answer, column, integer, missing, real, result, text } from '../testing/fixtures'
+import AnswerView from './AnswerView.svelte'
+
+const figure: Chart = { kind: 'figure', series: [{ name: 'Orders', values: [integer(1500)] }] }
+
+function show(changes: Partial<Answer>) {
+  const backend = fakeBackend()
+  const onremedy = vi.fn()
+  const turn = new Turn('How many?')
+  turn.apply({ run: turn.run, parent: '', sequence: 0, type: 'end', answer: answer(changes) })
+  render(AnswerView, { props: { turn, onremedy }, context: backendContext(backend) })
+  return { backend, onremedy }
+}
+
+const texts = (role: string) => screen.getAllByRole(role).map((element) => element.textContent.trim())
+
+test('a figure is not repeated in a grid', () => {
+  show({ chart: figure, result: result([column('Orders', 'measure')], [[integer(1500)]]) })
+  expect(texts('definition')).toEqual(['1,500'])
+  expect(screen.queryByRole('grid')).toBeNull()
+})
+
+test('a figure keeps its grid when that says more', () => {
+  const columns = [column('Country', 'text'), column('Orders', 'measure')]
+  show({ chart: figure, result: result(columns, [[text('Peru'), integer(1500)]]) })
+  expect(texts('gridcell')).toEqual(['Peru', '1,500'])
+})
+
+test('the grid shows columns of the same name, each by its role', () => {
+  const rows = [
+    [integer(2024), real(2024.25)],
+    [missing, integer(3)],
+  ]
+  show({ result: result([column('A', 'label'), column('A', 'measure')], rows) })
+  expect(texts('columnheader')).toEqual(['A', 'A'])
+  expect(texts('gridcell')).toEqual(['2024', '2,024.25', 'empty', '3.00'])
+})
+
+test('an empty result says so in place of a grid', () => {
+  show({ result: result([column('Name', 'text')], []) })
+  expect(screen.queryByText('No rows to show')).not.toBeNull()
+})
+
+test('a failure offers its next step, and marks what was found as unfinished', async () => {
+  const { onremedy } = show({
+    status: 'failed',
+    problem: { kind: 'wrong_key', message: 'The key was refused.' },
+    result: result([column('Name', 'text')], [[text('Ann')]]),
+  })
+  await userEvent.click(screen.getByRole('button', { name: 'Open settings' }))
+  expect(onremedy).toHaveBeenCalledWith('settings')
+  expect(screen.queryByText(/Found so far/)).not.toBeNull()
+})
+
+test('the query can be copied', async () => {
+  const { backend } = show({ sql: 'SELECT 1' })
+  await userEvent.click(screen.getByText('How this was worked out'))
+  await userEvent.click(screen.getByRole('button', { name: 'Copy' }))
+  expect(backend.copyText).toHaveBeenCalledWith('SELECT 1')
+})

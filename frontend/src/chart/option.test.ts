@@ -1,0 +1,49 @@
+import { expect, test } from 'vitest'
+import { integer, missing, real } from '../testing/fixtures'
+import { timeFormatter } from './axes'
+import { chartOption } from './option'
+import { readPalette } from './palette'
+import { isHorizontal, titleOf, type PlotChart } from './shape'
+import { tooltipFor } from './tooltip'
+
+const palette = readPalette(document.body, false)
+
+function bars(labels: string[], values = labels.map(() => integer(5))): PlotChart {
+  return { kind: 'bar', axis: 'Month', labels, series: [{ name: 'Sales', values }], note: '' }
+}
+
+test("labels keep the query's order, over a zero baseline", () => {
+  const months = ['Jan', 'Feb', 'Mar', 'Apr']
+  expect(chartOption(bars(months), palette)).toMatchObject({ xAxis: { data: months }, yAxis: { scale: false } })
+  expect(titleOf(bars(months))).toBe('Sales by month')
+})
+
+test('long or many labels turn the bars, with the first on top', () => {
+  expect(isHorizontal(bars([...'abcdefghijklm']))).toBe(true)
+  expect(chartOption(bars(['For Those About To Rock', 'b']), palette)).toMatchObject({ yAxis: { inverse: true } })
+})
+
+test('missing and infinite values are gaps in a line', () => {
+  const series = [{ name: 'Sales', values: [real(1.5), missing, real('Infinity')] }]
+  const chart: PlotChart = { kind: 'line', axis: '', labels: [...'abc'], times: [1, 2, 3], grain: 'day', series, note: '' }
+  expect(chartOption(chart, palette).series).toMatchObject([
+    {
+      data: [
+        [1, 1.5],
+        [2, null],
+        [3, null],
+      ],
+    },
+  ])
+})
+
+test('a date keeps its day in Denver', () => {
+  const time = Date.UTC(2022, 7, 5)
+  expect(new Date(time).getDate()).toBe(4)
+  expect(timeFormatter('day')(time)).toBe('Aug 5, 2022')
+})
+
+test('a tooltip shows markup as text, and every digit', () => {
+  const tooltip = tooltipFor(bars(['<img src=x>'], [integer('9007199254740993')]), 0, palette.series)
+  expect(tooltip.textContent).toBe('<img src=x>Sales9,007,199,254,740,993')
+})

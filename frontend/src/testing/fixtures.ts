@@ -1,0 +1,53 @@
+import type { Answer, Cell, Database, Result, ResultColumn, Settings, Table } from '../bridge/types'
+
+export const integer = (value: number | string): Cell => ({ kind: 'integer', text: String(value) })
+export const real = (value: number | string): Cell => ({ kind: 'real', text: String(value) })
+export const text = (value: string): Cell => ({ kind: 'text', text: value })
+export const missing: Cell = { kind: 'null', text: '' }
+
+export function column(title: string, role: ResultColumn['role']): ResultColumn {
+  return { name: title.toLowerCase(), title, role }
+}
+
+export function result(columns: ResultColumn[], rows: Cell[][]): Result {
+  return { id: 'result', columns, preview: { rows, total: rows.length, complete: true, notice: '' } }
+}
+
+export function table(name: string, changes: Partial<Table> = {}): Table {
+  return { name, view: false, columns: [], foreign_keys: [], error: '', ...changes }
+}
+
+export function database(name: string): Database {
+  return { id: name, name, path: `/data/${name}`, tables: [table('orders')], suggestions: ['How many orders?'] }
+}
+
+export function answer(changes: Partial<Answer>): Answer {
+  return {
+    status: 'answered',
+    text: '',
+    problem: null,
+    warnings: [],
+    steps: [],
+    sql: '',
+    result: null,
+    chart: null,
+    model: 'small',
+    duration_ms: 1200,
+    ...changes,
+  }
+}
+
+export function settings(changes: Partial<Settings> = {}): Settings {
+  return {
+    provider: 'openai',
+    providers: [
+      { id: 'openai', name: 'OpenAI', needs_key: true, base_url: 'https://a.test', model: 'small', key: 'keyring' },
+      { id: 'gemini', name: 'Gemini', needs_key: true, base_url: 'https://b.test', model: 'flash', key: 'none' },
+    ],
+    mode: 'auto',
+    timeout_seconds: 30,
+    ready: true,
+    notice: '',
+    ...changes,
+  }
+}
