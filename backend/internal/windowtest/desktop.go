@@ -1,0 +1,91 @@
+//go:build window && linux
+
+package windowtest
+
+import (
+	"context"
+	"net"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+	"time"
+
+	"sqlqueryagent/backend/internal/config/keyringtest"
+)
+
+const (
+	binaryVariable = "SQL_AGENT_WINDOW_BINARY"
+	windowTitle    = "SQL Query Agent"
+)
+
+// Desktop is one user's computer: a display, a session bus with a keyring, and a home folder.
+type Desktop struct {
+	// Home holds every file that the app writes, WebKit's too.
+	Home string
+
+	t       *testing.T
+	display *display
+	binary  string
+	env     []string
+}
+
+// NewDesktop starts a desktop that ends with the test. The app gets the NAME=value
+// pairs in env, and nothing from the test's own environment.
+func NewDesktop(t *testing.T, env ...string) *Desktop {
+	t.Helper()
+	binary := os.Getenv(binaryVariable)
+	if !filepath.IsAbs(binary) {
+		t.Fatalf("set %s to the absolute path of the built app", binaryVariable)
+	}
+	home := t.TempDir()
+	display := startDisplay(t, home)
+	return &Desktop{
+		Home: home, t: t, display: display, binary: binary,
+		env: slices.Concat(display.env, keyringtest.Start(t).Env, []string{"SQL_AGENT_HOME=" + filepath.Join(home, "app")}, env),
+	}
+}
+
+// Launch starts the app and waits for its first screen or, given a file, for that to open.
+func (d *Desktop) Launch(args ...string) *Window {
+	d.t.Helper()
+	address := freeAddress(d.t)
+	app := d.display.command(d.binary, args...)
+	app.Env = append(slices.Clone(d.env), "WEBKIT_INSPECTOR_HTTP_SERVER="+address)
+	app.Dir = d.Home
+	app.Stderr = d.t.Output()
+
+	w := &Window{t: d.t, display: d.display, stop: start(d.t, app)}
+	w.id = d.display.focus(windowTitle)
+	w.inspector = d.connect(address)
+	w.WaitFor("main", "")
+	if len(args) > 0 {
+		w.WaitFor("aside", "Read-only")
+	}
+	return w
+}
+
+func (d *Desktop) connect(address string) (page *inspector) {
+	d.t.Helper()
+	var err error
+	connected := eventually(patience, func() bool {
+		// A connection made before the page exists stays silent, so each try is short.
+		ctx, cancel := context.WithTimeout(d.t.Context(), 2*time.Second)
+		defer cancel()
+		page, err = dialInspector(ctx, address)
+		return err == nil
+	})
+	if !connected {
+		d.t.Fatalf("connect to the page: %v", err)
+	}
+	d.t.Cleanup(func() { _ = page.socket.CloseNow() })
+	return page
+}
+
+func freeAddress(t *testing.T) string {
+	t.Helper()
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	check(t, err)
+	defer listener.Close()
+	return listener.Addr().String()
+}

@@ -1,0 +1,77 @@
+//go:build window && linux
+
+package windowtest
+
+import (
+	"fmt"
+	"time"
+)
+
+// locateControl gives the middle of the last control whose name starts with the text,
+// or null while that is missing, disabled or covered.
+const locateControl = `name => {
+	const nameOf = control => control.ariaLabel ?? control.innerText.trim()
+	const control = [...document.querySelectorAll('button, summary, label, textarea, [role=menuitem], [role=option], [role=grid]')]
+		.findLast(control => !control.disabled && nameOf(control).startsWith(name))
+	if (!control) return null
+	control.scrollIntoView({ block: 'nearest' })
+	const { left, top, width, height } = control.getBoundingClientRect()
+	const x = Math.round(left + width / 2), y = Math.round(top + height / 2)
+	return control.contains(document.elementFromPoint(x, y)) ? { x, y } : null
+}`
+
+type point struct{ X, Y int }
+
+// Click clicks the control whose name starts with this text, once it has stopped moving.
+func (w *Window) Click(name string) {
+	w.t.Helper()
+	var before point
+	w.await(patience, fmt.Sprintf("the control %q", name), func() bool {
+		var now point
+		w.call(&now, locateControl, name)
+		still := now == before && now != point{}
+		before = now
+		return still
+	})
+	w.display.xdotool("mousemove", "--window", w.id, before.X, before.Y, "click", 1)
+}
+
+// Press presses keys, named as xdotool names them: Return, ctrl+a.
+func (w *Window) Press(keys ...string) {
+	w.t.Helper()
+	for _, key := range keys {
+		w.display.xdotool("key", key)
+	}
+}
+
+// Fill replaces the text of the field with this label.
+func (w *Window) Fill(label, text string) {
+	w.t.Helper()
+	w.Click(label)
+	w.WaitFor(":is(input, textarea):focus", "")
+	w.Press("ctrl+a")
+	w.display.xdotool("type", "--delay", 4, "--", text)
+	w.WaitForAll(":focus", text)
+}
+
+// Ask types a question and sends it.
+func (w *Window) Ask(question string) {
+	w.t.Helper()
+	w.Fill("Your question", question)
+	w.Press("Return")
+}
+
+// ChooseFile answers the system's file dialog.
+func (w *Window) ChooseFile(path string) {
+	w.t.Helper()
+	const title = "Open a database"
+	w.display.focus(title)
+	w.Press("ctrl+l")
+	w.display.xdotool("type", "--", path)
+	// The dialog ignores Return until it has looked the path up.
+	w.await(patience, "the file dialog to close", func() bool {
+		w.Press("Return")
+		return eventually(time.Second, func() bool { return w.display.find(title) == "" })
+	})
+	w.display.focus(windowTitle)
+}
