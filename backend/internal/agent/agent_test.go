@@ -22,7 +22,7 @@ func TestAnOrdinaryQuestionTakesTwoCalls(t *testing.T) {
 		t.Errorf("draft %q", h.draft())
 	}
 	first, second := h.server.Requests()[0], h.server.Requests()[1]
-	h.contains(first.Messages[0].Content, "SQLite", "2025-03-04", "amount", "orders.customer_id = customers.id")
+	h.contains(first.Messages[0].Content, "SQLite", "2025-03-04", "amount", "customer_id integer references customers(id)")
 	h.contains(strings.Join(first.Tools, " "), "query_database", "get_schema", "list_tables")
 	if second.Messages[0].Content != first.Messages[0].Content {
 		t.Error("the system prompt changed between calls")

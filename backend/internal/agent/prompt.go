@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"sqlqueryagent/backend/internal/llm"
 	"sqlqueryagent/backend/internal/query"
@@ -18,38 +19,40 @@ Call query_database with one query that answers the question, then answer from i
 - Where no query applies, begin your reply with CANNOT: if the data cannot answer (it can only be read), ASK: to have the question cleared up, or ABOUT: to describe the tables.
 `
 
-const directPrompt = "You turn questions into %s queries. Reply with one SELECT query in a ```sql block. Use only the tables and columns below.\n"
+const directPrompt = `You turn each question into one %s query on the tables below, and reply with the query alone. If the tables cannot answer it, reply CANNOT: and why.
+`
 
-const (
-	partialSchemaPrompt = "Call get_schema before you use one of the other tables.\n"
-	lastCallPrompt      = "\nNo more queries can be run. Answer now, with what you have."
-)
+const lastCallPrompt = "\nNo more queries can be run. Answer now, with what you have."
 
-// opening is the system prompt and the question. The first changes only with the
-// database and the day, so that servers can cache it.
+// opening is the conversation up to the question. Where the schema fits, all before
+// that changes only with the database and the day, so that servers can cache it.
 func (r *run) opening() []llm.Message {
 	schema := r.Runner.Schema
-	instructions := toolsPrompt
-	if r.direct {
-		instructions = directPrompt
-	}
 	about := r.Text
 	if len(r.Earlier) > 0 {
 		about += " " + r.Earlier[len(r.Earlier)-1].SQL
 	}
-	tables, whole := schema.Fit(about, r.schemaBudget())
-	if !whole && !r.direct {
-		tables += partialSchemaPrompt
+	tables, others := schema.Fit(about, r.schemaBudget())
+	described := schema.Describe(tables)
+	// The date comes first: next to the question, a small model takes it for a filter.
+	instructions := "Today is " + r.Today.Format(time.DateOnly) + ".\n"
+	if r.direct {
+		instructions += fmt.Sprintf(directPrompt, schema.Dialect.Name)
+	} else {
+		instructions += fmt.Sprintf(toolsPrompt, schema.Dialect.Name) + schema.Dialect.Tips + "\n"
+		if len(others) > 0 {
+			described += "Call get_schema before you use one of the other tables: " + schema.Names(others, r.schemaBudget()/4) + "\n"
+		}
 	}
-	system := slices.Concat(
-		tagged(llm.Words, fmt.Sprintf(instructions, schema.Dialect.Name)+schema.Dialect.Tips+"\n\nTables:\n"),
-		tagged(llm.Schema, tables),
-		tagged(llm.Words, "\nToday is "+r.Today.Format("2006-01-02, a Monday.")),
-	)
-	return []llm.Message{
-		{Role: llm.System, Parts: system},
-		{Role: llm.User, Parts: append(r.recap(), tagged(llm.Words, r.Text)...)},
+	messages := []llm.Message{{Role: llm.System, Parts: append(tagged(llm.Words, instructions+"\n"), tagged(llm.Schema, described)...)}}
+	if r.direct {
+		for _, example := range schema.Examples(tables) {
+			messages = append(messages,
+				llm.Message{Role: llm.User, Parts: tagged(llm.Schema, example.Question)},
+				llm.Message{Role: llm.Assistant, Parts: tagged(llm.Schema, example.SQL)})
+		}
 	}
+	return append(messages, llm.Message{Role: llm.User, Parts: append(r.recap(), tagged(llm.Words, r.Text)...)})
 }
 
 // recap retells the latest turns that fit their budget.
@@ -89,12 +92,12 @@ func (r *run) report(outcome *query.Outcome) []llm.Part {
 
 func (r *run) reminder() string {
 	if r.direct {
-		return "Reply with only the SQL query, in a ```sql block."
+		return "Reply with the SQL query alone."
 	}
 	return "You have not looked at the data. Call " + queryTool + " now."
 }
 
-func (r *run) schemaBudget() int { return min(r.Limits.Context/2, 24_000) }
+func (r *run) schemaBudget() int { return min(r.Limits.Context*2/5, 24_000) }
 
 func (r *run) resultBudget() int { return min(max(r.Limits.Context/16, 300), 4000) }
 

@@ -3,7 +3,6 @@ package cli
 import (
 	"crypto/rand"
 	"fmt"
-	"io"
 
 	"github.com/spf13/cobra"
 
@@ -56,7 +55,7 @@ func askFailure(err error) any { return agent.Failure(err) }
 
 // show prints what the flags ask to see of a run, keeping standard output clean for JSON.
 func (p *program) show(event agent.Event, progress *progress) {
-	var out io.Writer = p.stdout
+	out := p.stdout
 	if p.options.json {
 		out = p.stderr
 	}

@@ -28,45 +28,57 @@ func (s Schema) Readable() []*source.Table {
 	return tables
 }
 
-// Describe gives a line to each table, and one to each join between them.
+// Describe gives each table one line, in the form that models have seen most:
+// CREATE TABLE with names, bare types and keys, and nothing else.
 func (s Schema) Describe(tables []*source.Table) string {
 	var text strings.Builder
 	for _, table := range tables {
 		text.WriteString(s.tableLine(table) + "\n")
 	}
-	var joins []string
-	for _, table := range tables {
-		for _, key := range table.ForeignKeys {
-			joins = append(joins, s.joinCondition(table, key))
-		}
-	}
-	if len(joins) > 0 {
-		text.WriteString("Joins:\n" + strings.Join(joins, "\n") + "\n")
-	}
 	return text.String()
 }
 
 func (s Schema) tableLine(table *source.Table) string {
+	quote := s.Dialect.QuoteName
 	if table.Error != "" {
-		return fmt.Sprintf("%s cannot be read: %s", s.Dialect.QuoteName(table.Name), table.Error)
+		return fmt.Sprintf("-- %s cannot be read: %s", quote(table.Name), table.Error)
 	}
-	columns := make([]string, len(table.Columns))
-	for i, column := range table.Columns {
-		declared, _, _ := strings.Cut(column.Type, "(")
-		columns[i] = strings.TrimSpace(s.Dialect.QuoteName(column.Name) + " " + strings.ToLower(declared))
+	var parts, primaryKey []string
+	for _, column := range table.Columns {
 		if column.PrimaryKey {
-			columns[i] += " key"
+			primaryKey = append(primaryKey, column.Name)
 		}
 	}
-	return fmt.Sprintf("%s(%s)", s.Dialect.QuoteName(table.Name), strings.Join(columns, ", "))
+	for _, column := range table.Columns {
+		declared, _, _ := strings.Cut(column.Type, "(")
+		part := strings.TrimSpace(quote(column.Name) + " " + strings.ToLower(declared))
+		if column.PrimaryKey && len(primaryKey) == 1 {
+			part += " primary key"
+		}
+		for _, key := range table.ForeignKeys {
+			if slices.Equal(key.Columns, []string{column.Name}) {
+				part += fmt.Sprintf(" references %s(%s)", quote(key.Table), s.list(key.References))
+			}
+		}
+		parts = append(parts, part)
+	}
+	if len(primaryKey) > 1 {
+		parts = append(parts, fmt.Sprintf("primary key (%s)", s.list(primaryKey)))
+	}
+	for _, key := range table.ForeignKeys {
+		if len(key.Columns) > 1 {
+			parts = append(parts, fmt.Sprintf("foreign key (%s) references %s(%s)", s.list(key.Columns), quote(key.Table), s.list(key.References)))
+		}
+	}
+	return fmt.Sprintf("CREATE TABLE %s (%s);", quote(table.Name), strings.Join(parts, ", "))
 }
 
-func (s Schema) joinCondition(table *source.Table, key source.ForeignKey) string {
-	pairs := make([]string, len(key.Columns))
-	for i, column := range key.Columns {
-		pairs[i] = s.Qualified(table.Name, column) + " = " + s.Qualified(key.Table, key.References[i])
+func (s Schema) list(names []string) string {
+	quoted := make([]string, len(names))
+	for i, name := range names {
+		quoted[i] = s.Dialect.QuoteName(name)
 	}
-	return strings.Join(pairs, " AND ")
+	return strings.Join(quoted, ", ")
 }
 
 // Qualified spells table.column as a query must.

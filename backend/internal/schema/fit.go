@@ -9,15 +9,14 @@ import (
 	"sqlqueryagent/backend/internal/words"
 )
 
-// Fit describes the whole schema if that takes no more than budget tokens, and
-// else the tables that the question seems to be about, and the names of others.
-func (s Schema) Fit(question string, budget int) (text string, whole bool) {
+// Fit chooses every table if describing them takes no more than budget tokens,
+// and else those that the question seems to be about.
+func (s Schema) Fit(question string, budget int) (chosen, others []*source.Table) {
 	tables := s.Readable()
-	if text = s.Describe(tables); llm.EstimateTokens(text) <= budget {
-		return text, true
+	if llm.EstimateTokens(s.Describe(tables)) <= budget {
+		return tables, nil
 	}
-	var chosen, others []*source.Table
-	left := budget * 3 / 4
+	left := budget
 	for _, table := range byRelevance(tables, question) {
 		if cost := llm.EstimateTokens(s.Describe([]*source.Table{table})); cost <= left {
 			chosen, left = append(chosen, table), left-cost
@@ -25,7 +24,7 @@ func (s Schema) Fit(question string, budget int) (text string, whole bool) {
 			others = append(others, table)
 		}
 	}
-	return s.Describe(chosen) + "Other tables: " + s.Names(others, budget/4) + "\n", false
+	return chosen, others
 }
 
 func byRelevance(tables []*source.Table, question string) []*source.Table {
