@@ -2,6 +2,7 @@ version: "2"
 
 run:
   build-tags:
+    - measure
     - realmodel
     - webkit2_41
     - window

@@ -3,6 +3,7 @@ package desktop
 import (
 	"context"
 
+	"sqlqueryagent/backend/internal/agent"
 	"sqlqueryagent/backend/internal/config"
 	"sqlqueryagent/backend/internal/llm/provider"
 	"sqlqueryagent/backend/internal/service"
@@ -55,6 +56,11 @@ func (b *Bridge) CountRows(database, table string) (int64, error) {
 // Ask starts a run.
 func (b *Bridge) Ask(request workspace.Request) error {
 	return do(b, func() error { return b.workspace.Ask(request) })
+}
+
+// DoubleCheck works an answer out again.
+func (b *Bridge) DoubleCheck(request workspace.Request, sql string) (*agent.DoubleCheck, error) {
+	return call(b, func() (*agent.DoubleCheck, error) { return b.workspace.DoubleCheck(request, sql) })
 }
 
 // Stop ends a run.

@@ -17,6 +17,10 @@ type Answer struct {
 	Status   Status
 	Text     string
 	Warnings []Warning
+	// Caveats say what a total includes, and Explanation what the query does, in plain words.
+	Caveats, Explanation []string
+	// Choices are the readings to choose from, when the question needs clarification.
+	Choices []string
 
 	SQL     string
 	Columns []string
@@ -39,7 +43,7 @@ type Cell struct {
 }
 
 func newAnswer(from *agent.Answer) *Answer {
-	answer := &Answer{Status: Status(from.Status), Text: from.Text}
+	answer := &Answer{Status: Status(from.Status), Text: from.Text, Caveats: from.Caveats, Explanation: from.Explanation, Choices: from.Choices}
 	for _, warning := range from.Warnings {
 		answer.Warnings = append(answer.Warnings, Warning{warning.Kind, warning.Message})
 	}

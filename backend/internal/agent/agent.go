@@ -45,6 +45,8 @@ type Agent struct {
 	model llm.Model
 	// lacksTools saves later questions from finding that out again.
 	lacksTools atomic.Bool
+	// context is how many tokens the server was seen to read of a longer prompt, or zero.
+	context atomic.Int64
 }
 
 // New returns an agent for a model.
@@ -71,9 +73,6 @@ func (a *Agent) Ask(ctx context.Context, question Question, emit func(Event)) *A
 	err := r.loop(limited)
 	if final := r.answer.FinalQuery(); err == nil && final != nil {
 		final.Result.Wait(limited)
-		if page, _ := final.Result.Page(0, 0); page.Notice != "" {
-			r.warn("truncated", page.Notice)
-		}
 		err = ctx.Err()
 	}
 	switch {
@@ -86,5 +85,6 @@ func (a *Agent) Ask(ctx context.Context, question Question, emit func(Event)) *A
 	default:
 		r.answer.Fail(err)
 	}
+	r.finish()
 	return r.answer
 }

@@ -98,8 +98,8 @@ func TestMistakenCallsGoBackToTheModel(t *testing.T) {
 
 func TestAutoChangesToDirectOnceAndForAll(t *testing.T) {
 	h := newHarness(t, shop, llmtest.RefuseTools(), fenced(totalSQL), llmtest.Text("It is 42."), fenced(totalSQL), llmtest.Text("Still 42."))
-	h.expect(h.ask("What is the total?"), agent.Answered, "It is 42.", 2)
-	h.expect(h.ask("And the total?"), agent.Answered, "Still 42.", 2)
+	h.expect(h.ask("What is the total amount?"), agent.Answered, "It is 42.", 2)
+	h.expect(h.ask("And the total amount?"), agent.Answered, "Still 42.", 2)
 	for i, request := range h.server.Requests() {
 		if hasTools := len(request.Tools) > 0; hasTools != (i == 0) {
 			t.Errorf("request %d has tools: %v", i, hasTools)
@@ -116,9 +116,9 @@ func TestAgentModeDoesNotFallBack(t *testing.T) {
 }
 
 func TestDirectModeRepairsAndWords(t *testing.T) {
-	h := newHarness(t, shop, fenced("SELECT sum(amout) FROM orders"), fenced(totalSQL), llmtest.Text("It is 42.\n```sql\nSELECT 1\n```"))
+	h := newHarness(t, shop, fenced("SELECT sum(zzz) FROM orders"), fenced(totalSQL), llmtest.Text("It is 42.\n```sql\nSELECT 1\n```"))
 	h.Mode = agent.Direct
-	answer := h.ask("What is the total?")
+	answer := h.ask("What is the total amount?")
 	h.expect(answer, agent.Answered, "It is 42.", 3)
 	if shown := answer.Text + h.draft(); strings.Contains(shown, "SELECT") || len(h.server.Requests()[0].Tools) > 0 {
 		t.Errorf("SQL was shown or tools were sent: %q", shown)

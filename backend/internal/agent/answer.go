@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 
+	"sqlqueryagent/backend/internal/figures"
 	"sqlqueryagent/backend/internal/problem"
 	"sqlqueryagent/backend/internal/query"
 )
@@ -27,9 +28,16 @@ type Answer struct {
 	Queries  []*query.Outcome `json:"queries"`
 	Final    *int             `json:"final"`
 	Warnings []query.Warning  `json:"warnings"`
-	Steps    []Step           `json:"steps"`
-	Usage    Usage            `json:"usage"`
-	Error    string           `json:"error"`
+	// Caveats say what a total includes or a ranking hides.
+	Caveats []string `json:"caveats"`
+	// Figures traces each number in Text, and Explanation says in plain words what the final query does.
+	Figures     []figures.Figure `json:"figures"`
+	Explanation []string         `json:"explanation"`
+	// Choices are the readings between which a question that needs clarification lies.
+	Choices []string `json:"choices"`
+	Steps   []Step   `json:"steps"`
+	Usage   Usage    `json:"usage"`
+	Error   string   `json:"error"`
 	// ErrorKind classifies Error.
 	ErrorKind problem.Kind `json:"error_kind"`
 	Model     string       `json:"model"`
@@ -40,10 +48,32 @@ type Usage struct {
 	ModelCalls   int `json:"model_calls"`
 	InputTokens  int `json:"input_tokens"`
 	OutputTokens int `json:"output_tokens"`
+	// ValidToolCalls counts those of ToolCalls that named a tool and gave its arguments.
+	ToolCalls      int `json:"tool_calls"`
+	ValidToolCalls int `json:"valid_tool_calls"`
 }
 
+// Add adds other to u.
+func (u *Usage) Add(other Usage) {
+	u.ModelCalls += other.ModelCalls
+	u.InputTokens += other.InputTokens
+	u.OutputTokens += other.OutputTokens
+	u.ToolCalls += other.ToolCalls
+	u.ValidToolCalls += other.ValidToolCalls
+}
+
+// The kinds of warning that concern an answer, beside those of package verify. Scripts depend on them.
+const (
+	UnverifiedNumber = "unverified_number"
+	LowConfidence    = "low_confidence"
+	ReadOnly         = "read_only"
+)
+
 func newAnswer() *Answer {
-	return &Answer{Queries: []*query.Outcome{}, Warnings: []query.Warning{}, Steps: []Step{}}
+	return &Answer{
+		Queries: []*query.Outcome{}, Warnings: []query.Warning{}, Steps: []Step{},
+		Caveats: []string{}, Figures: []figures.Figure{}, Explanation: []string{}, Choices: []string{},
+	}
 }
 
 // Failure is the Answer to a question that could not be asked.
@@ -77,6 +107,14 @@ func (a *Answer) FinalQuery() *query.Outcome {
 func (a *Answer) Close() {
 	if final := a.FinalQuery(); final != nil {
 		final.Result.Close()
+	}
+}
+
+func (a *Answer) closeOthers() {
+	for _, outcome := range a.Queries {
+		if outcome != a.FinalQuery() && outcome.Result != nil {
+			outcome.Result.Close()
+		}
 	}
 }
 

@@ -4,54 +4,72 @@ import (
 	"slices"
 	"strings"
 
+	"sqlqueryagent/backend/internal/explain"
 	"sqlqueryagent/backend/internal/llm"
 	"sqlqueryagent/backend/internal/problem"
 	"sqlqueryagent/backend/internal/query"
 	"sqlqueryagent/backend/internal/source"
+	"sqlqueryagent/backend/internal/verify"
 	"sqlqueryagent/backend/internal/words"
 )
 
-// nothingMatched stands in for the model's words, because models invent rows for an empty result.
-const nothingMatched = "Nothing in the data matched this question. If you expected a match, check how names and dates are spelled."
-
-// markers are how a model says that its reply rests on no query.
-var markers = map[string]Status{"CANNOT:": CannotAnswer, "ASK:": NeedsClarification, "ABOUT:": Answered}
+// markers are how a model says that its reply rests on no rows.
+var markers = map[string]Status{"CANNOT:": CannotAnswer, "ASK:": NeedsClarification, "ABOUT:": Answered, "NONE:": ""}
 
 func cutMarker(text string) (status Status, rest string, found bool) {
 	for marker, status := range markers {
-		if rest, found := strings.CutPrefix(strings.TrimLeft(text, "*"), marker); found {
-			return status, words.Capitalize(strings.TrimLeft(rest, "* \n")), true
+		if rest, found := strings.CutPrefix(strings.TrimLeft(text, "* \n"), marker); found {
+			return status, words.Capitalize(strings.TrimSpace(strings.TrimLeft(rest, "* \n"))), true
 		}
 	}
 	return "", text, false
 }
 
-// conclude takes a reply that makes no call as the answer. It declines one that
-// speaks of the data without having looked, and asks the model again.
+// takeMarked ends the question with a reply that needs no query, if it is one.
+func (r *run) takeMarked(reply string) bool {
+	status, text, _ := cutMarker(withoutCode(reply))
+	if status == "" || text == "" || status == Answered && r.answer.Final != nil {
+		return false
+	}
+	r.decline(status, text, nil)
+	return true
+}
+
+const maxChoices = 6
+
+// decline ends the question with words that rest on no query.
+func (r *run) decline(status Status, text string, choices []string) {
+	if status == CannotAnswer && r.direct && words.IsEnglish(r.Text) {
+		text += " " + r.Runner.Schema.Contents()
+	}
+	r.answer.Status, r.answer.Text, r.answer.Final, r.answer.Warnings = status, text, nil, []query.Warning{}
+	r.answer.Choices = append(r.answer.Choices, choices[:min(len(choices), maxChoices)]...)
+}
+
+// conclude takes a reply that makes no call as the answer. It declines one that speaks
+// of the data without having looked, or has a number from nowhere, and asks the model again.
 func (r *run) conclude(reply llm.Reply) bool {
-	status, text, marked := cutMarker(withoutCode(reply.Text))
+	if r.takeMarked(reply.Text) {
+		return true
+	}
+	_, text, marked := cutMarker(withoutCode(reply.Text))
 	if reply.Truncated {
 		text = wholeSentences(text)
 	}
 	final := r.answer.FinalQuery()
 	switch {
-	case marked && text != "" && (final == nil || status != Answered):
-		r.answer.Close()
-		r.answer.Status, r.answer.Text, r.answer.Final = status, text, nil
-	case final != nil && final.Empty():
+	case final != nil && final.Empty() && (!marked || text == ""):
 		r.answerWith(nothingMatched)
 	case final != nil && text != "":
-		r.answerWith(text)
+		return r.takeWords(text)
 	case final != nil:
-		r.answerWith(whatWasFound(final))
+		r.answerInOwnWords()
 	case r.mayGoDirect():
 		r.start(true)
 		return false
 	case !r.reminded:
 		r.reminded = true
-		r.messages = append(r.messages,
-			llm.Message{Role: llm.Assistant, Parts: tagged(llm.Result, reply.Text+"\n")},
-			llm.Message{Role: llm.User, Parts: tagged(llm.Words, r.reminder())})
+		r.messages = append(r.messages, exchange(reply.Text, tagged(llm.Words, "You have not looked at the data. Call "+queryTool+" now.")...)...)
 		return false
 	default:
 		r.giveUp(r.whyNoQuery())
@@ -63,7 +81,7 @@ func (r *run) answerWith(text string) {
 	r.answer.Status, r.answer.Text = Answered, text
 	// A model that was asked to change something may claim to have done so.
 	if slices.ContainsFunc(r.answer.Queries, func(q *query.Outcome) bool { return q.Fault == source.Refused }) {
-		r.warn("read_only", "The model tried a step that is not allowed here. Your data can only be read, and nothing in it was changed.")
+		r.warn(ReadOnly, "The model tried a step that is not allowed here. Your data can only be read, and nothing in it was changed.")
 	}
 }
 
@@ -71,15 +89,29 @@ func (r *run) warn(kind, message string) {
 	r.answer.Warnings = append(r.answer.Warnings, query.Warning{Kind: kind, Message: message})
 }
 
-// giveUp ends a question at one of its limits, with what was found or else with why.
-func (r *run) giveUp(why *problem.Problem) {
+// finish adds to the answer what the checks made of the query that it rests on.
+func (r *run) finish() {
+	r.answer.closeOthers()
 	final := r.answer.FinalQuery()
 	if final == nil {
+		return
+	}
+	r.answer.Warnings = append(slices.Clone(final.Warnings), r.answer.Warnings...)
+	if page, _ := final.Result.Page(0, 0); page.Notice != "" {
+		r.warn(verify.Truncated, page.Notice)
+	}
+	r.answer.Caveats = final.Caveats
+	r.answer.Explanation = append(explain.Query(final.Tree, final.Checked), r.assumptions...)
+}
+
+// giveUp ends a question at one of its limits, with what was found or else with why.
+func (r *run) giveUp(why *problem.Problem) {
+	if r.answer.Final == nil {
 		r.answer.Fail(why)
 		return
 	}
-	r.answerWith(whatWasFound(final))
-	r.warn("low_confidence", "The model did not finish. This is the last result that it found, and it may not answer your question.")
+	r.answerInOwnWords()
+	r.warn(LowConfidence, "The model did not finish. This is the last result that it found, and it may not answer your question.")
 }
 
 func (r *run) whyNoQuery() *problem.Problem {
@@ -96,17 +128,6 @@ func (r *run) whyNoQuery() *problem.Problem {
 		return problem.New(problem.NoQuery, "Looking this up needs more memory than is allowed. Ask about less data.")
 	}
 	return problem.New(problem.NoQuery, "The model could not work out how to look this up. %s", nextStep)
-}
-
-// whatWasFound words a result without the model.
-func whatWasFound(final *query.Outcome) string {
-	switch {
-	case final.Empty():
-		return nothingMatched
-	case final.RowCount == 1 && len(final.Columns) == 1 && !final.Truncated:
-		return "The result is " + words.Clip(final.Rows[0][0].String(), maxCellLength) + "."
-	}
-	return "The result has " + countRows(final) + "."
 }
 
 // wholeSentences drops the sentence in which a reply was cut off: it may end in half a number.

@@ -53,7 +53,7 @@ func newHarness(t *testing.T, script string, replies ...llmtest.Reply) *harness 
 		Question: agent.Question{
 			Today: time.Date(2025, 3, 4, 0, 0, 0, 0, time.UTC), Mode: agent.Auto, Limits: agent.DefaultLimits(),
 			Runner: &query.Runner{
-				Source: src, Schema: schema.Schema{Catalog: catalog, Dialect: src.Dialect()},
+				Source: src, Schema: schema.New(catalog, src.Dialect(), nil),
 				MaxRows: 100, Timeout: time.Minute, SpoolDir: t.TempDir(),
 			},
 		},

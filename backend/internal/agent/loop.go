@@ -2,10 +2,12 @@ package agent
 
 import (
 	"context"
+	"errors"
 
 	"sqlqueryagent/backend/internal/llm"
 	"sqlqueryagent/backend/internal/problem"
 	"sqlqueryagent/backend/internal/query"
+	"sqlqueryagent/backend/internal/schema"
 )
 
 // maxRepeats is how often a model may make the same call again before it is taken to be stuck.
@@ -14,21 +16,30 @@ const maxRepeats = 2
 // run is the state of one question.
 type run struct {
 	Question
-	agent  *Agent
-	emit   func(Event)
-	answer *Answer
+	agent   *Agent
+	emit    func(Event)
+	answer  *Answer
+	reading *schema.Reading
 
 	direct   bool
 	messages []llm.Message
 	// made maps each call that was made to the query that it ran, if any.
-	made     map[string]*query.Outcome
-	failures int
-	repeats  int
-	reminded bool
+	made map[string]*query.Outcome
+	// assumptions are those that corrections in code made.
+	assumptions []string
+	failures    int
+	repeats     int
+	// hesitated is set if the model found its own first query unlikely.
+	hesitated bool
+	// Each of these is done once at most.
+	reminded, reworded, refitted bool
 }
 
 func newRun(agent *Agent, question Question, emit func(Event)) *run {
-	r := &run{Question: question, agent: agent, emit: emit, answer: newAnswer()}
+	r := &run{Question: question, agent: agent, emit: emit, answer: newAnswer(), reading: question.Runner.Schema.Read(question.Text)}
+	if known := int(agent.context.Load()); known > 0 {
+		r.Limits.Context = min(r.Limits.Context, known)
+	}
 	r.start(question.Mode == Direct || question.Mode == Auto && agent.lacksTools.Load())
 	return r
 }
@@ -36,85 +47,50 @@ func newRun(agent *Agent, question Question, emit func(Event)) *run {
 // start opens the conversation with the model, in one mode or the other.
 func (r *run) start(direct bool) {
 	r.direct, r.made, r.repeats, r.reminded = direct, map[string]*query.Outcome{}, 0, false
-	r.messages = r.opening()
+	r.messages = r.opening(nil, "")
 }
 
 // loop returns nil when the answer is filled in.
 func (r *run) loop(ctx context.Context) error {
-	for r.callsLeft() > 0 && r.answer.Usage.OutputTokens < r.Limits.OutputTokens {
-		reply, err := r.consult(ctx)
-		if r.mayGoDirect() && problem.Is(err, problem.ToolsRefused) {
+	for r.mayCall() && r.failures <= r.Limits.Retries && r.repeats <= maxRepeats {
+		done, err := r.turn(ctx)
+		switch {
+		case r.mayGoDirect() && problem.Is(err, problem.ToolsRefused):
 			r.agent.lacksTools.Store(true)
 			r.start(true)
-			continue
-		}
-		if err != nil {
+		case errors.Is(err, errPromptCut):
+			r.start(r.direct)
+		case err != nil || done:
 			return err
-		}
-
-		calls := r.callsIn(reply)
-		if len(calls) == 0 {
-			if r.conclude(reply) {
-				return nil
-			}
-			continue
-		}
-		if err := r.serve(ctx, reply, calls); err != nil {
-			return err
-		}
-		if final := r.answer.FinalQuery(); r.direct && final != nil && final.Empty() {
-			r.answerWith(nothingMatched)
-			return nil
-		}
-		if r.failures > r.Limits.Retries || r.repeats > maxRepeats {
-			break
 		}
 	}
 	r.giveUp(r.whyNoQuery())
 	return nil
 }
 
+// turn takes the question one move on: to a query, or from a result to words.
+func (r *run) turn(ctx context.Context) (done bool, err error) {
+	if r.direct && r.answer.Final == nil {
+		return r.search(ctx)
+	}
+	reply, err := r.consult(ctx, llm.Request{Messages: r.messages})
+	if err != nil {
+		return false, err
+	}
+	if calls := r.callsIn(reply); len(calls) > 0 {
+		err = r.serve(ctx, reply, calls)
+		return r.answer.Status != "", err
+	}
+	return r.conclude(reply), nil
+}
+
 func (r *run) callsLeft() int { return r.Limits.Steps - r.answer.Usage.ModelCalls }
 
+func (r *run) mayCall() bool {
+	return r.callsLeft() > 0 && r.answer.Usage.OutputTokens < r.Limits.OutputTokens
+}
+
 func (r *run) mayGoDirect() bool { return r.Mode == Auto && !r.direct }
-
-// consult makes one model call. Every prompt leaves through here.
-func (r *run) consult(ctx context.Context) (llm.Reply, error) {
-	request := llm.Request{Messages: r.messages, MaxTokens: r.replyTokens()}
-	if !r.direct {
-		request.Tools = tools
-	}
-	end := r.begin(Step{Kind: ModelStep, Label: r.thinkingLabel()})
-	draft := draft{emit: r.emit, hidden: r.answer.Final == nil || r.answer.FinalQuery().Empty()}
-	reply, err := r.agent.model.Reply(ctx, request, draft.add)
-	if r.mayGoDirect() && problem.Is(err, problem.ToolsRefused) {
-		end("")
-		return reply, err
-	}
-	end(reason(err))
-	if err != nil {
-		return reply, err
-	}
-	if len(r.callsIn(reply)) > 0 {
-		draft.discard()
-	}
-	r.answer.Usage.ModelCalls++
-	r.answer.Usage.InputTokens += reply.InputTokens
-	r.answer.Usage.OutputTokens += max(reply.OutputTokens, llm.EstimateTokens(reply.Text)/2)
-	return reply, nil
-}
-
-func (r *run) thinkingLabel() string {
-	switch {
-	case r.answer.Final != nil:
-		return "Reading the result"
-	case r.failures > 0:
-		return "Trying another way"
-	case len(r.answer.Steps) > 0:
-		return "Working out what to look up"
-	}
-	return "Reading your question"
-}
 
 // callsIn returns the calls that a reply makes, properly or as text.
 func (r *run) callsIn(reply llm.Reply) []llm.ToolCall {
@@ -139,10 +115,10 @@ func (r *run) serve(ctx context.Context, reply llm.Reply, calls []llm.ToolCall) 
 	r.messages = append(r.messages, said)
 	for _, call := range calls {
 		parts, err := r.carryOut(ctx, call, reply.Truncated)
-		if err != nil {
+		if err != nil || r.answer.Status != "" {
 			return err
 		}
-		if r.callsLeft() == 1 && r.answer.Final != nil && !r.direct {
+		if r.callsLeft() == 1 && r.answer.Final != nil {
 			parts = append(parts, tagged(llm.Words, lastCallPrompt)...)
 		}
 		if asText {

@@ -53,7 +53,7 @@ func jsonCall(text string) (llm.ToolCall, bool) {
 			// The API's own form, which models copy, has the arguments as a string of JSON.
 			_ = json.Unmarshal([]byte(arguments), &arguments)
 			switch {
-			case name == queryTool || name == schemaTool || name == listTool:
+			case isTool(name):
 				return llm.ToolCall{Name: name, Arguments: arguments}, true
 			case name == "" && statementWord.MatchString(written.Query):
 				return llm.ToolCall{Name: queryTool, Arguments: arguments}, true

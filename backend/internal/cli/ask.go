@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"crypto/rand"
 	"fmt"
 
@@ -8,6 +9,7 @@ import (
 
 	"sqlqueryagent/backend/internal/agent"
 	"sqlqueryagent/backend/internal/problem"
+	"sqlqueryagent/backend/internal/query"
 	"sqlqueryagent/backend/internal/service"
 )
 
@@ -28,7 +30,8 @@ func (p *program) askCommand() *cobra.Command {
 			return p.withDatabase(command, func(svc *service.Service, database *service.Database) error {
 				progress := newProgress(p.stderr)
 				var answer *agent.Answer
-				for event := range svc.Ask(command.Context(), rand.Text(), database.NewConversation(), args[0]) {
+				conversation := database.NewConversation()
+				for event := range svc.Ask(command.Context(), rand.Text(), conversation, args[0]) {
 					progress.clear()
 					p.show(event.What, progress)
 					if ended, ok := event.What.(agent.Ended); ok {
@@ -36,7 +39,14 @@ func (p *program) askCommand() *cobra.Command {
 					}
 				}
 				defer answer.Close()
-				return p.printAnswer(answer)
+				printed := printedAnswer{Answer: answer}
+				var checkErr error
+				if p.options.doubleCheck && answer.Status == agent.Answered && answer.Final != nil {
+					progress.show("Double-checking")
+					printed.DoubleCheck, checkErr = svc.DoubleCheck(command.Context(), conversation, args[0], answer.FinalQuery().SQL)
+					progress.clear()
+				}
+				return cmp.Or(p.printAnswer(printed), checkErr)
 			})
 		},
 	}
@@ -47,6 +57,8 @@ func (p *program) askCommand() *cobra.Command {
 	p.options.declareJSON(flags)
 	flags.BoolVar(&p.options.showSQL, "show-sql", false, "print each query as it runs")
 	flags.BoolVar(&p.options.showTable, "show-table", false, "print each result")
+	flags.BoolVar(&p.options.showSteps, "show-steps", false, "say in plain words how the answer was worked out")
+	flags.BoolVar(&p.options.doubleCheck, "double-check", false, "work the answer out again in other ways, and compare")
 	flags.Bool("no-memory", false, "load and write no notes (none are kept in any case)")
 	return command
 }
@@ -83,22 +95,52 @@ func (p *program) show(event agent.Event, progress *progress) {
 	}
 }
 
-func (p *program) printAnswer(answer *agent.Answer) error {
+type printedAnswer struct {
+	*agent.Answer
+	DoubleCheck *agent.DoubleCheck `json:"double_check,omitempty"`
+}
+
+func (p *program) printAnswer(answer printedAnswer) error {
+	if check := answer.DoubleCheck; check != nil && check.Agreement == agent.Differs {
+		answer.Warnings = append(answer.Warnings, query.Warning{Kind: agent.LowConfidence, Message: check.Message})
+	}
 	if p.options.json {
 		if err := p.printJSON(answer); err != nil {
 			return err
 		}
 	} else if answer.Status != agent.Failed {
-		fmt.Fprintln(p.stdout, plain(answer.Text))
-		printWarnings(p.stdout, answer.Warnings)
-		// A sentence cannot hold a list.
-		if final := answer.FinalQuery(); final != nil && final.RowCount > 1 && !p.options.showTable {
-			fmt.Fprintln(p.stdout)
-			printRows(p.stdout, final)
-		}
+		p.printWords(answer)
 	}
 	if answer.Status == agent.Failed {
 		return &problem.Problem{Kind: answer.ErrorKind, Message: answer.Error}
 	}
 	return nil
+}
+
+func (p *program) printWords(answer printedAnswer) {
+	list := func(lines []string) {
+		for _, line := range lines {
+			fmt.Fprintln(p.stdout, "- "+oneLine(line))
+		}
+	}
+	fmt.Fprintln(p.stdout, plain(answer.Text))
+	list(answer.Choices)
+	printWarnings(p.stdout, answer.Warnings, answer.Caveats)
+	if check := answer.DoubleCheck; check != nil {
+		if check.Agreement != agent.Differs {
+			fmt.Fprintln(p.stdout, check.Message)
+		}
+		for _, way := range check.Ways {
+			list([]string{way.Summary})
+		}
+	}
+	// A sentence cannot hold a list.
+	if final := answer.FinalQuery(); final != nil && final.RowCount > 1 && !p.options.showTable {
+		fmt.Fprintln(p.stdout)
+		printRows(p.stdout, final)
+	}
+	if p.options.showSteps && len(answer.Explanation) > 0 {
+		fmt.Fprintln(p.stdout, "\nHow this was worked out:")
+		list(answer.Explanation)
+	}
 }

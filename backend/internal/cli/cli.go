@@ -48,6 +48,7 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		p.askCommand():    askFailure,
 		p.queryCommand():  p.queryFailure,
 		p.schemaCommand(): schemaFailure,
+		p.benchCommand():  benchFailure,
 		p.sampleCommand(): nil,
 	}
 	for command := range failureObjects {
@@ -103,7 +104,11 @@ func (p *program) printJSON(object any) error {
 
 // withDatabase opens the database that flags and variables name, for the length of use.
 func (p *program) withDatabase(command *cobra.Command, use func(*service.Service, *service.Database) error) error {
-	cfg, path, err := p.configure(command)
+	cfg, err := p.configure(command)
+	if err != nil {
+		return err
+	}
+	path, err := cfg.DatabasePath()
 	if err != nil {
 		return err
 	}
@@ -118,14 +123,10 @@ func (p *program) withDatabase(command *cobra.Command, use func(*service.Service
 	return errors.Join(use(svc, database), database.Close())
 }
 
-func (p *program) configure(command *cobra.Command) (cfg *config.Config, databasePath string, err error) {
+func (p *program) configure(command *cobra.Command) (*config.Config, error) {
 	overrides, err := p.options.checked(command.Flags())
 	if err != nil {
-		return nil, "", err
+		return nil, err
 	}
-	if cfg, err = config.Load(overrides); err != nil {
-		return nil, "", err
-	}
-	databasePath, err = cfg.DatabasePath()
-	return cfg, databasePath, err
+	return config.Load(overrides)
 }

@@ -46,11 +46,12 @@ func TestOutput(t *testing.T) {
 	}{
 		{"query as JSON", []string{"query", "--json", "SELECT 9007199254740993 a, 9e999 a, NULL, 'x<', zeroblob(512) b"}, 0,
 			`{"sql":"SELECT 9007199254740993 a, 9e999 a, NULL, 'x<', zeroblob(512) b","columns":["a","a","NULL","'x<'","b"],` +
-				`"rows":[[9007199254740993,"Infinity",null,"x\u003c",{"bytes":512}]],"row_count":1,"truncated":false,"error":"","warnings":[]}` + "\n", ""},
+				`"rows":[[9007199254740993,"Infinity",null,"x\u003c",{"bytes":512}]],"row_count":1,"truncated":false,"error":"","warnings":[],"caveats":[],"checked":true}` + "\n", ""},
 		{"more rows than the limit", []string{"query", "SELECT id FROM t", "--json", "--max-rows", "2"}, 0, `"rows":[[1],[2]],"row_count":2,"truncated":true`, ""},
 		{"as many rows as the limit", []string{"query", "SELECT id FROM t", "--json", "--max-rows", "3"}, 0, `"row_count":3,"truncated":false`, ""},
-		{"query as text", []string{"query", "SELECT 'é' || id AS name, amount + 0.1 + 0.2 AS amount FROM t LIMIT 2"}, 0,
+		{"query as text", []string{"query", "SELECT 'é' || id AS name, amount + 0.1 + 0.2 AS amount FROM t WHERE id < 3"}, 0,
 			"name  amount\n----  ------\né1       1.8\né2       2.8\n(2 rows)\n", ""},
+		{"a check", []string{"query", "--json", "SELECT sum(id) / 4 FROM t"}, 0, `"warnings":[{"kind":"integer_division"`, ""},
 		{"escapes stay text", []string{"query", "SELECT char(27) || '[2J' AS a"}, 0, "a\n-\n\uFFFD[2J\n(1 row)\n", ""},
 		{"a refused statement", []string{"query", "--json", "WITH x AS (SELECT 1) DELETE FROM t"}, 1, `"rows":[],"row_count":0,"truncated":false,"error":"Only`, ""},
 		{"a misspelt column", []string{"query", `SELECT sum("amout") FROM t`}, 1, "", "Did you mean amount?"},
@@ -104,9 +105,9 @@ func TestAskAsJSON(t *testing.T) {
 }
 
 func TestAskAsText(t *testing.T) {
-	setUp(t, llmtest.Query("SELECT count(*) AS n FROM t"), llmtest.Text("There are \x1b[31m3."))
+	setUp(t, llmtest.Query("SELECT count(*) AS n FROM t"), llmtest.Text("There are 3.\x1b[m"))
 	got := run(t, "ask", "--db", testkit.Database(t, numbers), "--show-sql", "--show-table", "How many?")
-	if want := "SELECT count(*) AS n FROM t\n\nn\n-\n3\n(1 row)\n\nThere are \uFFFD[31m3.\n"; got != (outcome{0, want, ""}) {
+	if want := "SELECT count(*) AS n FROM t\n\nn\n-\n3\n(1 row)\n\nThere are 3.\uFFFD[m\n"; got != (outcome{0, want, ""}) {
 		t.Errorf("got %+v", got)
 	}
 }

@@ -21,6 +21,8 @@ type options struct {
 	json           bool
 	showSQL        bool
 	showTable      bool
+	showSteps      bool
+	doubleCheck    bool
 }
 
 func (o *options) declareDatabase(flags *pflag.FlagSet) {

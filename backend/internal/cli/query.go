@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"fmt"
+
 	"github.com/spf13/cobra"
 
 	"sqlqueryagent/backend/internal/problem"
@@ -27,7 +29,10 @@ func (p *program) queryCommand() *cobra.Command {
 					return p.printJSON(outcome)
 				}
 				printRows(p.stdout, outcome)
-				printWarnings(p.stdout, outcome.Warnings)
+				printWarnings(p.stdout, outcome.Warnings, outcome.Caveats)
+				if !outcome.Checked {
+					fmt.Fprintln(p.stderr, "This statement could not be fully checked for common mistakes.")
+				}
 				return nil
 			})
 		},

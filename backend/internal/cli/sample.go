@@ -16,7 +16,11 @@ func (p *program) sampleCommand() *cobra.Command {
 		Short: "Write a sample shop database",
 		Args:  cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			_, path, err := p.configure(command)
+			cfg, err := p.configure(command)
+			if err != nil {
+				return err
+			}
+			path, err := cfg.DatabasePath()
 			if err != nil {
 				return err
 			}

@@ -77,7 +77,10 @@ func printAligned(out io.Writer, lines [][]string, alignRight []bool) {
 	}
 }
 
-func printWarnings(out io.Writer, warnings []query.Warning) {
+func printWarnings(out io.Writer, warnings []query.Warning, caveats []string) {
+	for _, caveat := range caveats {
+		fmt.Fprintln(out, plain(caveat))
+	}
 	for _, warning := range warnings {
 		fmt.Fprintln(out, "Warning: "+plain(warning.Message))
 	}

@@ -123,13 +123,10 @@ func folders(env environment) (cache, data string, err error) {
 
 func resolveLimits(flags Overrides, env environment, saved savedSettings) (Limits, error) {
 	limits := Limits{
-		MaxRows:    cmp.Or(flags.MaxRows, defaultMaxRows),
-		MaxRetries: defaultMaxRetries,
+		MaxRows:    cmp.Or(flags.MaxRows, saved.MaxRows, defaultMaxRows),
+		MaxRetries: *cmp.Or(flags.MaxRetries, saved.MaxRetries, new(defaultMaxRetries)),
 		Timeout:    cmp.Or(flags.Timeout, seconds(saved.TimeoutSeconds), defaultTimeout),
 		Mode:       cmp.Or(flags.Mode, saved.Mode, defaultMode),
-	}
-	if flags.MaxRetries != nil {
-		limits.MaxRetries = *flags.MaxRetries
 	}
 	if rows := env.get("SQL_AGENT_MAX_ROWS"); rows.text != "" && flags.MaxRows == 0 {
 		var err error

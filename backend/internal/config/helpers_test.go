@@ -80,7 +80,7 @@ func (m *machine) settingsFile() string { return filepath.Join(m.home, "settings
 
 func save(t testing.TB, c *config.Config, connection config.Connection) config.Settings {
 	t.Helper()
-	settings, err := c.Save(t.Context(), config.SettingsChange{Connection: connection, Mode: "direct", TimeoutSeconds: 45})
+	settings, err := c.Save(t.Context(), config.SettingsChange{Connection: connection, Mode: "direct", TimeoutSeconds: 45, MaxRetries: 2, MaxRows: 50})
 	if err != nil {
 		t.Fatalf("Save: %v", err)
 	}

@@ -26,6 +26,8 @@ type savedSettings struct {
 	Providers      map[provider.ID]savedProvider `json:"providers,omitempty"`
 	Mode           string                        `json:"mode,omitempty"`
 	TimeoutSeconds float64                       `json:"timeout_seconds,omitempty"`
+	MaxRetries     *int                          `json:"max_retries,omitempty"`
+	MaxRows        int                           `json:"max_rows,omitempty"`
 }
 
 type savedProvider struct {
@@ -79,7 +81,7 @@ func (s savedSettings) valid() bool {
 	}
 	_, known := provider.Find(s.Provider)
 	return s.Version == savedVersion && (known || s.Provider == "") && isMode(cmp.Or(s.Mode, defaultMode)) &&
-		s.TimeoutSeconds >= 0 && s.TimeoutSeconds <= maxTimeoutSeconds
+		s.TimeoutSeconds >= 0 && s.TimeoutSeconds <= maxTimeoutSeconds && s.MaxRows >= 0 && (s.MaxRetries == nil || *s.MaxRetries >= 0)
 }
 
 // update applies a change to what is on disk now, which another window may have written.

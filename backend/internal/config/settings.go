@@ -27,6 +27,8 @@ type Settings struct {
 	Providers      []ProviderSettings `json:"providers"`
 	Mode           string             `json:"mode"`
 	TimeoutSeconds float64            `json:"timeout_seconds"`
+	MaxRetries     int                `json:"max_retries"`
+	MaxRows        int                `json:"max_rows"`
 	Ready          bool               `json:"ready"`
 	Notice         string             `json:"notice"`
 }
@@ -55,6 +57,8 @@ type SettingsChange struct {
 	Connection     Connection `json:"connection"`
 	Mode           string     `json:"mode"`
 	TimeoutSeconds float64    `json:"timeout_seconds"`
+	MaxRetries     int        `json:"max_retries"`
+	MaxRows        int        `json:"max_rows"`
 }
 
 // Settings returns the settings in force. It may wait a few seconds for the keyring
@@ -65,7 +69,10 @@ func (c *Config) Settings(ctx context.Context) Settings {
 	chosen, limits, connections := c.choice, c.limits, maps.Clone(c.connections)
 	c.mu.Unlock()
 
-	settings := Settings{Provider: chosen.id, Mode: limits.Mode, TimeoutSeconds: limits.Timeout.Seconds(), Ready: err == nil}
+	settings := Settings{
+		Provider: chosen.id, Mode: limits.Mode, TimeoutSeconds: limits.Timeout.Seconds(),
+		MaxRetries: limits.MaxRetries, MaxRows: limits.MaxRows, Ready: err == nil,
+	}
 	if chosen.guessed && err != nil {
 		settings.Provider = provider.OpenRouter
 	}
@@ -104,6 +111,10 @@ func (c *Config) Save(ctx context.Context, change SettingsChange) (Settings, err
 	case seconds(change.TimeoutSeconds) <= 0 || change.TimeoutSeconds > maxTimeoutSeconds:
 		return Settings{}, problem.New(problem.BadSetting,
 			"The time limit for a query must be more than 0 seconds and at most %d.", maxTimeoutSeconds)
+	case change.MaxRetries < 0:
+		return Settings{}, problem.New(problem.BadSetting, "The number of retries must be 0 or more.")
+	case change.MaxRows < 1:
+		return Settings{}, problem.New(problem.BadSetting, "The row limit must be 1 or more.")
 	}
 	if key != "" {
 		wanted.baseURL = cmp.Or(wanted.baseURL, c.localServers[0]) // a key needs an address to belong to
@@ -111,9 +122,10 @@ func (c *Config) Save(ctx context.Context, change SettingsChange) (Settings, err
 
 	c.mu.Lock()
 	c.choice, c.connections[info.ID] = choice{id: info.ID}, wanted
-	c.limits.Mode, c.limits.Timeout = change.Mode, seconds(change.TimeoutSeconds)
+	c.limits = Limits{change.MaxRows, change.MaxRetries, seconds(change.TimeoutSeconds), change.Mode}
 	c.saved.update(func(saved *savedSettings) {
 		saved.Provider, saved.Mode, saved.TimeoutSeconds = info.ID, change.Mode, change.TimeoutSeconds
+		saved.MaxRetries, saved.MaxRows = &change.MaxRetries, change.MaxRows
 		entry := saved.Providers[info.ID]
 		entry.BaseURL, entry.Model = publicAddress(wanted.baseURL), wanted.model
 		saved.Providers[info.ID] = entry

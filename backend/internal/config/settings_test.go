@@ -25,7 +25,7 @@ func TestAKeyLastsUntilItIsForgotten(t *testing.T) {
 	settings := save(t, m.restart(), openAI(" "+savedKeyText+"\n"))
 	encoded, _ := json.Marshal(settings)
 	const form = `{"id":"openai","name":"OpenAI","needs_key":true,"base_url":"https://api.openai.com/v1","model":"gpt-5.4-mini","key":"keyring"}`
-	if !strings.Contains(string(encoded), form) || !strings.HasSuffix(string(encoded), `"mode":"direct","timeout_seconds":45,"ready":true,"notice":""}`) {
+	if !strings.Contains(string(encoded), form) || !strings.HasSuffix(string(encoded), `"mode":"direct","timeout_seconds":45,"max_retries":2,"max_rows":50,"ready":true,"notice":""}`) {
 		t.Errorf("settings = %s", encoded)
 	}
 	if strings.Contains(m.read(m.settingsFile()), savedKeyText) {
@@ -128,7 +128,7 @@ func TestABadFormIsNotSaved(t *testing.T) {
 		"The mode":       func(c *config.SettingsChange) { c.Mode = "" },
 		"The time limit": func(c *config.SettingsChange) { c.TimeoutSeconds = 0 },
 	} {
-		change := config.SettingsChange{Connection: openAI("k"), Mode: "auto", TimeoutSeconds: 30}
+		change := config.SettingsChange{Connection: openAI("k"), Mode: "auto", TimeoutSeconds: 30, MaxRows: 100}
 		spoil(&change)
 		_, err := m.restart().Save(t.Context(), change)
 		wantProblem(t, err, problem.BadSetting, phrase)
@@ -185,7 +185,7 @@ func TestConcurrentUse(t *testing.T) {
 	var users sync.WaitGroup
 	for range 4 {
 		users.Go(func() {
-			_, _ = c.Save(t.Context(), config.SettingsChange{Connection: openAI("k"), Mode: "auto", TimeoutSeconds: 1})
+			_, _ = c.Save(t.Context(), config.SettingsChange{Connection: openAI("k"), Mode: "auto", TimeoutSeconds: 1, MaxRows: 100})
 		})
 		users.Go(func() { _, _ = c.ForgetKey(t.Context(), "openai") })
 		users.Go(func() { c.Settings(t.Context()) })

@@ -21,6 +21,10 @@ type Request struct {
 	Tools    []Tool
 	// MaxTokens caps the visible reply. Providers add room for hidden reasoning.
 	MaxTokens int
+	// Varied asks for a sampled reply from a model that would give its likeliest. Replies with the same value above zero are alike.
+	Varied int
+	// Scored asks for Reply.Surprise. llama.cpp refuses that together with Tools.
+	Scored bool
 }
 
 // Role says whose turn a Message is.
@@ -102,7 +106,9 @@ type Reply struct {
 	// such as signed reasoning. Only the Model that wrote it can read it.
 	Replay json.RawMessage
 	// Truncated says that the reply ran into the cap on tokens.
-	Truncated    bool
+	Truncated bool
+	// Surprise is the negated sum of the log-probabilities of the reply's tokens, or zero if that is not known.
+	Surprise     float64
 	InputTokens  int
 	OutputTokens int
 }

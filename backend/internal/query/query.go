@@ -1,5 +1,5 @@
 // Package query is the one way in which a statement is tried, whether a model
-// or a person wrote it: run within the limits, and explained if it fails.
+// or a person wrote it: run within the limits, checked, and explained if it fails.
 package query
 
 import (
@@ -10,6 +10,8 @@ import (
 	"sqlqueryagent/backend/internal/result"
 	"sqlqueryagent/backend/internal/schema"
 	"sqlqueryagent/backend/internal/source"
+	"sqlqueryagent/backend/internal/sqltree"
+	"sqlqueryagent/backend/internal/verify"
 )
 
 // Runner tries statements on one database.
@@ -32,6 +34,14 @@ type Outcome struct {
 	Truncated bool      `json:"truncated"`
 	Error     string    `json:"error"`
 	Warnings  []Warning `json:"warnings"`
+	// Caveats say what a total includes or a ranking hides. They are not mistakes.
+	Caveats []string `json:"caveats"`
+	// Checked is false if the checks could not read the statement, or did not finish.
+	Checked bool `json:"checked"`
+
+	// Tree is nil for a statement that failed or could not be read. Findings are behind Warnings.
+	Tree     *sqltree.Tree    `json:"-"`
+	Findings []verify.Finding `json:"-"`
 
 	// Fault is set when Error is.
 	Fault source.Fault `json:"-"`
@@ -47,16 +57,18 @@ type Warning struct {
 
 // Failure is the Outcome of a statement that did not run.
 func Failure(sql string, fault source.Fault, reason string) *Outcome {
-	return &Outcome{SQL: sql, Columns: []string{}, Rows: [][]source.Value{}, Error: reason, Warnings: []Warning{}, Fault: fault}
+	return &Outcome{SQL: sql, Columns: []string{}, Rows: [][]source.Value{}, Error: reason, Warnings: []Warning{}, Caveats: []string{}, Fault: fault}
 }
 
-// Run tries a statement. One that is refused or fails is an Outcome too: an
-// error means that ctx has ended or that the database cannot be read.
-func (r *Runner) Run(ctx context.Context, sql string) (*Outcome, error) { return r.run(ctx, sql, 0) }
+// Run tries a statement that should answer a question. One that is refused or fails is
+// an Outcome too: an error means that ctx has ended or that the database cannot be read.
+func (r *Runner) Run(ctx context.Context, sql, question string) (*Outcome, error) {
+	return r.run(ctx, sql, question, 0)
+}
 
 // Peek is Run for a caller that wants only the Outcome's own rows. It leaves no Result to close.
 func (r *Runner) Peek(ctx context.Context, sql string) (*Outcome, error) {
-	outcome, err := r.run(ctx, sql, r.MaxRows+1)
+	outcome, err := r.run(ctx, sql, "", r.MaxRows+1)
 	if err == nil && outcome.Result != nil {
 		outcome.Result.Close()
 		outcome.Result = nil
@@ -64,7 +76,8 @@ func (r *Runner) Peek(ctx context.Context, sql string) (*Outcome, error) {
 	return outcome, err
 }
 
-func (r *Runner) run(ctx context.Context, sql string, stopAt int) (*Outcome, error) {
+func (r *Runner) run(ctx context.Context, sql, question string, stopAt int) (*Outcome, error) {
+	started := time.Now()
 	rows, err := result.Run(ctx, r.Source, sql, result.Options{
 		Dir: r.SpoolDir, Timeout: r.Timeout, Preview: r.MaxRows + 1, MaxRows: stopAt, MaxBytes: result.DefaultMaxBytes,
 	})
@@ -79,10 +92,32 @@ func (r *Runner) run(ctx context.Context, sql string, stopAt int) (*Outcome, err
 		rows.Close()
 		return nil, err
 	}
-	return &Outcome{
+	outcome := &Outcome{
 		SQL: sql, Columns: rows.Columns, Rows: page.Rows, RowCount: len(page.Rows),
-		Truncated: page.Total > len(page.Rows) || page.Notice != "", Warnings: []Warning{}, Result: rows,
-	}, nil
+		Truncated: page.Total > len(page.Rows) || page.Notice != "", Warnings: []Warning{}, Caveats: []string{}, Result: rows,
+	}
+	r.check(ctx, outcome, question, min(checkTime+2*time.Since(started), r.Timeout))
+	if ctx.Err() != nil {
+		rows.Close()
+		return nil, ctx.Err()
+	}
+	return outcome, nil
+}
+
+// checkTime is what the checks may take beyond twice the query's own time.
+const checkTime = 3 * time.Second
+
+func (r *Runner) check(ctx context.Context, outcome *Outcome, question string, budget time.Duration) {
+	tree, err := sqltree.Parse(outcome.SQL, r.Schema.Catalog)
+	if err != nil {
+		return
+	}
+	report := verify.Check(ctx, verify.Subject{Source: r.Source, Keys: r.Schema.Keys, Tree: tree, Question: question, Budget: budget})
+	outcome.Tree, outcome.Findings, outcome.Checked = tree, report.Findings, !report.Incomplete
+	outcome.Caveats = append(outcome.Caveats, report.Caveats...)
+	for _, finding := range report.Findings {
+		outcome.Warnings = append(outcome.Warnings, Warning{finding.Kind, finding.Message})
+	}
 }
 
 // Empty reports whether the statement ran and found nothing: no rows, or the

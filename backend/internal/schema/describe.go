@@ -1,5 +1,5 @@
-// Package schema presents a database's catalogue to a model: compactly, within
-// a budget, and with the real names when a query has guessed wrong ones.
+// Package schema presents a database to a model: compactly, within a budget, with the
+// values that a question names, and with the real names when a query has guessed wrong ones.
 package schema
 
 import (
@@ -7,14 +7,27 @@ import (
 	"slices"
 	"strings"
 
+	"sqlqueryagent/backend/internal/keys"
 	"sqlqueryagent/backend/internal/llm"
+	"sqlqueryagent/backend/internal/profile"
 	"sqlqueryagent/backend/internal/source"
 )
 
-// Schema is a catalogue and the dialect in which its names are spelled.
+// Schema is a catalogue, the dialect in which its names are spelled, and what is known of its contents.
 type Schema struct {
 	*source.Catalog
 	Dialect source.Dialect
+	Profile *profile.Profile
+	Keys    *keys.Map
+}
+
+// New puts a schema together. The profile may be nil.
+func New(catalog *source.Catalog, dialect source.Dialect, learnt *profile.Profile) Schema {
+	var found map[string][]source.ForeignKey
+	if learnt != nil {
+		found = learnt.Joins
+	}
+	return Schema{catalog, dialect, learnt, keys.New(catalog, found)}
 }
 
 // Readable returns the tables that a query can use.
@@ -43,11 +56,10 @@ func (s Schema) tableLine(table *source.Table) string {
 	if table.Error != "" {
 		return fmt.Sprintf("-- %s cannot be read: %s", quote(table.Name), table.Error)
 	}
-	var parts, primaryKey []string
-	for _, column := range table.Columns {
-		if column.PrimaryKey {
-			primaryKey = append(primaryKey, column.Name)
-		}
+	var parts []string
+	primaryKey, foreignKeys := table.PrimaryKey(), table.ForeignKeys
+	if s.Profile != nil {
+		foreignKeys = slices.Concat(foreignKeys, s.Profile.Joins[table.Name])
 	}
 	for _, column := range table.Columns {
 		declared, _, _ := strings.Cut(column.Type, "(")
@@ -55,7 +67,7 @@ func (s Schema) tableLine(table *source.Table) string {
 		if column.PrimaryKey && len(primaryKey) == 1 {
 			part += " primary key"
 		}
-		for _, key := range table.ForeignKeys {
+		for _, key := range foreignKeys {
 			if slices.Equal(key.Columns, []string{column.Name}) {
 				part += fmt.Sprintf(" references %s(%s)", quote(key.Table), s.list(key.References))
 			}
@@ -65,7 +77,7 @@ func (s Schema) tableLine(table *source.Table) string {
 	if len(primaryKey) > 1 {
 		parts = append(parts, fmt.Sprintf("primary key (%s)", s.list(primaryKey)))
 	}
-	for _, key := range table.ForeignKeys {
+	for _, key := range foreignKeys {
 		if len(key.Columns) > 1 {
 			parts = append(parts, fmt.Sprintf("foreign key (%s) references %s(%s)", s.list(key.Columns), quote(key.Table), s.list(key.References)))
 		}

@@ -1,25 +1,24 @@
 package schema
 
 import (
-	"cmp"
 	"slices"
 
 	"sqlqueryagent/backend/internal/llm"
 	"sqlqueryagent/backend/internal/source"
-	"sqlqueryagent/backend/internal/words"
 )
 
-// Fit chooses every table if describing them takes no more than budget tokens,
-// and else those that the question seems to be about.
-func (s Schema) Fit(question string, budget int) (chosen, others []*source.Table) {
-	tables := s.Readable()
-	if llm.EstimateTokens(s.Describe(tables)) <= budget {
+// maxJoined is how many of the likeliest tables bring along those that join them.
+const maxJoined = 6
+
+// Fit chooses every table if describing them takes no more than budget tokens. Else it
+// takes those that the question is about, then the ones between them, then their neighbours.
+func (s Schema) Fit(reading *Reading, budget int) (chosen, others []*source.Table) {
+	if tables := s.Readable(); llm.EstimateTokens(s.Describe(tables)) <= budget {
 		return tables, nil
 	}
-	left := budget
-	for _, table := range byRelevance(tables, question) {
-		if cost := llm.EstimateTokens(s.Describe([]*source.Table{table})); cost <= left {
-			chosen, left = append(chosen, table), left-cost
+	for _, table := range s.byRelevance(reading) {
+		if cost := llm.EstimateTokens(s.Describe([]*source.Table{table})); cost <= budget || len(chosen) == 0 {
+			chosen, budget = append(chosen, table), budget-cost
 		} else {
 			others = append(others, table)
 		}
@@ -27,26 +26,36 @@ func (s Schema) Fit(question string, budget int) (chosen, others []*source.Table
 	return chosen, others
 }
 
-func byRelevance(tables []*source.Table, question string) []*source.Table {
-	asked := map[string]bool{}
-	for _, word := range words.Split(question) {
-		asked[words.Singular(word)] = true
-	}
-	overlap := func(name string) (share float64) {
-		parts := words.Split(name)
-		for _, part := range parts {
-			if asked[words.Singular(part)] {
-				share += 1 / float64(len(parts))
+// byRelevance lists every readable table.
+func (s Schema) byRelevance(reading *Reading) []*source.Table {
+	var ordered []*source.Table
+	taken := map[*source.Table]bool{}
+	take := func(tables ...*source.Table) {
+		for _, table := range tables {
+			if !taken[table] && table.Error == "" {
+				ordered, taken[table] = append(ordered, table), true
 			}
 		}
-		return share
 	}
-	score := map[*source.Table]float64{}
-	for _, table := range tables {
-		score[table] = 4 * overlap(table.Name)
-		for _, column := range table.Columns {
-			score[table] += overlap(column.Name)
+	likeliest := reading.Tables[:min(len(reading.Tables), maxJoined)]
+	for _, table := range likeliest {
+		path, _ := s.Keys.Path(ordered, table)
+		take(table)
+		for _, link := range path {
+			take(link.Child[0].Table, link.Parent[0].Table)
 		}
 	}
-	return slices.SortedStableFunc(slices.Values(tables), func(a, b *source.Table) int { return cmp.Compare(score[b], score[a]) })
+	for _, table := range slices.Clone(ordered) {
+		for _, link := range s.Keys.Links(table) {
+			take(link.Parent[0].Table)
+		}
+	}
+	take(reading.Tables...)
+	for _, table := range likeliest {
+		for _, link := range s.Keys.Links(table) {
+			take(link.Across(table))
+		}
+	}
+	take(s.Readable()...)
+	return ordered
 }

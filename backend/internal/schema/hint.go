@@ -44,7 +44,7 @@ func (s Schema) tableHints(name string) []string {
 	if nearest, ok := words.Nearest(name, names); ok {
 		hints = append(hints, fmt.Sprintf("Did you mean %s?", s.Dialect.QuoteName(nearest)))
 	}
-	return append(hints, fmt.Sprintf("The tables are: %s.", s.Names(byRelevance(s.Readable(), name), hintNamesBudget)))
+	return append(hints, fmt.Sprintf("The tables are: %s.", s.Names(s.byRelevance(s.Read(name)), hintNamesBudget)))
 }
 
 func (s Schema) columnHints(name string, used []*source.Table) []string {

@@ -2,13 +2,14 @@ package service
 
 import (
 	"context"
-	"errors"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"sync"
 	"time"
 
 	"sqlqueryagent/backend/internal/agent"
+	"sqlqueryagent/backend/internal/profile"
 	"sqlqueryagent/backend/internal/query"
 	"sqlqueryagent/backend/internal/schema"
 	"sqlqueryagent/backend/internal/source"
@@ -23,8 +24,9 @@ const (
 
 // Database is an open database. It is safe for concurrent use.
 type Database struct {
-	service *Service
-	source  source.Source
+	service  *Service
+	source   source.Source
+	profiler *profile.Profiler
 }
 
 // Open opens a database for reading. The caller closes it.
@@ -33,20 +35,38 @@ func (s *Service) Open(ctx context.Context, path string) (*Database, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Database{s, src}, nil
+	name, _ := filepath.Abs(path)
+	return &Database{s, src, profile.NewProfiler(src, filepath.Join(s.config.CacheDir(), "profiles"), name)}, nil
 }
 
 // Close ends the database's queries.
-func (d *Database) Close() error { return d.source.Close() }
-
-// Schema reads the tables as they are now.
-func (d *Database) Schema(ctx context.Context) (schema.Schema, error) {
-	catalog, err := d.source.Catalog(ctx)
-	return schema.Schema{Catalog: catalog, Dialect: d.source.Dialect()}, err
+func (d *Database) Close() error {
+	d.profiler.Close()
+	return d.source.Close()
 }
 
-func (d *Database) runner(ctx context.Context) (*query.Runner, error) {
-	tables, err := d.Schema(ctx)
+// Study begins to profile the database in the background, ahead of any question.
+func (d *Database) Study() { d.profiler.Start() }
+
+// AwaitStudy returns when the profile is done, or has used up its time.
+func (d *Database) AwaitStudy() {
+	d.profiler.Start()
+	d.profiler.Wait()
+}
+
+// Schema reads the tables as they are now.
+func (d *Database) Schema(ctx context.Context) (schema.Schema, error) { return d.schema(ctx, nil) }
+
+func (d *Database) schema(ctx context.Context, learnt *profile.Profile) (schema.Schema, error) {
+	catalog, err := d.source.Catalog(ctx)
+	if err != nil {
+		return schema.Schema{}, err
+	}
+	return schema.New(catalog, d.source.Dialect(), learnt), nil
+}
+
+func (d *Database) runner(ctx context.Context, learnt *profile.Profile) (*query.Runner, error) {
+	tables, err := d.schema(ctx, learnt)
 	if err != nil {
 		return nil, err
 	}
@@ -56,25 +76,27 @@ func (d *Database) runner(ctx context.Context) (*query.Runner, error) {
 
 // Query tries one statement as the agent would, with no model.
 func (d *Database) Query(ctx context.Context, sql string) (*query.Outcome, error) {
-	runner, err := d.runner(ctx)
+	runner, err := d.runner(ctx, nil)
 	if err != nil {
 		return nil, err
 	}
 	return runner.Peek(ctx, sql)
 }
 
+// Rows runs a statement with no checks, and returns up to limit rows.
+func (d *Database) Rows(ctx context.Context, sql string, limit int) ([][]source.Value, error) {
+	return source.Collect(ctx, d.source, sql, limit)
+}
+
 // CountRows counts a table's rows, and gives up if that is slow.
 func (d *Database) CountRows(ctx context.Context, table string) (int64, error) {
-	dialect := d.source.Dialect()
-	runner := query.Runner{Source: d.source, Schema: schema.Schema{Catalog: &source.Catalog{}, Dialect: dialect}, MaxRows: 1, Timeout: countTimeout}
-	outcome, err := runner.Peek(ctx, "SELECT count(*) FROM "+dialect.QuoteName(table))
+	ctx, cancel := context.WithTimeout(ctx, countTimeout)
+	defer cancel()
+	rows, err := d.Rows(ctx, "SELECT count(*) FROM "+d.source.Dialect().QuoteName(table), 1)
 	if err != nil {
 		return 0, err
 	}
-	if outcome.Error != "" {
-		return 0, errors.New(outcome.Error)
-	}
-	return strconv.ParseInt(outcome.Rows[0][0].Text, 10, 64)
+	return strconv.ParseInt(rows[0][0].Text, 10, 64)
 }
 
 // Conversation is a run of questions on one database, each of which may follow on from those before.

@@ -80,16 +80,30 @@ func (s *Service) answer(ctx context.Context, conversation *Conversation, questi
 	if utf8.RuneCountInString(question) > maxQuestionLength {
 		return nil, problem.New(problem.BadInput, "The question is longer than %s characters. Shorten it and ask again.", words.Number(maxQuestionLength))
 	}
-	runner, err := conversation.database.runner(ctx)
+	model, asked, err := s.prepare(ctx, conversation.database, question, conversation.turns())
 	if err != nil {
 		return nil, err
 	}
+	answer = model.agent.Ask(ctx, asked, emit)
+	answer.Model = model.endpoint.Model
+	if answer.Status != agent.Failed {
+		conversation.add(answer.Turn(question))
+	}
+	return answer, nil
+}
+
+// prepare gathers all that the agent needs for one question.
+func (s *Service) prepare(ctx context.Context, database *Database, question string, earlier []agent.Turn) (*model, agent.Question, error) {
+	runner, err := database.runner(ctx, database.profiler.Current(ctx))
+	if err != nil {
+		return nil, agent.Question{}, err
+	}
 	if len(runner.Schema.Readable()) == 0 {
-		return nil, problem.New(problem.BadFile, "This database has no tables that can be read, so there is nothing to ask about. Open another file.")
+		return nil, agent.Question{}, problem.New(problem.BadFile, "This database has no tables that can be read, so there is nothing to ask about. Open another file.")
 	}
 	model, err := s.model(ctx)
 	if err != nil {
-		return nil, err
+		return nil, agent.Question{}, err
 	}
 
 	settings, limits := s.config.Limits(), agent.DefaultLimits()
@@ -100,15 +114,7 @@ func (s *Service) answer(ctx context.Context, conversation *Conversation, questi
 	} else if model.endpoint.Provider == provider.Local {
 		limits.Context = smallestLocalContext
 	}
-	answer = model.agent.Ask(ctx, agent.Question{
-		Text: question, Earlier: conversation.turns(), Today: time.Now(),
-		Runner: runner, Mode: agent.Mode(settings.Mode), Limits: limits,
-	}, emit)
-	answer.Model = model.endpoint.Model
-	if answer.Status != agent.Failed {
-		conversation.add(answer.Turn(question))
-	}
-	return answer, nil
+	return model, agent.Question{Text: question, Earlier: earlier, Today: time.Now(), Runner: runner, Mode: agent.Mode(settings.Mode), Limits: limits}, nil
 }
 
 func (s *Service) model(ctx context.Context) (*model, error) {

@@ -53,3 +53,32 @@ func (t *Table) Column(name string) *Column {
 	}
 	return nil
 }
+
+// Field is a column of a table. Two are equal if they point into the same Catalog.
+type Field struct {
+	Table  *Table
+	Column *Column
+}
+
+// Fields lists the table's columns.
+func (t *Table) Fields() []Field {
+	fields := make([]Field, len(t.Columns))
+	for i := range t.Columns {
+		fields[i] = Field{t, &t.Columns[i]}
+	}
+	return fields
+}
+
+// PrimaryKey names the columns of the table's primary key.
+func (t *Table) PrimaryKey() []string {
+	var names []string
+	for _, column := range t.Columns {
+		if column.PrimaryKey {
+			names = append(names, column.Name)
+		}
+	}
+	return names
+}
+
+// IsKey reports whether the column is the whole of its table's primary key.
+func (f Field) IsKey() bool { return f.Column.PrimaryKey && len(f.Table.PrimaryKey()) == 1 }

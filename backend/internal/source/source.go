@@ -21,6 +21,9 @@ type Source interface {
 	// longer be read gives a *problem.Problem; an error from sink is passed through.
 	Query(ctx context.Context, sql string, sink Sink) error
 
+	// Version is a cheap mark of the data, which changes when they may have.
+	Version() string
+
 	// Close ends running queries and releases every process and temporary file.
 	Close() error
 }
@@ -30,6 +33,8 @@ type Dialect struct {
 	Name string
 	// Tips are the sentences about this dialect that a model needs.
 	Tips string
+	// RowID names the integer by which a table's rows can be found quickly, where the engine has one.
+	RowID string
 	// QuoteName returns a table or column name as a query must spell it: bare where that is safe.
 	QuoteName func(name string) string
 }

@@ -36,6 +36,19 @@ func (w *Window) Click(name string) {
 	w.display.xdotool("mousemove", "--window", w.id, before.X, before.Y, "click", 1)
 }
 
+// Point moves the pointer onto the first element that matches a selector.
+func (w *Window) Point(selector string) {
+	w.t.Helper()
+	var at point
+	w.call(&at, `selector => {
+		const element = document.querySelector(selector)
+		element.scrollIntoView({ block: 'nearest', behavior: 'instant' })
+		const { left, top, width, height } = element.getBoundingClientRect()
+		return { x: Math.round(left + width / 2), y: Math.round(top + height / 2) }
+	}`, selector)
+	w.display.xdotool("mousemove", "--window", w.id, at.X, at.Y)
+}
+
 // Press presses keys, named as xdotool names them: Return, ctrl+a.
 func (w *Window) Press(keys ...string) {
 	w.t.Helper()

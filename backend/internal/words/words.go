@@ -7,8 +7,6 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	"github.com/agnivade/levenshtein"
 )
 
 // Split returns the lower-case words of a sentence, or of a name such as
@@ -119,17 +117,4 @@ func Clip(text string, limit int) string {
 		}
 	}
 	return text
-}
-
-// Nearest returns the candidate that name most likely misspells, ignoring case and separators.
-func Nearest(name string, candidates []string) (string, bool) {
-	squash := func(text string) string { return strings.Join(Split(text), "") }
-	want := squash(name)
-	best, bestDistance := "", (utf8.RuneCountInString(want)+1)/3+1
-	for _, candidate := range candidates {
-		if distance := levenshtein.ComputeDistance(want, squash(candidate)); distance < bestDistance {
-			best, bestDistance = candidate, distance
-		}
-	}
-	return best, best != ""
 }

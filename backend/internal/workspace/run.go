@@ -31,6 +31,27 @@ type run struct {
 
 // Ask starts a run and returns at once.
 func (w *Workspace) Ask(request Request) error {
+	return w.start(request, func(ctx context.Context, d *database, r *run, conversation *service.Conversation) {
+		w.relay(d, r, w.service.Ask(ctx, request.Run, conversation, request.Question))
+	})
+}
+
+// DoubleCheck works out again a question that sql has answered, as a run that sends no events.
+func (w *Workspace) DoubleCheck(request Request, sql string) (check *agent.DoubleCheck, err error) {
+	done := make(chan struct{})
+	if err := w.start(request, func(ctx context.Context, _ *database, _ *run, conversation *service.Conversation) {
+		defer close(done)
+		check, err = w.service.DoubleCheck(ctx, conversation, request.Question, sql)
+		w.forget(request.Run)
+	}); err != nil {
+		return nil, err
+	}
+	<-done
+	return check, err
+}
+
+// start does a run's work in the background, where Stop and closing the database can end it.
+func (w *Workspace) start(request Request, work func(context.Context, *database, *run, *service.Conversation)) error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	d := w.databases[request.Database]
@@ -49,14 +70,19 @@ func (w *Workspace) Ask(request Request) error {
 	if earlier != nil {
 		cancel()
 	}
-	r := &run{cancel: cancel}
+	r, conversation := &run{cancel: cancel}, d.conversations[request.Conversation]
 	w.runs[request.Run] = r
-	events := w.service.Ask(ctx, request.Run, d.conversations[request.Conversation], request.Question)
 	d.running.Go(func() {
 		defer cancel()
-		w.relay(d, r, events)
+		work(ctx, d, r, conversation)
 	})
 	return nil
+}
+
+func (w *Workspace) forget(run string) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	delete(w.runs, run)
 }
 
 func (w *Workspace) relay(d *database, r *run, events iter.Seq[service.Event]) {
@@ -83,9 +109,7 @@ func (w *Workspace) relay(d *database, r *run, events iter.Seq[service.Event]) {
 			if final := what.Answer.FinalQuery(); final != nil {
 				d.results.Keep(final.Result)
 			}
-			w.mu.Lock()
-			delete(w.runs, event.Run)
-			w.mu.Unlock()
+			w.forget(event.Run)
 		}
 		w.send(view)
 	}

@@ -5,6 +5,7 @@ import (
 
 	"sqlqueryagent/backend/internal/agent"
 	"sqlqueryagent/backend/internal/chart"
+	"sqlqueryagent/backend/internal/figures"
 	"sqlqueryagent/backend/internal/problem"
 	"sqlqueryagent/backend/internal/query"
 	"sqlqueryagent/backend/internal/result"
@@ -44,16 +45,20 @@ type RunEvent struct {
 
 // Answer is how a run ended.
 type Answer struct {
-	Status     agent.Status     `json:"status"`
-	Text       string           `json:"text"`
-	Problem    *problem.Problem `json:"problem"`
-	Warnings   []query.Warning  `json:"warnings"`
-	Steps      []agent.Step     `json:"steps"`
-	SQL        string           `json:"sql"`
-	Result     *Result          `json:"result"`
-	Chart      *Chart           `json:"chart"`
-	Model      string           `json:"model"`
-	DurationMS int64            `json:"duration_ms"`
+	Status      agent.Status     `json:"status"`
+	Text        string           `json:"text"`
+	Problem     *problem.Problem `json:"problem"`
+	Warnings    []query.Warning  `json:"warnings"`
+	Caveats     []string         `json:"caveats"`
+	Figures     []figures.Figure `json:"figures"`
+	Explanation []string         `json:"explanation"`
+	Choices     []string         `json:"choices"`
+	Steps       []agent.Step     `json:"steps"`
+	SQL         string           `json:"sql"`
+	Result      *Result          `json:"result"`
+	Chart       *Chart           `json:"chart"`
+	Model       string           `json:"model"`
+	DurationMS  int64            `json:"duration_ms"`
 }
 
 // Result is a result's id, its columns and its first rows.
@@ -97,6 +102,7 @@ type Series struct {
 func answerView(answer *agent.Answer, took time.Duration) *Answer {
 	view := &Answer{
 		Status: answer.Status, Text: answer.Text, Warnings: answer.Warnings, Steps: answer.Steps,
+		Caveats: answer.Caveats, Figures: answer.Figures, Explanation: answer.Explanation, Choices: answer.Choices,
 		Model: answer.Model, DurationMS: took.Milliseconds(),
 	}
 	if answer.Status == agent.Failed {

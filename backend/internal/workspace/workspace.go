@@ -63,6 +63,7 @@ func (w *Workspace) OpenDatabase(ctx context.Context, path string) (*Database, e
 	if err != nil {
 		return nil, errors.Join(err, opened.Close())
 	}
+	opened.Study()
 	view := &Database{ID: rand.Text(), Name: filepath.Base(path), Path: path, Tables: tables.Tables, Suggestions: append([]string{}, tables.Suggest()...)}
 
 	d := &database{Database: opened, conversations: map[string]*service.Conversation{}, results: result.NewStore(keptBytes)}

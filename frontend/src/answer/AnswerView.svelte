@@ -1,9 +1,13 @@
 <script lang="ts">
+  import Info from '@lucide/svelte/icons/info'
   import MessageCircleQuestionMark from '@lucide/svelte/icons/message-circle-question-mark'
   import SearchX from '@lucide/svelte/icons/search-x'
+  import type { Place } from '../bridge/types'
   import type { Turn } from '../conversation/turn.svelte'
   import Button from '../ui/Button.svelte'
   import Notice from '../ui/Notice.svelte'
+  import Choices from './Choices.svelte'
+  import DoubleCheck from './DoubleCheck.svelte'
   import Failure from './Failure.svelte'
   import Progress from './Progress.svelte'
   import Prose from './Prose.svelte'
@@ -11,10 +15,19 @@
   import ResultCard from './ResultCard.svelte'
   import Workings from './Workings.svelte'
 
-  /** Without `onremedy` no next step is offered, as suits a turn that the conversation has moved past. */
-  let { turn, onremedy }: { turn: Turn; onremedy?: (remedy: Remedy) => void } = $props()
+  interface Props {
+    turn: Turn
+    ondoublecheck: () => void
+    /** Without these no next step is offered, as suits a turn that the conversation has moved past. */
+    onremedy?: (remedy: Remedy) => void
+    onchoose?: (choice: string) => void
+  }
+
+  let { turn, ondoublecheck, onremedy, onchoose }: Props = $props()
 
   const answer = $derived(turn.answer)
+  const saidToBeEmpty = $derived(answer?.status === 'answered' && turn.result?.preview.total === 0)
+  let lit = $state.raw<Place[]>([])
 </script>
 
 <div class="answer" data-status={answer?.status ?? 'running'} aria-busy={!answer}>
@@ -24,7 +37,11 @@
     {:else if answer.status === 'cannot_answer'}
       <p class="label"><SearchX size={15} />No answer found in this data</p>
     {/if}
-    {#if answer.text}<Prose text={answer.text} />{/if}
+    {#if answer.text}<Prose text={answer.text} figures={answer.figures} onpoint={(cells) => (lit = cells)} />{/if}
+    {#if answer.choices.length > 0}<Choices choices={answer.choices} {onchoose} />{/if}
+    {#each answer.caveats as caveat (caveat)}
+      <p class="caveat"><Info size={15} />{caveat}</p>
+    {/each}
     {#if answer.problem}<Failure problem={answer.problem} {onremedy} />{/if}
     {#if answer.status === 'cannot_answer' && onremedy}
       <div><Button size="small" onclick={() => onremedy('edit')}>{remedyLabels.edit}</Button></div>
@@ -38,13 +55,17 @@
     <Progress activity={turn.activity} startedAt={turn.startedAt} />
   {/if}
 
-  {#if turn.result}
+  {#if turn.result && !saidToBeEmpty}
     {#if answer?.status === 'failed'}
       <p class="label">Found so far. It may not answer your question.</p>
     {/if}
     {#key turn.result.id}
-      <ResultCard result={turn.result} chart={turn.chart} />
+      <ResultCard result={turn.result} chart={turn.chart} {lit} />
     {/key}
+  {/if}
+
+  {#if answer?.status === 'answered' && answer.sql}
+    <DoubleCheck checking={turn.checking} onstart={ondoublecheck} />
   {/if}
 
   {#if answer && (answer.sql || answer.steps.some(({ kind }) => kind !== 'model'))}
@@ -67,5 +88,18 @@
     color: var(--text-quiet);
     font-size: 13px;
     font-weight: 500;
+  }
+
+  .caveat {
+    display: flex;
+    gap: 7px;
+    margin-top: -8px;
+    color: var(--text-soft);
+  }
+
+  .caveat :global(svg) {
+    flex: none;
+    margin-top: 3px;
+    color: var(--accent-text);
   }
 </style>

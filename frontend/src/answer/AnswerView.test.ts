@@ -13,10 +13,11 @@ const figure: Chart = { kind: 'figure', series: [{ name: 'Orders', values: [inte
 function show(changes: Partial<Answer>) {
   const backend = fakeBackend()
   const onremedy = vi.fn()
+  const onchoose = vi.fn()
   const turn = new Turn('How many?')
   turn.apply({ run: turn.run, parent: '', sequence: 0, type: 'end', answer: answer(changes) })
-  render(AnswerView, { props: { turn, onremedy }, context: backendContext(backend) })
-  return { backend, onremedy }
+  render(AnswerView, { props: { turn, onremedy, onchoose, ondoublecheck: vi.fn() }, context: backendContext(backend) })
+  return { backend, onremedy, onchoose }
 }
 
 const texts = (role: string) => screen.getAllByRole(role).map((element) => element.textContent.trim())
@@ -43,9 +44,10 @@ test('the grid shows columns of the same name, each by its role', () => {
   expect(texts('gridcell')).toEqual(['2024', '2,024.25', 'empty', '3.00'])
 })
 
-test('an empty result says so in place of a grid', () => {
-  show({ result: result([column('Name', 'text')], []) })
-  expect(screen.queryByText('No rows to show')).not.toBeNull()
+test('an answer that nothing matched has no empty grid', () => {
+  show({ text: 'Nothing matched.', result: result([column('Name', 'text')], []) })
+  expect(screen.queryByText('Nothing matched.')).not.toBeNull()
+  expect(screen.queryByRole('grid')).toBeNull()
 })
 
 test('a failure offers its next step, and marks what was found as unfinished', async () => {
@@ -64,4 +66,30 @@ test('the query can be copied', async () => {
   await userEvent.click(screen.getByText('How this was worked out'))
   await userEvent.click(screen.getByRole('button', { name: 'Copy' }))
   expect(backend.copyText).toHaveBeenCalledWith('SELECT 1')
+})
+
+test('pointing at a figure lights its cell, and not a longer number before it', async () => {
+  const columns = [column('Country', 'text'), column('Orders', 'measure')]
+  const rows = [
+    [text('Peru'), integer(141)],
+    [text('Chile'), integer(41)],
+  ]
+  show({
+    text: 'Route B141 aside, Chile has 41.',
+    figures: [{ text: '41', source: 'cell', cells: [{ row: 1, column: 1 }] }],
+    result: result(columns, rows),
+  })
+  const marked = screen.getByTitle('Taken from the result')
+  const lit = () => [...document.querySelectorAll('.lit')].map((cell) => cell.textContent.trim())
+  expect(marked.previousSibling?.textContent).toBe('Route B141 aside, Chile has ')
+  await userEvent.hover(marked)
+  expect(lit()).toEqual(['41'])
+  await userEvent.unhover(marked)
+  expect(lit()).toEqual([])
+})
+
+test('a reading is chosen with a button', async () => {
+  const { onchoose } = show({ status: 'needs_clarification', text: 'Best by what?', choices: ['By amount', 'By orders'] })
+  await userEvent.click(screen.getByRole('button', { name: 'By orders' }))
+  expect(onchoose).toHaveBeenCalledWith('By orders')
 })

@@ -1,10 +1,21 @@
 <script lang="ts">
+  import type { Figure, Place } from '../bridge/types'
+  import { markFigures } from './figures'
   import { renderMarkdown } from './markdown'
 
-  let { text, draft = false }: { text: string; draft?: boolean } = $props()
+  interface Props {
+    text: string
+    draft?: boolean
+    figures?: Figure[]
+    /** Given the cells behind the figure that is pointed at, and none when it is left. */
+    onpoint?: (cells: Place[]) => void
+  }
+
+  let { text, draft = false, figures = [], onpoint }: Props = $props()
 
   function render(element: HTMLElement) {
     element.replaceChildren(renderMarkdown(text))
+    markFigures(element, figures, (cells) => onpoint?.(cells))
   }
 </script>
 
@@ -28,6 +39,23 @@
     strong,
     th {
       font-weight: 600;
+    }
+
+    .figure {
+      border-radius: 4px;
+      cursor: help;
+      text-decoration: underline dotted var(--accent-text);
+      text-underline-offset: 4px;
+    }
+
+    .figure:hover,
+    .figure:focus-visible {
+      background: var(--lit);
+    }
+
+    .figure.unverified {
+      background: var(--caution-wash);
+      text-decoration: underline wavy var(--caution);
     }
 
     ul,

@@ -1,10 +1,10 @@
 <script lang="ts">
-  import type { Chart, Result } from '../bridge/types'
+  import type { Chart, Place, Result } from '../bridge/types'
   import Figures from '../chart/Figures.svelte'
   import Plot from '../chart/Plot.svelte'
   import ResultTable from '../grid/ResultTable.svelte'
 
-  let { result, chart }: { result: Result; chart: Chart | null } = $props()
+  let { result, chart, lit }: { result: Result; chart: Chart | null; lit: Place[] } = $props()
 
   const figuresShowAll = $derived(
     chart?.kind === 'figure' && result.preview.total === 1 && result.columns.length <= chart.series.length,
@@ -13,12 +13,12 @@
 
 <div class={['card', { snug: figuresShowAll }]}>
   {#if chart?.kind === 'figure'}
-    <Figures series={chart.series} />
+    <Figures series={chart.series} lit={lit.map(({ column }) => result.columns[column]?.title)} />
   {:else if chart}
     <Plot {chart} />
   {/if}
   {#if !figuresShowAll}
-    <div class={{ 'below-chart': chart }}><ResultTable {result} /></div>
+    <div class={{ 'below-chart': chart }}><ResultTable {result} {lit} /></div>
   {/if}
 </div>
 

@@ -4,6 +4,7 @@
   import type { Answer } from '../bridge/types'
   import Disclosure from '../ui/Disclosure.svelte'
   import { formatDuration } from '../values/quantities'
+  import Explanation from './Explanation.svelte'
   import SqlBlock from './SqlBlock.svelte'
 
   let { answer }: { answer: Answer } = $props()
@@ -13,6 +14,7 @@
 
 <Disclosure label="How this was worked out">
   <div class="workings">
+    {#if answer.explanation.length > 0}<Explanation lines={answer.explanation} />{/if}
     <ol class="plain-list">
       {#each answer.steps as step (step.index)}
         <li>

@@ -126,6 +126,36 @@ export interface Step {
   duration_ms: number
 }
 
+/** A cell of a result, counted from zero. */
+export interface Place {
+  row: number
+  column: number
+}
+
+/** A number in an answer's words, and what vouches for it. */
+export interface Figure {
+  text: string
+  source: 'cell' | 'arithmetic' | 'question' | 'unverified'
+  cells: Place[]
+}
+
+/** `unknown` is for a query that failed, or was the same one again. */
+export type Agreement = 'agrees' | 'differs' | 'unknown'
+
+export interface DoubleCheck {
+  agreement: Agreement
+  message: string
+  ways: { agreement: Agreement; summary: string; explanation: string[]; sql: string }[]
+}
+
+/** The caller makes up the run and conversation ids. */
+export interface Request {
+  run: string
+  database: string
+  conversation: string
+  question: string
+}
+
 export interface Answer {
   status: 'answered' | 'needs_clarification' | 'cannot_answer' | 'failed'
   /** The model's words, possibly with light Markdown. Never trusted as HTML. */
@@ -133,6 +163,14 @@ export interface Answer {
   /** Set when the status is `failed`, which includes Stop. */
   problem: Problem | null
   warnings: Warning[]
+  /** What a total includes or a ranking hides. */
+  caveats: string[]
+  /** The numbers in `text`, in order. */
+  figures: Figure[]
+  /** What the query does, in plain words. */
+  explanation: string[]
+  /** The readings to choose from, when the question needs clarification. */
+  choices: string[]
   steps: Step[]
   /** The query that the answer rests on, or empty. A failed answer may still have one, with its result. */
   sql: string
@@ -165,11 +203,16 @@ export interface ProviderSettings {
   key: 'none' | 'keyring' | 'memory' | 'environment'
 }
 
-export interface Settings {
-  provider: ProviderId
-  providers: ProviderSettings[]
+export interface Limits {
   mode: Mode
   timeout_seconds: number
+  max_retries: number
+  max_rows: number
+}
+
+export interface Settings extends Limits {
+  provider: ProviderId
+  providers: ProviderSettings[]
   /** False until there is a key or a local server to ask. */
   ready: boolean
   /** Something to tell the user, such as that the keyring is locked, or empty. */
@@ -184,10 +227,8 @@ export interface Connection {
   key: string
 }
 
-export interface SettingsChange {
+export interface SettingsChange extends Limits {
   connection: Connection
-  mode: Mode
-  timeout_seconds: number
 }
 
 export interface ModelChoice {
@@ -213,8 +254,10 @@ export interface Backend {
   /** Rejects when counting fails or takes too long. */
   countRows(database: string, table: string): Promise<number>
 
-  /** Starts a run, whose events follow. The caller makes up the run and conversation ids. */
-  ask(request: { run: string; database: string; conversation: string; question: string }): Promise<void>
+  /** Starts a run, whose events follow. */
+  ask(request: Request): Promise<void>
+  /** Works out again a question that `sql` has answered. It sends no events, and `stop` ends it. */
+  doubleCheck(request: Request, sql: string): Promise<DoubleCheck>
   /** Safe at any moment, also if it overtakes `ask`. The run still sends its `end`. */
   stop(run: string): Promise<void>
   /** At most 500 rows at a time. */

@@ -28,6 +28,7 @@ export function wailsBackend(): Backend {
     closeDatabase: withProblems(bridge.CloseDatabase),
     countRows: withProblems(bridge.CountRows),
     ask: withProblems(bridge.Ask),
+    doubleCheck: withProblems(bridge.DoubleCheck),
     stop: withProblems(bridge.Stop),
     page: withProblems(bridge.Page),
     settings: withProblems(bridge.Settings),

@@ -3,7 +3,8 @@
   import { exactText, formatCell } from '../values/cells'
   import { decimalsFor } from '../values/numbers'
 
-  let { series }: { series: Series[] } = $props()
+  /** `lit` names the series to light up. */
+  let { series, lit }: { series: Series[]; lit: (string | undefined)[] } = $props()
 </script>
 
 <dl>
@@ -12,7 +13,7 @@
     {#if cell}
       <div>
         <dt>{name}</dt>
-        <dd class={cell.kind} title={exactText(cell)}>{formatCell(cell, decimalsFor(values))}</dd>
+        <dd class={[cell.kind, { lit: lit.includes(name) }]} title={exactText(cell)}>{formatCell(cell, decimalsFor(values))}</dd>
       </div>
     {/if}
   {/each}
@@ -39,6 +40,12 @@
     font-weight: 650;
     letter-spacing: -0.02em;
     line-height: 1.3;
+  }
+
+  .lit {
+    border-radius: 6px;
+    background: var(--lit);
+    box-shadow: 0 0 0 4px var(--lit);
   }
 
   .null {

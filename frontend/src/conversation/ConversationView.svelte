@@ -51,7 +51,12 @@
   {#each conversation.turns as turn (turn)}
     <article aria-labelledby="question-{turn.run}" {@attach moveToTop}>
       <h2 id="question-{turn.run}" dir="auto">{turn.question}</h2>
-      <AnswerView {turn} onremedy={turn === last ? applyRemedy : undefined} />
+      <AnswerView
+        {turn}
+        ondoublecheck={() => conversation.doubleCheck(turn)}
+        onremedy={turn === last ? applyRemedy : undefined}
+        onchoose={turn === last ? ask : undefined}
+      />
     </article>
   {:else}
     <Welcome {database} {needsModel} {onsettings} onask={ask} />
@@ -77,6 +82,8 @@
     flex: 1 1 0;
     min-height: 0;
     overflow-y: scroll;
+    /* The composer fades in over the last pixels. */
+    scroll-padding-bottom: 28px;
   }
 
   .scroller,

@@ -43,6 +43,10 @@ export class Conversation {
     if (turn && this.running) void this.#runs.stop(turn)
   }
 
+  doubleCheck(turn: Turn): void {
+    void this.#runs.doubleCheck(turn, this.#database, this.#id)
+  }
+
   /** Asks the last question again, in place of its failed answer. */
   retry(): void {
     const turn = this.turns.at(-1)

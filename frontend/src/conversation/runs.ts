@@ -1,5 +1,6 @@
 import { toProblem } from '../bridge/problem'
 import type { Backend, RunEvent } from '../bridge/types'
+import { newId } from './ids'
 import type { Turn } from './turn.svelte'
 
 /** Starts and stops runs, and takes each event to its turn, whether or not that is on screen. */
@@ -24,6 +25,18 @@ export class Runs {
   async stop(turn: Turn): Promise<void> {
     turn.stopping = true
     await this.#backend.stop(turn.run).catch(() => (turn.stopping = false))
+  }
+
+  async doubleCheck(turn: Turn, database: string, conversation: string): Promise<void> {
+    const run = newId()
+    turn.checking = { state: 'running', run, startedAt: Date.now() }
+    try {
+      const request = { run, database, conversation, question: turn.question }
+      turn.checking = { state: 'done', check: await this.#backend.doubleCheck(request, turn.answer?.sql ?? '') }
+    } catch (failure) {
+      const problem = toProblem(failure)
+      turn.checking = problem.kind === 'stopped' ? undefined : { state: 'failed', problem }
+    }
   }
 
   deliver(event: RunEvent): void {

@@ -1,5 +1,10 @@
-import type { Answer, Chart, Problem, Result, RunEvent, Step } from '../bridge/types'
+import type { Answer, Chart, DoubleCheck, Problem, Result, RunEvent, Step } from '../bridge/types'
 import { newId } from './ids'
+
+export type Checking =
+  | { state: 'running'; run: string; startedAt: number }
+  | { state: 'done'; check: DoubleCheck }
+  | { state: 'failed'; problem: Problem }
 
 /** One question, and its answer as far as it has come. */
 export class Turn {
@@ -13,6 +18,8 @@ export class Turn {
   /** Null while the run goes on. */
   answer = $state.raw<Answer | null>(null)
   stopping = $state(false)
+  /** The double-check of the answer, once one is asked for. */
+  checking = $state.raw<Checking>()
 
   constructor(question: string) {
     this.question = question
@@ -53,6 +60,10 @@ export class Turn {
       text: '',
       problem,
       warnings: [],
+      caveats: [],
+      figures: [],
+      explanation: [],
+      choices: [],
       steps: [],
       sql: '',
       result: null,

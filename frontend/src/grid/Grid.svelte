@@ -1,5 +1,6 @@
 <script lang="ts">
   import { untrack } from 'svelte'
+  import type { Place } from '../bridge/types'
   import { VirtualList } from '../ui/virtualList.svelte'
   import { locale } from '../values/locale'
   import { stretchWidths, widthOf } from './columns'
@@ -8,7 +9,7 @@
   import type { ResultRows } from './rows.svelte'
   import { ROW_HEIGHT, RowScroll, VISIBLE_ROWS } from './rowScroll.svelte'
 
-  let { rows }: { rows: ResultRows } = $props()
+  let { rows, lit }: { rows: ResultRows; lit: Place[] } = $props()
 
   const id = $props.id()
   let scroller = $state<HTMLElement | null>(null)
@@ -43,13 +44,22 @@
     untrack(() => rows.want(first, end))
   })
 
+  $effect(() => {
+    const [first] = lit
+    if (first) untrack(() => reveal(first))
+  })
+
+  function reveal({ row, column }: Place) {
+    if (scroller) scroller.scrollTop = scroll.reveal(row)
+    across.reveal(column)
+  }
+
   function onkeydown(event: KeyboardEvent) {
     const moved = moveCursor(cursor, event, { row: rows.total - 1, column: widths.length - 1 })
-    if (!moved || !scroller) return
+    if (!moved) return
     event.preventDefault()
     cursor = moved
-    scroller.scrollTop = scroll.reveal(moved.row)
-    across.reveal(moved.column)
+    reveal(moved)
   }
 
   function onwheel(event: WheelEvent) {
@@ -107,6 +117,7 @@
             {start}
             {size}
             active={cursor.row === row && cursor.column === index}
+            lit={lit.some((place) => place.row === row && place.column === index)}
             onpoint={() => (cursor = { row, column: index })}
           />
         {/each}

@@ -12,10 +12,11 @@
     start: number
     size: number
     active: boolean
+    lit: boolean
     onpoint: () => void
   }
 
-  let { id, cell, column, index, start, size, active, onpoint }: Props = $props()
+  let { id, cell, column, index, start, size, active, lit, onpoint }: Props = $props()
 
   // More than any column is wide enough to show.
   const MOST_CHARACTERS = 300
@@ -24,7 +25,7 @@
 <!-- svelte-ignore a11y_interactive_supports_focus (the grid keeps the focus and names its active cell) -->
 <div
   {id}
-  class={['one-line', cell?.kind ?? 'pending', { end: column?.alignEnd, active }]}
+  class={['one-line', cell?.kind ?? 'pending', { end: column?.alignEnd, active, lit }]}
   role="gridcell"
   aria-colindex={index + 1}
   title={cell && exactText(cell)}
@@ -57,6 +58,11 @@
     color: var(--text-quiet);
     font-size: 12px;
     font-style: italic;
+  }
+
+  .lit {
+    background: var(--lit);
+    font-weight: 600;
   }
 
   .active {

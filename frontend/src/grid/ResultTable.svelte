@@ -1,14 +1,14 @@
 <script lang="ts">
   import { onDestroy, untrack } from 'svelte'
   import { getBackend } from '../bridge/context'
-  import type { Result } from '../bridge/types'
+  import type { Place, Result } from '../bridge/types'
   import Button from '../ui/Button.svelte'
   import { countOf } from '../values/quantities'
   import Grid from './Grid.svelte'
   import { ResultRows } from './rows.svelte'
 
   /** Shows the result that it was created with: key it by the result's id. */
-  let { result }: { result: Result } = $props()
+  let { result, lit }: { result: Result; lit: Place[] } = $props()
 
   const backend = getBackend()
   const rows = untrack(() => {
@@ -22,7 +22,7 @@
 {#if rows.total === 0 && rows.complete}
   <p class="nothing">{rows.notice || 'No rows to show'}</p>
 {:else}
-  <Grid {rows} />
+  <Grid {rows} {lit} />
   <footer>
     <span class="count">{countOf(rows.total, 'row')}{rows.complete ? '' : ' so far…'}</span>
     {#if rows.notice}<span class="caution">{rows.notice}</span>{/if}

@@ -15,14 +15,27 @@
 <fieldset>
   <legend>How questions are worked out</legend>
   {#each modes as { mode, name, meaning } (mode)}
-    <label><input type="radio" name="mode" value={mode} bind:group={form.mode} />{name} <small>{meaning}</small></label>
+    <label><input type="radio" name="mode" value={mode} bind:group={form.limits.mode} />{name} <small>{meaning}</small></label>
   {/each}
 </fieldset>
 
 <Field label="Time limit" hint="A single look-up in your data is stopped after this long. Raise it for very large files.">
   {#snippet children(attributes)}
-    <input {...attributes} class="text-input seconds" type="number" min="1" required bind:value={form.timeoutSeconds} />
+    <input {...attributes} class="text-input count" type="number" min="1" required bind:value={form.limits.timeout_seconds} />
     seconds
+  {/snippet}
+</Field>
+
+<Field label="Retries" hint="How often the model may try again after a look-up that did not work.">
+  {#snippet children(attributes)}
+    <input {...attributes} class="text-input count" type="number" min="0" required bind:value={form.limits.max_retries} />
+  {/snippet}
+</Field>
+
+<Field label="Row limit" hint="The most rows of a result that the model is shown. Your table always has them all.">
+  {#snippet children(attributes)}
+    <input {...attributes} class="text-input count" type="number" min="1" required bind:value={form.limits.max_rows} />
+    rows
   {/snippet}
 </Field>
 
@@ -64,7 +77,7 @@
     font-size: 12.5px;
   }
 
-  .seconds {
+  .count {
     width: 96px;
   }
 </style>

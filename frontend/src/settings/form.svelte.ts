@@ -1,5 +1,5 @@
 import { toProblem } from '../bridge/problem'
-import type { Backend, Connection, Mode, ModelChoice, ProviderId, ProviderSettings, Settings } from '../bridge/types'
+import type { Backend, Connection, Limits, ModelChoice, ProviderId, ProviderSettings, Settings } from '../bridge/types'
 import type { SettingsStore } from './store.svelte'
 
 interface Outcome {
@@ -10,8 +10,7 @@ interface Outcome {
 /** The settings as they are being edited. Each provider has its own fields, so a key never passes to another. */
 export class SettingsForm {
   connection: Connection
-  mode: Mode
-  timeoutSeconds: number
+  readonly limits: Limits
   models = $state.raw<ModelChoice[]>([])
   listing = $state(false)
   /** Why the provider's models could not be listed, or empty. */
@@ -30,8 +29,8 @@ export class SettingsForm {
       settings.providers.map(({ id, base_url, model }) => ({ provider: id, base_url, model, key: '' })),
     )
     this.connection = $state.raw(this.#connectionOf(settings.provider))
-    this.mode = $state(settings.mode)
-    this.timeoutSeconds = $state(settings.timeout_seconds)
+    const { mode, timeout_seconds, max_retries, max_rows } = settings
+    this.limits = $state({ mode, timeout_seconds, max_retries, max_rows })
   }
 
   /** The chosen provider, as it is saved. */
@@ -77,7 +76,7 @@ export class SettingsForm {
     return this.#attempt('saving', async () => {
       const connection = this.#entered()
       const noticeBefore = this.#store.current?.notice
-      const { notice } = await this.#store.save({ connection, mode: this.mode, timeout_seconds: this.timeoutSeconds })
+      const { notice } = await this.#store.save({ connection, ...this.limits })
       this.connection.key = ''
       if (notice && (connection.key || notice !== noticeBefore)) return { tone: 'good', message: 'Your settings are in use.' }
       this.#store.open = false

@@ -14,6 +14,7 @@ export function fakeBackend(): FakeBackend {
     closeDatabase: vi.fn(() => Promise.resolve()),
     countRows: vi.fn(() => Promise.resolve(1234)),
     ask: vi.fn(() => Promise.resolve()),
+    doubleCheck: vi.fn<Backend['doubleCheck']>(() => Promise.resolve({ agreement: 'agrees', message: 'The same result.', ways: [] })),
     stop: vi.fn(() => Promise.resolve()),
     page: vi.fn(() => Promise.resolve({ rows: [], total: 0, complete: true, notice: '' })),
     settings: vi.fn(() => Promise.resolve(settings())),

@@ -11,6 +11,8 @@ import (
 // unsignedCall is what Gemini takes in place of a signature, for a call that it did not make.
 const unsignedCall = "skip_thought_signature_validator"
 
+const variedTemperature = 0.7
+
 // chatRequest keeps to the fields that every server knows, since Gemini refuses others.
 func chatRequest(endpoint Endpoint, dialect dialect, request llm.Request) openai.ChatCompletionNewParams {
 	params := openai.ChatCompletionNewParams{Model: endpoint.Model}
@@ -34,6 +36,12 @@ func chatRequest(endpoint Endpoint, dialect dialect, request llm.Request) openai
 	if endpoint.Provider == Local {
 		// Ollama's default is 1. Hosted reasoning models refuse any temperature.
 		params.Temperature = openai.Float(0)
+		if request.Varied > 0 {
+			params.Temperature, params.Seed = openai.Float(variedTemperature), openai.Int(int64(request.Varied))
+		}
+	}
+	if request.Scored && dialect.logprobs {
+		params.Logprobs = openai.Bool(true)
 	}
 	if dialect.streamUsage {
 		params.StreamOptions.IncludeUsage = openai.Bool(true)

@@ -37,6 +37,9 @@ func readChatEvent(data string, out *draft) error {
 		message, out.finished = whole, true
 	}
 	readChatMessage(message, out)
+	for _, logprob := range choice.Get("logprobs.content.#.logprob").Array() {
+		out.surprise -= logprob.Float()
+	}
 
 	switch reason := choice.Get("finish_reason").String(); {
 	case reason == "error" || choice.Get("error").IsObject():

@@ -18,6 +18,7 @@ type dialect struct {
 	sealedReasoning bool // ask /responses for encrypted reasoning
 	completionCap   bool // name the cap max_completion_tokens
 	streamUsage     bool
+	logprobs        bool
 	reasoningOff    bool
 	// thinks starts false for a local model, where a loose cap lets a small model
 	// ramble for a quarter of an hour.
@@ -34,6 +35,7 @@ func firstDialect(endpoint Endpoint) dialect {
 		sealedReasoning: openAI,
 		completionCap:   openAI,
 		streamUsage:     true,
+		logprobs:        endpoint.Provider == Local,
 		thinks:          endpoint.Provider != Local,
 	}
 }
@@ -63,6 +65,8 @@ func (d *dialect) adapt(f *fault) bool {
 		d.responses = false
 	case !d.responses && d.streamUsage && blames("stream_options"):
 		d.streamUsage = false
+	case d.logprobs && blames("logprobs"):
+		d.logprobs = false
 	case !d.responses && !d.reasoningOff && blames("reasoning_effort"):
 		d.reasoningOff = true // some OpenAI models take tools on chat completions only so
 	default:

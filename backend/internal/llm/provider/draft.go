@@ -30,6 +30,7 @@ type draft struct {
 	truncated bool
 
 	inputTokens, outputTokens int
+	surprise                  float64
 }
 
 type draftCall struct {
@@ -95,6 +96,9 @@ func (d *draft) reply(endpoint Endpoint) llm.Reply {
 		Truncated:    d.truncated,
 		InputTokens:  d.inputTokens,
 		OutputTokens: d.outputTokens,
+	}
+	if !d.thought { // or the sum would be that of the reasoning
+		reply.Surprise = d.surprise
 	}
 	d.replay.Author, d.replay.Signatures = endpoint.String(), map[string]string{}
 	taken := map[string]bool{"": true}

@@ -12,6 +12,7 @@ func (database) Dialect() source.Dialect {
 	return source.Dialect{
 		Name:      "SQLite",
 		Tips:      "Use strftime() and date() for dates. Multiply by 1.0 before dividing. median(x) and stddev(x) exist.",
+		RowID:     "_rowid_",
 		QuoteName: quoteName,
 	}
 }

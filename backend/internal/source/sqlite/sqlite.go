@@ -40,7 +40,22 @@ func init() {
 	}
 }
 
-type database struct{ *worker.Pool }
+type database struct {
+	*worker.Pool
+	path string
+}
+
+// Version looks at the file and its WAL from outside, and takes no lock.
+func (d database) Version() string {
+	path, _ := filepath.EvalSymlinks(d.path)
+	version := path
+	for _, file := range []string{path, path + "-wal"} {
+		if info, err := os.Stat(file); err == nil && info.Size() > 0 {
+			version += fmt.Sprint(" ", info.Size(), " ", info.ModTime().UnixNano())
+		}
+	}
+	return version
+}
 
 // Open checks that path is a database that can be read, without reading its rows.
 // If it is not, the error is a *problem.Problem of kind BadFile. Large sorts spill
@@ -50,13 +65,17 @@ func Open(ctx context.Context, path, tempDir string) (source.Source, error) {
 }
 
 func open(ctx context.Context, path, tempDir string, limits engine.Limits) (source.Source, error) {
+	absolute, err := filepath.Abs(path)
+	if err != nil {
+		return nil, err
+	}
 	command, err := workerCommand(path, cmp.Or(tempDir, os.TempDir()), limits)
 	if err != nil {
 		return nil, err
 	}
-	db := database{worker.NewPool(command)}
+	db := database{worker.NewPool(command), absolute}
 	// Any query makes a worker check the file and load its definitions.
-	if err := db.Query(ctx, "SELECT 1", discard{}); err != nil {
+	if _, err := source.Collect(ctx, db, "SELECT 1", 1); err != nil {
 		db.Close()
 		if _, ok := errors.AsType[*source.QueryError](err); ok {
 			return nil, problem.New(problem.BadFile,
@@ -90,8 +109,3 @@ func workerCommand(path, tempDir string, limits engine.Limits) (worker.Command, 
 		"TMP=" + tempDir, // where SQLite looks on Windows
 	}}, nil
 }
-
-type discard struct{}
-
-func (discard) Begin([]string) error     { return nil }
-func (discard) Row([]source.Value) error { return nil }

@@ -9,6 +9,7 @@ import (
 	lib "modernc.org/sqlite/lib"
 
 	"sqlqueryagent/backend/internal/source"
+	"sqlqueryagent/backend/internal/sqltoken"
 )
 
 const maxStatementSize = 1 << 20
@@ -79,9 +80,9 @@ func beginsAsRead(sql string) bool {
 }
 
 func verb(sql string) string {
-	for t := range tokens(sql) {
-		if !t.is(";", "EXPLAIN", "QUERY", "PLAN") {
-			return strings.ToUpper(t.text)
+	for t := range sqltoken.All(sql) {
+		if !t.Is(";", "EXPLAIN", "QUERY", "PLAN") {
+			return strings.ToUpper(t.Text)
 		}
 	}
 	return ""

@@ -4,8 +4,11 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"sqlqueryagent/backend/internal/source"
+	"sqlqueryagent/backend/internal/sqltoken"
 )
 
 // SQLite takes a double-quoted word that is no column as a string, so sum("amout")
@@ -29,20 +32,16 @@ func (c *conn) checkQuotedNames(sql string) error {
 	return err
 }
 
-func withBackticks(sql string, names []token) string {
+func withBackticks(sql string, names []sqltoken.Token) string {
 	var strict strings.Builder
 	copied := 0
 	for _, name := range names {
-		strict.WriteString(sql[copied:name.offset])
+		strict.WriteString(sql[copied:name.Offset])
 		// The spaces keep it from joining a neighbour in backticks.
-		strict.WriteString(" `" + strings.ReplaceAll(unquote(name), "`", "``") + "` ")
-		copied = name.offset + len(name.text)
+		strict.WriteString(" `" + strings.ReplaceAll(name.Unquoted(), "`", "``") + "` ")
+		copied = name.Offset + len(name.Text)
 	}
 	return strict.String() + sql[copied:]
-}
-
-func unquote(t token) string {
-	return strings.ReplaceAll(strings.TrimSuffix(t.text[1:], `"`), `""`, `"`)
 }
 
 // nesting is what is known about one level of parentheses or one CASE.
@@ -53,26 +52,26 @@ type nesting struct {
 }
 
 // quotedNames returns the double-quoted words of sql, except those that stand alone as a compared value.
-func quotedNames(sql string) []token {
-	var names []token
-	list := tokenList(slices.Collect(tokens(sql)))
+func quotedNames(sql string) []sqltoken.Token {
+	var names []sqltoken.Token
+	list := tokenList(slices.Collect(sqltoken.All(sql)))
 	levels := []nesting{{}}
 	upperBound := -1 // the index after the AND of a BETWEEN
 	for i, t := range list {
 		level := &levels[len(levels)-1]
 		switch {
-		case t.is("("):
-			isList := list.at(i-1).is("IN") && list.comparesData(i-1) && !list.at(i+1).is("SELECT", "WITH", "VALUES")
+		case t.Is("("):
+			isList := list.at(i-1).Is("IN") && list.comparesData(i-1) && !list.at(i+1).Is("SELECT", "WITH", "VALUES")
 			levels = append(levels, nesting{valueList: isList})
-		case t.is("CASE"):
-			levels = append(levels, nesting{caseOf: !list.at(i + 1).is("WHEN")})
-		case t.is(")", "END") && len(levels) > 1:
+		case t.Is("CASE"):
+			levels = append(levels, nesting{caseOf: !list.at(i + 1).Is("WHEN")})
+		case t.Is(")", "END") && len(levels) > 1:
 			levels = levels[:len(levels)-1]
-		case t.is("BETWEEN"):
+		case t.Is("BETWEEN"):
 			level.between = list.comparesData(i)
-		case t.is("AND") && level.between:
+		case t.Is("AND") && level.between:
 			level.between, upperBound = false, i+1
-		case t.kind == doubleQuoted:
+		case t.Kind == sqltoken.DoubleQuoted:
 			if compared := i == upperBound || list.followsComparison(i, *level); !compared || !list.endsOperand(i) {
 				names = append(names, t)
 			}
@@ -81,32 +80,33 @@ func quotedNames(sql string) []token {
 	return names
 }
 
-type tokenList []token
+type tokenList []sqltoken.Token
 
 // at returns an empty token beyond either end.
-func (l tokenList) at(i int) token {
+func (l tokenList) at(i int) sqltoken.Token {
 	if i < 0 || i >= len(l) {
-		return token{}
+		return sqltoken.Token{}
 	}
 	return l[i]
 }
 
 func (l tokenList) followsComparison(i int, level nesting) bool {
 	switch before := l.at(i - 1); {
-	case before.is("(", ","):
+	case before.Is("(", ","):
 		return level.valueList
-	case before.is("WHEN"):
+	case before.Is("WHEN"):
 		return level.caseOf
-	case before.is("ESCAPE"):
+	case before.Is("ESCAPE"):
 		return true
-	case before.is("NOT"):
-		return l.at(i-2).is("IS") && l.comparesData(i-2)
-	case before.is("=", "==", "<>", "!=", "IS", "LIKE", "GLOB", "REGEXP", "MATCH", "BETWEEN"):
+	case before.Is("NOT"):
+		return l.at(i-2).Is("IS") && l.comparesData(i-2)
+	case before.Is("=", "==", "<>", "!=", "IS", "LIKE", "GLOB", "REGEXP", "MATCH", "BETWEEN"):
 		return l.comparesData(i - 1)
-	case before.is("<", "<=", ">", ">="):
+	case before.Is("<", "<=", ">", ">="):
 		// day > "2024-01-31" is a value; price > "cots" is a misspelt column, and would match nothing.
-		text := unquote(l[i])
-		return l.comparesData(i-1) && (len(text) <= 1 || isDigit(text[0]) || !isWordByte(text[0]))
+		text := l[i].Unquoted()
+		first, _ := utf8.DecodeRuneInString(text)
+		return l.comparesData(i-1) && (len(text) <= 1 || first != '_' && !unicode.IsLetter(first))
 	}
 	return false
 }
@@ -114,16 +114,16 @@ func (l tokenList) followsComparison(i int, level nesting) bool {
 // comparesData is false where the operator has a constant on its left, as in 5 = "amout".
 func (l tokenList) comparesData(operator int) bool {
 	left := operator - 1
-	if l.at(left).is("NOT") {
+	if l.at(left).Is("NOT") {
 		left--
 	}
 	// In doc ->> 'key' and a || 'b' the constant is only the end of the operand.
 	before := l.at(left - 1)
-	return l.at(left).kind != literal || before.is("->", "->>", "||")
+	return l.at(left).Kind != sqltoken.Literal || before.Is("->", "->>", "||")
 }
 
 // endsOperand is false where the word goes on as arithmetic, a call or a qualified name.
 func (l tokenList) endsOperand(i int) bool {
 	after := l.at(i + 1)
-	return after.kind != symbol || after.is("", ")", ",", ";")
+	return after.Kind != sqltoken.Symbol || after.Is("", ")", ",", ";")
 }

@@ -77,7 +77,7 @@ func identify(head []byte) unreadable {
 	switch {
 	case bytes.ContainsFunc(head, func(r rune) bool { return r < '\t' }):
 		return unknownKind
-	case sqlCommand.Match(bytes.TrimPrefix(head, []byte(byteOrderMark))):
+	case sqlCommand.Match(bytes.TrimPrefix(head, []byte("\uFEFF"))):
 		return sqlText
 	}
 	return plainText

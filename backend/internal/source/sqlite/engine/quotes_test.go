@@ -4,28 +4,16 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"sqlqueryagent/backend/internal/sqltoken"
 )
 
 func textsOf(sql string) []string {
 	var texts []string
-	for t := range tokens(sql) {
-		texts = append(texts, t.text)
+	for t := range sqltoken.All(sql) {
+		texts = append(texts, t.Text)
 	}
 	return texts
-}
-
-func TestTokens(t *testing.T) {
-	for sql, want := range map[string][]string{
-		`a<='it''s'--"x"`:      {"a", "<=", `'it''s'`},
-		`'a\';"b""c"`:          {`'a\'`, ";", `"b""c"`},
-		"[it's]/*/ ' */`a``b`": {"[it's]", "`a``b`"},
-		"é$1.5->>2.5e3":        {"é$1", ".", "5", "->>", "2.5e3"},
-		`x "open`:              {"x", `"open`},
-	} {
-		if got := textsOf(sql); !slices.Equal(got, want) {
-			t.Errorf("%s: got %q, want %q", sql, got, want)
-		}
-	}
 }
 
 // Putting names in backticks must change those tokens and no others.
@@ -37,11 +25,11 @@ func FuzzQuotedNames(f *testing.F) {
 		_ = refuseEarly(sql) // must not panic
 		names := quotedNames(sql)
 		var want []string
-		for token := range tokens(sql) {
+		for token := range sqltoken.All(sql) {
 			if slices.Contains(names, token) {
-				token.text = "`" + strings.ReplaceAll(unquote(token), "`", "``") + "`"
+				token.Text = "`" + strings.ReplaceAll(token.Unquoted(), "`", "``") + "`"
 			}
-			want = append(want, token.text)
+			want = append(want, token.Text)
 		}
 		if got := textsOf(withBackticks(sql, names)); !slices.Equal(got, want) {
 			t.Errorf("got %q, want %q", got, want)

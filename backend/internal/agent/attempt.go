@@ -1,0 +1,80 @@
+package agent
+
+import (
+	"context"
+	"slices"
+
+	"sqlqueryagent/backend/internal/doubt"
+	"sqlqueryagent/backend/internal/llm"
+	"sqlqueryagent/backend/internal/mend"
+	"sqlqueryagent/backend/internal/query"
+	"sqlqueryagent/backend/internal/source"
+	"sqlqueryagent/backend/internal/verify"
+)
+
+// maxMendings is how often one query is corrected in code and run again.
+const maxMendings = 5
+
+// attempt is a query that the model wrote as text, after any corrections in code.
+type attempt struct {
+	*query.Outcome
+	prompt []llm.Message
+	// mended holds the corrections, and doubts the ways in which the query does not fit the question.
+	mended mend.Changes
+	doubts []doubt.Doubt
+}
+
+// try runs a query, corrects what needs no model, and judges what is left.
+func (r *run) try(ctx context.Context, prompt []llm.Message, sql string, cutOff bool) (*attempt, error) {
+	var best *attempt
+	var mended mend.Changes
+	label, mender := lookingAt(r.Runner.Schema.Mentioned(sql)), mend.Mender{Schema: r.Runner.Schema, Reading: r.reading}
+	for range 1 + maxMendings {
+		outcome, err := r.runOnce(ctx, sql, label, cutOff)
+		if err != nil {
+			return nil, err
+		}
+		current := &attempt{Outcome: outcome, prompt: prompt, mended: mended, doubts: r.doubts(outcome)}
+		if best == nil || current.Error == "" && (best.Error != "" || current.flaws() <= best.flaws()) {
+			best = current
+		}
+		corrected, changes := mender.Mend(outcome, current.doubts)
+		if cutOff || len(changes) == 0 || outcome.Fault == source.Refused {
+			break
+		}
+		sql, label, mended = corrected, "Correcting the query", slices.Concat(mended, changes)
+	}
+	return best, nil
+}
+
+func (r *run) doubts(outcome *query.Outcome) []doubt.Doubt {
+	subject := doubt.Subject{Schema: r.Runner.Schema, Reading: r.reading, Outcome: outcome}
+	for _, turn := range r.Earlier {
+		subject.Earlier += turn.Question + " " + turn.SQL + " " + turn.Rows + " "
+	}
+	return doubt.Find(subject)
+}
+
+func (r *run) runOnce(ctx context.Context, sql, label string, cutOff bool) (outcome *query.Outcome, err error) {
+	if outcome = r.made[sqlKey(sql)]; outcome == nil {
+		outcome, err = r.tryQuery(ctx, sql, label, cutOff)
+		r.made[sqlKey(sql)] = outcome
+	}
+	return outcome, err
+}
+
+// faults counts the findings that another query could avoid.
+func (a *attempt) faults() (count int) {
+	for _, finding := range a.Findings {
+		if finding.Kind != verify.PartialPeriod {
+			count++
+		}
+	}
+	return count
+}
+
+// flaws weighs all that speaks against an attempt that ran.
+func (a *attempt) flaws() int { return 2*a.faults() + 2*len(a.doubts) + a.mended.Guesses() }
+
+// sameRows reports whether two queries found the same, though one may show more columns.
+func sameRows(a, b [][]source.Value) bool { return source.Holds(a, b) || source.Holds(b, a) }

@@ -1,0 +1,25 @@
+package source
+
+import "context"
+
+// Collect runs a query and returns its first rows, at most limit of them.
+func Collect(ctx context.Context, src Source, sql string, limit int) ([][]Value, error) {
+	sink := &collector{limit: limit}
+	err := src.Query(ctx, sql, sink)
+	return sink.rows, err
+}
+
+type collector struct {
+	rows  [][]Value
+	limit int
+}
+
+func (*collector) Begin([]string) error { return nil }
+
+func (c *collector) Row(row []Value) error {
+	if len(c.rows) == c.limit {
+		return ErrEnough
+	}
+	c.rows = append(c.rows, row)
+	return nil
+}

@@ -1,0 +1,180 @@
+package sqltree
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"sqlqueryagent/backend/internal/source"
+)
+
+var sameName = strings.EqualFold
+
+// binder finds what each name in a query stands for.
+type binder struct{ catalog *source.Catalog }
+
+func (b binder) query(q *Query, outer *Select, visible []*CTE) {
+	visible = slices.Clip(visible)
+	for _, cte := range q.With {
+		visible = append(visible, cte)
+		b.query(cte.Query, outer, visible)
+	}
+	q.visible = visible
+	for _, s := range q.Selects {
+		s.Outer = outer
+		for _, relation := range s.From {
+			b.relation(relation, visible)
+		}
+		b.expressions(s)
+	}
+}
+
+func (b binder) relation(r *Relation, visible []*CTE) {
+	if r.Query != nil {
+		b.query(r.Query, r.Select.Outer, visible)
+		return
+	}
+	for _, cte := range slices.Backward(visible) {
+		if !sameName(cte.Name, r.Name) {
+			continue
+		}
+		// A CTE's use of itself is left opaque, so that following a column always ends.
+		if !cte.Holds(r.Span) {
+			r.CTE, r.Query = cte, cte.Query
+		} else {
+			r.Arguments = []*Expr{}
+		}
+		return
+	}
+	if r.Arguments == nil {
+		r.Table = b.catalog.Table(r.Name)
+	}
+}
+
+func (b binder) expressions(s *Select) {
+	for _, term := range slices.Concat(s.GroupBy, orderedBy(s.Ordering())) {
+		position, err := strconv.Atoi(term.Text)
+		if term.Kind == Number && err == nil && position >= 1 && position <= len(s.Items) {
+			term.Item = s.Items[position-1]
+		}
+	}
+	// Only in ORDER BY does an alias come before a column of the same name.
+	for _, term := range orderedBy(s.Ordering()) {
+		if term.Kind == Column && term.Qualifier == "" {
+			term.Item = s.aliased(term)
+		}
+	}
+	for e := range s.All() {
+		switch {
+		case e.Query != nil:
+			b.query(e.Query, s, s.Query.visible)
+		case e.Kind == Column && e.Item == nil:
+			bindColumn(e, s)
+		}
+	}
+}
+
+// aliased finds the item that a name outside the select list refers to.
+func (s *Select) aliased(name *Expr) *Item {
+	for _, item := range s.Items {
+		if sameName(item.Alias, name.Text) && name.Start >= s.Items[len(s.Items)-1].End {
+			return item
+		}
+	}
+	return nil
+}
+
+func bindColumn(e *Expr, s *Select) {
+	for scope := s; scope != nil; scope = scope.Outer {
+		var opaque *Relation
+		for _, r := range scope.From {
+			switch {
+			case e.Qualifier != "" && !sameName(e.Qualifier, r.Label()):
+			case r.Arguments != nil:
+				opaque = r
+			case !r.Has(e.Text):
+			case e.Relation == nil:
+				e.Relation = r
+			case !r.Natural && !slices.ContainsFunc(r.Using, func(name string) bool { return sameName(name, e.Text) }):
+				e.Relation, e.Ambiguous = nil, true
+				return
+			}
+		}
+		if e.Relation == nil && e.Qualifier == "" && scope == s {
+			e.Item = s.aliased(e)
+		}
+		if e.Relation == nil && e.Item == nil && !e.doubleQuoted {
+			e.Relation = opaque
+		}
+		if e.Relation != nil || e.Item != nil {
+			return
+		}
+	}
+	if e.doubleQuoted {
+		e.Kind = String
+	}
+}
+
+// Has reports whether the relation is known to have a column.
+func (r *Relation) Has(name string) bool {
+	if r.Table != nil {
+		return r.Table.Column(name) != nil || sameName(name, "rowid")
+	}
+	return r.Output(name) != nil
+}
+
+// Output returns the expression behind a column of a subquery or CTE, or nil.
+// For a compound query it is that of the first select.
+func (r *Relation) Output(name string) *Expr { return r.output(name, map[*Query]bool{}) }
+
+// output remembers where it has looked: CTEs that each join the one before to itself have exponentially many paths.
+func (r *Relation) output(name string, searched map[*Query]bool) *Expr {
+	if r.Query == nil || searched[r.Query] {
+		return nil
+	}
+	searched[r.Query] = true
+	s := r.Query.Selects[0]
+	if r.CTE != nil && r.CTE.Columns != nil {
+		at := slices.IndexFunc(r.CTE.Columns, func(column string) bool { return sameName(column, name) })
+		if at < 0 || at >= len(s.Items) {
+			return nil
+		}
+		return s.Items[at].Expr
+	}
+	for _, item := range s.Items {
+		if item.Expr.Kind != Star {
+			if sameName(item.Name(), name) {
+				return item.Expr
+			}
+			continue
+		}
+		for _, inner := range s.From {
+			if item.Expr.Qualifier != "" && !sameName(item.Expr.Qualifier, inner.Label()) {
+				continue
+			}
+			if inner.Table != nil && inner.Table.Column(name) != nil || inner.output(name, searched) != nil {
+				return &Expr{Span: item.Span, Kind: Column, Text: name, Relation: inner}
+			}
+		}
+	}
+	return nil
+}
+
+// Definition follows a column through aliases, subqueries and CTEs to the stored
+// column, or to the expression that computes it. It stops at a compound query.
+func (e *Expr) Definition() *Expr {
+	for e = e.Meaning(); e.Kind == Column && e.Relation != nil && e.Relation.Query != nil && len(e.Relation.Query.Selects) == 1; {
+		e = e.Relation.Output(e.Text).Meaning()
+	}
+	return e
+}
+
+// Origin returns the stored column whose values e passes on unchanged, if there is one.
+func (e *Expr) Origin() (source.Field, bool) {
+	stored := e.Definition()
+	if stored.Kind != Column || stored.Relation == nil || stored.Relation.Table == nil {
+		return source.Field{}, false
+	}
+	column := stored.Relation.Table.Column(stored.Text)
+	return source.Field{Table: stored.Relation.Table, Column: column}, column != nil
+}

@@ -1,0 +1,197 @@
+package sqltree
+
+import (
+	"iter"
+	"slices"
+)
+
+// Kind is the form of an expression.
+type Kind uint8
+
+// The kinds of expression, and what Text and Args hold for each.
+const (
+	Column   Kind = iota // Text is its name
+	Star                 // * or Qualifier.*
+	String               // Text is its value
+	Number               // Text is its digits, with any minus sign
+	Constant             // NULL, TRUE, FALSE, CURRENT_DATE and their like; BLOB for a blob
+	Call                 // Text is the function's name in capitals
+	Operator             // Text is in capitals, with = for == and <> for !=; one operand or more
+	Cast                 // Text is the type in capitals
+	Case                 // Args are the operand if Text is "OF", WHEN and THEN in turn, then any ELSE
+	Subquery             // Text is EXISTS or empty
+	Row                  // (a, b)
+)
+
+// Expr is an expression. Its span includes any parentheses around it.
+type Expr struct {
+	Span
+	Kind      Kind
+	Text      string
+	Qualifier string
+	Args      []*Expr
+	// Query is set for a Subquery, and for IN with one.
+	Query *Query
+	// Not is set for NOT IN, NOT LIKE, NOT BETWEEN and IS NOT.
+	Not      bool
+	Distinct bool
+	Windowed bool
+	// Filter is a call's FILTER condition. Others holds the terms of its window and ordering.
+	Filter *Expr
+	Others []*Expr
+
+	// Relation is where a Column comes from, and Item the entry of the select list that
+	// it names instead. With neither, it is unknown or Ambiguous.
+	Relation  *Relation
+	Item      *Item
+	Ambiguous bool
+
+	doubleQuoted bool
+	depth        int
+}
+
+// Is reports whether e is one of the named operators or calls. A nil e is none.
+func (e *Expr) Is(names ...string) bool {
+	return e != nil && (e.Kind == Operator || e.Kind == Call) && slices.Contains(names, e.Text)
+}
+
+// IsLiteral reports whether e is a string or a number.
+func (e *Expr) IsLiteral() bool { return e.Kind == String || e.Kind == Number }
+
+// IsComparison reports whether e compares two values.
+func (e *Expr) IsComparison() bool { return e.Is("=", "<>", "<", "<=", ">", ">=") }
+
+// IsAggregate reports whether e is a call that folds a group's rows into one.
+func (e *Expr) IsAggregate() bool {
+	if e.Kind != Call || e.Windowed {
+		return false
+	}
+	return e.Is("MIN", "MAX") && len(e.Args) == 1 || e.Is("COUNT", "SUM", "TOTAL", "AVG", "GROUP_CONCAT", "STRING_AGG",
+		"JSON_GROUP_ARRAY", "JSON_GROUP_OBJECT", "MEDIAN", "PERCENTILE", "PERCENTILE_CONT", "PERCENTILE_DISC",
+		"STDDEV", "STDDEV_SAMP", "STDDEV_POP", "VARIANCE", "VAR_SAMP", "VAR_POP")
+}
+
+// HasAggregate reports whether e or a part of it is an aggregate.
+func (e *Expr) HasAggregate() bool { return e.Has((*Expr).IsAggregate) }
+
+// Has reports whether e or a part of it, outside subqueries, passes the test.
+func (e *Expr) Has(test func(*Expr) bool) bool {
+	for part := range e.All() {
+		if test(part) {
+			return true
+		}
+	}
+	return false
+}
+
+// All yields e and its parts, parents first, without entering subqueries. A nil e has none.
+func (e *Expr) All() iter.Seq[*Expr] {
+	return func(yield func(*Expr) bool) { e.walk(yield) }
+}
+
+func (e *Expr) walk(yield func(*Expr) bool) bool {
+	if e == nil {
+		return true
+	}
+	if !yield(e) {
+		return false
+	}
+	for _, parts := range [][]*Expr{e.Args, e.Others} {
+		for _, part := range parts {
+			if !part.walk(yield) {
+				return false
+			}
+		}
+	}
+	return e.Filter.walk(yield)
+}
+
+// Columns lists the columns in e, outside subqueries.
+func (e *Expr) Columns() []*Expr {
+	return slices.DeleteFunc(slices.Collect(e.All()), func(part *Expr) bool { return part.Kind != Column })
+}
+
+// Conjuncts splits a condition at its ANDs. A nil e has none.
+func (e *Expr) Conjuncts() []*Expr {
+	switch {
+	case e == nil:
+		return nil
+	case e.Is("AND"):
+		return append(e.Args[0].Conjuncts(), e.Args[1].Conjuncts()...)
+	}
+	return []*Expr{e}
+}
+
+// Meaning looks through an alias, or a position in GROUP BY or ORDER BY, to the expression that it names.
+func (e *Expr) Meaning() *Expr {
+	if e.Item != nil {
+		return e.Item.Expr
+	}
+	return e
+}
+
+// Outcomes lists the values that a CASE can give.
+func (e *Expr) Outcomes() []*Expr {
+	branches := e.Args
+	if e.Text == "OF" {
+		branches = branches[1:]
+	}
+	var outcomes []*Expr
+	for i, branch := range branches {
+		if i%2 == 1 || i == len(branches)-1 {
+			outcomes = append(outcomes, branch)
+		}
+	}
+	return outcomes
+}
+
+// Same reports whether two expressions mean the same, however they are spelled.
+func Same(a, b *Expr) bool {
+	a, b = a.Meaning(), b.Meaning()
+	if a.Kind == Column && b.Kind == Column {
+		return a.Relation == b.Relation && sameName(a.Text, b.Text)
+	}
+	return a.Kind == b.Kind && a.Text == b.Text && a.Not == b.Not && a.Distinct == b.Distinct && a.Query == b.Query &&
+		a.Filter == b.Filter && !a.Windowed && !b.Windowed && slices.EqualFunc(a.Args, b.Args, Same)
+}
+
+// Ordering returns the ORDER BY that sorts this select alone.
+func (s *Select) Ordering() []Order {
+	if len(s.Query.Selects) > 1 {
+		return nil
+	}
+	return s.Query.OrderBy
+}
+
+// All yields every expression of the select and its ordering, without entering subqueries.
+func (s *Select) All() iter.Seq[*Expr] {
+	var roots []*Expr
+	for _, item := range s.Items {
+		roots = append(roots, item.Expr)
+	}
+	for _, relation := range s.From {
+		roots = append(append(roots, relation.Arguments...), relation.On)
+	}
+	roots = append(append(append(roots, s.Where), s.GroupBy...), s.Having)
+	for _, order := range s.Ordering() {
+		roots = append(roots, order.Expr)
+	}
+	return (&Expr{Kind: Row, Args: roots}).All()
+}
+
+// Aggregates lists the select's aggregate calls.
+func (s *Select) Aggregates() []*Expr {
+	return slices.DeleteFunc(slices.Collect(s.All()), func(e *Expr) bool { return !e.IsAggregate() })
+}
+
+// Folds reports whether a row of the select may stand for several of its input.
+func (s *Select) Folds() bool { return s.Distinct || len(s.GroupBy) > 0 || len(s.Aggregates()) > 0 }
+
+// Conditions lists the conjuncts of every ON and of WHERE.
+func (s *Select) Conditions() []*Expr {
+	var conditions []*Expr
+	for _, relation := range s.From {
+		conditions = append(conditions, relation.On.Conjuncts()...)
+	}
+	return append(conditions, s.Where.Conjuncts()...)
+}

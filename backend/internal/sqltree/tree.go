@@ -1,0 +1,172 @@
+// Package sqltree gives the shape of a SELECT: its parts, where each stands in the
+// text, and the table that each column comes from. It never approves a query.
+package sqltree
+
+import (
+	"slices"
+	"strings"
+
+	"sqlqueryagent/backend/internal/source"
+)
+
+// Span is a range of bytes in a Tree's SQL.
+type Span struct{ Start, End int }
+
+// Holds reports whether other lies within s.
+func (s Span) Holds(other Span) bool { return s.Start <= other.Start && other.End <= s.End }
+
+// Tree is a parsed statement.
+type Tree struct {
+	SQL  string
+	Root *Query
+	// Selects lists every SELECT in the statement, at any depth.
+	Selects []*Select
+}
+
+// Query is one SELECT, or several joined by UNION and its like.
+type Query struct {
+	Span
+	With    []*CTE
+	Selects []*Select
+	// Operators stand between the Selects: UNION, UNION ALL, INTERSECT or EXCEPT.
+	Operators []string
+	OrderBy   []Order
+	// LimitSpan covers LIMIT and OFFSET with their values.
+	LimitSpan     Span
+	Limit, Offset *Expr
+
+	// visible holds the CTEs that the query can use, its own last.
+	visible []*CTE
+}
+
+// CTE is a named query in a WITH clause.
+type CTE struct {
+	Span
+	Name      string
+	Columns   []string
+	Query     *Query
+	Recursive bool
+}
+
+// Order is one term of ORDER BY.
+type Order struct {
+	Span
+	Expr       *Expr
+	Descending bool
+}
+
+// Select is one SELECT, or a VALUES list with the items of its first row.
+type Select struct {
+	Span
+	Query    *Query
+	Distinct bool
+	Items    []*Item
+	From     []*Relation
+	// FromSpan covers what follows the word FROM.
+	FromSpan Span
+	Where    *Expr
+	GroupBy  []*Expr
+	Having   *Expr
+	// Outer is the select whose columns this one can see too, or nil.
+	Outer *Select
+}
+
+// Item is one entry of a select list.
+type Item struct {
+	Span
+	Expr  *Expr
+	Alias string
+}
+
+// Name is the name by which other queries know the item, or empty.
+func (i *Item) Name() string {
+	if i.Alias == "" && i.Expr.Kind == Column {
+		return i.Expr.Text
+	}
+	return i.Alias
+}
+
+// JoinKind is how a relation is joined to those before it.
+type JoinKind uint8
+
+// The kinds of join. The first relation, and one after a comma, is Inner.
+const (
+	Inner JoinKind = iota
+	Left
+	Right
+	Full
+)
+
+// Relation is one entry of FROM. At most one of Table and Query is set: a table
+// function and an unknown name have neither.
+type Relation struct {
+	// Span covers the table and its alias, and Clause also the JOIN before and the ON after.
+	Span
+	Clause   Span
+	Name     string
+	NameSpan Span
+	Alias    string
+	Select   *Select
+
+	Table *source.Table
+	Query *Query
+	// CTE is set when Query is that of a WITH clause.
+	CTE *CTE
+	// Arguments is not nil for a table function.
+	Arguments []*Expr
+
+	Join    JoinKind
+	On      *Expr
+	Using   []string
+	Natural bool
+}
+
+// Label is the name by which the query's columns refer to the relation.
+func (r *Relation) Label() string {
+	if r.Alias != "" {
+		return r.Alias
+	}
+	return r.Name
+}
+
+// Edit replaces a span. An empty span inserts.
+type Edit struct {
+	Span
+	Text string
+}
+
+// Insert is the edit that adds text at an offset.
+func Insert(offset int, text string) Edit { return Edit{Span{offset, offset}, text} }
+
+// Text returns a span's SQL, with the edits that lie within it. Of edits that overlap, the first wins.
+func (t *Tree) Text(span Span, edits ...Edit) string {
+	var text strings.Builder
+	copied := span.Start
+	for _, edit := range slices.SortedStableFunc(slices.Values(edits), func(a, b Edit) int { return a.Start - b.Start }) {
+		if edit.Start >= copied && edit.End <= span.End {
+			text.WriteString(t.SQL[copied:edit.Start] + edit.Text)
+			copied = edit.End
+		}
+	}
+	return text.String() + t.SQL[copied:span.End]
+}
+
+// Edited returns the whole statement with the edits made, and without its semicolon.
+func (t *Tree) Edited(edits ...Edit) string { return t.Text(t.Root.Span, edits...) }
+
+// With returns the WITH clause that a part of the query needs to run by itself, with
+// a trailing space, or "". Each of extra is a further "name AS (…)".
+func (t *Tree) With(query *Query, edits []Edit, extra ...string) string {
+	var parts []string
+	keyword := "WITH "
+	for _, cte := range query.visible {
+		parts = append(parts, t.Text(cte.Span, edits...))
+		if cte.Recursive {
+			keyword = "WITH RECURSIVE "
+		}
+	}
+	if parts = append(parts, extra...); len(parts) == 0 {
+		return ""
+	}
+	return keyword + strings.Join(parts, ", ") + " "
+}
