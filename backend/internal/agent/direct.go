@@ -126,6 +126,8 @@ func (r *run) choose(ran []*attempt) *attempt {
 		r.warn(LowConfidence, "This may not answer your question: "+best.doubts[0].Message+".")
 	case best.mended.Guesses() > 0 && support(best) < 2:
 		r.warn(LowConfidence, "This answer is unsure: the model’s query needed much repair.")
+	case r.isSmall() && best != ran[0] && support(best) < 2:
+		r.warn(LowConfidence, "This answer is unsure: the model’s tries gave different results.")
 	case r.hesitated && support(best) < 2:
 		r.warn(LowConfidence, "This answer is unsure: the model hesitated over it, and no second try confirmed it.")
 	}

@@ -100,3 +100,9 @@ func TestASmallModelsWordsMustGiveTheResult(t *testing.T) {
 	h.Mode, h.Limits.Context = agent.Direct, 8192
 	h.expect(h.ask("What is the total amount?"), agent.Answered, "The result is 42.", 2)
 }
+
+func TestASmallModelThatChangesItsResultIsUnsure(t *testing.T) {
+	h := newHarness(t, shop, fenced("SELECT name FROM customers"), fenced("SELECT avg(amount) FROM orders"), llmtest.Text("It is 14."))
+	h.Mode, h.Limits.Context = agent.Direct, 8192
+	h.warns(h.ask("What is the average amount of orders?"), agent.LowConfidence)
+}

@@ -62,9 +62,9 @@ func nameRow(row []source.Value) string {
 		texts, numbers = numbers[:1], numbers[1:]
 	}
 	if len(texts) == 0 || len(numbers) == 0 {
-		return strings.Join(slices.Concat(texts, numbers), ", ")
+		return strings.Join(slices.Concat(texts, numbers), " ")
 	}
-	return fmt.Sprintf("%s (%s)", strings.Join(texts, ", "), strings.Join(numbers, ", "))
+	return fmt.Sprintf("%s (%s)", strings.Join(texts, " "), strings.Join(numbers, ", "))
 }
 
 // highestRow finds the row that leads alone, in a result with one figure for each group.

@@ -17,9 +17,8 @@ import (
 type Doubt struct {
 	// Message is a clause in plain words: "it does not work out an average".
 	Message string
-	// Fix makes the query fit, where the question shows how. Guess is set if it only suggests how.
-	Fix   []sqltree.Edit
-	Guess bool
+	// Fix makes the query fit, where the question shows how.
+	Fix []sqltree.Edit
 }
 
 // Subject is a query that was tried for a question.

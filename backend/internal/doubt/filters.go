@@ -92,7 +92,7 @@ func (d *doubter) inventedFilters() {
 				}
 				doubt := d.doubt("it filters on %s, which you did not ask for", words.Quoted(test.Args[at].Text))
 				if test == condition && i < len(conditions) && !test.Has(d.isAccountedFor(test)) && !d.namesSubjectOf(test) && !d.hasLooseName() {
-					doubt.Fix, doubt.Guess = d.withoutCondition(s, i), true
+					doubt.Fix = d.withoutCondition(s, i)
 				}
 				return
 			}

@@ -161,7 +161,7 @@ func (d *doubter) looseColumns() {
 	if s.Where != nil {
 		end = s.Where.End
 	}
-	if d.asks(words.Grouping, words.Commonest) {
+	if d.asks(words.Grouping, words.Commonest) && d.isSimple() {
 		doubt.Fix = []sqltree.Edit{sqltree.Insert(end, " GROUP BY "+d.tree.Text(s.Items[loose].Expr.Span))}
 	}
 }

@@ -116,7 +116,7 @@ func (m Mender) afterRun(outcome *query.Outcome, doubts []doubt.Doubt) *Change {
 	}
 	for _, d := range doubts {
 		if len(d.Fix) > 0 {
-			return &Change{Guess: d.Guess, edits: d.Fix}
+			return &Change{edits: d.Fix}
 		}
 	}
 	return nil

@@ -64,7 +64,7 @@ func TestMentionsForgiveCaseAccentsAndTypos(t *testing.T) {
 	for question, want := range map[string][]string{
 		"How many customers are in sao paulo?":  {"São Paulo"},
 		"Compare ZURICH with Recife":            {"Zürich", "Recife"},
-		"Orders from Switserland":               {"Switzerland"},
+		"Orders from Switzerlamd":               {"Switzerland"},
 		"Count our Brazilian customers":         {"Brazil"},
 		"Which country has the most customers?": nil,
 	} {

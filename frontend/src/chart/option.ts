@@ -22,7 +22,14 @@ export function chartOption(chart: PlotChart, palette: Palette): EChartsOption {
     animation: false,
     color: palette.series,
     textStyle: { fontFamily: palette.font },
-    grid: { top: horizontal ? 6 : 22, right: horizontal ? roomForValues(chart) : 16, bottom: 4, left: 4 },
+    grid: {
+      top: horizontal ? 6 : 22,
+      right: horizontal ? roomForValues(chart) : 16,
+      bottom: 4,
+      left: 4,
+      // Labels are pushed right up to these bounds, which must leave room for descenders.
+      outerBounds: { top: 0, right: 0, bottom: 6, left: 0 },
+    },
     xAxis: horizontal ? values : labels,
     yAxis: horizontal ? labels : values,
     series: chart.series.map((series) =>
