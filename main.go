@@ -3,7 +3,7 @@ package main
 
 import (
 	"context"
-	"embed"
+	_ "embed"
 	"fmt"
 	"os"
 
@@ -14,12 +14,10 @@ import (
 	"github.com/wailsapp/wails/v2/pkg/options/mac"
 
 	"sqlqueryagent/backend/desktop"
+	"sqlqueryagent/frontend"
 )
 
 const title = "SQL Query Agent"
-
-//go:embed all:frontend/dist
-var assets embed.FS
 
 //go:embed build/appicon.png
 var icon []byte
@@ -33,7 +31,7 @@ func main() {
 		Height:         820,
 		MinWidth:       820,
 		MinHeight:      560,
-		AssetServer:    &assetserver.Options{Assets: assets},
+		AssetServer:    &assetserver.Options{Assets: frontend.Files()},
 		DragAndDrop:    &options.DragAndDrop{EnableFileDrop: true},
 		Bind:           []any{app, bridge},
 		ErrorFormatter: desktop.FormatError,

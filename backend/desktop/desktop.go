@@ -7,6 +7,7 @@ import (
 	"context"
 	"encoding/json"
 
+	"sqlqueryagent/backend/internal/bridge"
 	"sqlqueryagent/backend/internal/config"
 	"sqlqueryagent/backend/internal/problem"
 	"sqlqueryagent/backend/internal/service"
@@ -16,17 +17,17 @@ import (
 // Start returns the methods for the page to call, and the function that shuts
 // down what they opened. A setting that cannot be used fails each call with its
 // reason, because a program started by double-click has nowhere else to say it.
-func Start(sendRunEvent func(event any)) (bridge *Bridge, stop func()) {
-	ctx, cancel := context.WithCancel(context.Background())
+func Start(sendRunEvent func(event any)) (methods any, stop func()) {
 	cfg, err := config.Load(config.Overrides{})
 	if err != nil {
-		return &Bridge{broken: err}, cancel
+		return bridge.Broken(err), func() {}
 	}
+	ctx, cancel := context.WithCancel(context.Background())
 	svc := service.New(cfg)
 	open := workspace.New(cfg, svc, func(event workspace.RunEvent) { sendRunEvent(event) })
-	return &Bridge{ctx: ctx, config: cfg, service: svc, workspace: open}, func() {
+	return bridge.New(ctx, cfg, svc, open), func() {
 		cancel()
-		_ = open.Close()
+		_, _ = open.Close(), svc.Close()
 	}
 }
 

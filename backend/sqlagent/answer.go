@@ -29,6 +29,21 @@ type Answer struct {
 	Truncated bool
 }
 
+// Report is what was found out about a goal. Its Text cites Findings as [1], [2] and so on.
+type Report struct {
+	Text     string
+	Warnings []Warning
+	Caveats  []string
+	Findings []Finding
+}
+
+// Finding is a question that was asked on the way to a Report. Its Answer counts only if Err is nil.
+type Finding struct {
+	Question string
+	Answer   *Answer
+	Err      error
+}
+
 // Warning is a doubt about an answer. Show its Message beside the Text.
 type Warning struct {
 	Kind    string

@@ -8,9 +8,11 @@ package sqlagent
 import (
 	"context"
 	"crypto/rand"
+	"errors"
 
 	"sqlqueryagent/backend/internal/agent"
 	"sqlqueryagent/backend/internal/config"
+	"sqlqueryagent/backend/internal/planner"
 	"sqlqueryagent/backend/internal/problem"
 	"sqlqueryagent/backend/internal/service"
 )
@@ -24,6 +26,10 @@ type Options struct {
 	BaseURL  string
 	// MaxRows caps the rows that the model sees and an Answer holds. The default is 100.
 	MaxRows int
+	// Share is what the model may see: "schema", "samples" or "results". The default is the app's setting for the database.
+	Share string
+	// Hide names further columns to keep from the model, as table.column.
+	Hide []string
 }
 
 // Database is an open database and the conversation about it so far.
@@ -33,16 +39,18 @@ type Database struct {
 	conversation *service.Conversation
 }
 
-// Open opens a SQLite file. It does not contact the model.
+// Open opens a SQLite file. It does not contact the model. The database's notes and skill cards are used, and none are written.
 func Open(ctx context.Context, path string, options Options) (*Database, error) {
-	cfg, err := config.Load(config.Overrides{Provider: options.Provider, Model: options.Model, BaseURL: options.BaseURL, MaxRows: options.MaxRows})
+	cfg, err := config.Load(config.Overrides{
+		Provider: options.Provider, Model: options.Model, BaseURL: options.BaseURL, MaxRows: options.MaxRows, Share: options.Share, Hide: options.Hide,
+	})
 	if err != nil {
 		return nil, err
 	}
 	svc := service.New(cfg)
-	database, err := svc.Open(ctx, path)
+	database, err := svc.Open(ctx, path, service.InOwnFolder)
 	if err != nil {
-		return nil, err
+		return nil, errors.Join(err, svc.Close())
 	}
 	return &Database{svc, database, database.NewConversation()}, nil
 }
@@ -57,14 +65,39 @@ func (d *Database) Ask(ctx context.Context, question string) (*Answer, error) {
 		}
 	}
 	defer answer.Close()
+	if err := failure(ctx, answer); err != nil {
+		return nil, err
+	}
+	return newAnswer(answer), nil
+}
+
+// Plan investigates a broad goal by asking questions. If ctx ends after something was found, the report has that, with a warning.
+func (d *Database) Plan(ctx context.Context, goal string) (*Report, error) {
+	var found *planner.Report
+	for event := range d.service.Plan(ctx, rand.Text(), d.conversation, goal) {
+		found = event.Report
+	}
+	defer found.Close()
+	if err := failure(ctx, found.Answer); err != nil {
+		return nil, err
+	}
+	summary := newAnswer(found.Answer)
+	report := &Report{Text: summary.Text, Warnings: summary.Warnings, Caveats: summary.Caveats}
+	for _, finding := range found.Findings {
+		report.Findings = append(report.Findings, Finding{finding.Question, newAnswer(finding.Answer), failure(context.WithoutCancel(ctx), finding.Answer)})
+	}
+	return report, nil
+}
+
+func failure(ctx context.Context, answer *agent.Answer) error {
 	switch {
 	case answer.Status != agent.Failed:
-		return newAnswer(answer), nil
+		return nil
 	case ctx.Err() != nil:
-		return nil, ctx.Err()
+		return ctx.Err()
 	}
-	return nil, &problem.Problem{Kind: answer.ErrorKind, Message: answer.Error}
+	return &problem.Problem{Kind: answer.ErrorKind, Message: answer.Error}
 }
 
 // Close ends running queries and the worker processes.
-func (d *Database) Close() error { return d.database.Close() }
+func (d *Database) Close() error { return errors.Join(d.database.Close(), d.service.Close()) }

@@ -42,15 +42,24 @@ func DefaultLimits() Limits {
 
 // Agent asks one model. It is safe for concurrent use.
 type Agent struct {
-	model llm.Model
+	model     llm.Model
+	recipient string
 	// lacksTools saves later questions from finding that out again.
 	lacksTools atomic.Bool
 	// context is how many tokens the server was seen to read of a longer prompt, or zero.
 	context atomic.Int64
 }
 
-// New returns an agent for a model.
-func New(model llm.Model) *Agent { return &Agent{model: model} }
+// New returns an agent for a model. The recipient says in plain words who runs it.
+func New(model llm.Model, recipient string) *Agent { return &Agent{model: model, recipient: recipient} }
+
+// Gate is the way to the agent's model, with a context no larger than it was seen to read.
+func (a *Agent) Gate(share llm.Tag, context int) Gate {
+	if known := int(a.context.Load()); known > 0 {
+		context = min(context, known)
+	}
+	return Gate{a.model, a.recipient, share, context}
+}
 
 // Question is what to answer, and with what.
 type Question struct {
@@ -61,6 +70,9 @@ type Question struct {
 	Runner  *query.Runner
 	Mode    Mode
 	Limits  Limits
+	// Share is the most revealing tag that the model may see.
+	Share     llm.Tag
+	Knowledge Knowledge
 }
 
 // Ask answers a question, reporting progress to emit on the calling goroutine.
@@ -71,20 +83,20 @@ func (a *Agent) Ask(ctx context.Context, question Question, emit func(Event)) *A
 
 	r := newRun(a, question, emit)
 	err := r.loop(limited)
-	if final := r.answer.FinalQuery(); err == nil && final != nil {
+	if final := r.Answer.FinalQuery(); err == nil && final != nil {
 		final.Result.Wait(limited)
 		err = ctx.Err()
 	}
 	switch {
 	case err == nil:
 	case ctx.Err() != nil:
-		r.answer.Fail(ctx.Err())
+		r.Answer.Fail(ctx.Err())
 	case errors.Is(err, context.DeadlineExceeded):
 		r.giveUp(problem.New(problem.OutOfTime,
 			"No answer was found within %g minutes. Try a narrower question, or a faster model.", question.Limits.Time.Minutes()))
 	default:
-		r.answer.Fail(err)
+		r.Answer.Fail(err)
 	}
 	r.finish()
-	return r.answer
+	return r.Answer
 }

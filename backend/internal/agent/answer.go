@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"sqlqueryagent/backend/internal/figures"
+	"sqlqueryagent/backend/internal/knowledge"
 	"sqlqueryagent/backend/internal/problem"
 	"sqlqueryagent/backend/internal/query"
 )
@@ -35,12 +36,18 @@ type Answer struct {
 	Explanation []string         `json:"explanation"`
 	// Choices are the readings between which a question that needs clarification lies.
 	Choices []string `json:"choices"`
-	Steps   []Step   `json:"steps"`
-	Usage   Usage    `json:"usage"`
-	Error   string   `json:"error"`
+	// Notes and Skills are the entries of memory and the cards that the model was given.
+	Notes  []knowledge.Entry `json:"notes"`
+	Skills []string          `json:"skills"`
+	Steps  []Step            `json:"steps"`
+	Usage  Usage             `json:"usage"`
+	Error  string            `json:"error"`
 	// ErrorKind classifies Error.
 	ErrorKind problem.Kind `json:"error_kind"`
 	Model     string       `json:"model"`
+
+	// written is the final query before any corrections in code.
+	written string
 }
 
 // Usage is what a question cost.
@@ -67,18 +74,21 @@ const (
 	UnverifiedNumber = "unverified_number"
 	LowConfidence    = "low_confidence"
 	ReadOnly         = "read_only"
+	NotesUnread      = "notes_unread"
 )
 
-func newAnswer() *Answer {
+// NewAnswer returns an answer with nothing in it yet.
+func NewAnswer() *Answer {
 	return &Answer{
 		Queries: []*query.Outcome{}, Warnings: []query.Warning{}, Steps: []Step{},
 		Caveats: []string{}, Figures: []figures.Figure{}, Explanation: []string{}, Choices: []string{},
+		Notes: []knowledge.Entry{}, Skills: []string{},
 	}
 }
 
 // Failure is the Answer to a question that could not be asked.
 func Failure(err error) *Answer {
-	answer := newAnswer()
+	answer := NewAnswer()
 	answer.Fail(err)
 	return answer
 }
@@ -93,6 +103,11 @@ func (a *Answer) Fail(err error) {
 	}
 	cause := problem.From(err)
 	a.Status, a.Text, a.Error, a.ErrorKind = Failed, "", cause.Message, cause.Kind
+}
+
+// Warn adds a warning.
+func (a *Answer) Warn(kind, message string) {
+	a.Warnings = append(a.Warnings, query.Warning{Kind: kind, Message: message})
 }
 
 // FinalQuery returns the query that the answer rests on, or nil.
@@ -116,23 +131,4 @@ func (a *Answer) closeOthers() {
 			outcome.Result.Close()
 		}
 	}
-}
-
-// Turn is what later questions need to know of an earlier one.
-type Turn struct {
-	Question string
-	SQL      string
-	Rows     string
-	Answer   string
-}
-
-const turnRowsBudget = 150
-
-// Turn sums the answer up for the questions that follow it.
-func (a *Answer) Turn(question string) Turn {
-	turn := Turn{Question: question, Answer: a.Text}
-	if final := a.FinalQuery(); final != nil {
-		turn.SQL, turn.Rows = final.SQL, describeResult(final, turnRowsBudget)
-	}
-	return turn
 }

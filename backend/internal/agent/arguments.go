@@ -23,6 +23,8 @@ func mistakeIn(call llm.ToolCall) string {
 		return form + `{"tables": ["name"]}`
 	case call.Name == valuesTool && textArgument(call, "text") == "":
 		return form + `{"text": "…"}`
+	case call.Name == skillTool && textArgument(call, "name") == "":
+		return form + `{"name": "…"}`
 	case call.Name == askTool && textArgument(call, "question") == "":
 		return form + `{"question": "…", "choices": ["…", "…"]}`
 	}
@@ -30,7 +32,7 @@ func mistakeIn(call llm.ToolCall) string {
 }
 
 // aliases are the other names that models give to an argument.
-var aliases = map[string][]string{"query": {"sql"}, "text": {"value", "query", "term"}, "choices": {"options"}}
+var aliases = map[string][]string{"query": {"sql"}, "text": {"value", "query", "term"}, "choices": {"options"}, "name": {"skill", "skill_name"}}
 
 func argument(call llm.ToolCall, name string) gjson.Result {
 	if !gjson.Valid(call.Arguments) {
@@ -84,6 +86,8 @@ func callKey(call llm.ToolCall) string {
 		return call.Name + " " + strings.Join(listArgument(call, "tables"), ",")
 	case valuesTool:
 		return call.Name + " " + textArgument(call, "text")
+	case skillTool:
+		return call.Name + " " + textArgument(call, "name")
 	}
 	return call.Name
 }

@@ -19,6 +19,8 @@ const maxMendings = 5
 type attempt struct {
 	*query.Outcome
 	prompt []llm.Message
+	// written is the query as the model wrote it.
+	written string
 	// mended holds the corrections, and doubts the ways in which the query does not fit the question.
 	mended mend.Changes
 	doubts []doubt.Doubt
@@ -28,13 +30,13 @@ type attempt struct {
 func (r *run) try(ctx context.Context, prompt []llm.Message, sql string, cutOff bool) (*attempt, error) {
 	var best *attempt
 	var mended mend.Changes
-	label, mender := lookingAt(r.Runner.Schema.Mentioned(sql)), mend.Mender{Schema: r.Runner.Schema, Reading: r.reading}
+	step, mender := r.queryStep(sql), mend.Mender{Schema: r.Runner.Schema, Reading: r.reading}
 	for range 1 + maxMendings {
-		outcome, err := r.runOnce(ctx, sql, label, cutOff)
+		outcome, err := r.runOnce(ctx, step, cutOff)
 		if err != nil {
 			return nil, err
 		}
-		current := &attempt{Outcome: outcome, prompt: prompt, mended: mended, doubts: r.doubts(outcome)}
+		current := &attempt{Outcome: outcome, prompt: prompt, written: sql, mended: mended, doubts: r.doubts(outcome)}
 		if best == nil || current.Error == "" && (best.Error != "" || current.flaws() <= best.flaws()) {
 			best = current
 		}
@@ -42,25 +44,35 @@ func (r *run) try(ctx context.Context, prompt []llm.Message, sql string, cutOff 
 		if cutOff || len(changes) == 0 || outcome.Fault == source.Refused {
 			break
 		}
-		sql, label, mended = corrected, "Correcting the query", slices.Concat(mended, changes)
+		step = Step{Label: "Correcting the query", Reason: "The query had a mistake that code can mend.", SQL: corrected}
+		mended = slices.Concat(mended, changes)
 	}
 	return best, nil
 }
 
 func (r *run) doubts(outcome *query.Outcome) []doubt.Doubt {
-	subject := doubt.Subject{Schema: r.Runner.Schema, Reading: r.reading, Outcome: outcome}
+	if !r.direct {
+		return nil
+	}
+	subject := doubt.Subject{Schema: r.Runner.Schema, Reading: r.reading, Outcome: outcome, Earlier: r.known.text()}
 	for _, turn := range r.Earlier {
 		subject.Earlier += turn.Question + " " + turn.SQL + " " + turn.Rows + " "
 	}
 	return doubt.Find(subject)
 }
 
-func (r *run) runOnce(ctx context.Context, sql, label string, cutOff bool) (outcome *query.Outcome, err error) {
-	if outcome = r.made[sqlKey(sql)]; outcome == nil {
-		outcome, err = r.tryQuery(ctx, sql, label, cutOff)
-		r.made[sqlKey(sql)] = outcome
+func (r *run) runOnce(ctx context.Context, step Step, cutOff bool) (outcome *query.Outcome, err error) {
+	if outcome = r.made[sqlKey(step.SQL)]; outcome == nil {
+		outcome, err = r.tryQuery(ctx, step, cutOff)
+		r.made[sqlKey(step.SQL)] = outcome
 	}
 	return outcome, err
+}
+
+// replayed is the attempt as the model's turn of a conversation, and what is said back to it.
+func (a *attempt) replayed(back ...llm.Part) []llm.Message {
+	said := llm.Part{Tag: llm.Sample, Text: a.SQL + "\n", Instead: a.written + "\n"}
+	return slices.Concat(a.prompt, []llm.Message{{Role: llm.Assistant, Parts: []llm.Part{said}}, {Role: llm.User, Parts: back}})
 }
 
 // faults counts the findings that another query could avoid.

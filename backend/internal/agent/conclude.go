@@ -28,7 +28,7 @@ func cutMarker(text string) (status Status, rest string, found bool) {
 // takeMarked ends the question with a reply that needs no query, if it is one.
 func (r *run) takeMarked(reply string) bool {
 	status, text, _ := cutMarker(withoutCode(reply))
-	if status == "" || text == "" || status == Answered && r.answer.Final != nil {
+	if status == "" || text == "" || status == Answered && r.Answer.Final != nil {
 		return false
 	}
 	r.decline(status, text, nil)
@@ -42,8 +42,8 @@ func (r *run) decline(status Status, text string, choices []string) {
 	if status == CannotAnswer && r.direct && words.IsEnglish(r.Text) {
 		text += " " + r.Runner.Schema.Contents()
 	}
-	r.answer.Status, r.answer.Text, r.answer.Final, r.answer.Warnings = status, text, nil, []query.Warning{}
-	r.answer.Choices = append(r.answer.Choices, choices[:min(len(choices), maxChoices)]...)
+	r.Answer.Status, r.Answer.Text, r.Answer.Final, r.Answer.Warnings = status, text, nil, []query.Warning{}
+	r.Answer.Choices = append(r.Answer.Choices, choices[:min(len(choices), maxChoices)]...)
 }
 
 // conclude takes a reply that makes no call as the answer. It declines one that speaks
@@ -54,10 +54,12 @@ func (r *run) conclude(reply llm.Reply) bool {
 	}
 	_, text, marked := cutMarker(withoutCode(reply.Text))
 	if reply.Truncated {
-		text = wholeSentences(text)
+		text = WholeSentences(text)
 	}
-	final := r.answer.FinalQuery()
+	final := r.Answer.FinalQuery()
 	switch {
+	case final != nil && !r.mayWord():
+		r.answerInOwnWords()
 	case final != nil && final.Empty() && (!marked || text == ""):
 		r.answerWith(nothingMatched)
 	case final != nil && text != "":
@@ -69,7 +71,7 @@ func (r *run) conclude(reply llm.Reply) bool {
 		return false
 	case !r.reminded:
 		r.reminded = true
-		r.messages = append(r.messages, exchange(reply.Text, tagged(llm.Words, "You have not looked at the data. Call "+queryTool+" now.")...)...)
+		r.messages = append(r.messages, r.gate.Exchange(reply.Text, llm.Tagged(llm.Words, "You have not looked at the data. Call "+queryTool+" now.")...)...)
 		return false
 	default:
 		r.giveUp(r.whyNoQuery())
@@ -78,48 +80,44 @@ func (r *run) conclude(reply llm.Reply) bool {
 }
 
 func (r *run) answerWith(text string) {
-	r.answer.Status, r.answer.Text = Answered, text
+	r.Answer.Status, r.Answer.Text = Answered, text
 	// A model that was asked to change something may claim to have done so.
-	if slices.ContainsFunc(r.answer.Queries, func(q *query.Outcome) bool { return q.Fault == source.Refused }) {
-		r.warn(ReadOnly, "The model tried a step that is not allowed here. Your data can only be read, and nothing in it was changed.")
+	if slices.ContainsFunc(r.Answer.Queries, func(q *query.Outcome) bool { return q.Fault == source.Refused }) {
+		r.Answer.Warn(ReadOnly, "The model tried a step that is not allowed here. Your data can only be read, and nothing in it was changed.")
 	}
-}
-
-func (r *run) warn(kind, message string) {
-	r.answer.Warnings = append(r.answer.Warnings, query.Warning{Kind: kind, Message: message})
 }
 
 // finish adds to the answer what the checks made of the query that it rests on.
 func (r *run) finish() {
-	r.answer.closeOthers()
-	final := r.answer.FinalQuery()
+	r.Answer.closeOthers()
+	final := r.Answer.FinalQuery()
 	if final == nil {
 		return
 	}
-	r.answer.Warnings = append(slices.Clone(final.Warnings), r.answer.Warnings...)
+	r.Answer.Warnings = append(slices.Clone(final.Warnings), r.Answer.Warnings...)
 	if page, _ := final.Result.Page(0, 0); page.Notice != "" {
-		r.warn(verify.Truncated, page.Notice)
+		r.Answer.Warn(verify.Truncated, page.Notice)
 	}
-	r.answer.Caveats = final.Caveats
-	r.answer.Explanation = append(explain.Query(final.Tree, final.Checked), r.assumptions...)
+	r.Answer.Caveats = final.Caveats
+	r.Answer.Explanation = append(explain.Query(final.Tree, final.Checked), r.assumptions...)
 }
 
 // giveUp ends a question at one of its limits, with what was found or else with why.
 func (r *run) giveUp(why *problem.Problem) {
-	if r.answer.Final == nil {
-		r.answer.Fail(why)
+	if r.Answer.Final == nil {
+		r.Answer.Fail(why)
 		return
 	}
 	r.answerInOwnWords()
-	r.warn(LowConfidence, "The model did not finish. This is the last result that it found, and it may not answer your question.")
+	r.Answer.Warn(LowConfidence, "The model did not finish. This is the last result that it found, and it may not answer your question.")
 }
 
 func (r *run) whyNoQuery() *problem.Problem {
 	const nextStep = "Try asking in other words, or choose a more capable model."
-	if len(r.answer.Queries) == 0 {
+	if len(r.Answer.Queries) == 0 {
 		return problem.New(problem.NoQuery, "The model did not look anything up, so there is no answer to trust. %s", nextStep)
 	}
-	switch r.answer.Queries[len(r.answer.Queries)-1].Fault {
+	switch r.Answer.Queries[len(r.Answer.Queries)-1].Fault {
 	case source.Refused:
 		return problem.New(problem.NoQuery, "The model tried something other than reading, which is never allowed. Your data is unchanged. Ask a question about it instead.")
 	case source.TimedOut:
@@ -130,7 +128,7 @@ func (r *run) whyNoQuery() *problem.Problem {
 	return problem.New(problem.NoQuery, "The model could not work out how to look this up. %s", nextStep)
 }
 
-// wholeSentences drops the sentence in which a reply was cut off: it may end in half a number.
-func wholeSentences(text string) string {
+// WholeSentences drops the sentence in which a reply was cut off: it may end in half a number.
+func WholeSentences(text string) string {
 	return strings.TrimSpace(text[:max(strings.LastIndex(text, ". "), strings.LastIndex(text, "\n"))+1])
 }

@@ -5,34 +5,26 @@ import (
 	"errors"
 
 	"sqlqueryagent/backend/internal/llm"
-	"sqlqueryagent/backend/internal/problem"
 )
 
 // errPromptCut says that the server read only part of the prompt, and that the limit on the context has been lowered.
 var errPromptCut = errors.New("the server cut the prompt short")
 
-// consult makes one model call. Every prompt leaves through here.
+// consult makes one model call for the question.
 func (r *run) consult(ctx context.Context, request llm.Request) (llm.Reply, error) {
 	if request.MaxTokens = r.replyTokens(); !r.direct {
-		request.Tools = tools
+		request.Tools = r.tools()
 	}
-	end := r.begin(Step{Kind: ModelStep, Label: r.thinkingLabel()})
-	draft := draft{emit: r.emit, hidden: r.answer.Final == nil || r.answer.FinalQuery().Empty()}
-	reply, err := r.agent.model.Reply(ctx, request, draft.add)
-	if r.mayGoDirect() && problem.Is(err, problem.ToolsRefused) {
-		end("")
-		return reply, err
-	}
-	end(reason(err))
+	draft := draft{emit: r.Emit, hidden: r.Answer.Final == nil || r.Answer.FinalQuery().Empty() || r.gate.IsBlind()}
+	request, reply, err := r.gate.Send(ctx, r.Journal, r.thinking(), request, draft.add)
 	if err != nil {
 		return reply, err
 	}
 	if len(r.callsIn(reply)) > 0 {
 		draft.discard()
 	}
-	r.answer.Usage.Add(Usage{ModelCalls: 1, InputTokens: reply.InputTokens, OutputTokens: max(reply.OutputTokens, llm.EstimateTokens(reply.Text)/2)})
-	if !r.refitted && len(r.answer.Queries) == 0 && wasCut(request, reply) {
-		r.refitted, r.Limits.Context = true, reply.InputTokens
+	if !r.refitted && len(r.Answer.Queries) == 0 && wasCut(request, reply) {
+		r.refitted, r.gate.Context = true, reply.InputTokens
 		r.agent.context.Store(int64(reply.InputTokens))
 		return reply, errPromptCut
 	}
@@ -49,28 +41,32 @@ func wasCut(request llm.Request, reply llm.Reply) bool {
 	return reply.InputTokens >= 500 && sent > 7*reply.InputTokens
 }
 
-func (r *run) thinkingLabel() string {
-	switch {
+// thinking is the step for the next model call.
+func (r *run) thinking() Step {
+	step := func(label, reason string) Step { return Step{Label: label, Reason: reason} }
+	switch queries := r.Answer.Queries; {
 	case r.reworded:
-		return "Checking the figures"
-	case r.answer.Final != nil:
-		return "Reading the result"
-	case len(r.answer.Queries) > 0:
-		return "Trying another way"
-	case len(r.answer.Steps) > 0:
-		return "Working out what to look up"
+		return step("Checking the figures", "The wording had a number that is not in the result.")
+	case r.Answer.Final != nil:
+		return step("Reading the result", "The result has to be put into words.")
+	case len(queries) > 0 && queries[len(queries)-1].Error != "":
+		return step("Trying another way", "The last query did not work.")
+	case len(queries) > 0:
+		return step("Trying another way", "There was reason to doubt the last query.")
+	case len(r.Answer.Steps) > 0:
+		return step("Working out what to look up", "The model has yet to write a query.")
 	}
-	return "Reading your question"
+	return step("Reading your question", "The question has to become a query.")
 }
 
 // replyTokens caps one reply. A small model that starts to ramble is cut short.
 func (r *run) replyTokens() int {
-	limit := min(max(r.Limits.Context/20, 400), 2000)
+	limit := min(max(r.gate.Context/20, 400), 2000)
 	switch {
-	case r.direct && r.answer.Final != nil:
-		limit = min(max(r.Limits.Context/128, 64), 200)
-	case r.direct && r.isSmall():
+	case r.direct && r.Answer.Final != nil:
+		limit = min(max(r.gate.Context/128, 64), 200)
+	case r.direct && r.gate.IsSmall():
 		limit = 250
 	}
-	return min(limit, r.Limits.OutputTokens-r.answer.Usage.OutputTokens)
+	return min(limit, r.Limits.OutputTokens-r.Answer.Usage.OutputTokens)
 }

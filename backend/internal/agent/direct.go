@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"sqlqueryagent/backend/internal/llm"
-	"sqlqueryagent/backend/internal/schema"
 	"sqlqueryagent/backend/internal/words"
 )
 
@@ -57,18 +56,21 @@ func (r *run) search(ctx context.Context) (done bool, err error) {
 		return true, nil
 	}
 	best := r.choose(ran)
-	if best.Empty() || best.RowCount > 1 && r.wordsBadly() {
+	if best.Empty() || !r.mayWord() || best.RowCount > 1 && r.wordsBadly() {
 		r.answerInOwnWords()
 		return true, nil
 	}
-	r.messages = slices.Concat(best.prompt, exchange(best.SQL, slices.Concat(
-		tagged(llm.Result, "Result: "+describeResult(best.Outcome, r.resultBudget())),
-		tagged(llm.Words, "\nUsing only this result, answer in one short, plain sentence in the language of the question, with no SQL: "+r.Text))...))
+	r.messages = best.replayed(slices.Concat(
+		llm.Tagged(llm.Result, "Result: "+r.readResult(ctx, best.Outcome)),
+		llm.Tagged(llm.Words, "\nUsing only this result, answer in one short, plain sentence in the language of the question, with no SQL: "+r.Text))...)
 	return false, nil
 }
 
+// mayWord reports whether there is a result that the model may see.
+func (r *run) mayWord() bool { return !r.gate.IsBlind() && !r.Runner.DryRun }
+
 // wordsBadly reports whether code words a result better than the model: a small one invents figures for a list.
-func (r *run) wordsBadly() bool { return r.direct && r.isSmall() && words.IsEnglish(r.Text) }
+func (r *run) wordsBadly() bool { return r.direct && r.gate.IsSmall() && words.IsEnglish(r.Text) }
 
 // askForSQL returns the query in the model's reply, if any. With insist, a reply that has none is asked for again.
 func (r *run) askForSQL(ctx context.Context, request llm.Request, insist bool) (sql string, reply llm.Reply, err error) {
@@ -81,31 +83,25 @@ func (r *run) askForSQL(ctx context.Context, request llm.Request, insist bool) (
 	if _, _, marked := cutMarker(reply.Text); marked || !insist || !r.mayCall() {
 		return "", reply, nil
 	}
-	request.Messages = append(request.Messages, exchange(reply.Text, tagged(llm.Words, "Reply with the SQL query alone.")...)...)
+	request.Messages = append(request.Messages, r.gate.Exchange(reply.Text, llm.Tagged(llm.Words, "Reply with the SQL query alone.")...)...)
 	return r.askForSQL(ctx, request, false)
-}
-
-func (r *run) examples() []schema.Example {
-	shown, _ := r.tables()
-	return r.Runner.Schema.Examples(r.reading, shown, exampleCount)
 }
 
 // nextRequest alternates between having the last attempt repaired and asking afresh,
 // because a small model that is shown its own query often just repeats it.
 func (r *run) nextRequest(attempts []*attempt) llm.Request {
 	if len(attempts) == 0 {
-		return llm.Request{Messages: r.opening(r.examples(), ""), Scored: r.isSmall()}
+		return llm.Request{Messages: r.opening(r.examples()), Scored: r.gate.IsSmall()}
 	}
 	last := attempts[len(attempts)-1]
 	complaint := advice(last.Outcome)
 	if last.Error != "" {
-		complaint = "The query failed: " + last.Error
+		complaint = failure(last.Outcome)
 	}
-	if complaint != "" && (len(attempts) == 1 || !r.isSmall()) {
-		return llm.Request{Messages: append(slices.Clip(last.prompt), exchange(last.SQL, slices.Concat(
-			tagged(llm.Result, complaint), tagged(llm.Words, "\nWrite a corrected query for: "+r.Text))...)...)}
+	if len(complaint) > 0 && (len(attempts) == 1 || !r.gate.IsSmall()) {
+		return llm.Request{Messages: last.replayed(append(complaint, llm.Part{Text: "\nWrite a corrected query for: " + r.Text})...)}
 	}
-	return llm.Request{Messages: r.opening(r.examples(), ""), Varied: len(attempts)}
+	return llm.Request{Messages: r.opening(r.examples()), Varied: len(attempts)}
 }
 
 // choose rests the answer on the attempt with the fewest flaws, and says so if it is unsure.
@@ -119,17 +115,16 @@ func (r *run) choose(ran []*attempt) *attempt {
 		return count
 	}
 	best := slices.MinFunc(ran, func(a, b *attempt) int { return cmp.Or(a.flaws()-b.flaws(), support(b)-support(a)) })
-	r.restOn(best.Outcome)
-	r.assumptions = best.mended.Assumptions()
+	r.restOn(best)
 	switch {
 	case len(best.doubts) > 0:
-		r.warn(LowConfidence, "This may not answer your question: "+best.doubts[0].Message+".")
+		r.Answer.Warn(LowConfidence, "This may not answer your question: "+best.doubts[0].Message+".")
 	case best.mended.Guesses() > 0 && support(best) < 2:
-		r.warn(LowConfidence, "This answer is unsure: the model’s query needed much repair.")
-	case r.isSmall() && best != ran[0] && support(best) < 2:
-		r.warn(LowConfidence, "This answer is unsure: the model’s tries gave different results.")
+		r.Answer.Warn(LowConfidence, "This answer is unsure: the model’s query needed much repair.")
+	case r.gate.IsSmall() && best != ran[0] && support(best) < 2:
+		r.Answer.Warn(LowConfidence, "This answer is unsure: the model’s tries gave different results.")
 	case r.hesitated && support(best) < 2:
-		r.warn(LowConfidence, "This answer is unsure: the model hesitated over it, and no second try confirmed it.")
+		r.Answer.Warn(LowConfidence, "This answer is unsure: the model hesitated over it, and no second try confirmed it.")
 	}
 	return best
 }

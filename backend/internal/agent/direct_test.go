@@ -106,3 +106,10 @@ func TestASmallModelThatChangesItsResultIsUnsure(t *testing.T) {
 	h.Mode, h.Limits.Context = agent.Direct, 8192
 	h.warns(h.ask("What is the average amount of orders?"), agent.LowConfidence)
 }
+
+func TestAThingIsGivenByNameAndNotByNumber(t *testing.T) {
+	h := newHarness(t, shop, fenced("SELECT customer_id, count(*) FROM orders GROUP BY customer_id ORDER BY count(*) DESC LIMIT 1"), llmtest.Text("Acme has 2."))
+	h.Mode = agent.Direct
+	h.expect(h.ask("Which customer has the most orders?"), agent.Answered, "Acme has 2.", 2)
+	h.contains(h.lastMessage(1), "1 | Acme | 2")
+}

@@ -30,6 +30,7 @@ type DoubleCheck struct {
 	Message   string    `json:"message"`
 	Ways      []Way     `json:"ways"`
 	Usage     Usage     `json:"usage"`
+	Steps     []Step    `json:"steps"`
 }
 
 // Way is one further query.
@@ -50,8 +51,8 @@ func (a *Agent) DoubleCheck(ctx context.Context, question Question, sql string) 
 	defer cancel()
 	question.Mode = Direct
 	r := newRun(a, question, func(Event) {})
-	defer r.answer.closeOthers()
-	original, err := r.runOnce(ctx, sql, "", false)
+	defer r.Answer.closeOthers()
+	original, err := r.runOnce(ctx, Step{Label: "Running the answer’s query again", Reason: "Its result is what the others are compared with.", SQL: sql}, false)
 	if err != nil {
 		return nil, err
 	}
@@ -61,8 +62,11 @@ func (a *Agent) DoubleCheck(ctx context.Context, question Question, sql string) 
 
 	check, seen := &DoubleCheck{}, []string{sqlKey(sql)}
 	for _, request := range []llm.Request{
-		{Messages: r.opening(nil, "\nTake care that no join repeats or drops rows."), Varied: 1},
-		{Messages: r.opening(r.examples(), "\nWork it out by another method than this query, which may be wrong: "+sql), Varied: 2},
+		{Messages: r.opening(nil, llm.Part{Text: "\nTake care that no join repeats or drops rows."}), Varied: 1},
+		{Messages: r.opening(r.examples(), llm.Part{
+			Tag: llm.Sample, Text: "\nWork it out by another method than this query, which may be wrong: " + sql,
+			Instead: "\nWork it out by a less obvious method.",
+		}), Varied: 2},
 	} {
 		written, reply, err := r.askForSQL(ctx, request, false)
 		if err != nil {
@@ -80,7 +84,7 @@ func (a *Agent) DoubleCheck(ctx context.Context, question Question, sql string) 
 		check.Ways = append(check.Ways, way)
 	}
 	check.conclude()
-	check.Usage = r.answer.Usage
+	check.Usage, check.Steps = r.Answer.Usage, r.Answer.Steps
 	return check, ctx.Err()
 }
 

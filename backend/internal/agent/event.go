@@ -5,6 +5,9 @@ import "sqlqueryagent/backend/internal/query"
 // Event is something that happened on the way to an answer.
 type Event interface{ event() }
 
+// Asked is the first event of a run that a planner has started.
+type Asked struct{ Question string }
+
 // StepChanged says that a step has begun or ended.
 type StepChanged struct{ Step Step }
 
@@ -20,6 +23,7 @@ type Found struct{ Query *query.Outcome }
 // Ended is the last event of a run.
 type Ended struct{ Answer *Answer }
 
+func (Asked) event()          {}
 func (StepChanged) event()    {}
 func (Drafted) event()        {}
 func (DraftDiscarded) event() {}

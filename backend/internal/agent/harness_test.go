@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"sqlqueryagent/backend/internal/agent"
+	"sqlqueryagent/backend/internal/llm"
 	"sqlqueryagent/backend/internal/llm/llmtest"
 	"sqlqueryagent/backend/internal/llm/provider"
 	"sqlqueryagent/backend/internal/query"
@@ -49,9 +50,9 @@ func newHarness(t *testing.T, script string, replies ...llmtest.Reply) *harness 
 	return &harness{
 		T:      t,
 		server: server,
-		agent:  agent.New(provider.New(provider.Endpoint{Provider: provider.Local, BaseURL: server.URL, Model: llmtest.Model})),
+		agent:  agent.New(provider.New(provider.Endpoint{Provider: provider.Local, BaseURL: server.URL, Model: llmtest.Model}), "the test server"),
 		Question: agent.Question{
-			Today: time.Date(2025, 3, 4, 0, 0, 0, 0, time.UTC), Mode: agent.Auto, Limits: agent.DefaultLimits(),
+			Today: time.Date(2025, 3, 4, 0, 0, 0, 0, time.UTC), Mode: agent.Auto, Share: llm.Result, Limits: agent.DefaultLimits(),
 			Runner: &query.Runner{
 				Source: src, Schema: schema.New(catalog, src.Dialect(), nil),
 				MaxRows: 100, Timeout: time.Minute, SpoolDir: t.TempDir(),

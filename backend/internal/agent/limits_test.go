@@ -109,3 +109,17 @@ func TestAProviderFailureKeepsTheResult(t *testing.T) {
 		t.Errorf("got %+v", answer)
 	}
 }
+
+func TestANearlyFullContextShortensOlderStepsAndKeepsTheQuestion(t *testing.T) {
+	h := newHarness(t, shop)
+	h.Mode, h.Limits.Context = agent.Tools, 2500
+	for _, letter := range "abcdefg" {
+		h.server.Script(llmtest.Query(endless + "SELECT '" + strings.Repeat(string(letter), 20) + "' || i AS x FROM n LIMIT 30"))
+	}
+	h.server.Script(llmtest.Text("Done."))
+	h.expect(h.ask("Which letters are there?"), agent.Answered, "Done.", 8)
+	messages := h.server.Requests()[7].Messages
+	h.contains(messages[1].Content, "Which letters are there?")
+	h.contains(messages[3].Content, "Shortened to save room", "30 rows")
+	h.contains(h.lastMessage(7), "gggg30")
+}

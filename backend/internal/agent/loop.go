@@ -8,6 +8,7 @@ import (
 	"sqlqueryagent/backend/internal/problem"
 	"sqlqueryagent/backend/internal/query"
 	"sqlqueryagent/backend/internal/schema"
+	"sqlqueryagent/backend/internal/stats"
 )
 
 // maxRepeats is how often a model may make the same call again before it is taken to be stuck.
@@ -16,10 +17,11 @@ const maxRepeats = 2
 // run is the state of one question.
 type run struct {
 	Question
+	Journal
 	agent   *Agent
-	emit    func(Event)
-	answer  *Answer
+	gate    Gate
 	reading *schema.Reading
+	known   known
 
 	direct   bool
 	messages []llm.Message
@@ -27,18 +29,20 @@ type run struct {
 	made map[string]*query.Outcome
 	// assumptions are those that corrections in code made.
 	assumptions []string
-	failures    int
-	repeats     int
+	// statistics are those that the model has read.
+	statistics []*stats.Summary
+	failures   int
+	repeats    int
 	// hesitated is set if the model found its own first query unlikely.
 	hesitated bool
 	// Each of these is done once at most.
-	reminded, reworded, refitted bool
+	reminded, advised, reworded, refitted bool
 }
 
 func newRun(agent *Agent, question Question, emit func(Event)) *run {
-	r := &run{Question: question, agent: agent, emit: emit, answer: newAnswer(), reading: question.Runner.Schema.Read(question.Text)}
-	if known := int(agent.context.Load()); known > 0 {
-		r.Limits.Context = min(r.Limits.Context, known)
+	r := &run{
+		Question: question, Journal: Journal{NewAnswer(), emit}, agent: agent,
+		gate: agent.Gate(question.Share, question.Limits.Context), reading: question.Runner.Schema.Read(question.Text),
 	}
 	r.start(question.Mode == Direct || question.Mode == Auto && agent.lacksTools.Load())
 	return r
@@ -47,7 +51,8 @@ func newRun(agent *Agent, question Question, emit func(Event)) *run {
 // start opens the conversation with the model, in one mode or the other.
 func (r *run) start(direct bool) {
 	r.direct, r.made, r.repeats, r.reminded = direct, map[string]*query.Outcome{}, 0, false
-	r.messages = r.opening(nil, "")
+	r.recall()
+	r.messages = r.opening(nil)
 }
 
 // loop returns nil when the answer is filled in.
@@ -70,7 +75,7 @@ func (r *run) loop(ctx context.Context) error {
 
 // turn takes the question one move on: to a query, or from a result to words.
 func (r *run) turn(ctx context.Context) (done bool, err error) {
-	if r.direct && r.answer.Final == nil {
+	if r.direct && r.Answer.Final == nil {
 		return r.search(ctx)
 	}
 	reply, err := r.consult(ctx, llm.Request{Messages: r.messages})
@@ -79,15 +84,15 @@ func (r *run) turn(ctx context.Context) (done bool, err error) {
 	}
 	if calls := r.callsIn(reply); len(calls) > 0 {
 		err = r.serve(ctx, reply, calls)
-		return r.answer.Status != "", err
+		return r.Answer.Status != "", err
 	}
 	return r.conclude(reply), nil
 }
 
-func (r *run) callsLeft() int { return r.Limits.Steps - r.answer.Usage.ModelCalls }
+func (r *run) callsLeft() int { return r.Limits.Steps - r.Answer.Usage.ModelCalls }
 
 func (r *run) mayCall() bool {
-	return r.callsLeft() > 0 && r.answer.Usage.OutputTokens < r.Limits.OutputTokens
+	return r.callsLeft() > 0 && r.Answer.Usage.OutputTokens < r.Limits.OutputTokens
 }
 
 func (r *run) mayGoDirect() bool { return r.Mode == Auto && !r.direct }
@@ -97,7 +102,7 @@ func (r *run) callsIn(reply llm.Reply) []llm.ToolCall {
 	switch {
 	case len(reply.Calls) > 0:
 		return reply.Calls
-	case r.direct && r.answer.Final != nil:
+	case r.direct && r.Answer.Final != nil:
 		return nil
 	}
 	call, found := callInText(reply.Text)
@@ -111,21 +116,21 @@ func (r *run) callsIn(reply llm.Reply) []llm.ToolCall {
 // serve carries out a reply's calls, and adds both to the conversation.
 func (r *run) serve(ctx context.Context, reply llm.Reply, calls []llm.ToolCall) error {
 	asText := len(reply.Calls) == 0
-	said := llm.Message{Role: llm.Assistant, Parts: tagged(llm.Result, reply.Text), Calls: reply.Calls, Replay: reply.Replay}
+	said := llm.Message{Role: llm.Assistant, Parts: r.gate.Said(reply.Text), Calls: reply.Calls, Replay: reply.Replay}
 	r.messages = append(r.messages, said)
 	for _, call := range calls {
 		parts, err := r.carryOut(ctx, call, reply.Truncated)
-		if err != nil || r.answer.Status != "" {
+		if err != nil || r.Answer.Status != "" {
 			return err
 		}
-		if r.callsLeft() == 1 && r.answer.Final != nil {
-			parts = append(parts, tagged(llm.Words, lastCallPrompt)...)
+		if r.callsLeft() == 1 && r.Answer.Final != nil {
+			parts = append(parts, llm.Tagged(llm.Words, lastCallPrompt)...)
 		}
+		told := llm.Message{Role: llm.ToolResult, Parts: parts, Gist: gist(r.made[callKey(call)]), CallID: call.ID}
 		if asText {
-			r.messages = append(r.messages, llm.Message{Role: llm.User, Parts: parts})
-		} else {
-			r.messages = append(r.messages, llm.Message{Role: llm.ToolResult, Parts: parts, CallID: call.ID})
+			told.Role, told.CallID = llm.User, ""
 		}
+		r.messages = append(r.messages, told)
 	}
 	return nil
 }

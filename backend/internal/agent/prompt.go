@@ -23,11 +23,13 @@ Call query_database with one query that answers the question, then answer from i
 const directPrompt = `You turn each question into one %s query on the tables below, and reply with the query alone. If the tables cannot answer it, reply CANNOT: and why.
 `
 
+const blindPrompt = "You will not see any result. The first query that works is shown to the user, so make it the whole answer.\n"
+
 const lastCallPrompt = "\nNo more queries can be run. Answer now, with what you have."
 
 // opening is the conversation up to the question and a note on it. Where the schema fits, the
 // first message changes only with the database and the day, so that servers can cache it.
-func (r *run) opening(examples []schema.Example, note string) []llm.Message {
+func (r *run) opening(examples []schema.Example, note ...llm.Part) []llm.Message {
 	s := r.Runner.Schema
 	tables, others := r.tables()
 	described := s.Describe(tables)
@@ -38,19 +40,34 @@ func (r *run) opening(examples []schema.Example, note string) []llm.Message {
 		instructions += fmt.Sprintf(directPrompt, s.Dialect.Name)
 	} else {
 		instructions += fmt.Sprintf(toolsPrompt, s.Dialect.Name) + s.Dialect.Tips + "\n"
+		if r.gate.IsBlind() {
+			instructions += blindPrompt
+		}
 		if places = 3; len(others) > 0 {
 			described += "Call get_schema before you use one of the other tables: " + s.Names(others, r.schemaBudget()/4) + "\n"
 		}
 	}
-	messages := []llm.Message{{Role: llm.System, Parts: slices.Concat(
-		tagged(llm.Words, instructions+"\n"), tagged(llm.Schema, described), r.notes(tables))}}
-	for _, example := range examples {
-		messages = append(messages,
-			llm.Message{Role: llm.User, Parts: tagged(llm.Sample, example.Question)},
-			llm.Message{Role: llm.Assistant, Parts: tagged(llm.Sample, example.SQL)})
+	system := slices.Concat(llm.Tagged(llm.Words, instructions+"\n"), llm.Tagged(llm.Schema, described), r.notes(tables))
+	asked := slices.Concat(llm.Tagged(llm.Words, r.Text), llm.Tagged(llm.Sample, s.ValueNotes(r.reading, places)), note)
+	// A small model heeds only what stands next to the question.
+	if r.direct && r.gate.IsSmall() {
+		asked = append(asked, r.known.guidance()...)
+	} else {
+		system = append(system, r.known.guidance()...)
 	}
-	return append(messages, llm.Message{Role: llm.User, Parts: slices.Concat(
-		r.recap(), tagged(llm.Words, r.Text), tagged(llm.Sample, s.ValueNotes(r.reading, places)), tagged(llm.Result, note))})
+	if !r.direct {
+		system, asked = append(system, r.skillList()...), append(asked, r.known.confirmedExamples()...)
+	}
+	messages := []llm.Message{{Role: llm.System, Parts: system}}
+	for _, example := range examples {
+		// Examples are chosen from what may be shared.
+		messages = append(messages,
+			llm.Message{Role: llm.User, Parts: llm.Tagged(r.gate.Share, example.Question)},
+			llm.Message{Role: llm.Assistant, Parts: llm.Tagged(r.gate.Share, example.SQL)})
+	}
+	return append(messages, llm.Message{
+		Role: llm.User, Parts: slices.Concat(r.recap(r.gate.Context/8), asked), Gist: slices.Concat(r.recap(0), asked),
+	})
 }
 
 // tables splits the tables into those that the prompt describes and the others.
@@ -64,51 +81,14 @@ func (r *run) tables() (shown, others []*source.Table) {
 
 // notes keeps to the traps for a small model, which takes any value that it is shown for a filter.
 func (r *run) notes(tables []*source.Table) []llm.Part {
-	return tagged(llm.Sample, r.Runner.Schema.Notes(tables, r.schemaBudget()/4, r.direct && r.isSmall()))
+	return llm.Tagged(llm.Sample, r.Runner.Schema.Notes(tables, r.schemaBudget()/4, r.direct && r.gate.IsSmall()))
 }
 
-// recap retells the latest turns that fit their budget.
-func (r *run) recap() []llm.Part {
-	var parts []llm.Part
-	budget := r.Limits.Context / 8
-	for _, turn := range slices.Backward(r.Earlier) {
-		told := tagged(llm.Words, "Earlier question: "+turn.Question+"\n")
-		if turn.SQL != "" {
-			told = append(told, tagged(llm.Result, "Its query: "+turn.SQL+"\nIts result: "+turn.Rows+"\n")...)
-		} else {
-			told = append(told, tagged(llm.Result, "Your reply: "+turn.Answer+"\n\n")...)
-		}
-		if budget -= llm.EstimateTokens(llm.Message{Parts: told}.Text()); budget < 0 && len(parts) > 0 {
-			break
-		}
-		parts = append(told, parts...)
-	}
-	if len(parts) == 0 {
-		return nil
-	}
-	return append(parts, tagged(llm.Words, "New question, which may follow on from that: ")...)
-}
-
-// isSmall takes a short context as the mark of a small model, which reads slowly and is easily distracted.
-func (r *run) isSmall() bool { return r.Limits.Context <= 16_384 }
-
-func (r *run) schemaBudget() int { return min(r.Limits.Context*2/5, 24_000) }
+func (r *run) schemaBudget() int { return min(r.gate.Context*2/5, 24_000) }
 
 func (r *run) resultBudget() int {
-	if r.direct && r.isSmall() {
+	if r.direct && r.gate.IsSmall() {
 		return 80
 	}
-	return min(max(r.Limits.Context/16, 300), 4000)
-}
-
-func tagged(tag llm.Tag, text string) []llm.Part {
-	if text == "" {
-		return nil
-	}
-	return []llm.Part{{Tag: tag, Text: text}}
-}
-
-// exchange is a reply, and what is said back to it.
-func exchange(reply string, back ...llm.Part) []llm.Message {
-	return []llm.Message{{Role: llm.Assistant, Parts: tagged(llm.Result, reply+"\n")}, {Role: llm.User, Parts: back}}
+	return min(max(r.gate.Context/16, 300), 4000)
 }

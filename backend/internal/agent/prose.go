@@ -16,27 +16,22 @@ import (
 // a number from nowhere rewritten once, and after that lets them stand with a warning.
 func (r *run) takeWords(text string) (done bool) {
 	traced := figures.Trace(text, r.evidence())
-	var unverified []string
-	for _, figure := range traced {
-		if figure.Source == figures.Unverified && !slices.Contains(unverified, figure.Text) {
-			unverified = append(unverified, figure.Text)
-		}
-	}
-	if len(unverified) == 0 && r.wordsBadly() && !tellsOf(r.answer.FinalQuery(), text, traced) {
+	unverified := figures.Untraced(traced)
+	if len(unverified) == 0 && r.wordsBadly() && !tellsOf(r.Answer.FinalQuery(), text, traced) {
 		r.answerInOwnWords()
 		return true
 	}
 	listed := words.List(unverified, "and")
 	if len(unverified) > 0 && !r.reworded && r.mayCall() {
 		r.reworded = true
-		r.emit(DraftDiscarded{})
-		r.messages = append(r.messages, exchange(text, slices.Concat(tagged(llm.Result, "The result does not show "+listed),
-			tagged(llm.Words, ". Answer again in one sentence, using only numbers that the result shows."))...)...)
+		r.Emit(DraftDiscarded{})
+		r.messages = append(r.messages, r.gate.Exchange(text, slices.Concat(llm.Tagged(llm.Result, "The result does not show "+listed),
+			llm.Tagged(llm.Words, ". Answer again in one sentence, using only numbers that the result shows."))...)...)
 		return false
 	}
 	r.answerWith(text)
-	if r.answer.Figures = append(r.answer.Figures, traced...); len(unverified) > 0 {
-		r.warn(UnverifiedNumber, fmt.Sprintf("The wording has %s, which could not be traced to the data. Rely on the table instead.", listed))
+	if r.Answer.Figures = append(r.Answer.Figures, traced...); len(unverified) > 0 {
+		r.Answer.Warn(UnverifiedNumber, fmt.Sprintf("The wording has %s, which could not be traced to the data. Rely on the table instead.", listed))
 	}
 	r.warnOfEarlierQueries(traced)
 	return true
@@ -52,10 +47,10 @@ func tellsOf(final *query.Outcome, text string, traced []figures.Figure) bool {
 
 // answerInOwnWords words the final result in code.
 func (r *run) answerInOwnWords() {
-	r.answerWith(whatWasFound(r.answer.FinalQuery()))
-	for _, figure := range figures.Trace(r.answer.Text, r.evidence()) {
+	r.answerWith(whatWasFound(r.Answer.FinalQuery()))
+	for _, figure := range figures.Trace(r.Answer.Text, r.evidence()) {
 		if figure.Source != figures.Unverified {
-			r.answer.Figures = append(r.answer.Figures, figure)
+			r.Answer.Figures = append(r.Answer.Figures, figure)
 		}
 	}
 }
@@ -67,24 +62,35 @@ func (r *run) evidence() figures.Evidence {
 		evidence.Given = append(evidence.Given, turn.Rows)
 	}
 	for _, outcome := range r.readResults() {
-		table := figures.Table{Columns: outcome.Columns, Rows: outcome.Rows, Total: outcome.RowCount, Tree: outcome.Tree}
-		if page, err := outcome.Result.Page(0, 0); outcome.Truncated {
-			if table.Partial, table.Total = true, 0; err == nil && page.Whole() {
-				table.Total = page.Total
-			}
-		}
-		evidence.Tables = append(evidence.Tables, table)
-		evidence.Given = append(evidence.Given, outcome.Caveats...)
-		for _, warning := range outcome.Warnings {
-			evidence.Given = append(evidence.Given, warning.Message)
+		AddEvidence(&evidence, outcome)
+	}
+	for _, summary := range r.statistics {
+		for _, column := range summary.Columns {
+			evidence.Statistics = append(evidence.Statistics, column.Numbers()...)
+			evidence.Given = append(evidence.Given, column.String())
 		}
 	}
 	return evidence
 }
 
+// AddEvidence lets a text draw on a query's result, and on what the user is told of it.
+func AddEvidence(evidence *figures.Evidence, outcome *query.Outcome) {
+	table := figures.Table{Columns: outcome.Columns, Rows: outcome.Rows, Total: outcome.RowCount, Tree: outcome.Tree}
+	if page, err := outcome.Result.Page(0, 0); outcome.Truncated {
+		if table.Partial, table.Total = true, 0; err == nil && page.Whole() {
+			table.Total = page.Total
+		}
+	}
+	evidence.Tables = append(evidence.Tables, table)
+	evidence.Given = append(evidence.Given, outcome.Caveats...)
+	for _, warning := range outcome.Warnings {
+		evidence.Given = append(evidence.Given, warning.Message)
+	}
+}
+
 func (r *run) readResults() []*query.Outcome {
-	read := []*query.Outcome{r.answer.FinalQuery()}
-	for _, outcome := range slices.Backward(r.answer.Queries) {
+	read := []*query.Outcome{r.Answer.FinalQuery()}
+	for _, outcome := range slices.Backward(r.Answer.Queries) {
 		if !r.direct && outcome != read[0] && outcome.Error == "" {
 			read = append(read, outcome)
 		}
@@ -97,8 +103,8 @@ func (r *run) warnOfEarlierQueries(traced []figures.Figure) {
 	read := r.readResults()
 	for _, figure := range traced {
 		for _, warning := range read[figure.Table].Warnings {
-			if !slices.Contains(read[0].Warnings, warning) && !slices.Contains(r.answer.Warnings, warning) {
-				r.warn(warning.Kind, warning.Message)
+			if !slices.Contains(read[0].Warnings, warning) && !slices.Contains(r.Answer.Warnings, warning) {
+				r.Answer.Warn(warning.Kind, warning.Message)
 			}
 		}
 	}

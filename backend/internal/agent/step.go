@@ -10,16 +10,24 @@ import (
 	"sqlqueryagent/backend/internal/words"
 )
 
-// Step is one thing that the agent did.
+// Step is one thing that the agent did. Scripts depend on its JSON.
 type Step struct {
 	Index int      `json:"index"`
 	Kind  StepKind `json:"kind"`
-	// Label says what was done, in words for someone who knows no SQL.
-	Label      string     `json:"label"`
-	Status     StepStatus `json:"status"`
-	SQL        string     `json:"sql"`
-	Error      string     `json:"error"`
-	DurationMS int64      `json:"duration_ms"`
+	// Label says what was done and Reason why, in words for someone who knows no SQL.
+	Label  string     `json:"label"`
+	Reason string     `json:"reason"`
+	Status StepStatus `json:"status"`
+	// Input is, for a model step, exactly what was sent to Recipient.
+	Input        string    `json:"input"`
+	Recipient    string    `json:"recipient"`
+	Output       string    `json:"output"`
+	SQL          string    `json:"sql"`
+	Error        string    `json:"error"`
+	DurationMS   int64     `json:"duration_ms"`
+	InputTokens  int       `json:"input_tokens"`
+	OutputTokens int       `json:"output_tokens"`
+	Started      time.Time `json:"-"`
 }
 
 // StepKind is what a step did.
@@ -42,19 +50,23 @@ const (
 	StepFailed  StepStatus = "failed"
 )
 
-// begin announces a step, and returns the function that ends it, with the reason if it failed.
-func (r *run) begin(step Step) (end func(failure string)) {
-	step.Index, step.Status = len(r.answer.Steps), StepRunning
-	r.answer.Steps = append(r.answer.Steps, step)
-	r.emit(StepChanged{step})
-	started := time.Now()
-	return func(failure string) {
-		step.Status, step.Error, step.DurationMS = StepDone, failure, time.Since(started).Milliseconds()
-		if failure != "" {
+// Journal keeps an answer's steps, and announces each as it begins and ends.
+type Journal struct {
+	Answer *Answer
+	Emit   func(Event)
+}
+
+// begin returns the step as announced, to be filled in and handed to end.
+func (j Journal) begin(step Step) (begun Step, end func(Step)) {
+	step.Index, step.Status, step.Started = len(j.Answer.Steps), StepRunning, time.Now()
+	j.Answer.Steps = append(j.Answer.Steps, step)
+	j.Emit(StepChanged{step})
+	return step, func(step Step) {
+		if step.Status, step.DurationMS = StepDone, time.Since(step.Started).Milliseconds(); step.Error != "" {
 			step.Status = StepFailed
 		}
-		r.answer.Steps[step.Index] = step
-		r.emit(StepChanged{step})
+		j.Answer.Steps[step.Index] = step
+		j.Emit(StepChanged{step})
 	}
 }
 

@@ -26,6 +26,8 @@ const (
 func whatWasFound(final *query.Outcome) string {
 	size := "The result has " + countRows(final)
 	switch {
+	case final.DryRun:
+		return "This is a dry run: the query only reads and fits the tables, and it was not run."
 	case final.Empty():
 		return nothingMatched
 	case final.Truncated || len(final.Columns) > maxListedColumns:

@@ -5,10 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"sqlqueryagent/backend/internal/llm"
-	"sqlqueryagent/backend/internal/query"
 	"sqlqueryagent/backend/internal/source"
 	"sqlqueryagent/backend/internal/sqltoken"
 	"sqlqueryagent/backend/internal/words"
@@ -19,106 +17,78 @@ const (
 	schemaTool = "get_schema"
 	listTool   = "list_tables"
 	valuesTool = "find_values"
+	skillTool  = "load_skill"
 	askTool    = "ask_user"
 )
 
-var tools = []llm.Tool{
+var allTools = []llm.Tool{
 	{Name: queryTool, Description: "Run one read-only SQL query.", Parameters: []llm.Parameter{{Name: "query", Description: "The SQL."}}},
 	{Name: schemaTool, Description: "Get the columns and joins of tables.", Parameters: []llm.Parameter{{Name: "tables", Description: "Table names.", List: true}}},
 	{Name: listTool, Description: "List all tables."},
 	{Name: valuesTool, Description: "Find how and where a value is stored, forgiving case, accents and typos.",
 		Parameters: []llm.Parameter{{Name: "text", Description: "The value, or a part of it."}}},
+	{Name: skillTool, Description: "Get a subject’s tables, rules and example queries.", Parameters: []llm.Parameter{{Name: "name", Description: "The subject."}}},
 	{Name: askTool, Description: "Ask the user which reading of the question is meant.", Parameters: []llm.Parameter{
 		{Name: "question", Description: "In plain words."}, {Name: "choices", Description: "Two to four short readings.", List: true}}},
 }
 
+// tools leaves out those that have nothing to give.
+func (r *run) tools() []llm.Tool {
+	return slices.DeleteFunc(slices.Clone(allTools), func(tool llm.Tool) bool {
+		return tool.Name == skillTool && len(r.Knowledge.Cards) == 0 || tool.Name == valuesTool && r.gate.Share < llm.Sample
+	})
+}
+
 func isTool(name string) bool {
-	return slices.ContainsFunc(tools, func(tool llm.Tool) bool { return tool.Name == name })
+	return slices.ContainsFunc(allTools, func(tool llm.Tool) bool { return tool.Name == name })
 }
 
 // carryOut makes a call and returns what to tell the model. A mistake in the
 // call is for the model to hear; only what ends the question is an error.
 func (r *run) carryOut(ctx context.Context, call llm.ToolCall, cutOff bool) ([]llm.Part, error) {
-	r.answer.Usage.ToolCalls++
+	r.Answer.Usage.ToolCalls++
 	if mistake := mistakeIn(call); mistake != "" {
 		r.failures++
-		return tagged(llm.Words, mistake), nil
+		return llm.Tagged(llm.Words, mistake), nil
 	}
-	r.answer.Usage.ValidToolCalls++
+	r.Answer.Usage.ValidToolCalls++
 	key := callKey(call)
 	if earlier, repeated := r.made[key]; repeated {
 		r.repeats++
 		if earlier != nil && earlier.Error != "" {
-			return tagged(llm.Result, "That same query has already failed: "+earlier.Error+"\nWrite a different one."), nil
+			return append(failure(earlier), llm.Part{Text: "\nThat same query has already failed. Write a different one."}), nil
 		}
-		return tagged(llm.Words, "That was done already, and its result is above. Go on from there."), nil
+		return llm.Tagged(llm.Words, "That was done already, and its result is above. Go on from there."), nil
 	}
 	r.made[key] = nil
 
+	s := r.Runner.Schema
 	switch call.Name {
 	case schemaTool:
-		return r.describeTables(listArgument(call, "tables")), nil
+		names := listArgument(call, "tables")
+		return r.lookUp(lookingAt(s.Mentioned(strings.Join(names, " "))), call, func() []llm.Part { return r.describeTables(names) }), nil
 	case listTool:
-		defer r.begin(Step{Kind: SchemaStep, Label: "Looking through the tables"})("")
-		return tagged(llm.Schema, r.Runner.Schema.Names(r.Runner.Schema.Readable(), r.schemaBudget()/2)), nil
+		return r.lookUp("Looking through the tables", call, func() []llm.Part { return llm.Tagged(llm.Schema, s.Names(s.Readable(), r.schemaBudget()/2)) }), nil
 	case valuesTool:
-		return r.findValues(ctx, textArgument(call, "text")), nil
+		text := textArgument(call, "text")
+		return r.lookUp("Looking for "+words.Quoted(text), call, func() []llm.Part { return r.findValues(ctx, text) }), nil
+	case skillTool:
+		name := textArgument(call, "name")
+		return r.lookUp("Reading the card on "+words.Quoted(name), call, func() []llm.Part { return r.loadSkill(name) }), nil
 	case askTool:
 		r.decline(NeedsClarification, textArgument(call, "question"), listArgument(call, "choices"))
 		return nil, nil
 	}
-	sql := sqlArgument(call)
-	outcome, err := r.tryQuery(ctx, sql, lookingAt(r.Runner.Schema.Mentioned(sql)), cutOff)
-	if err != nil {
-		return nil, err
-	}
-	if r.made[key] = outcome; outcome.Error == "" {
-		r.restOn(outcome)
-	} else {
-		r.failures++
-	}
-	return r.report(outcome), nil
+	return r.queryDatabase(ctx, sqlArgument(call), cutOff)
 }
 
-// countingGrace is how long a large result may take to finish, so that the model can be told its size.
-const countingGrace = 500 * time.Millisecond
-
-// tryQuery runs a query as a step, and records it in the answer.
-func (r *run) tryQuery(ctx context.Context, sql, label string, cutOff bool) (*query.Outcome, error) {
-	end := r.begin(Step{Kind: QueryStep, Label: label, SQL: sql})
-	// Half a query may run, and give a wrong result.
-	outcome := query.Failure(sql, source.Failed, "The query was too long and was cut off.")
-	if !cutOff {
-		var err error
-		if outcome, err = r.Runner.Run(ctx, sql, r.asked()); err != nil {
-			end(reason(err))
-			return nil, err
-		}
-	}
-	r.answer.Queries = append(r.answer.Queries, outcome)
-	if outcome.Error == "" {
-		grace, cancel := context.WithTimeout(ctx, countingGrace)
-		defer cancel()
-		outcome.Result.Wait(grace)
-	}
-	end(outcome.Error)
-	return outcome, nil
-}
-
-// asked is all that the user has said, since a follow-up leans on what came before.
-func (r *run) asked() string {
-	var said []string
-	for _, turn := range r.Earlier {
-		said = append(said, turn.Question)
-	}
-	return strings.Join(append(said, r.Text), " ")
-}
-
-// restOn makes a query the one that the answer rests on, and frees the whole results of all others.
-func (r *run) restOn(outcome *query.Outcome) {
-	r.answer.Final = new(slices.Index(r.answer.Queries, outcome))
-	r.answer.closeOthers()
-	r.emit(Found{outcome})
+// lookUp serves a tool that runs no query of the model's, as a step.
+func (r *run) lookUp(label string, call llm.ToolCall, look func() []llm.Part) []llm.Part {
+	step, end := r.begin(Step{Kind: SchemaStep, Label: label, Reason: "The model asked for this before writing a query.", Input: call.Name + " " + call.Arguments})
+	parts := look()
+	step.Output = llm.Shared(parts, llm.Result)
+	end(step)
+	return parts
 }
 
 func (r *run) describeTables(names []string) []llm.Part {
@@ -132,18 +102,16 @@ func (r *run) describeTables(names []string) []llm.Part {
 			unknown.WriteString(schema.Explain("", &source.QueryError{Fault: source.UnknownTable, Name: name, Message: "no such table: " + name}))
 		}
 	}
-	defer r.begin(Step{Kind: SchemaStep, Label: lookingAt(tables)})("")
 	for len(tables) > 1 && llm.EstimateTokens(schema.Describe(tables)) > r.schemaBudget()/2 {
 		tables = tables[:len(tables)/2]
 		if unknown.Len() == 0 {
 			unknown.WriteString("The others did not fit. Ask for fewer at a time.")
 		}
 	}
-	return slices.Concat(tagged(llm.Schema, schema.Describe(tables)), r.notes(tables), tagged(llm.Schema, unknown.String()))
+	return slices.Concat(llm.Tagged(llm.Schema, schema.Describe(tables)), r.notes(tables), llm.Tagged(llm.Schema, unknown.String()))
 }
 
 func (r *run) findValues(ctx context.Context, text string) []llm.Part {
-	defer r.begin(Step{Kind: SchemaStep, Label: "Looking for " + words.Quoted(text)})("")
 	found, everywhere := r.Runner.FindValues(ctx, text)
 	var lines []string
 	for _, stored := range found {
@@ -155,5 +123,5 @@ func (r *run) findValues(ctx context.Context, text string) []llm.Part {
 	if !everywhere {
 		lines = append(lines, "There was no time to search all the data.")
 	}
-	return tagged(llm.Sample, strings.Join(lines, "\n"))
+	return []llm.Part{{Tag: llm.Sample, Text: strings.Join(lines, "\n"), Instead: "The user does not share stored values."}}
 }

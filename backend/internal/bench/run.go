@@ -55,11 +55,11 @@ func Run(ctx context.Context, svc *service.Service, set *Set, log *Log, progress
 		}
 	}
 	for _, questions := range pending {
-		database, err := svc.Open(ctx, set.DatabasePath(questions[0]))
+		database, err := svc.Open(ctx, set.DatabasePath(questions[0]), service.InOwnFolder)
 		if err != nil {
 			return records, err
 		}
-		database.AwaitStudy()
+		database.Study(ctx)()
 		for _, q := range questions {
 			var record Record
 			if record, err = ask(ctx, svc, database, q, log); err != nil {

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"crypto/rand"
 	"fmt"
 
@@ -9,8 +10,8 @@ import (
 
 	"sqlqueryagent/backend/internal/agent"
 	"sqlqueryagent/backend/internal/problem"
-	"sqlqueryagent/backend/internal/query"
 	"sqlqueryagent/backend/internal/service"
+	"sqlqueryagent/backend/internal/stats"
 )
 
 const askHelp = `Answers one question.
@@ -27,120 +28,75 @@ func (p *program) askCommand() *cobra.Command {
 		Long:  askHelp,
 		Args:  oneArgument("the question"),
 		RunE: func(command *cobra.Command, args []string) error {
-			return p.withDatabase(command, func(svc *service.Service, database *service.Database) error {
-				progress := newProgress(p.stderr)
-				var answer *agent.Answer
-				conversation := database.NewConversation()
-				for event := range svc.Ask(command.Context(), rand.Text(), conversation, args[0]) {
-					progress.clear()
-					p.show(event.What, progress)
-					if ended, ok := event.What.(agent.Ended); ok {
-						answer = ended.Answer
-					}
-				}
-				defer answer.Close()
-				printed := printedAnswer{Answer: answer}
-				var checkErr error
-				if p.options.doubleCheck && answer.Status == agent.Answered && answer.Final != nil {
-					progress.show("Double-checking")
-					printed.DoubleCheck, checkErr = svc.DoubleCheck(command.Context(), conversation, args[0], answer.FinalQuery().SQL)
-					progress.clear()
-				}
-				return cmp.Or(p.printAnswer(printed), checkErr)
-			})
+			return p.withSession(command, func(s *session) error { return s.ask(command.Context(), args[0]) })
 		},
 	}
-	flags := command.Flags()
-	p.options.declareDatabase(flags)
-	p.options.declareModel(flags)
-	p.options.declareQueryLimits(flags)
-	p.options.declareJSON(flags)
-	flags.BoolVar(&p.options.showSQL, "show-sql", false, "print each query as it runs")
-	flags.BoolVar(&p.options.showTable, "show-table", false, "print each result")
-	flags.BoolVar(&p.options.showSteps, "show-steps", false, "say in plain words how the answer was worked out")
-	flags.BoolVar(&p.options.doubleCheck, "double-check", false, "work the answer out again in other ways, and compare")
-	flags.Bool("no-memory", false, "load and write no notes (none are kept in any case)")
+	p.options.declareAsking(command.Flags())
+	p.options.declareDoubleCheck(command.Flags())
 	return command
 }
 
 func askFailure(err error) any { return agent.Failure(err) }
 
-// show prints what the flags ask to see of a run, keeping standard output clean for JSON.
-func (p *program) show(event agent.Event, progress *progress) {
-	out := p.stdout
-	if p.options.json {
-		out = p.stderr
-	}
-	switch event := event.(type) {
-	case agent.StepChanged:
-		step := event.Step
-		if p.options.showSQL && step.Kind == agent.QueryStep {
-			switch step.Status {
-			case agent.StepRunning:
-				fmt.Fprintf(out, "%s\n\n", plain(step.SQL))
-			case agent.StepFailed:
-				fmt.Fprintf(out, "That query failed: %s\n\n", plain(step.Error))
-			}
-		}
-		if step.Status == agent.StepRunning {
-			progress.show(step.Label)
-		}
-	case agent.Drafted:
-		progress.show("Writing the answer")
-	case agent.Found:
-		if p.options.showTable {
-			printRows(out, event.Query)
-			fmt.Fprintln(out)
-		}
-	}
+// session is a conversation in the terminal.
+type session struct {
+	*program
+	service      *service.Service
+	database     *service.Database
+	conversation *service.Conversation
+	// last is the latest answer, if it rests on a query.
+	last service.Given
 }
 
-type printedAnswer struct {
-	*agent.Answer
-	DoubleCheck *agent.DoubleCheck `json:"double_check,omitempty"`
+func (p *program) withSession(command *cobra.Command, use func(*session) error) error {
+	return p.withDatabase(command, func(svc *service.Service, database *service.Database) error {
+		return use(&session{program: p, service: svc, database: database, conversation: database.NewConversation()})
+	})
 }
 
-func (p *program) printAnswer(answer printedAnswer) error {
-	if check := answer.DoubleCheck; check != nil && check.Agreement == agent.Differs {
-		answer.Warnings = append(answer.Warnings, query.Warning{Kind: agent.LowConfidence, Message: check.Message})
-	}
-	if p.options.json {
-		if err := p.printJSON(answer); err != nil {
-			return err
+// ask prints a question's answer, and then lets the model take a note.
+func (s *session) ask(ctx context.Context, question string) error {
+	run, progress := rand.Text(), newProgress(s.stderr)
+	var printed printedAnswer
+	for event := range s.service.Ask(ctx, run, s.conversation, question) {
+		s.show(event.What, progress)
+		if ended, ok := event.What.(agent.Ended); ok {
+			printed.Answer = ended.Answer
 		}
-	} else if answer.Status != agent.Failed {
-		p.printWords(answer)
 	}
-	if answer.Status == agent.Failed {
-		return &problem.Problem{Kind: answer.ErrorKind, Message: answer.Error}
+	defer printed.Close()
+
+	var checkErr error
+	s.last = service.Given{}
+	if final := printed.FinalQuery(); final != nil && printed.Status == agent.Answered && !final.DryRun {
+		s.last = service.Given{Run: run, Question: question, SQL: final.SQL}
+		if s.options.json || s.options.statistics {
+			printed.Statistics, _ = stats.Of(ctx, final.Result) // the answer stands without them
+		}
+		if s.options.doubleCheck {
+			progress.show("Double-checking")
+			printed.DoubleCheck, checkErr = s.service.DoubleCheck(ctx, s.conversation, s.last)
+			progress.clear()
+		}
 	}
+	if err := cmp.Or(s.printAnswer(printed), checkErr); err != nil {
+		return err
+	}
+	s.learn(ctx, run, printed.Answer, progress)
 	return nil
 }
 
-func (p *program) printWords(answer printedAnswer) {
-	list := func(lines []string) {
-		for _, line := range lines {
-			fmt.Fprintln(p.stdout, "- "+oneLine(line))
-		}
+func (s *session) learn(ctx context.Context, run string, answer *agent.Answer, progress *progress) {
+	progress.show("Taking a note")
+	learnt, err := s.service.Learn(ctx, s.conversation, run, answer)
+	progress.clear()
+	if s.options.showSent {
+		printSent(s.aside(), learnt.Steps)
 	}
-	fmt.Fprintln(p.stdout, plain(answer.Text))
-	list(answer.Choices)
-	printWarnings(p.stdout, answer.Warnings, answer.Caveats)
-	if check := answer.DoubleCheck; check != nil {
-		if check.Agreement != agent.Differs {
-			fmt.Fprintln(p.stdout, check.Message)
-		}
-		for _, way := range check.Ways {
-			list([]string{way.Summary})
-		}
+	if err != nil && ctx.Err() == nil {
+		fmt.Fprintln(s.stderr, plain(problem.From(err).Message))
 	}
-	// A sentence cannot hold a list.
-	if final := answer.FinalQuery(); final != nil && final.RowCount > 1 && !p.options.showTable {
-		fmt.Fprintln(p.stdout)
-		printRows(p.stdout, final)
-	}
-	if p.options.showSteps && len(answer.Explanation) > 0 {
-		fmt.Fprintln(p.stdout, "\nHow this was worked out:")
-		list(answer.Explanation)
+	if learnt.Note != nil {
+		fmt.Fprintln(s.stderr, "Noted, unconfirmed: "+oneLine(learnt.Note.Text))
 	}
 }

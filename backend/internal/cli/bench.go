@@ -50,9 +50,8 @@ func (p *program) benchCommand() *cobra.Command {
 	return command
 }
 
-func benchFailure(err error) any { return map[string]string{"error": problem.From(err).Message} }
-
 func (p *program) bench(command *cobra.Command, path string, options benchOptions) error {
+	p.options.overrides.NoMemory = true
 	cfg, err := p.configure(command)
 	if err != nil {
 		return err
@@ -79,7 +78,9 @@ func (p *program) bench(command *cobra.Command, path string, options benchOption
 	if err != nil {
 		return err
 	}
-	records, err := bench.Run(command.Context(), service.New(cfg), set, log, func(done int, record bench.Record) {
+	svc := service.New(cfg)
+	defer p.closeService(svc)
+	records, err := bench.Run(command.Context(), svc, set, log, func(done int, record bench.Record) {
 		fmt.Fprintln(p.stderr, oneLine(strings.TrimSpace(fmt.Sprintf("[%d/%d] %s: %s in %.0f s  %s",
 			done, len(set.Questions), record.ID, record.Verdict, record.Seconds, strings.Join(record.Warnings, " ")))))
 	})

@@ -7,6 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
+	"os/signal"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -25,8 +27,12 @@ const (
 
 // program is one invocation.
 type program struct {
+	stdin          io.Reader
 	stdout, stderr io.Writer
 	options        options
+	config         *config.Config
+	// life outlasts Ctrl-C, which ends a command's own context.
+	life context.Context
 	// statement is the argument of query.
 	statement string
 	// understood is set once the arguments have been accepted, and printed once the JSON is out.
@@ -34,8 +40,10 @@ type program struct {
 }
 
 // Run carries out a command line and returns its exit status.
-func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
-	p := &program{stdout: stdout, stderr: stderr}
+func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	p := &program{stdin: stdin, stdout: stdout, stderr: stderr, life: ctx}
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt)
+	defer stop()
 	root := &cobra.Command{
 		Use:               "sql-agent",
 		Short:             "Ask questions about a database in plain words. Your data is only ever read.",
@@ -46,9 +54,12 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	}
 	failureObjects := map[*cobra.Command]func(error) any{
 		p.askCommand():    askFailure,
+		p.chatCommand():   askFailure,
+		p.planCommand():   planFailure,
+		p.uiCommand():     plainFailure,
 		p.queryCommand():  p.queryFailure,
 		p.schemaCommand(): schemaFailure,
-		p.benchCommand():  benchFailure,
+		p.benchCommand():  plainFailure,
 		p.sampleCommand(): nil,
 	}
 	for command := range failureObjects {
@@ -83,6 +94,8 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	return status
 }
 
+func plainFailure(err error) any { return map[string]string{"error": problem.From(err).Message} }
+
 // explain adds to a failure's message the remedy that is particular to the terminal.
 func explain(err error) string {
 	cause := problem.From(err)
@@ -102,8 +115,8 @@ func (p *program) printJSON(object any) error {
 	return encoder.Encode(object)
 }
 
-// withDatabase opens the database that flags and variables name, for the length of use.
-func (p *program) withDatabase(command *cobra.Command, use func(*service.Service, *service.Database) error) error {
+// withService gives use the service, and the path of the database that flags and variables name.
+func (p *program) withService(command *cobra.Command, use func(svc *service.Service, path string) error) error {
 	cfg, err := p.configure(command)
 	if err != nil {
 		return err
@@ -113,20 +126,34 @@ func (p *program) withDatabase(command *cobra.Command, use func(*service.Service
 		return err
 	}
 	svc := service.New(cfg)
-	database, err := svc.Open(command.Context(), path)
-	if problem.Is(err, problem.BadFile) && p.options.overrides.Database == "" {
-		return problem.New(problem.BadFile, "%s Name a database with --db, or write a sample with 'sql-agent init-sample'.", err)
+	defer p.closeService(svc)
+	return use(svc, path)
+}
+
+func (p *program) closeService(svc *service.Service) {
+	if err := svc.Close(); err != nil {
+		fmt.Fprintln(p.stderr, err)
 	}
-	if err != nil {
-		return err
-	}
-	return errors.Join(use(svc, database), database.Close())
+}
+
+// withDatabase opens that database for the length of use.
+func (p *program) withDatabase(command *cobra.Command, use func(*service.Service, *service.Database) error) error {
+	return p.withService(command, func(svc *service.Service, path string) error {
+		database, err := svc.Open(command.Context(), path, service.BesideDatabase)
+		if problem.Is(err, problem.BadFile) && p.options.overrides.Database == "" {
+			return problem.New(problem.BadFile, "%s Name a database with --db, or write a sample with 'sql-agent init-sample'.", err)
+		}
+		if err != nil {
+			return err
+		}
+		return errors.Join(use(svc, database), database.Close())
+	})
 }
 
 func (p *program) configure(command *cobra.Command) (*config.Config, error) {
 	overrides, err := p.options.checked(command.Flags())
-	if err != nil {
-		return nil, err
+	if err == nil {
+		p.config, err = config.Load(overrides)
 	}
-	return config.Load(overrides)
+	return p.config, err
 }

@@ -22,8 +22,13 @@ type outcome struct {
 
 func run(t *testing.T, args ...string) outcome {
 	t.Helper()
+	return runWith(t, "", args...)
+}
+
+func runWith(t *testing.T, input string, args ...string) outcome {
+	t.Helper()
 	var stdout, stderr bytes.Buffer
-	status := cli.Run(t.Context(), args, &stdout, &stderr)
+	status := cli.Run(t.Context(), args, strings.NewReader(input), &stdout, &stderr)
 	return outcome{status, stdout.String(), stderr.String()}
 }
 

@@ -22,6 +22,8 @@ type options struct {
 	showSQL        bool
 	showTable      bool
 	showSteps      bool
+	showSent       bool
+	statistics     bool
 	doubleCheck    bool
 }
 
@@ -46,11 +48,48 @@ func (o *options) declareModel(flags *pflag.FlagSet) {
 	flags.IntVar(&o.maxRetries, "max-retries", 5, "how many failed `queries` go back to the model")
 }
 
+// declareAsking declares the flags of every command that asks a model about a database.
+func (o *options) declareAsking(flags *pflag.FlagSet) {
+	o.declareDatabase(flags)
+	o.declareModel(flags)
+	o.declareQueryLimits(flags)
+	o.declareJSON(flags)
+	o.declareRecords(flags)
+	flags.BoolVar(&o.showSQL, "show-sql", false, "print each query as it runs")
+	flags.BoolVar(&o.showTable, "show-table", false, "print each result")
+	flags.BoolVar(&o.showSteps, "show-steps", false, "print how the answer was worked out, step by step")
+	flags.BoolVar(&o.showSent, "show-sent", false, "print the exact text that was sent to a model, and to whom")
+	flags.StringVar(&o.overrides.MemoryFile, "memory-file", "", "the Markdown `file` for notes (default <name>.memory.md beside the database)")
+	flags.BoolVar(&o.overrides.NoMemory, "no-memory", false, "load and write no notes")
+	flags.StringVar(&o.overrides.Share, "share", "", "`what` the model may see: schema, samples or results (default: the database's own setting, else results)")
+	flags.StringSliceVar(&o.overrides.Hide, "hide", nil, "hide this `table.column` from the model; may be repeated")
+	flags.BoolVar(&o.overrides.DryRun, "dry-run", false, "show the checked query, and do not run it")
+}
+
+func (o *options) declareRecords(flags *pflag.FlagSet) {
+	flags.StringVar(&o.overrides.AuditLog, "audit-log", "", "add a line of JSON to this `file` for each query")
+	flags.BoolVar(&o.statistics, "stats", false, "sum up each column of the whole result")
+}
+
+func (o *options) declareDoubleCheck(flags *pflag.FlagSet) {
+	flags.BoolVar(&o.doubleCheck, "double-check", false, "work the answer out again in other ways, and compare")
+}
+
+func (o *options) declarePlanner(flags *pflag.FlagSet) {
+	flags.IntVar(&o.overrides.MaxSteps, "max-steps", 0, "the most `questions` for one goal (default 25)")
+	flags.StringVar(&o.overrides.PlannerProvider, "planner-provider", "", "the `name` of the planner's provider (default: the agent's)")
+	flags.StringVar(&o.overrides.PlannerModel, "planner-model", "", "the `name` of the planner's model")
+	flags.StringVar(&o.overrides.PlannerBaseURL, "planner-base-url", "", "the `URL` of the planner's provider")
+}
+
 // checked returns the flags that were given. A zero in Overrides means "not given", so it cannot pass as a value.
 func (o *options) checked(flags *pflag.FlagSet) (config.Overrides, error) {
 	overrides := o.overrides
 	if flags.Changed("max-rows") && overrides.MaxRows < 1 {
 		return overrides, problem.New(problem.BadSetting, "--max-rows must be 1 or more.")
+	}
+	if flags.Changed("max-steps") && overrides.MaxSteps < 1 {
+		return overrides, problem.New(problem.BadSetting, "--max-steps must be 1 or more.")
 	}
 	if flags.Changed("timeout") {
 		if inRange := o.timeoutSeconds >= 0.001 && o.timeoutSeconds <= maxTimeoutSeconds; !inRange {

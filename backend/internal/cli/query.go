@@ -9,7 +9,13 @@ import (
 	"sqlqueryagent/backend/internal/query"
 	"sqlqueryagent/backend/internal/service"
 	"sqlqueryagent/backend/internal/source"
+	"sqlqueryagent/backend/internal/stats"
 )
+
+type printedQuery struct {
+	*query.Outcome
+	Statistics *stats.Summary `json:"statistics,omitempty"`
+}
 
 func (p *program) queryCommand() *cobra.Command {
 	command := &cobra.Command{
@@ -19,17 +25,26 @@ func (p *program) queryCommand() *cobra.Command {
 		RunE: func(command *cobra.Command, args []string) error {
 			p.statement = args[0]
 			return p.withDatabase(command, func(_ *service.Service, database *service.Database) error {
-				outcome, err := database.Query(command.Context(), p.statement)
+				outcome, err := database.Query(command.Context(), p.statement, p.options.statistics)
 				switch {
 				case err != nil:
 					return err
 				case outcome.Error != "":
 					return problem.New(problem.BadInput, "%s", outcome.Error)
-				case p.options.json:
-					return p.printJSON(outcome)
+				}
+				printed := printedQuery{Outcome: outcome}
+				if p.options.statistics {
+					defer outcome.Result.Close()
+					if printed.Statistics, err = stats.Of(command.Context(), outcome.Result); err != nil {
+						return err
+					}
+				}
+				if p.options.json {
+					return p.printJSON(printed)
 				}
 				printRows(p.stdout, outcome)
 				printWarnings(p.stdout, outcome.Warnings, outcome.Caveats)
+				printStatistics(p.stdout, printed.Statistics)
 				if !outcome.Checked {
 					fmt.Fprintln(p.stderr, "This statement could not be fully checked for common mistakes.")
 				}
@@ -40,6 +55,7 @@ func (p *program) queryCommand() *cobra.Command {
 	p.options.declareDatabase(command.Flags())
 	p.options.declareQueryLimits(command.Flags())
 	p.options.declareJSON(command.Flags())
+	p.options.declareRecords(command.Flags())
 	return command
 }
 

@@ -15,7 +15,10 @@ import (
 	"sqlqueryagent/backend/internal/words"
 )
 
-const maxCellLength = 80
+const (
+	maxCellLength = 80
+	columnGap     = "  "
+)
 
 // plain keeps text from a database or a model from steering the terminal.
 func plain(text string) string {
@@ -50,11 +53,39 @@ func printRows(out io.Writer, outcome *query.Outcome) {
 		}
 		lines = append(lines, cells)
 	}
+	narrow(lines, widthOf(out))
 	printAligned(out, lines, numeric)
 	if outcome.Truncated {
 		fmt.Fprintf(out, "(the first %s; raise --max-rows to see more)\n", words.Count(outcome.RowCount, "row"))
 	} else {
 		fmt.Fprintf(out, "(%s)\n", words.Count(outcome.RowCount, "row"))
+	}
+}
+
+// widthOf is zero for anything but a terminal.
+func widthOf(out io.Writer) (width int) {
+	if file, ok := out.(*os.File); ok {
+		width, _, _ = term.GetSize(int(file.Fd()))
+	}
+	return width
+}
+
+// narrow cuts the longest cells until a table fits a width, if it can. It leaves room for any number or date.
+func narrow(lines [][]string, width int) {
+	const narrowest = 24
+	for limit := maxCellLength; width > 0 && limit >= narrowest; limit-- {
+		total := -len(columnGap)
+		for column := range lines[0] {
+			widest := 0
+			for _, cells := range lines {
+				cells[column] = runewidth.Truncate(cells[column], limit, "…")
+				widest = max(widest, runewidth.StringWidth(cells[column]))
+			}
+			total += widest + len(columnGap)
+		}
+		if total <= width {
+			return
+		}
 	}
 }
 
@@ -73,7 +104,7 @@ func printAligned(out io.Writer, lines [][]string, alignRight []bool) {
 				cells[i] = runewidth.FillRight(cell, widths[i])
 			}
 		}
-		fmt.Fprintln(out, strings.TrimRight(strings.Join(cells, "  "), " "))
+		fmt.Fprintln(out, strings.TrimRight(strings.Join(cells, columnGap), " "))
 	}
 }
 
@@ -86,6 +117,11 @@ func printWarnings(out io.Writer, warnings []query.Warning, caveats []string) {
 	}
 }
 
+func isTerminal(stream any) bool {
+	file, ok := stream.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}
+
 // progress is a line that says what is going on and then goes away. Only a terminal gets it.
 type progress struct {
 	out   io.Writer
@@ -93,7 +129,7 @@ type progress struct {
 }
 
 func newProgress(out io.Writer) *progress {
-	if file, ok := out.(*os.File); !ok || !term.IsTerminal(int(file.Fd())) {
+	if !isTerminal(out) {
 		out = io.Discard
 	}
 	return &progress{out: out}

@@ -26,9 +26,9 @@ func checkKey(key value) error {
 	return nil
 }
 
-// publicAddress is the form in which an address is shown, saved and compared: without
+// PublicAddress is the form in which an address is shown, saved and compared: without
 // credentials or a query, and without differences that do not change where it leads.
-func publicAddress(address string) string {
+func PublicAddress(address string) string {
 	parsed, err := url.Parse(address)
 	if err != nil || parsed.Host == "" {
 		return ""

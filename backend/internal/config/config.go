@@ -33,6 +33,13 @@ type Overrides struct {
 	MaxRows                                  int
 	MaxRetries                               *int
 	Timeout                                  time.Duration
+
+	PlannerProvider, PlannerModel, PlannerBaseURL string
+	MaxSteps                                      int
+
+	MemoryFile, AuditLog, Share string
+	Hide                        []string
+	NoMemory, DryRun            bool
 }
 
 // Limits bounds the work done for one question.
@@ -54,9 +61,11 @@ type Config struct {
 	localServers      []string
 	given             map[provider.ID]credential // the environment's keys
 	keys              *vault
+	extras            Extras
 
 	mu          sync.Mutex
 	limits      Limits
+	planner     Planner
 	choice      choice
 	connections map[provider.ID]connection
 	saved       savedFile
@@ -76,6 +85,12 @@ func Load(flags Overrides) (*Config, error) {
 	}
 	c.saved = readSaved(filepath.Join(c.dataDir, "settings.json"))
 	if c.limits, err = resolveLimits(flags, env, c.saved.settings); err != nil {
+		return nil, err
+	}
+	if c.planner, err = resolvePlanner(flags, env, c.saved.settings.Planner); err != nil {
+		return nil, err
+	}
+	if c.extras, err = resolveExtras(flags, env); err != nil {
 		return nil, err
 	}
 	if err := c.resolveProviders(flags); err != nil {

@@ -54,7 +54,7 @@ func (c *Config) keyFor(ctx context.Context, id provider.ID, address string) str
 // and that has not been read yet, it returns only the place.
 func (c *Config) keyAtHand(id provider.ID, address string) (string, KeyPlace) {
 	held, known := c.keys.peek(id)
-	matches := held.Key != "" && held.Address == publicAddress(address)
+	matches := held.Key != "" && held.Address == PublicAddress(address)
 	given := c.given[id]
 	switch {
 	case given.opens(address) && (!matches || !held.entered):
@@ -63,7 +63,7 @@ func (c *Config) keyAtHand(id provider.ID, address string) (string, KeyPlace) {
 		return held.Key, KeyInKeyring
 	case matches:
 		return held.Key, KeyInMemory
-	case !known && c.savedKeyAddress(id) == publicAddress(address):
+	case !known && c.savedKeyAddress(id) == PublicAddress(address):
 		return "", KeyInKeyring
 	default:
 		return "", NoKey
@@ -93,7 +93,7 @@ func (c *Config) missingKey(ctx context.Context, endpoint provider.Endpoint) err
 		return problem.New(problem.NoModel,
 			"%s is not sent to the address that was entered for %s in Settings. Enter a key for that address there, or name the address with --provider and --base-url.",
 			variable, info.Name)
-	case savedFor != "" && savedFor != publicAddress(endpoint.BaseURL):
+	case savedFor != "" && savedFor != PublicAddress(endpoint.BaseURL):
 		return problem.New(problem.NoModel,
 			"The key for %s was saved for another address, and goes only there. Enter a key for this address in Settings, or set %s.",
 			info.Name, variable)

@@ -64,7 +64,7 @@ func (c *Config) localEndpoint(ctx context.Context, wanted connection, guessed b
 		return found.endpoint, nil // it is running, and need not list its models
 	case found.err == nil:
 		return provider.Endpoint{}, problem.New(problem.NoModel,
-			"The local server at %s has no chat model. Download or load one there, then try again.", publicAddress(found.endpoint.BaseURL))
+			"The local server at %s has no chat model. Download or load one there, then try again.", PublicAddress(found.endpoint.BaseURL))
 	case addressed && !guessed:
 		return provider.Endpoint{}, found.err
 	case addressed:
@@ -116,7 +116,7 @@ func probeServer(ctx context.Context, endpoint provider.Endpoint) probe {
 	defer cancel()
 	if found.models, found.err = provider.New(endpoint).Models(ctx); found.err != nil && ctx.Err() != nil {
 		found.err = problem.New(problem.Unreachable,
-			"The local server at %s does not answer. Restart it or check its address, then try again.", publicAddress(endpoint.BaseURL))
+			"The local server at %s does not answer. Restart it or check its address, then try again.", PublicAddress(endpoint.BaseURL))
 	}
 	return found
 }

@@ -31,7 +31,7 @@ type credential struct {
 }
 
 func (c credential) opens(address string) bool {
-	return c.key != "" && slices.Contains(c.addresses, publicAddress(address))
+	return c.key != "" && slices.Contains(c.addresses, PublicAddress(address))
 }
 
 type variableNames struct {
@@ -75,15 +75,15 @@ func (c *Config) resolveProviders(flags Overrides) error {
 		}
 
 		// The environment's key was not meant for an address typed into the window.
-		given := credential{key.text, []string{publicAddress(cmp.Or(address.text, info.BaseURL))}}
+		given := credential{key.text, []string{PublicAddress(cmp.Or(address.text, info.BaseURL))}}
 		if info.ID == provider.Local && address.text == "" {
 			for _, server := range listed {
-				given.addresses = append(given.addresses, publicAddress(server))
+				given.addresses = append(given.addresses, PublicAddress(server))
 			}
 		}
 		c.given[info.ID] = given
 
-		if info.ID == provider.Local && address.text != "" && publicAddress(address.text) != saved.BaseURL {
+		if info.ID == provider.Local && address.text != "" && PublicAddress(address.text) != saved.BaseURL {
 			saved.Model = "" // it names a model on some other server
 		}
 		c.connections[info.ID] = withDefaults(info, cmp.Or(address.text, saved.BaseURL), cmp.Or(model, saved.Model))
@@ -134,7 +134,7 @@ func (c *Config) choose(flags Overrides) (choice, error) {
 func (c *Config) providerAt(address string) provider.ID {
 	for _, info := range provider.All() {
 		known := []string{info.BaseURL, c.env.get(variablesOf(info.ID).baseURL).text, c.saved.settings.Providers[info.ID].BaseURL}
-		if slices.ContainsFunc(known, func(other string) bool { return publicAddress(other) == publicAddress(address) && other != "" }) {
+		if slices.ContainsFunc(known, func(other string) bool { return PublicAddress(other) == PublicAddress(address) && other != "" }) {
 			return info.ID
 		}
 	}

@@ -7,11 +7,11 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"syscall"
 	"time"
 
 	"sqlqueryagent/backend/internal/llm/provider"
+	"sqlqueryagent/backend/internal/sharedfile"
 )
 
 const savedVersion = 1
@@ -28,6 +28,7 @@ type savedSettings struct {
 	TimeoutSeconds float64                       `json:"timeout_seconds,omitempty"`
 	MaxRetries     *int                          `json:"max_retries,omitempty"`
 	MaxRows        int                           `json:"max_rows,omitempty"`
+	Planner        Planner                       `json:"planner,omitzero"`
 }
 
 type savedProvider struct {
@@ -80,7 +81,7 @@ func (s savedSettings) valid() bool {
 		}
 	}
 	_, known := provider.Find(s.Provider)
-	return s.Version == savedVersion && (known || s.Provider == "") && isMode(cmp.Or(s.Mode, defaultMode)) &&
+	return s.Version == savedVersion && (known || s.Provider == "") && isMode(cmp.Or(s.Mode, defaultMode)) && s.Planner.valid() &&
 		s.TimeoutSeconds >= 0 && s.TimeoutSeconds <= maxTimeoutSeconds && s.MaxRows >= 0 && (s.MaxRetries == nil || *s.MaxRetries >= 0)
 }
 
@@ -115,17 +116,5 @@ func writeAtomically(path string, settings savedSettings) error {
 	if err != nil {
 		return err
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	temporary, err := os.CreateTemp(filepath.Dir(path), ".settings-*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(temporary.Name())
-	_, err = temporary.Write(append(content, '\n'))
-	if err := cmp.Or(err, temporary.Sync(), temporary.Close()); err != nil {
-		return err
-	}
-	return os.Rename(temporary.Name(), path)
+	return sharedfile.Replace(path, append(content, '\n'))
 }

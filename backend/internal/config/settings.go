@@ -29,6 +29,7 @@ type Settings struct {
 	TimeoutSeconds float64            `json:"timeout_seconds"`
 	MaxRetries     int                `json:"max_retries"`
 	MaxRows        int                `json:"max_rows"`
+	Planner        Planner            `json:"planner"`
 	Ready          bool               `json:"ready"`
 	Notice         string             `json:"notice"`
 }
@@ -59,6 +60,7 @@ type SettingsChange struct {
 	TimeoutSeconds float64    `json:"timeout_seconds"`
 	MaxRetries     int        `json:"max_retries"`
 	MaxRows        int        `json:"max_rows"`
+	Planner        Planner    `json:"planner"`
 }
 
 // Settings returns the settings in force. It may wait a few seconds for the keyring
@@ -71,7 +73,7 @@ func (c *Config) Settings(ctx context.Context) Settings {
 
 	settings := Settings{
 		Provider: chosen.id, Mode: limits.Mode, TimeoutSeconds: limits.Timeout.Seconds(),
-		MaxRetries: limits.MaxRetries, MaxRows: limits.MaxRows, Ready: err == nil,
+		MaxRetries: limits.MaxRetries, MaxRows: limits.MaxRows, Planner: c.Planner(), Ready: err == nil,
 	}
 	if chosen.guessed && err != nil {
 		settings.Provider = provider.OpenRouter
@@ -92,7 +94,7 @@ func (c *Config) Settings(ctx context.Context) Settings {
 			place = NoKey // the keyring was asked, and did not give it
 		}
 		settings.Providers = append(settings.Providers, ProviderSettings{
-			info.ID, info.Name, info.NeedsKey, publicAddress(connection.baseURL), connection.model, place,
+			info.ID, info.Name, info.NeedsKey, PublicAddress(connection.baseURL), connection.model, place,
 		})
 	}
 	settings.Notice = c.Notice()
@@ -115,7 +117,10 @@ func (c *Config) Save(ctx context.Context, change SettingsChange) (Settings, err
 		return Settings{}, problem.New(problem.BadSetting, "The number of retries must be 0 or more.")
 	case change.MaxRows < 1:
 		return Settings{}, problem.New(problem.BadSetting, "The row limit must be 1 or more.")
+	case !change.Planner.valid():
+		return Settings{}, problem.New(problem.BadSetting, "An investigation needs a known provider, and a limit of 1 question or more.")
 	}
+	planner := Planner{Provider: change.Planner.Provider, Model: strings.TrimSpace(change.Planner.Model), MaxSteps: cmp.Or(change.Planner.MaxSteps, defaultMaxSteps)}
 	if key != "" {
 		wanted.baseURL = cmp.Or(wanted.baseURL, c.localServers[0]) // a key needs an address to belong to
 	}
@@ -123,20 +128,26 @@ func (c *Config) Save(ctx context.Context, change SettingsChange) (Settings, err
 	c.mu.Lock()
 	c.choice, c.connections[info.ID] = choice{id: info.ID}, wanted
 	c.limits = Limits{change.MaxRows, change.MaxRetries, seconds(change.TimeoutSeconds), change.Mode}
+	address := c.planner.baseURL
+	if planner.Provider != c.planner.Provider {
+		address = ""
+	}
+	c.planner = Planner{planner.Provider, planner.Model, planner.MaxSteps, address}
 	c.saved.update(func(saved *savedSettings) {
+		saved.Planner = planner
 		saved.Provider, saved.Mode, saved.TimeoutSeconds = info.ID, change.Mode, change.TimeoutSeconds
 		saved.MaxRetries, saved.MaxRows = &change.MaxRetries, change.MaxRows
 		entry := saved.Providers[info.ID]
-		entry.BaseURL, entry.Model = publicAddress(wanted.baseURL), wanted.model
+		entry.BaseURL, entry.Model = PublicAddress(wanted.baseURL), wanted.model
 		saved.Providers[info.ID] = entry
 	})
 	c.mu.Unlock()
 
-	if held, _ := c.keys.peek(info.ID); key == "" && !held.stored && held.Address == publicAddress(wanted.baseURL) {
+	if held, _ := c.keys.peek(info.ID); key == "" && !held.stored && held.Address == PublicAddress(wanted.baseURL) {
 		key = held.Key // the keyring may take it this time
 	}
 	if key != "" {
-		c.storeKey(ctx, info.ID, publicAddress(wanted.baseURL), key)
+		c.storeKey(ctx, info.ID, PublicAddress(wanted.baseURL), key)
 	}
 	return c.Settings(ctx), nil
 }
@@ -221,7 +232,7 @@ func (c *Config) readForm(form Connection) (info provider.Info, wanted connectio
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if current := c.connections[info.ID].baseURL; publicAddress(current) == publicAddress(address) {
+	if current := c.connections[info.ID].baseURL; PublicAddress(current) == PublicAddress(address) {
 		address = current // with the credentials that the form was not shown
 	}
 	return info, withDefaults(info, address, strings.TrimSpace(form.Model)), key, nil

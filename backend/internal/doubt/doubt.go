@@ -25,7 +25,7 @@ type Doubt struct {
 type Subject struct {
 	Schema  schema.Schema
 	Reading *schema.Reading
-	// Earlier is the conversation so far, from which a follow-up may take anything.
+	// Earlier is the conversation so far and the notes that were given, from which a query may take anything.
 	Earlier string
 	Outcome *query.Outcome
 }
@@ -56,10 +56,10 @@ func Find(subject Subject) []Doubt {
 			}
 		}
 	}
-	checks := []func(){d.looseColumns, d.pointlessTotals, d.singleRowGroups, d.nothingFound}
+	checks := []func(){d.looseColumns, d.pointlessTotals, d.singleRowGroups, d.oneRowRepeated, d.nothingFound}
 	if words.IsEnglish(d.question) {
 		checks = slices.Concat([]func(){d.missingValues, d.missingNumbers, d.inventedFilters, d.missingOperations, d.rankings, d.exclusions, d.conjunctions}, checks,
-			[]func(){d.missingColumns, d.missingTables})
+			[]func(){d.missingColumns, d.missingTables, d.bareKeys})
 		if d.Earlier == "" {
 			checks = append(checks, d.unaskedOperations, d.unaskedColumns, d.unrelatedQuestion)
 		}

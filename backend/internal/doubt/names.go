@@ -79,6 +79,29 @@ func (d *doubter) missingTables() {
 	}
 }
 
+// bareKeys finds a result that gives a thing's number, where the question asks which thing it is.
+func (d *doubter) bareKeys() {
+	rows := d.Outcome.Rows
+	field, stored := d.root.Items[0].Expr.Origin()
+	if !stored || len(rows) == 0 || slices.ContainsFunc(rows[0], func(cell source.Value) bool { return cell.Kind == source.Text }) ||
+		slices.ContainsFunc([]string{"id", "code", "identifier", "key"}, d.Reading.Says) {
+		return
+	}
+	for _, table := range d.Reading.Tables {
+		name := words.Squash(table.Name)
+		identifies := d.Schema.Keys.IsIdentifier(field) && d.Schema.Keys.Root(field).Table == table || words.Squash(field.Column.Name) == name && field.Table != table
+		label := slices.IndexFunc(table.Fields(), schema.IsLabel)
+		if !identifies || label < 0 || !d.Reading.Spells("which "+table.Name) && !d.Reading.Spells("what "+table.Name) {
+			continue
+		}
+		doubt := d.doubt("it gives a number in place of the %s’s name", words.Singular(words.Plain(table.Name)))
+		if column, join, ok := d.Schema.Reach(d.root, table.Fields()[label]); ok && d.isSimple() {
+			doubt.Fix = append(slices.Clip(join), sqltree.Insert(d.root.Items[0].End, ", "+column))
+		}
+		return
+	}
+}
+
 // unaskedColumns finds a total or a ranking of one amount, where the question names only others.
 func (d *doubter) unaskedColumns() {
 	var measured []*sqltree.Expr

@@ -194,6 +194,13 @@ func (d *doubter) singleRowGroups() {
 	}
 }
 
+func (d *doubter) oneRowRepeated() {
+	rows := d.Outcome.Rows
+	if len(rows) > 2 && len(d.root.From) > 1 && !slices.ContainsFunc(rows, func(row []source.Value) bool { return !slices.Equal(row, rows[0]) }) {
+		d.doubt("all its rows are the same, which a wrong join often causes")
+	}
+}
+
 func (d *doubter) nothingFound() {
 	rows := d.Outcome.Rows
 	if d.Outcome.Empty() || len(rows) == 1 && len(rows[0]) == 1 && rows[0][0].Text == "0" && (len(d.root.From) > 1 || len(d.tree.Selects) > 1) {

@@ -56,7 +56,9 @@ type Evidence struct {
 	Question string
 	// Given holds other texts whose numbers may be repeated.
 	Given []string
-	Today time.Time
+	// Statistics holds numbers that code has worked out from the tables.
+	Statistics []float64
+	Today      time.Time
 }
 
 // Trace finds the numbers in a text, and the source of each.
@@ -78,6 +80,9 @@ func Trace(text string, evidence Evidence) []Figure {
 			}
 		}
 		find(FromCell, func(t Table) ([]Cell, bool) { return t.holding(n, text[:n.start]) })
+		if figure.Source == Unverified && slices.ContainsFunc(evidence.Statistics, n.rounds) {
+			figure.Source = FromArithmetic
+		}
 		if figure.Source == Unverified && slices.ContainsFunc(given, n.isRepeatedFrom) {
 			figure.Source = FromQuestion
 		}
@@ -87,6 +92,16 @@ func Trace(text string, evidence Evidence) []Figure {
 		}
 	}
 	return traced
+}
+
+// Untraced lists, once each, the numbers that nothing vouches for.
+func Untraced(traced []Figure) (texts []string) {
+	for _, figure := range traced {
+		if figure.Source == Unverified && !slices.Contains(texts, figure.Text) {
+			texts = append(texts, figure.Text)
+		}
+	}
+	return texts
 }
 
 func (e Evidence) givenTexts() []string {

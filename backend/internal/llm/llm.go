@@ -42,6 +42,8 @@ const (
 type Message struct {
 	Role  Role
 	Parts []Part
+	// Gist, if any, is sent in place of Parts when the context is nearly full.
+	Gist []Part
 	// Calls and Replay are those of the Reply that an Assistant message repeats.
 	Calls  []ToolCall
 	Replay json.RawMessage
@@ -62,6 +64,8 @@ func (m Message) Text() string {
 type Part struct {
 	Tag  Tag
 	Text string
+	// Instead is sent when Text may not be. It reveals no more than the schema.
+	Instead string
 }
 
 // Tag says what a Part reveals.

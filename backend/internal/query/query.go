@@ -7,6 +7,7 @@ import (
 	"errors"
 	"time"
 
+	"sqlqueryagent/backend/internal/problem"
 	"sqlqueryagent/backend/internal/result"
 	"sqlqueryagent/backend/internal/schema"
 	"sqlqueryagent/backend/internal/source"
@@ -22,6 +23,10 @@ type Runner struct {
 	MaxRows  int
 	Timeout  time.Duration
 	SpoolDir string
+	// DryRun has Run stop once the guard has approved a statement.
+	DryRun bool
+	// Record, if set, is told of each statement that was tried. Its error ends the work.
+	Record func(outcome *Outcome, started time.Time) error
 }
 
 // Outcome is a statement that was tried. Scripts depend on its JSON.
@@ -38,13 +43,16 @@ type Outcome struct {
 	Caveats []string `json:"caveats"`
 	// Checked is false if the checks could not read the statement, or did not finish.
 	Checked bool `json:"checked"`
+	// DryRun marks a statement that was approved and not run. It has no columns and no rows.
+	DryRun bool `json:"dry_run,omitempty"`
 
 	// Tree is nil for a statement that failed or could not be read. Findings are behind Warnings.
 	Tree     *sqltree.Tree    `json:"-"`
 	Findings []verify.Finding `json:"-"`
 
 	// Fault is set when Error is.
-	Fault source.Fault `json:"-"`
+	Fault      source.Fault `json:"-"`
+	quotesData bool
 	// Result holds every row of a statement that ran. The caller closes it.
 	Result *result.Result `json:"-"`
 }
@@ -63,12 +71,12 @@ func Failure(sql string, fault source.Fault, reason string) *Outcome {
 // Run tries a statement that should answer a question. One that is refused or fails is
 // an Outcome too: an error means that ctx has ended or that the database cannot be read.
 func (r *Runner) Run(ctx context.Context, sql, question string) (*Outcome, error) {
-	return r.run(ctx, sql, question, 0)
+	return r.recorded(ctx, sql, question, 0)
 }
 
 // Peek is Run for a caller that wants only the Outcome's own rows. It leaves no Result to close.
 func (r *Runner) Peek(ctx context.Context, sql string) (*Outcome, error) {
-	outcome, err := r.run(ctx, sql, "", r.MaxRows+1)
+	outcome, err := r.recorded(ctx, sql, "", r.MaxRows+1)
 	if err == nil && outcome.Result != nil {
 		outcome.Result.Close()
 		outcome.Result = nil
@@ -76,13 +84,49 @@ func (r *Runner) Peek(ctx context.Context, sql string) (*Outcome, error) {
 	return outcome, err
 }
 
-func (r *Runner) run(ctx context.Context, sql, question string, stopAt int) (*Outcome, error) {
+// Refuse records a statement that the caller will not run.
+func (r *Runner) Refuse(sql string, fault source.Fault, reason string) (*Outcome, error) {
+	outcome := Failure(sql, fault, reason)
+	if r.Record == nil {
+		return outcome, nil
+	}
+	return outcome, r.Record(outcome, time.Now())
+}
+
+func (r *Runner) recorded(ctx context.Context, sql, question string, stopAt int) (*Outcome, error) {
 	started := time.Now()
-	rows, err := result.Run(ctx, r.Source, sql, result.Options{
+	outcome, err := r.run(ctx, sql, question, stopAt)
+	if r.Record == nil {
+		return outcome, err
+	}
+	tried := outcome
+	switch {
+	case err != nil && ctx.Err() != nil:
+		tried = Failure(sql, source.Stopped, "The query was stopped.")
+	case err != nil:
+		tried = Failure(sql, source.Failed, problem.From(err).Message)
+	}
+	if recordErr := r.Record(tried, started); recordErr != nil && err == nil {
+		if outcome.Result != nil {
+			outcome.Result.Close()
+		}
+		return nil, recordErr
+	}
+	return outcome, err
+}
+
+func (r *Runner) run(ctx context.Context, sql, question string, stopAt int) (*Outcome, error) {
+	started, src := time.Now(), r.Source
+	if r.DryRun {
+		src = compileOnly{src}
+	}
+	rows, err := result.Run(ctx, src, sql, result.Options{
 		Dir: r.SpoolDir, Timeout: r.Timeout, Preview: r.MaxRows + 1, MaxRows: stopAt, MaxBytes: result.DefaultMaxBytes,
 	})
 	if failure, ok := errors.AsType[*source.QueryError](err); ok {
-		return Failure(sql, failure.Fault, r.Schema.Explain(sql, failure)), nil
+		outcome := Failure(sql, failure.Fault, r.Schema.Explain(sql, failure))
+		outcome.quotesData = failure.QuotesData
+		return outcome, nil
 	}
 	if err != nil {
 		return nil, err
@@ -94,7 +138,7 @@ func (r *Runner) run(ctx context.Context, sql, question string, stopAt int) (*Ou
 	}
 	outcome := &Outcome{
 		SQL: sql, Columns: rows.Columns, Rows: page.Rows, RowCount: len(page.Rows),
-		Truncated: page.Total > len(page.Rows) || page.Notice != "", Warnings: []Warning{}, Caveats: []string{}, Result: rows,
+		Truncated: page.Total > len(page.Rows) || page.Notice != "", Warnings: []Warning{}, Caveats: []string{}, Result: rows, DryRun: r.DryRun,
 	}
 	r.check(ctx, outcome, question, min(checkTime+2*time.Since(started), r.Timeout))
 	if ctx.Err() != nil {
@@ -112,18 +156,29 @@ func (r *Runner) check(ctx context.Context, outcome *Outcome, question string, b
 	if err != nil {
 		return
 	}
+	if outcome.Tree = tree; r.DryRun { // the checks would read the data
+		return
+	}
 	report := verify.Check(ctx, verify.Subject{Source: r.Source, Keys: r.Schema.Keys, Tree: tree, Question: question, Budget: budget})
-	outcome.Tree, outcome.Findings, outcome.Checked = tree, report.Findings, !report.Incomplete
+	outcome.Findings, outcome.Checked = report.Findings, !report.Incomplete
 	outcome.Caveats = append(outcome.Caveats, report.Caveats...)
 	for _, finding := range report.Findings {
 		outcome.Warnings = append(outcome.Warnings, Warning{finding.Kind, finding.Message})
 	}
 }
 
+// ErrorWithoutData is Error, or other words where that may quote a stored value.
+func (o *Outcome) ErrorWithoutData() string {
+	if o.quotesData {
+		return "A value in the data did not suit one of the query’s functions or operators."
+	}
+	return o.Error
+}
+
 // Empty reports whether the statement ran and found nothing: no rows, or the
 // one row of NULLs that a sum or a maximum over no rows gives.
 func (o *Outcome) Empty() bool {
-	if o.Error != "" || len(o.Rows) > 1 || o.Truncated {
+	if o.Error != "" || o.DryRun || len(o.Rows) > 1 || o.Truncated {
 		return false
 	}
 	for _, row := range o.Rows {

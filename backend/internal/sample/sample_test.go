@@ -13,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"sqlqueryagent/backend/internal/knowledge"
 	"sqlqueryagent/backend/internal/problem"
 	"sqlqueryagent/backend/internal/sample"
 )
@@ -73,7 +74,7 @@ func TestCreatesFoldersWithAwkwardNames(t *testing.T) {
 	t.Chdir(t.TempDir())
 	path := filepath.Join("new", name, name+".db")
 
-	if err := sample.Write(t.Context(), path, today, false); err != nil {
+	if err := sample.Shop.Write(t.Context(), path, today, false); err != nil {
 		t.Fatal(err)
 	}
 	if got := value(t, open(t, path), `SELECT count(*) > 0 FROM orders`); got != "1" {
@@ -88,11 +89,11 @@ func TestKeepsExistingFile(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "mine.db")
 	put(t, path, []byte("precious"))
 
-	err := sample.Write(t.Context(), path, today, false)
+	err := sample.Shop.Write(t.Context(), path, today, false)
 	if !problem.Is(err, problem.BadInput) || !strings.Contains(err.Error(), "--overwrite") {
 		t.Errorf("without overwrite: got %v, want bad input that mentions --overwrite", err)
 	}
-	if err := sample.Write(cancelled, path, today, true); !errors.Is(err, context.Canceled) {
+	if err := sample.Shop.Write(cancelled, path, today, true); !errors.Is(err, context.Canceled) {
 		t.Errorf("cancelled: got %v", err)
 	}
 	if got := string(read(t, path)); got != "precious" {
@@ -106,10 +107,10 @@ func TestRefusesImpossiblePlaces(t *testing.T) {
 	file := filepath.Join(folder, "file")
 	put(t, file, nil)
 
-	if err := sample.Write(t.Context(), folder, today, true); !problem.Is(err, problem.BadInput) {
+	if err := sample.Shop.Write(t.Context(), folder, today, true); !problem.Is(err, problem.BadInput) {
 		t.Errorf("onto a folder: got %v, want bad input", err)
 	}
-	if err := sample.Write(t.Context(), filepath.Join(file, "shop.db"), today, true); !problem.Is(err, problem.BadFile) {
+	if err := sample.Shop.Write(t.Context(), filepath.Join(file, "shop.db"), today, true); !problem.Is(err, problem.BadFile) {
 		t.Errorf("below a file: got %v, want bad file", err)
 	}
 }
@@ -126,7 +127,7 @@ func TestOverwriteDropsOldJournals(t *testing.T) {
 	put(t, path+"-shm", nil)
 	put(t, path+"-journal", nil)
 
-	if err := sample.Write(t.Context(), path, today, true); err != nil {
+	if err := sample.Shop.Write(t.Context(), path, today, true); err != nil {
 		t.Fatal(err)
 	}
 	wantAlone(t, path)
@@ -139,7 +140,7 @@ func TestOverwriteDropsOldJournals(t *testing.T) {
 func write(t *testing.T, day time.Time) string {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "shop.db")
-	if err := sample.Write(t.Context(), path, day, false); err != nil {
+	if err := sample.Shop.Write(t.Context(), path, day, false); err != nil {
 		t.Fatal(err)
 	}
 	return path
@@ -189,5 +190,34 @@ func wantAlone(t *testing.T, path string) {
 	}
 	if len(entries) != 1 || entries[0].Name() != filepath.Base(path) {
 		t.Errorf("folder holds %v, want only %s", entries, filepath.Base(path))
+	}
+}
+
+func TestTheOtherSamplesAddUpAndTheirCardsRun(t *testing.T) {
+	for name, mustBeZero := range map[string]string{
+		"company": `SELECT count(*) FROM departments d WHERE budget < (SELECT sum(salary) FROM employees WHERE department_id = d.id)`,
+		"finance": `SELECT count(*) FROM accounts a WHERE abs(balance - (SELECT total(amount) FROM transactions WHERE account_id = a.id AND status = 'posted')) > 0.001`,
+	} {
+		kind, err := sample.Find(name)
+		path := filepath.Join(t.TempDir(), "a.db")
+		if err = errors.Join(err, kind.Write(t.Context(), path, today, false)); err != nil {
+			t.Fatal(err)
+		}
+		queries := []string{"SELECT (" + mustBeZero + ") = 0"}
+		cards, _ := knowledge.Place{Database: path, Own: t.TempDir()}.Cards()
+		for _, card := range cards {
+			for _, example := range card.Examples {
+				queries = append(queries, "SELECT count(*) > 0 FROM ("+example.Text+")")
+			}
+		}
+		if want := map[string]int{"company": 1, "finance": 6}[name]; len(queries) != want {
+			t.Errorf("%s has %d queries, want %d", name, len(queries), want)
+		}
+		for _, query := range queries {
+			var holds bool
+			if err := open(t, path).QueryRowContext(t.Context(), query).Scan(&holds); err != nil || !holds {
+				t.Errorf("%s: %v, %v", query, holds, err)
+			}
+		}
 	}
 }

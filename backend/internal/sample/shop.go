@@ -21,9 +21,6 @@ const (
 	longestPaymentDays = 14
 )
 
-// row holds a table's columns in the order of schema.sql.
-type row []any
-
 // shop holds the rows of each table. A row's id is its position, counted from one.
 type shop struct {
 	customers, products, orders, orderItems []row
@@ -39,22 +36,21 @@ type simulation struct {
 	loyalty     []float64 // for each customer, the weight of their ordering again
 }
 
-func simulate(today time.Time) *shop {
-	year, month, dayOfMonth := today.Date()
+func shopTables(today time.Time) []table {
 	random := rand.New(rand.NewPCG(7, 42))
 	s := &simulation{
 		random:      random,
-		today:       time.Date(year, month, dayOfMonth, 0, 0, 0, 0, time.UTC),
+		today:       today,
 		unusedNames: shuffledNames(random),
 	}
 	for i, p := range catalogue {
 		s.products = append(s.products, row{i + 1, p.name, p.category, p.price})
 	}
-	opening := time.Date(year-wholeYears, time.January, 1, 0, 0, 0, 0, time.UTC)
+	opening := time.Date(today.Year()-wholeYears, time.January, 1, 0, 0, 0, 0, time.UTC)
 	for day := opening; !day.After(s.today); day = day.AddDate(0, 0, 1) {
 		s.trade(day, daysBetween(opening, day)/365)
 	}
-	return &s.shop
+	return []table{{"customers", s.customers}, {"products", s.products}, {"orders", s.orders}, {"order_items", s.orderItems}}
 }
 
 // trade plays one day. Every day has an order, so "yesterday" always has an answer.

@@ -3,7 +3,6 @@ package sample
 import (
 	"context"
 	"database/sql"
-	_ "embed"
 	"errors"
 	"fmt"
 	"net/url"
@@ -14,15 +13,20 @@ import (
 	_ "modernc.org/sqlite" // registers the driver
 )
 
-//go:embed schema.sql
-var schema string
+// table is the rows of one table, with their columns in the order of its schema.
+type table struct {
+	name string
+	rows []row
+}
+
+type row []any
 
 // rowsPerInsert balances the cost of a statement against that of binding its
 // arguments, which grows faster than their number.
 const rowsPerInsert = 25
 
-// store writes the shop into a new database file.
-func store(ctx context.Context, path string, s *shop) (err error) {
+// store writes tables into a new database file.
+func store(ctx context.Context, path, schema string, tables []table) (err error) {
 	uri, err := fileURI(path)
 	if err != nil {
 		return err
@@ -42,15 +46,7 @@ func store(ctx context.Context, path string, s *shop) (err error) {
 	if _, err := tx.ExecContext(ctx, schema); err != nil {
 		return fmt.Errorf("create tables: %w", err)
 	}
-	for _, table := range []struct {
-		name string
-		rows []row
-	}{
-		{"customers", s.customers},
-		{"products", s.products},
-		{"orders", s.orders},
-		{"order_items", s.orderItems},
-	} {
+	for _, table := range tables {
 		if err := insert(ctx, tx, table.name, table.rows); err != nil {
 			return fmt.Errorf("fill %s: %w", table.name, err)
 		}

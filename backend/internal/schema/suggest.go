@@ -49,3 +49,40 @@ func (s Schema) Suggest() []string {
 }
 
 func things(table *source.Table) string { return words.Plural(words.Plain(table.Name)) }
+
+const maxGroups = 50
+
+// Groupings names, the most telling first, the categories by which a total over these tables can be split without counting a row twice.
+func (s Schema) Groupings(tables []*source.Table) (names []string) {
+	tables = slices.Clone(tables)
+	for _, table := range tables {
+		for _, link := range s.Keys.Links(table) {
+			if parent := link.Parent[0].Table; !slices.Contains(tables, parent) {
+				tables = append(tables, parent)
+			}
+		}
+	}
+	var others []string
+	for _, table := range tables {
+		for _, field := range table.Fields() {
+			column, parts := s.Profile.Column(field), words.Split(field.Column.Name)
+			isCategory := column.Distinct > 1 && column.Distinct <= maxGroups && !column.Unique && !column.Numeric && column.Dates.Kind == ""
+			if !isCategory || column.NullShare > 0.2 || s.Keys.IsIdentifier(field) || len(parts) == 0 {
+				continue
+			}
+			name := words.Plain(field.Column.Name)
+			if len(parts) == 1 {
+				name = thing(table) + " " + name
+			}
+			last := parts[len(parts)-1]
+			switch {
+			case slices.ContainsFunc(names, func(taken string) bool { return strings.HasSuffix(taken, last) }):
+			case slices.Contains(groupingWords, last) && last != "city":
+				names = append(names, name)
+			default:
+				others = append(others, name)
+			}
+		}
+	}
+	return append(names, others...)
+}

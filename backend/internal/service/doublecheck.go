@@ -3,25 +3,41 @@ package service
 import (
 	"context"
 	"errors"
-	"slices"
 	"strings"
 
 	"sqlqueryagent/backend/internal/agent"
 	"sqlqueryagent/backend/internal/problem"
 )
 
-// DoubleCheck works out again a question of the conversation that sql has answered, and compares the results.
-func (s *Service) DoubleCheck(ctx context.Context, conversation *Conversation, question, sql string) (check *agent.DoubleCheck, err error) {
+// Given is an answer that a conversation has given.
+type Given struct {
+	Run      string `json:"run"`
+	Question string `json:"question"`
+	SQL      string `json:"sql"`
+}
+
+// DoubleCheck works an answer out again, and compares the results.
+func (s *Service) DoubleCheck(ctx context.Context, conversation *Conversation, given Given) (check *agent.DoubleCheck, err error) {
 	defer Recover(&err)
-	question, turns := strings.TrimSpace(question), conversation.turns()
-	at := slices.IndexFunc(turns, func(turn agent.Turn) bool { return turn.Question == question && turn.SQL == sql })
-	model, asked, err := s.prepare(ctx, conversation.database, question, turns[:max(at, 0)])
-	if err == nil {
-		check, err = model.agent.DoubleCheck(ctx, asked, sql)
+	asking, err := s.prepare(ctx, conversation, strings.TrimSpace(given.Question))
+	if err != nil {
+		return nil, fitToShow(err)
 	}
+	_, at, _ := conversation.find(given.Run)
+	asking.Earlier = asking.Earlier[:min(at, len(asking.Earlier))]
+	ctx, endTrace := asking.trace(ctx, "double_check", asking.model)
+	if check, err = asking.model.agent.DoubleCheck(ctx, asking.Question, given.SQL); err != nil {
+		endTrace(agent.Failure(err))
+		return nil, fitToShow(err)
+	}
+	endTrace(&agent.Answer{Text: check.Message, Steps: check.Steps})
+	return check, nil
+}
+
+func fitToShow(err error) error {
 	if errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
 		failure := agent.Failure(err)
-		return nil, &problem.Problem{Kind: failure.ErrorKind, Message: failure.Error}
+		return &problem.Problem{Kind: failure.ErrorKind, Message: failure.Error}
 	}
-	return check, err
+	return err
 }

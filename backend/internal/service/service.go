@@ -1,35 +1,29 @@
-// Package service is what every front door calls: the window, the terminal and the Go API.
+// Package service is what every front door calls: the window, the browser, the terminal and the Go API.
 package service
 
 import (
 	"context"
 	"fmt"
-	"iter"
+	"net/url"
 	"path/filepath"
-	"strings"
 	"sync"
-	"time"
-	"unicode/utf8"
 
 	"sqlqueryagent/backend/internal/agent"
 	"sqlqueryagent/backend/internal/config"
 	"sqlqueryagent/backend/internal/llm/provider"
-	"sqlqueryagent/backend/internal/problem"
-	"sqlqueryagent/backend/internal/words"
+	"sqlqueryagent/backend/internal/tracing"
 )
 
-const (
-	maxQuestionLength = 10_000
-	// smallestLocalContext is what a local server is taken to have until it says otherwise.
-	smallestLocalContext = 4096
-)
+// smallestLocalContext is what a local server is taken to have until it says otherwise.
+const smallestLocalContext = 4096
 
-// Service answers questions with the configured model. It is safe for concurrent use.
+// Service answers questions with the configured models. It is safe for concurrent use.
 type Service struct {
 	config *config.Config
+	tracer *tracing.Tracer
 
-	mu      sync.Mutex
-	current *model
+	mu     sync.Mutex
+	models map[provider.Endpoint]*model
 }
 
 // model is kept between questions, because client and agent learn what the server supports.
@@ -39,85 +33,15 @@ type model struct {
 	agent    *agent.Agent
 }
 
-// New returns a service that follows cfg as it changes.
-func New(cfg *config.Config) *Service { return &Service{config: cfg} }
-
-// Event is one event of a run. Exactly one, the last, is an agent.Ended.
-type Event struct {
-	Run string
-	// Parent is the run on whose behalf this one works, or empty.
-	Parent   string
-	Sequence int
-	What     agent.Event
+// New returns a service that follows cfg as it changes. The caller closes it.
+func New(cfg *config.Config) *Service {
+	return &Service{config: cfg, tracer: tracing.New(cfg.Extras().Tracing), models: map[provider.Endpoint]*model{}}
 }
 
-// Ask starts to answer a question and returns the run's events, to be read once
-// and to the end. A slow reader never holds the run up; ending ctx stops it. The
-// reader closes the Answer.
-func (s *Service) Ask(ctx context.Context, run string, conversation *Conversation, question string) iter.Seq[Event] {
-	events := newQueue[Event]()
-	sequence := 0
-	emit := func(what agent.Event) {
-		events.push(Event{Run: run, Sequence: sequence, What: what})
-		sequence++
-	}
-	go func() {
-		defer events.close()
-		answer, err := s.answer(ctx, conversation, strings.TrimSpace(question), emit)
-		if err != nil {
-			answer = agent.Failure(err)
-		}
-		emit(agent.Ended{Answer: answer})
-	}()
-	return events.all
-}
+// Close sends the last traces. Its error says only that some were lost.
+func (s *Service) Close() error { return s.tracer.Close() }
 
-func (s *Service) answer(ctx context.Context, conversation *Conversation, question string, emit func(agent.Event)) (answer *agent.Answer, err error) {
-	defer Recover(&err)
-	if question == "" {
-		return nil, problem.New(problem.BadInput, "The question is empty. Type what you would like to know.")
-	}
-	if utf8.RuneCountInString(question) > maxQuestionLength {
-		return nil, problem.New(problem.BadInput, "The question is longer than %s characters. Shorten it and ask again.", words.Number(maxQuestionLength))
-	}
-	model, asked, err := s.prepare(ctx, conversation.database, question, conversation.turns())
-	if err != nil {
-		return nil, err
-	}
-	answer = model.agent.Ask(ctx, asked, emit)
-	answer.Model = model.endpoint.Model
-	if answer.Status != agent.Failed {
-		conversation.add(answer.Turn(question))
-	}
-	return answer, nil
-}
-
-// prepare gathers all that the agent needs for one question.
-func (s *Service) prepare(ctx context.Context, database *Database, question string, earlier []agent.Turn) (*model, agent.Question, error) {
-	runner, err := database.runner(ctx, database.profiler.Current(ctx))
-	if err != nil {
-		return nil, agent.Question{}, err
-	}
-	if len(runner.Schema.Readable()) == 0 {
-		return nil, agent.Question{}, problem.New(problem.BadFile, "This database has no tables that can be read, so there is nothing to ask about. Open another file.")
-	}
-	model, err := s.model(ctx)
-	if err != nil {
-		return nil, agent.Question{}, err
-	}
-
-	settings, limits := s.config.Limits(), agent.DefaultLimits()
-	limits.Retries = settings.MaxRetries
-	limits.Time = max(limits.Time, 2*settings.Timeout)
-	if size := model.client.ContextSize(ctx); size > 0 {
-		limits.Context = size
-	} else if model.endpoint.Provider == provider.Local {
-		limits.Context = smallestLocalContext
-	}
-	return model, agent.Question{Text: question, Earlier: earlier, Today: time.Now(), Runner: runner, Mode: agent.Mode(settings.Mode), Limits: limits}, nil
-}
-
-func (s *Service) model(ctx context.Context) (*model, error) {
+func (s *Service) answeringModel(ctx context.Context) (*model, error) {
 	endpoint, err := s.config.Endpoint(ctx)
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
@@ -125,13 +49,34 @@ func (s *Service) model(ctx context.Context) (*model, error) {
 	if err != nil {
 		return nil, err
 	}
+	return s.modelAt(endpoint), nil
+}
+
+func (s *Service) modelAt(endpoint provider.Endpoint) *model {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.current == nil || s.current.endpoint != endpoint {
+	if s.models[endpoint] == nil {
 		client := provider.New(endpoint)
-		s.current = &model{endpoint, client, agent.New(client)}
+		s.models[endpoint] = &model{endpoint, client, agent.New(client, recipient(endpoint))}
 	}
-	return s.current, nil
+	return s.models[endpoint]
+}
+
+func recipient(endpoint provider.Endpoint) string {
+	info, _ := provider.Find(endpoint.Provider)
+	address, _ := url.Parse(config.PublicAddress(endpoint.BaseURL))
+	return fmt.Sprintf("%s at %s (%s)", info.Name, address.Host, endpoint.Model)
+}
+
+// contextSize is how many tokens the model can read.
+func (m *model) contextSize(ctx context.Context) int {
+	if size := m.client.ContextSize(ctx); size > 0 {
+		return size
+	}
+	if m.endpoint.Provider == provider.Local {
+		return smallestLocalContext
+	}
+	return agent.DefaultLimits().Context
 }
 
 func (s *Service) scratchDir() string { return filepath.Join(s.config.CacheDir(), "scratch") }

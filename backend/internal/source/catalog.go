@@ -26,6 +26,12 @@ type Column struct {
 	NotNull    bool `json:"not_null"`
 }
 
+// ColumnName names a column of a table.
+type ColumnName struct {
+	Table  string `json:"table"`
+	Column string `json:"column"`
+}
+
 // ForeignKey says that Columns hold values of References in Table. The names
 // are spelled as in the catalogue, and the two lists have the same length.
 type ForeignKey struct {

@@ -10,9 +10,11 @@ const (
 	UnknownColumn   Fault = "unknown_column"
 	AmbiguousColumn Fault = "ambiguous_column"
 	UnknownFunction Fault = "unknown_function"
+	Hidden          Fault = "hidden" // it would read a column that the user has hidden
 	Syntax          Fault = "syntax"
 	TooLarge        Fault = "too_large" // past the cap on memory, temporary space or the size of a value
 	TimedOut        Fault = "timed_out"
+	Stopped         Fault = "stopped"
 	Failed          Fault = "failed"
 )
 
@@ -23,6 +25,8 @@ type QueryError struct {
 	// Name is the unknown or ambiguous name as the query wrote it, without
 	// quotes but with any qualifier: "o.amout".
 	Name string
+	// QuotesData is set if the statement had begun to read rows, so that Message and Name may hold their values.
+	QuotesData bool
 }
 
 func (e *QueryError) Error() string { return e.Message }

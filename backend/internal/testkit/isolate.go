@@ -12,7 +12,7 @@ func Isolate(t *testing.T, modelURL string) {
 	t.Helper()
 	for _, variable := range os.Environ() {
 		name, _, _ := strings.Cut(variable, "=")
-		for _, prefix := range []string{"SQL_AGENT_", "OPENROUTER_", "OPENAI_", "GOOGLE_", "ANTHROPIC_", "LOCAL_MODEL_", "DATABASE_FILE", "DB_URLS"} {
+		for _, prefix := range []string{"SQL_AGENT_", "OPENROUTER_", "OPENAI_", "GOOGLE_", "ANTHROPIC_", "LOCAL_MODEL_", "DATABASE_FILE", "DB_URLS", "SQL_PLANNER_", "LANGSMITH_"} {
 			if strings.HasPrefix(name, prefix) {
 				t.Setenv(name, "")
 			}
@@ -20,6 +20,7 @@ func Isolate(t *testing.T, modelURL string) {
 	}
 	t.Chdir(t.TempDir())
 	t.Setenv("SQL_AGENT_HOME", t.TempDir())
+	t.Setenv("SQL_AGENT_MEMORY_ENABLED", "false") // else each answer makes one more call
 	t.Setenv("SQL_AGENT_MODEL_PROVIDER", "local")
 	t.Setenv("LOCAL_MODEL_BASE_URL", modelURL)
 }

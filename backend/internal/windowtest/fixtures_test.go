@@ -35,6 +35,7 @@ func desktopWith(t *testing.T, model *llmtest.Server, env ...string) *windowtest
 	return windowtest.NewDesktop(t, append([]string{
 		"SQL_AGENT_LOCAL_SERVERS=" + model.URL,
 		"LOCAL_MODEL_BASE_URL=" + model.URL,
+		"SQL_AGENT_MEMORY_ENABLED=false",
 		"OPENROUTER_BASE_URL=" + model.URL,
 		"OPENAI_BASE_URL=" + model.URL,
 	}, env...)...)

@@ -39,6 +39,7 @@ var (
 	Containing       = cue(`contains?|containing|substring|(?:the|a) (?:letter|word)|(?:starts?|starting|begins?|beginning|ends?|ending) with`)
 	Spelling         = cue(`substring|letter|word|with`)
 	OverTime         = cue(`(?:each|per|by|every|which|what) (?:year|month)|monthly|yearly|over time|trend`)
+	Referring        = cue(`^and|^(?:what|how) about|them|those|these|they|their|its?|same|instead`)
 	Dating           = cue(`\d{4}|today|yesterday|(?:this|last|past|next|previous|current) (?:\w+ )?(?:day|week|month|quarter|year)s?|january|february|march|april|may|june|july|august|september|october|november|december`)
 )
 

@@ -2,6 +2,7 @@
 package words
 
 import (
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -91,12 +92,22 @@ func Count(n int, noun string) string {
 }
 
 // Number writes a count with thousands separators.
-func Number(n int) string {
-	digits := strconv.Itoa(n)
+func Number(n int) string { return grouped(strconv.Itoa(n)) }
+
+func grouped(digits string) string {
 	for i := len(digits) - 3; i > 0 && digits[i-1] != '-'; i -= 3 {
 		digits = digits[:i] + "," + digits[i:]
 	}
 	return digits
+}
+
+// Amount writes a number with thousands separators: whole, to two decimals or, below 1, to three digits.
+func Amount(f float64) string {
+	if f != 0 && math.Abs(f) < 1 {
+		return strconv.FormatFloat(f, 'g', 3, 64)
+	}
+	whole, decimals, _ := strings.Cut(strconv.FormatFloat(f, 'f', 2, 64), ".")
+	return strings.TrimSuffix(grouped(whole)+"."+decimals, ".00")
 }
 
 // List gives "a, b and c", with the given conjunction.

@@ -11,9 +11,7 @@ import (
 	"sqlqueryagent/backend/internal/service"
 )
 
-const maxPageRows = 500
-
-// Request is a question. The screen makes up the ids of the run and the
+// Request is a question or a goal. The screen makes up the ids of the run and the
 // conversation, so that it can stop a run before Ask has returned.
 type Request struct {
 	Run          string `json:"run"`
@@ -22,36 +20,57 @@ type Request struct {
 	Question     string `json:"question"`
 }
 
-// run is a question in progress or, with no cancel, one that was stopped before it arrived.
+// run is work in progress or, with no cancel, work that was stopped before it arrived.
 type run struct {
-	cancel context.CancelFunc
-	// found is the result on screen while the agent still owns it.
-	found *result.Result
+	cancel   context.CancelFunc
+	database *database
+	// optional work gives way to a question, since a local model does one thing at a time.
+	optional bool
+	// found holds, by run, the results on screen that the agent still owns.
+	found map[string]*result.Result
 }
 
 // Ask starts a run and returns at once.
-func (w *Workspace) Ask(request Request) error {
+func (w *Workspace) Ask(request Request) error { return w.begin(request, w.service.Ask) }
+
+// Investigate starts the run of a goal and returns at once.
+func (w *Workspace) Investigate(request Request) error { return w.begin(request, w.service.Plan) }
+
+func (w *Workspace) begin(request Request, ask func(context.Context, string, *service.Conversation, string) iter.Seq[service.Event]) error {
+	w.stopAll(func(r *run) bool { return r.optional })
 	return w.start(request, func(ctx context.Context, d *database, r *run, conversation *service.Conversation) {
-		w.relay(d, r, w.service.Ask(ctx, request.Run, conversation, request.Question))
+		w.relay(d, r, ask(ctx, request.Run, conversation, request.Question))
 	})
 }
 
-// DoubleCheck works out again a question that sql has answered, as a run that sends no events.
-func (w *Workspace) DoubleCheck(request Request, sql string) (check *agent.DoubleCheck, err error) {
-	done := make(chan struct{})
-	if err := w.start(request, func(ctx context.Context, _ *database, _ *run, conversation *service.Conversation) {
-		defer close(done)
-		check, err = w.service.DoubleCheck(ctx, conversation, request.Question, sql)
-		w.forget(request.Run)
+// DoubleCheck works an answer out again, as a run that sends no events.
+func (w *Workspace) DoubleCheck(request Request, given service.Given) (check *agent.DoubleCheck, err error) {
+	if err := w.await(request, func(ctx context.Context, _ *database, _ *run, conversation *service.Conversation) {
+		check, err = w.service.DoubleCheck(ctx, conversation, given)
 	}); err != nil {
 		return nil, err
 	}
-	<-done
 	return check, err
 }
 
+type work func(context.Context, *database, *run, *service.Conversation)
+
+// await is start for work that ends before it returns.
+func (w *Workspace) await(request Request, do work) error {
+	done := make(chan struct{})
+	err := w.start(request, func(ctx context.Context, d *database, r *run, conversation *service.Conversation) {
+		defer close(done)
+		defer w.forget(request.Run)
+		do(ctx, d, r, conversation)
+	})
+	if err == nil {
+		<-done
+	}
+	return err
+}
+
 // start does a run's work in the background, where Stop and closing the database can end it.
-func (w *Workspace) start(request Request, work func(context.Context, *database, *run, *service.Conversation)) error {
+func (w *Workspace) start(request Request, do work) error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	d := w.databases[request.Database]
@@ -62,21 +81,35 @@ func (w *Workspace) start(request Request, work func(context.Context, *database,
 	if earlier != nil && earlier.cancel != nil {
 		return problem.New(problem.BadInput, "This question is already being answered.")
 	}
-	if d.conversations[request.Conversation] == nil {
-		d.conversations[request.Conversation] = d.NewConversation()
-	}
-
 	ctx, cancel := context.WithCancel(d.ctx)
 	if earlier != nil {
 		cancel()
 	}
-	r, conversation := &run{cancel: cancel}, d.conversations[request.Conversation]
+	r, conversation := &run{cancel: cancel, database: d, found: map[string]*result.Result{}}, d.conversation(request.Conversation)
 	w.runs[request.Run] = r
 	d.running.Go(func() {
 		defer cancel()
-		work(ctx, d, r, conversation)
+		do(ctx, d, r, conversation)
 	})
 	return nil
+}
+
+func (w *Workspace) conversation(request Request) (*service.Conversation, error) {
+	d, err := w.database(request.Database)
+	if err != nil {
+		return nil, err
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return d.conversation(request.Conversation), nil
+}
+
+// conversation needs the workspace's lock held.
+func (d *database) conversation(id string) *service.Conversation {
+	if d.conversations[id] == nil {
+		d.conversations[id] = d.NewConversation()
+	}
+	return d.conversations[id]
 }
 
 func (w *Workspace) forget(run string) {
@@ -90,6 +123,8 @@ func (w *Workspace) relay(d *database, r *run, events iter.Seq[service.Event]) {
 	for event := range events {
 		view := RunEvent{Run: event.Run, Parent: event.Parent, Sequence: event.Sequence}
 		switch what := event.What.(type) {
+		case agent.Asked:
+			view.Type, view.Text = "asked", what.Question
 		case agent.StepChanged:
 			view.Type, view.Step = "step", &what.Step
 		case agent.Drafted:
@@ -98,20 +133,32 @@ func (w *Workspace) relay(d *database, r *run, events iter.Seq[service.Event]) {
 			view.Type = "discard"
 		case agent.Found:
 			view.Type = "result"
-			if view.Result, view.Chart = present(what.Query.Result); view.Result == nil {
+			if view.Result, view.Chart = present(what.Query); view.Result == nil {
 				continue // the agent has replaced it already
 			}
 			w.mu.Lock()
-			r.found = what.Query.Result
+			r.found[event.Run] = what.Query.Result
 			w.mu.Unlock()
 		case agent.Ended:
 			view.Type, view.Answer = "end", answerView(what.Answer, time.Since(started))
-			if final := what.Answer.FinalQuery(); final != nil {
-				d.results.Keep(final.Result)
+			if steps := what.Answer.Steps; event.Parent != "" && len(steps) > 0 {
+				view.Answer.DurationMS = time.Since(steps[0].Started).Milliseconds()
 			}
-			w.forget(event.Run)
+			w.keep(d, event, what.Answer)
 		}
 		w.send(view)
+	}
+}
+
+// keep takes over what outlasts a run.
+func (w *Workspace) keep(d *database, event service.Event, answer *agent.Answer) {
+	if final := answer.FinalQuery(); final != nil {
+		d.results.Keep(final.Result)
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if delete(w.runs, event.Run); event.Parent == "" && answer.Teaches() {
+		d.teaching[event.Run] = answer
 	}
 }
 
@@ -127,28 +174,12 @@ func (w *Workspace) Stop(id string) {
 	}
 }
 
-// Page reads rows of a result that a run has shown.
-func (w *Workspace) Page(id string, offset, limit int) (Page, error) {
-	rows := w.findResult(id)
-	if rows == nil {
-		return Page{}, result.ErrGone
-	}
-	page, err := rows.Page(offset, min(limit, maxPageRows))
-	return pageView(page), err
-}
-
-func (w *Workspace) findResult(id string) *result.Result {
+func (w *Workspace) stopAll(matches func(*run) bool) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	for _, r := range w.runs {
-		if r.found != nil && r.found.ID == id {
-			return r.found
+		if r.cancel != nil && matches(r) {
+			r.cancel()
 		}
 	}
-	for _, d := range w.databases {
-		if found := d.results.Find(id); found != nil {
-			return found
-		}
-	}
-	return nil
 }

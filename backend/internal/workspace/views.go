@@ -6,6 +6,7 @@ import (
 	"sqlqueryagent/backend/internal/agent"
 	"sqlqueryagent/backend/internal/chart"
 	"sqlqueryagent/backend/internal/figures"
+	"sqlqueryagent/backend/internal/knowledge"
 	"sqlqueryagent/backend/internal/problem"
 	"sqlqueryagent/backend/internal/query"
 	"sqlqueryagent/backend/internal/result"
@@ -45,20 +46,22 @@ type RunEvent struct {
 
 // Answer is how a run ended.
 type Answer struct {
-	Status      agent.Status     `json:"status"`
-	Text        string           `json:"text"`
-	Problem     *problem.Problem `json:"problem"`
-	Warnings    []query.Warning  `json:"warnings"`
-	Caveats     []string         `json:"caveats"`
-	Figures     []figures.Figure `json:"figures"`
-	Explanation []string         `json:"explanation"`
-	Choices     []string         `json:"choices"`
-	Steps       []agent.Step     `json:"steps"`
-	SQL         string           `json:"sql"`
-	Result      *Result          `json:"result"`
-	Chart       *Chart           `json:"chart"`
-	Model       string           `json:"model"`
-	DurationMS  int64            `json:"duration_ms"`
+	Status      agent.Status      `json:"status"`
+	Text        string            `json:"text"`
+	Problem     *problem.Problem  `json:"problem"`
+	Warnings    []query.Warning   `json:"warnings"`
+	Caveats     []string          `json:"caveats"`
+	Figures     []figures.Figure  `json:"figures"`
+	Explanation []string          `json:"explanation"`
+	Choices     []string          `json:"choices"`
+	Notes       []knowledge.Entry `json:"notes"`
+	Skills      []string          `json:"skills"`
+	Steps       []agent.Step      `json:"steps"`
+	SQL         string            `json:"sql"`
+	Result      *Result           `json:"result"`
+	Chart       *Chart            `json:"chart"`
+	Model       string            `json:"model"`
+	DurationMS  int64             `json:"duration_ms"`
 }
 
 // Result is a result's id, its columns and its first rows.
@@ -103,22 +106,23 @@ func answerView(answer *agent.Answer, took time.Duration) *Answer {
 	view := &Answer{
 		Status: answer.Status, Text: answer.Text, Warnings: answer.Warnings, Steps: answer.Steps,
 		Caveats: answer.Caveats, Figures: answer.Figures, Explanation: answer.Explanation, Choices: answer.Choices,
-		Model: answer.Model, DurationMS: took.Milliseconds(),
+		Notes: answer.Notes, Skills: answer.Skills, Model: answer.Model, DurationMS: took.Milliseconds(),
 	}
 	if answer.Status == agent.Failed {
 		view.Problem = &problem.Problem{Kind: answer.ErrorKind, Message: answer.Error}
 	}
 	if final := answer.FinalQuery(); final != nil {
 		view.SQL = final.SQL
-		view.Result, view.Chart = present(final.Result)
+		view.Result, view.Chart = present(final)
 	}
 	return view
 }
 
-// present returns a result and its chart, if it has one. Both are nil if the rows are gone.
-func present(rows *result.Result) (*Result, *Chart) {
+// present returns a result and its chart, if it has one. Both are nil if the rows are gone, or were never read.
+func present(outcome *query.Outcome) (*Result, *Chart) {
+	rows := outcome.Result
 	page, err := rows.Page(0, chart.MaxRows)
-	if err != nil {
+	if err != nil || outcome.DryRun {
 		return nil, nil
 	}
 	columns := chart.Describe(rows.Columns, page.Rows)
@@ -152,7 +156,11 @@ func pageView(page result.Page) Page {
 func cells(values []source.Value) []Cell {
 	row := make([]Cell, len(values))
 	for i, value := range values {
-		row[i] = Cell{value.Kind.String(), words.Clip(value.Text, maxCellLength)}
+		row[i] = cell(value)
 	}
 	return row
+}
+
+func cell(value source.Value) Cell {
+	return Cell{value.Kind.String(), words.Clip(value.Text, maxCellLength)}
 }

@@ -11,6 +11,7 @@ import (
 	"sync"
 	"time"
 
+	"sqlqueryagent/backend/internal/agent"
 	"sqlqueryagent/backend/internal/config"
 	"sqlqueryagent/backend/internal/problem"
 	"sqlqueryagent/backend/internal/result"
@@ -25,6 +26,9 @@ var errClosed = problem.New(problem.BadFile, "This database is no longer open. O
 
 // Workspace holds all that one screen has open. It is safe for concurrent use.
 type Workspace struct {
+	// NamedInTerminal is the path of a database whose notes go beside it, as they do from the terminal.
+	NamedInTerminal string
+
 	config  *config.Config
 	service *service.Service
 	send    func(RunEvent)
@@ -37,11 +41,14 @@ type Workspace struct {
 
 type database struct {
 	*service.Database
+	path          string
 	ctx           context.Context
 	cancel        context.CancelFunc
 	running       sync.WaitGroup
 	conversations map[string]*service.Conversation
 	results       *result.Store
+	// teaching holds, by run, the answers that the model has yet to take a note on.
+	teaching map[string]*agent.Answer
 }
 
 // New returns an empty workspace. It calls send with each run's events, in order.
@@ -55,7 +62,7 @@ func (w *Workspace) OpenDatabase(ctx context.Context, path string) (*Database, e
 	if err != nil {
 		return nil, err
 	}
-	opened, err := w.service.Open(ctx, path)
+	opened, err := w.service.Open(ctx, path, path == w.NamedInTerminal)
 	if err != nil {
 		return nil, err
 	}
@@ -63,10 +70,13 @@ func (w *Workspace) OpenDatabase(ctx context.Context, path string) (*Database, e
 	if err != nil {
 		return nil, errors.Join(err, opened.Close())
 	}
-	opened.Study()
+	opened.Study(ctx)
 	view := &Database{ID: rand.Text(), Name: filepath.Base(path), Path: path, Tables: tables.Tables, Suggestions: append([]string{}, tables.Suggest()...)}
 
-	d := &database{Database: opened, conversations: map[string]*service.Conversation{}, results: result.NewStore(keptBytes)}
+	d := &database{
+		Database: opened, path: path, results: result.NewStore(keptBytes),
+		conversations: map[string]*service.Conversation{}, teaching: map[string]*agent.Answer{},
+	}
 	d.ctx, d.cancel = context.WithCancel(context.WithoutCancel(ctx))
 	w.mu.Lock()
 	defer w.mu.Unlock()
@@ -74,14 +84,18 @@ func (w *Workspace) OpenDatabase(ctx context.Context, path string) (*Database, e
 	return view, nil
 }
 
-// OpenSample opens the sample shop, written anew each day so that its orders run up to today.
-func (w *Workspace) OpenSample(ctx context.Context) (*Database, error) {
+// OpenSample opens a sample, written anew each day so that its dates run up to today.
+func (w *Workspace) OpenSample(ctx context.Context, name string) (*Database, error) {
+	kind, err := sample.Find(name)
+	if err != nil {
+		return nil, err
+	}
 	w.sampling.Lock()
 	defer w.sampling.Unlock()
-	path, now := filepath.Join(w.config.CacheDir(), "sample-shop.db"), time.Now()
+	path, now := filepath.Join(w.config.CacheDir(), "sample-"+kind.Name+".db"), time.Now()
 	if info, err := os.Stat(path); err != nil || info.ModTime().Format(time.DateOnly) != now.Format(time.DateOnly) {
 		// Where the old one is in use and cannot be replaced, it will do.
-		if writeErr := sample.Write(ctx, path, now, true); writeErr != nil && err != nil {
+		if writeErr := kind.Write(ctx, path, now, true); writeErr != nil && err != nil {
 			return nil, writeErr
 		}
 	}
@@ -89,7 +103,7 @@ func (w *Workspace) OpenSample(ctx context.Context) (*Database, error) {
 	if err != nil {
 		return nil, err
 	}
-	view.Name, view.Suggestions = "Sample shop", sample.Questions()
+	view.Name, view.Suggestions = "Sample "+kind.Title, kind.Questions
 	return view, nil
 }
 
@@ -125,13 +139,20 @@ func (d *database) close() error {
 	return d.Close()
 }
 
+func (w *Workspace) database(id string) (*database, error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if d := w.databases[id]; d != nil {
+		return d, nil
+	}
+	return nil, errClosed
+}
+
 // CountRows counts a table's rows.
 func (w *Workspace) CountRows(id, table string) (int64, error) {
-	w.mu.Lock()
-	d := w.databases[id]
-	w.mu.Unlock()
-	if d == nil {
-		return 0, errClosed
+	d, err := w.database(id)
+	if err != nil {
+		return 0, err
 	}
 	return d.CountRows(d.ctx, table)
 }

@@ -34,7 +34,7 @@ func open(t *testing.T, replies ...llmtest.Reply) *screen {
 	s.service = service.New(cfg)
 	s.Workspace = workspace.New(cfg, s.service, func(event workspace.RunEvent) { s.events <- event })
 	t.Cleanup(func() { _ = s.Close() })
-	if s.database, err = s.OpenSample(t.Context()); err != nil {
+	if s.database, err = s.OpenSample(t.Context(), "shop"); err != nil {
 		t.Fatal(err)
 	}
 	return s

@@ -24,6 +24,7 @@ type Server struct {
 	t        testing.TB
 	mu       sync.Mutex
 	script   []Reply
+	respond  func(Request) Reply
 	requests []Request
 }
 
@@ -79,6 +80,13 @@ func (s *Server) Script(replies ...Reply) {
 	s.script = append(s.script, replies...)
 }
 
+// Respond has the requests past the end of the script answered by what they say.
+func (s *Server) Respond(respond func(Request) Reply) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.respond = respond
+}
+
 // Requests returns the chat requests so far, oldest first.
 func (s *Server) Requests() []Request {
 	s.mu.Lock()
@@ -111,6 +119,9 @@ func (s *Server) record(request Request) Reply {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.requests = append(s.requests, request)
+	if len(s.script) == 0 && s.respond != nil {
+		return s.respond(request)
+	}
 	if len(s.script) == 0 {
 		return nil
 	}

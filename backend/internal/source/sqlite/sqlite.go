@@ -22,8 +22,8 @@ import (
 
 // These variables make a process a worker. The path has its own, as JSON cannot hold every file name.
 const (
-	limitsVariable = "SQL_AGENT_PRIVATE_SQLITE_WORKER"
-	pathVariable   = "SQL_AGENT_PRIVATE_SQLITE_FILE"
+	setupVariable = "SQL_AGENT_PRIVATE_SQLITE_WORKER"
+	pathVariable  = "SQL_AGENT_PRIVATE_SQLITE_FILE"
 )
 
 // goMemory caps what a worker holds outside SQLite's heap: rows on their way out, and regular expressions.
@@ -31,12 +31,18 @@ const goMemory = 256 << 20
 
 var defaultLimits = engine.Limits{Heap: 512 << 20, Spill: 4 << 30}
 
+// setup is all else that a worker is told.
+type setup struct {
+	Limits engine.Limits
+	Hidden []source.ColumnName
+}
+
 // A worker takes over here, before main or a test starts. It uses only imported
 // packages, which Go has initialised by now.
 func init() {
-	var limits engine.Limits
-	if json.Unmarshal([]byte(os.Getenv(limitsVariable)), &limits) == nil {
-		worker.Serve(engine.New(os.Getenv(pathVariable), limits), goMemory)
+	var told setup
+	if json.Unmarshal([]byte(os.Getenv(setupVariable)), &told) == nil {
+		worker.Serve(engine.New(os.Getenv(pathVariable), told.Hidden, told.Limits), goMemory)
 	}
 }
 
@@ -60,16 +66,17 @@ func (d database) Version() string {
 // Open checks that path is a database that can be read, without reading its rows.
 // If it is not, the error is a *problem.Problem of kind BadFile. Large sorts spill
 // into tempDir, which is created if missing; "" means the system's temporary folder.
-func Open(ctx context.Context, path, tempDir string) (source.Source, error) {
-	return open(ctx, path, tempDir, defaultLimits)
+// The hidden columns are left out of the catalogue, and no statement can read them.
+func Open(ctx context.Context, path, tempDir string, hidden ...source.ColumnName) (source.Source, error) {
+	return open(ctx, path, tempDir, defaultLimits, hidden...)
 }
 
-func open(ctx context.Context, path, tempDir string, limits engine.Limits) (source.Source, error) {
+func open(ctx context.Context, path, tempDir string, limits engine.Limits, hidden ...source.ColumnName) (source.Source, error) {
 	absolute, err := filepath.Abs(path)
 	if err != nil {
 		return nil, err
 	}
-	command, err := workerCommand(path, cmp.Or(tempDir, os.TempDir()), limits)
+	command, err := workerCommand(path, cmp.Or(tempDir, os.TempDir()), setup{limits, hidden})
 	if err != nil {
 		return nil, err
 	}
@@ -86,7 +93,7 @@ func open(ctx context.Context, path, tempDir string, limits engine.Limits) (sour
 	return db, nil
 }
 
-func workerCommand(path, tempDir string, limits engine.Limits) (worker.Command, error) {
+func workerCommand(path, tempDir string, told setup) (worker.Command, error) {
 	if path == "" || strings.ContainsRune(path, 0) {
 		return worker.Command{}, problem.New(problem.BadFile, "That is not the name of a file. Choose a database file.")
 	}
@@ -94,8 +101,8 @@ func workerCommand(path, tempDir string, limits engine.Limits) (worker.Command, 
 	path, pathErr := filepath.Abs(path)
 	tempDir, tempErr := filepath.Abs(tempDir)
 	program, programErr := os.Executable()
-	encoded, limitsErr := json.Marshal(limits)
-	if err := errors.Join(pathErr, tempErr, programErr, limitsErr); err != nil {
+	encoded, setupErr := json.Marshal(told)
+	if err := errors.Join(pathErr, tempErr, programErr, setupErr); err != nil {
 		return worker.Command{}, fmt.Errorf("prepare worker: %w", err)
 	}
 	if err := os.MkdirAll(tempDir, 0o700); err != nil {
@@ -103,7 +110,7 @@ func workerCommand(path, tempDir string, limits engine.Limits) (worker.Command, 
 			"The folder for temporary files could not be created (%v). Check that you may write there.", err)
 	}
 	return worker.Command{Path: program, Env: []string{
-		limitsVariable + "=" + string(encoded),
+		setupVariable + "=" + string(encoded),
 		pathVariable + "=" + path,
 		"SQLITE_TMPDIR=" + tempDir,
 		"TMP=" + tempDir, // where SQLite looks on Windows

@@ -26,7 +26,7 @@ var (
 
 // authorize is asked by SQLite about each action of a statement that it compiles.
 func authorize(_ *libc.TLS, _ uintptr, action int32, first, second, _, _ uintptr) int32 {
-	effect := forbiddenEffect(action, strings.ToLower(libc.GoString(first)), second)
+	effect := forbiddenEffect(action, libc.GoString(first), second)
 	if effect == "" {
 		return lib.SQLITE_OK
 	}
@@ -35,13 +35,17 @@ func authorize(_ *libc.TLS, _ uintptr, action int32, first, second, _, _ uintptr
 }
 
 // forbiddenEffect returns "" for an action that is allowed. Any that is not listed here is forbidden.
-func forbiddenEffect(action int32, subject string, detail uintptr) string {
+func forbiddenEffect(action int32, table string, detail uintptr) string {
+	subject := strings.ToLower(table)
 	switch action {
 	case lib.SQLITE_SELECT, lib.SQLITE_RECURSIVE:
 		return ""
 	case lib.SQLITE_READ:
 		if subject == "sqlite_dbpage" {
 			return "look at the file's raw pages"
+		}
+		if concealed.covers(table, libc.GoString(detail)) {
+			return readsHidden
 		}
 		return ""
 	case lib.SQLITE_FUNCTION:

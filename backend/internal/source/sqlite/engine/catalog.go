@@ -28,6 +28,7 @@ func (c *conn) catalog() (*source.Catalog, error) {
 			return nil, err
 		}
 	}
+	tables = slices.DeleteFunc(tables, func(t *table) bool { return !c.withoutHidden(t) })
 	byName := make(map[string]*table, len(tables))
 	for _, t := range tables {
 		byName[foldName(t.Name)] = t

@@ -22,6 +22,8 @@ type request struct {
 	denied string
 	// spillFull is true once a temporary file was refused more space.
 	spillFull bool
+	// stepping is true once the caller's statement has begun to run.
+	stepping bool
 }
 
 // running is global because a C callback carries no Go pointer. A process has one request at a time.

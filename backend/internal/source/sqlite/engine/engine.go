@@ -37,6 +37,7 @@ const (
 // Engine reads one file, as it is at the time of each call.
 type Engine struct {
 	path     string
+	hidden   []source.ColumnName
 	tls      *libc.TLS
 	setupErr error
 
@@ -47,9 +48,9 @@ type Engine struct {
 
 var _ worker.Engine = (*Engine)(nil)
 
-// New does not touch the file.
-func New(path string, limits Limits) *Engine {
-	e := &Engine{path: path, tls: libc.NewTLS()}
+// New does not touch the file. The hidden columns are left out of the catalogue, and no statement can read them.
+func New(path string, hidden []source.ColumnName, limits Limits) *Engine {
+	e := &Engine{path: path, hidden: hidden, tls: libc.NewTLS()}
 	e.setupErr = configureProcess(e.tls, limits)
 	e.idle = time.AfterFunc(keepOpen, func() {
 		e.mu.Lock()
@@ -115,7 +116,7 @@ func (e *Engine) read(ctx context.Context, undo func() bool, work func(*conn) er
 }
 
 func (e *Engine) attempt(ctx context.Context, work func(*conn) error) error {
-	running = request{ctx: ctx}
+	running, concealed = request{ctx: ctx}, nil
 	if e.conn == nil || !e.conn.file.isCurrent(e.path) {
 		e.disconnect()
 		file, err := inspect(e.path)
@@ -126,7 +127,12 @@ func (e *Engine) attempt(ctx context.Context, work func(*conn) error) error {
 			return err
 		}
 	}
-	err := e.conn.inSnapshot(work)
+	err := e.conn.inSnapshot(func(c *conn) (err error) {
+		if concealed, err = c.conceal(e.hidden); err != nil {
+			return err
+		}
+		return work(c)
+	})
 	// A file that changes under its reader looks damaged, though it is not.
 	if failure, ok := errors.AsType[*sqliteError](err); ok && failure.code != lib.SQLITE_BUSY && e.conn.file.verify() != nil {
 		err = errChanged

@@ -41,6 +41,9 @@ func explain(err error, path string) error {
 	if !ok {
 		return err
 	}
+	if running.denied == readsHidden {
+		return errHidden
+	}
 	if running.denied != "" {
 		return refuseBecauseItWould(running.denied)
 	}
@@ -96,10 +99,12 @@ func classify(message string) *source.QueryError {
 	if len(message) > maxMessage {
 		message = message[:maxMessage] + "…"
 	}
+	failure := &source.QueryError{Fault: source.Failed, Message: message, QuotesData: running.stepping}
 	for _, known := range messageFaults {
 		if match := known.pattern.FindStringSubmatch(message); match != nil {
-			return &source.QueryError{Fault: known.fault, Message: message, Name: match[1]}
+			failure.Fault, failure.Name = known.fault, match[1]
+			break
 		}
 	}
-	return &source.QueryError{Fault: source.Failed, Message: message}
+	return failure
 }

@@ -125,5 +125,8 @@ func (c *conn) approve(s *statement, sql, tail string) error {
 			Message: "The query has a placeholder such as ? or :name. Write the value itself.",
 		}
 	}
+	if concealed.isBypassedBy(sql) {
+		return errHidden
+	}
 	return c.checkQuotedNames(sql)
 }

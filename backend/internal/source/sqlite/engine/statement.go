@@ -25,6 +25,7 @@ func (c *conn) query(sql string, result *worker.Result) error {
 		return err
 	}
 	var row worker.Row
+	running.stepping = true
 	err = s.run(func(s *statement) error {
 		if err := s.readRow(&row, len(columns)); err != nil {
 			return err

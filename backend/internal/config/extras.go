@@ -1,0 +1,83 @@
+package config
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"sqlqueryagent/backend/internal/privacy"
+	"sqlqueryagent/backend/internal/problem"
+)
+
+// Extras are the settings around a question that only flags and variables give.
+type Extras struct {
+	// Memory says whether notes are loaded and written. MemoryFile is empty unless one was named.
+	Memory     bool
+	MemoryFile string
+	// AuditLog is empty for no log.
+	AuditLog string
+	// Share, unless it is empty, outranks each database's own choice. Hide adds to it, as table.column or column.
+	Share  privacy.Level
+	Hide   []string
+	DryRun bool
+	// Tracing is nil unless it was asked for.
+	Tracing *Tracing
+}
+
+// Tracing is where LangSmith traces go.
+type Tracing struct {
+	Endpoint, Project, Key string
+}
+
+// Extras do not change after Load.
+func (c *Config) Extras() Extras { return c.extras }
+
+func resolveExtras(flags Overrides, env environment) (extras Extras, err error) {
+	extras = Extras{
+		MemoryFile: absolute(cmp.Or(flags.MemoryFile, env.get("SQL_AGENT_MEMORY_FILE").text)),
+		AuditLog:   absolute(cmp.Or(flags.AuditLog, env.get("SQL_AGENT_AUDIT_LOG_FILE").text)),
+		Share:      privacy.Level(strings.ToLower(flags.Share)), Hide: flags.Hide, DryRun: flags.DryRun,
+	}
+	if extras.Share != "" && !extras.Share.Valid() {
+		return extras, problem.New(problem.BadSetting, "--share must be schema, samples or results.")
+	}
+	if extras.Memory = !flags.NoMemory; extras.Memory && flags.MemoryFile == "" {
+		if extras.Memory, err = switchedOn(env.get("SQL_AGENT_MEMORY_ENABLED"), true); err != nil {
+			return extras, err
+		}
+	}
+	extras.Tracing, err = resolveTracing(env)
+	return extras, err
+}
+
+func resolveTracing(env environment) (*Tracing, error) {
+	if on, err := switchedOn(env.get("LANGSMITH_TRACING"), false); !on {
+		return nil, err
+	}
+	endpoint, key := env.get("LANGSMITH_ENDPOINT"), env.get("LANGSMITH_API_KEY")
+	return &Tracing{
+		Endpoint: cmp.Or(endpoint.text, "https://api.smith.langchain.com"),
+		Project:  cmp.Or(env.get("LANGSMITH_PROJECT").text, appName),
+		Key:      key.text,
+	}, cmp.Or(checkAddress(endpoint), checkKey(key))
+}
+
+func switchedOn(given value, unset bool) (bool, error) {
+	switch word := strings.ToLower(given.text); {
+	case word == "":
+		return unset, nil
+	case slices.Contains([]string{"1", "true", "yes", "on"}, word):
+		return true, nil
+	case slices.Contains([]string{"0", "false", "no", "off"}, word):
+		return false, nil
+	}
+	return false, problem.New(problem.BadSetting, "%s must be true or false.", given.source)
+}
+
+func absolute(path string) string {
+	if full, err := filepath.Abs(expandHome(path)); err == nil && path != "" {
+		return full
+	}
+	return path
+}

@@ -1,0 +1,116 @@
+package service
+
+import (
+	"context"
+	"iter"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"sqlqueryagent/backend/internal/agent"
+	"sqlqueryagent/backend/internal/audit"
+	"sqlqueryagent/backend/internal/config"
+	"sqlqueryagent/backend/internal/privacy"
+	"sqlqueryagent/backend/internal/problem"
+	"sqlqueryagent/backend/internal/tracing"
+	"sqlqueryagent/backend/internal/words"
+)
+
+const maxQuestionLength = 10_000
+
+// Ask starts to answer a question and returns the run's events, to be read once
+// and to the end. Ending ctx stops the run. The reader closes the Answer.
+func (s *Service) Ask(ctx context.Context, run string, conversation *Conversation, question string) iter.Seq[Event] {
+	return stream(func(send func(Event)) {
+		emit := func(what agent.Event) { send(Event{Run: run, What: what}) }
+		answer, err := s.answer(ctx, run, conversation, strings.TrimSpace(question), emit)
+		if err != nil {
+			answer = agent.Failure(err)
+		}
+		emit(agent.Ended{Answer: answer})
+	})
+}
+
+func (s *Service) answer(ctx context.Context, run string, conversation *Conversation, question string, emit func(agent.Event)) (answer *agent.Answer, err error) {
+	defer Recover(&err)
+	asking, err := s.prepare(ctx, conversation, question)
+	if err != nil {
+		return nil, err
+	}
+	if answer = asking.ask(ctx, emit); answer.Status != agent.Failed {
+		conversation.add(turn{answer.Turn(question), run, asking.policy})
+	}
+	return answer, nil
+}
+
+// asking is a question with all that it needs.
+type asking struct {
+	agent.Question
+	model  *model
+	policy privacy.Policy
+	// unread says why the notes or skill cards could not be read, or is nil.
+	unread error
+	tracer *tracing.Tracer
+	traced tracing.Run
+}
+
+func (s *Service) prepare(ctx context.Context, conversation *Conversation, question string) (*asking, error) {
+	if question == "" {
+		return nil, problem.New(problem.BadInput, "The question is empty. Type what you would like to know.")
+	}
+	if utf8.RuneCountInString(question) > maxQuestionLength {
+		return nil, problem.New(problem.BadInput, "The question is longer than %s characters. Shorten it and ask again.", words.Number(maxQuestionLength))
+	}
+	database := conversation.database
+	policy, seen, err := database.visible(ctx)
+	if err != nil {
+		return nil, err
+	}
+	runner, err := database.runner(ctx, seen.source, seen.profiler.Current(ctx))
+	if err != nil {
+		return nil, err
+	}
+	if len(runner.Schema.Readable()) == 0 {
+		return nil, problem.New(problem.BadFile, "This database has no tables that can be read, so there is nothing to ask about. Open another file.")
+	}
+	model, err := s.answeringModel(ctx)
+	if err != nil {
+		return nil, err
+	}
+	extras, settings := s.config.Extras(), s.config.Limits()
+	log := audit.Log{Path: extras.AuditLog, Provider: string(model.endpoint.Provider), Model: model.endpoint.Model, Database: database.path}
+	if err := log.Check(); err != nil {
+		return nil, err
+	}
+	runner.Record, runner.DryRun = log.Record, extras.DryRun
+
+	limits := agent.DefaultLimits()
+	limits.Retries, limits.Time, limits.Context = settings.MaxRetries, max(limits.Time, 2*settings.Timeout), model.contextSize(ctx)
+	known, unread := database.knowledge(policy)
+	earlier, count := conversation.turnsUnder(policy)
+	return &asking{
+		Question: agent.Question{
+			Text: question, Earlier: earlier, Today: time.Now(), Runner: runner,
+			Mode: agent.Mode(settings.Mode), Limits: limits, Share: policy.Share.Tag(), Knowledge: known,
+		},
+		model: model, policy: policy, unread: unread, tracer: s.tracer,
+		traced: tracing.Run{Database: database.path, MaxRows: settings.MaxRows, Conversation: conversation.id, Turn: count + 1, Share: policy.Share.Tag()},
+	}, nil
+}
+
+func (a *asking) trace(ctx context.Context, name string, by *model) (context.Context, func(*agent.Answer)) {
+	run := a.traced
+	run.Name, run.Question = name, a.Text
+	run.Provider, run.Model, run.BaseURL = string(by.endpoint.Provider), by.endpoint.Model, config.PublicAddress(by.endpoint.BaseURL)
+	return a.tracer.Begin(ctx, run)
+}
+
+func (a *asking) ask(ctx context.Context, emit func(agent.Event)) *agent.Answer {
+	ctx, endTrace := a.trace(ctx, "sql_agent", a.model)
+	answer := a.model.agent.Ask(ctx, a.Question, emit)
+	if answer.Model = a.model.endpoint.Model; a.unread != nil {
+		answer.Warn(agent.NotesUnread, "This was answered without some of your notes. "+a.unread.Error())
+	}
+	endTrace(answer)
+	return answer
+}

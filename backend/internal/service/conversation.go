@@ -1,0 +1,71 @@
+package service
+
+import (
+	"crypto/rand"
+	"slices"
+	"sync"
+
+	"sqlqueryagent/backend/internal/agent"
+	"sqlqueryagent/backend/internal/privacy"
+)
+
+const turnsKept = 10
+
+// Conversation is a run of questions on one database, each of which may follow on from those before.
+type Conversation struct {
+	database *Database
+	id       string
+
+	mu      sync.Mutex
+	earlier []turn
+	count   int
+}
+
+// turn is an answered question, with its run and what could be shared at the time.
+type turn struct {
+	agent.Turn
+	run    string
+	policy privacy.Policy
+}
+
+// NewConversation starts an empty conversation.
+func (d *Database) NewConversation() *Conversation {
+	return &Conversation{database: d, id: rand.Text()}
+}
+
+// turnsUnder returns the kept turns, and counts all that there have been. Of one that was
+// answered under another policy it gives the question alone: the rest may hold what is now private.
+func (c *Conversation) turnsUnder(policy privacy.Policy) (turns []agent.Turn, count int) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, t := range c.earlier {
+		if !t.policy.Equal(policy) {
+			t.Turn = agent.Turn{Question: t.Question}
+		}
+		turns = append(turns, t.Turn)
+	}
+	return turns, c.count
+}
+
+func (c *Conversation) add(t turn) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.earlier = append(c.earlier[max(len(c.earlier)-turnsKept+1, 0):], t)
+	c.count++
+}
+
+// find returns a run's turn if it is still kept, with the number of kept turns before it.
+func (c *Conversation) find(run string) (found turn, at int, kept bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if at = slices.IndexFunc(c.earlier, func(t turn) bool { return t.run == run }); at < 0 {
+		return turn{}, 0, false
+	}
+	return c.earlier[at], at, true
+}
+
+func (c *Conversation) forget(run string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.earlier = slices.DeleteFunc(c.earlier, func(t turn) bool { return t.run == run })
+}

@@ -1,0 +1,16 @@
+// Package frontend holds the built page, for the window and the browser. It is no API.
+package frontend
+
+import (
+	"embed"
+	"io/fs"
+)
+
+//go:embed all:dist
+var built embed.FS
+
+// Files has no index.html until the frontend has been built.
+func Files() fs.FS {
+	files, _ := fs.Sub(built, "dist") // fails only on a malformed name
+	return files
+}
