@@ -7,6 +7,7 @@ const policy = [
   "default-src 'none'",
   "script-src 'self'",
   "style-src 'self'",
+  "connect-src 'self'",
   "base-uri 'none'",
   "form-action 'none'",
 ].join('; ')
@@ -25,6 +26,7 @@ export default defineConfig({
   // The chart library is one large chunk, loaded with the first chart.
   build: { chunkSizeWarningLimit: 700 },
   test: {
+    include: ['src/**/*.test.ts'],
     environment: 'jsdom',
     setupFiles: ['src/testing/setup.ts'],
     testTimeout: 30_000,

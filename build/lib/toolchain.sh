@@ -64,6 +64,14 @@ need_window_test_tools() {
   done
 }
 
+# need_browser exports SQL_AGENT_BROWSER, the path of a Chromium or Chrome, unless that is set.
+need_browser() {
+  [[ -n ${SQL_AGENT_BROWSER:-} ]] && return
+  SQL_AGENT_BROWSER=$(command -v google-chrome || command -v '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome') ||
+    { need_command chromium && SQL_AGENT_BROWSER=$(command -v chromium); }
+  export SQL_AGENT_BROWSER
+}
+
 # The version is fixed, because each release finds new things to report.
 need_golangci_lint() {
   use_tool golangci-lint

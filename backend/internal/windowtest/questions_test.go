@@ -15,7 +15,7 @@ import (
 	"sqlqueryagent/backend/internal/windowtest"
 )
 
-var appVariable = regexp.MustCompile(`^(SQL_AGENT_|LOCAL_MODEL_|OPENROUTER_|OPENAI_|GOOGLE_|ANTHROPIC_|GTK_THEME=)`)
+var appVariable = regexp.MustCompile(`^(SQL_AGENT_|SQL_PLANNER_|LOCAL_MODEL_|OPENROUTER_|OPENAI_|GOOGLE_|ANTHROPIC_|GTK_THEME=)`)
 
 // TestQuestions asks the model that the environment names, and saves each answer for a
 // person to judge. Each line of the questions file starts a conversation, except that

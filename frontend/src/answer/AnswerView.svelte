@@ -1,29 +1,30 @@
 <script lang="ts">
-  import Info from '@lucide/svelte/icons/info'
   import MessageCircleQuestionMark from '@lucide/svelte/icons/message-circle-question-mark'
   import SearchX from '@lucide/svelte/icons/search-x'
+  import type { Snippet } from 'svelte'
   import type { Place } from '../bridge/types'
   import type { Turn } from '../conversation/turn.svelte'
+  import Inspector from '../inspector/Inspector.svelte'
   import Button from '../ui/Button.svelte'
-  import Notice from '../ui/Notice.svelte'
   import Choices from './Choices.svelte'
   import DoubleCheck from './DoubleCheck.svelte'
-  import Failure from './Failure.svelte'
   import Progress from './Progress.svelte'
   import Prose from './Prose.svelte'
+  import Remarks from './Remarks.svelte'
   import { remedyLabels, type Remedy } from './remedies'
   import ResultCard from './ResultCard.svelte'
-  import Workings from './Workings.svelte'
 
   interface Props {
     turn: Turn
-    ondoublecheck: () => void
+    ondoublecheck: (turn: Turn) => void
+    /** Shown with an answer that rests on a query. */
+    feedback?: Snippet
     /** Without these no next step is offered, as suits a turn that the conversation has moved past. */
     onremedy?: (remedy: Remedy) => void
     onchoose?: (choice: string) => void
   }
 
-  let { turn, ondoublecheck, onremedy, onchoose }: Props = $props()
+  let { turn, ondoublecheck, feedback, onremedy, onchoose }: Props = $props()
 
   const answer = $derived(turn.answer)
   const saidToBeEmpty = $derived(answer?.status === 'answered' && turn.result?.preview.total === 0)
@@ -39,16 +40,10 @@
     {/if}
     {#if answer.text}<Prose text={answer.text} figures={answer.figures} onpoint={(cells) => (lit = cells)} />{/if}
     {#if answer.choices.length > 0}<Choices choices={answer.choices} {onchoose} />{/if}
-    {#each answer.caveats as caveat (caveat)}
-      <p class="caveat"><Info size={15} />{caveat}</p>
-    {/each}
-    {#if answer.problem}<Failure problem={answer.problem} {onremedy} />{/if}
+    <Remarks {answer} {onremedy} />
     {#if answer.status === 'cannot_answer' && onremedy}
       <div><Button size="small" onclick={() => onremedy('edit')}>{remedyLabels.edit}</Button></div>
     {/if}
-    {#each answer.warnings as warning (warning)}
-      <Notice tone="caution" message={warning.message} />
-    {/each}
   {:else if turn.draft.trim() && !turn.stopping}
     <Prose text={turn.draft} draft />
   {:else}
@@ -65,12 +60,13 @@
   {/if}
 
   {#if answer?.status === 'answered' && answer.sql}
-    <DoubleCheck checking={turn.checking} onstart={ondoublecheck} />
+    <div class="actions">
+      <DoubleCheck checking={turn.checking} onstart={() => ondoublecheck(turn)} />
+      {@render feedback?.()}
+    </div>
   {/if}
 
-  {#if answer && (answer.sql || answer.steps.some(({ kind }) => kind !== 'model'))}
-    <Workings {answer} />
-  {/if}
+  <Inspector {turn} />
 </div>
 
 <style>
@@ -90,16 +86,10 @@
     font-weight: 500;
   }
 
-  .caveat {
+  .actions {
     display: flex;
-    gap: 7px;
-    margin-top: -8px;
-    color: var(--text-soft);
-  }
-
-  .caveat :global(svg) {
-    flex: none;
-    margin-top: 3px;
-    color: var(--accent-text);
+    flex-wrap: wrap;
+    align-items: center;
+    gap: 8px;
   }
 </style>

@@ -14,8 +14,8 @@ function show(changes: Partial<Answer>) {
   const backend = fakeBackend()
   const onremedy = vi.fn()
   const onchoose = vi.fn()
-  const turn = new Turn('How many?')
-  turn.apply({ run: turn.run, parent: '', sequence: 0, type: 'end', answer: answer(changes) })
+  const turn = new Turn({ run: 'run', database: 'shop', conversation: 'first', question: 'How many?' })
+  turn.apply({ run: 'run', parent: '', sequence: 0, type: 'end', answer: answer(changes) })
   render(AnswerView, { props: { turn, onremedy, onchoose, ondoublecheck: vi.fn() }, context: backendContext(backend) })
   return { backend, onremedy, onchoose }
 }
@@ -64,7 +64,7 @@ test('a failure offers its next step, and marks what was found as unfinished', a
 test('the query can be copied', async () => {
   const { backend } = show({ sql: 'SELECT 1' })
   await userEvent.click(screen.getByText('How this was worked out'))
-  await userEvent.click(screen.getByRole('button', { name: 'Copy' }))
+  await userEvent.click(await screen.findByRole('button', { name: 'Copy' }))
   expect(backend.copyText).toHaveBeenCalledWith('SELECT 1')
 })
 

@@ -15,7 +15,7 @@
   const tones = { agrees: 'good', differs: 'caution', unknown: 'calm' } as const
 </script>
 
-<div class="double-check">
+<div class={['double-check', { begun: checking }]}>
   {#if !checking}
     <div><Button size="small" onclick={onstart}><CheckCheck size={15} />Double-check</Button></div>
   {:else if checking.state === 'running'}
@@ -49,6 +49,11 @@
     display: grid;
     grid-template-columns: minmax(0, 1fr);
     gap: 8px;
+  }
+
+  .begun {
+    flex-basis: 100%;
+    min-width: 0;
   }
 
   .running {

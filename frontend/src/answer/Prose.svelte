@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { Figure, Place } from '../bridge/types'
+  import { linkCitations } from './citations'
   import { markFigures } from './figures'
   import { renderMarkdown } from './markdown'
 
@@ -9,12 +10,15 @@
     figures?: Figure[]
     /** Given the cells behind the figure that is pointed at, and none when it is left. */
     onpoint?: (cells: Place[]) => void
+    /** Makes each [2] a link, and is given its number. */
+    oncite?: (finding: number) => void
   }
 
-  let { text, draft = false, figures = [], onpoint }: Props = $props()
+  let { text, draft = false, figures = [], onpoint, oncite }: Props = $props()
 
   function render(element: HTMLElement) {
     element.replaceChildren(renderMarkdown(text))
+    if (oncite) linkCitations(element, oncite)
     markFigures(element, figures, (cells) => onpoint?.(cells))
   }
 </script>
@@ -56,6 +60,24 @@
     .figure.unverified {
       background: var(--caution-wash);
       text-decoration: underline wavy var(--caution);
+    }
+
+    .citation {
+      min-width: 20px;
+      margin-inline-end: 2px;
+      padding: 0 5px;
+      border-radius: 10px;
+      background: var(--accent-wash);
+      color: var(--accent-text);
+      font-size: 12px;
+      font-weight: 600;
+      line-height: 20px;
+      text-align: center;
+      vertical-align: 2px;
+    }
+
+    .citation:hover {
+      background: var(--lit);
     }
 
     ul,

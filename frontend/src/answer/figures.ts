@@ -1,4 +1,5 @@
 import type { Figure, Place } from '../bridge/types'
+import { textsIn } from './markdown'
 
 const origins: Record<Figure['source'], string> = {
   cell: 'Taken from the result',
@@ -9,10 +10,7 @@ const origins: Record<Figure['source'], string> = {
 
 /** Wraps each figure, in the order of the text, so that pointing at it or focusing it reports its cells. */
 export function markFigures(root: HTMLElement, figures: Figure[], onpoint: (cells: Place[]) => void): void {
-  const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT)
-  const texts: Text[] = []
-  while (walker.nextNode()) texts.push(walker.currentNode as Text)
-
+  const texts = textsIn(root).filter(({ parentElement }) => parentElement?.tagName !== 'BUTTON')
   for (const figure of figures) {
     const found = texts.findIndex(({ data }) => offsetOf(figure.text, data) >= 0)
     const text = texts[found]

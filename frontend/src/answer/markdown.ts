@@ -34,3 +34,10 @@ export function renderMarkdown(text: string): DocumentFragment {
   })
   return fragment ?? document.createDocumentFragment()
 }
+
+export function textsIn(root: HTMLElement): Text[] {
+  const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT)
+  const texts: Text[] = []
+  while (walker.nextNode()) texts.push(walker.currentNode as Text)
+  return texts
+}

@@ -7,6 +7,7 @@
   import SettingsDialog from '../settings/SettingsDialog.svelte'
   import { SettingsStore } from '../settings/store.svelte'
   import StartScreen from '../start/StartScreen.svelte'
+  import Notice from '../ui/Notice.svelte'
   import DropOverlay from '../workspace/DropOverlay.svelte'
   import OpeningBanner from '../workspace/OpeningBanner.svelte'
   import Sidebar from '../workspace/Sidebar.svelte'
@@ -19,12 +20,17 @@
 
   // Counted, because a drag enters the next element before it leaves the last.
   let dragDepth = $state(0)
+  let lost = $state('')
 
   onMount(() => {
     backend.onRunEvent((event) => {
       runs.deliver(event)
       // A local server may have been started since the settings were read.
       if (event.type === 'end' && settings.needsModel) void settings.load()
+    })
+    backend.onLost((problem) => {
+      runs.failAll(problem)
+      lost = problem.message
     })
     backend.onFiles((paths) => void workspace.openFiles(paths))
     void workspace.openLaunchFile()
@@ -60,12 +66,19 @@
 {/if}
 
 <SettingsDialog store={settings} />
+{#if lost}<div class="lost"><Notice tone="bad" message={lost} /></div>{/if}
 
 <style>
   .workspace {
     display: grid;
     grid-template: minmax(0, 1fr) / clamp(250px, 20vw, 310px) minmax(0, 1fr);
     height: 100%;
+  }
+
+  .lost {
+    position: fixed;
+    z-index: 30;
+    inset: 12px 20% auto;
   }
 
   main {

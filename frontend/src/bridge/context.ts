@@ -1,5 +1,5 @@
 import { getContext } from 'svelte'
-import type { Backend } from './types'
+import type { Backend } from './backend'
 
 const key = Symbol('backend')
 

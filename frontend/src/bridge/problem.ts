@@ -8,6 +8,11 @@ export function toProblem(failure: unknown): Problem {
   return isProblem(parsed) ? parsed : { kind: 'internal', message: `Something went wrong inside the app: ${text}` }
 }
 
+/** A Problem that can be thrown. */
+export function toError({ kind, message }: Problem): Error & Problem {
+  return Object.assign(new Error(message), { kind })
+}
+
 function isProblem(value: unknown): value is Problem {
   return typeof value === 'object' && value !== null && 'kind' in value && 'message' in value
 }

@@ -109,6 +109,23 @@ export type Chart =
       note: string
     }
 
+export interface ColumnStatistics {
+  count: number
+  missing: number
+  distinct: number
+  /** The minimum, the three quartiles and the maximum. What does not apply is a null cell. */
+  spread: Cell[]
+  mean: Cell
+  commonest: { value: Cell; count: number }[]
+}
+
+export interface Statistics {
+  rows: number
+  /** False when the result ends before its last row. */
+  whole: boolean
+  columns: ColumnStatistics[]
+}
+
 export interface Warning {
   kind: string
   message: string
@@ -120,7 +137,12 @@ export interface Step {
   kind: 'model' | 'query' | 'schema'
   /** In plain words: "Looking at orders". */
   label: string
+  reason: string
   status: 'running' | 'done' | 'failed'
+  /** For a model step, exactly what was sent to `recipient`. */
+  input: string
+  recipient: string
+  output: string
   sql: string
   error: string
   duration_ms: number
@@ -146,6 +168,7 @@ export interface DoubleCheck {
   agreement: Agreement
   message: string
   ways: { agreement: Agreement; summary: string; explanation: string[]; sql: string }[]
+  steps: Step[]
 }
 
 /** The caller makes up the run and conversation ids. */
@@ -154,6 +177,13 @@ export interface Request {
   database: string
   conversation: string
   question: string
+}
+
+/** An answer that has been given, by its run. */
+export interface Given {
+  run: string
+  question: string
+  sql: string
 }
 
 export interface Answer {
@@ -171,6 +201,9 @@ export interface Answer {
   explanation: string[]
   /** The readings to choose from, when the question needs clarification. */
   choices: string[]
+  /** The notes and the skill cards that the model was given. */
+  notes: Note[]
+  skills: string[]
   steps: Step[]
   /** The query that the answer rests on, or empty. A failed answer may still have one, with its result. */
   sql: string
@@ -181,6 +214,7 @@ export interface Answer {
 }
 
 export type RunEvent = { run: string; parent: string; sequence: number } & (
+  | { type: 'asked'; text: string } // begins the run of a question that `parent` puts towards its goal
   | { type: 'step'; step: Step }
   | { type: 'text'; text: string } // more of the draft
   | { type: 'discard' } // the draft so far was not the answer
@@ -210,7 +244,15 @@ export interface Limits {
   max_rows: number
 }
 
+/** An empty provider is the one that answers, and an empty model that provider's own. */
+export interface PlannerSettings {
+  provider: ProviderId | ''
+  model: string
+  max_steps: number
+}
+
 export interface Settings extends Limits {
+  planner: PlannerSettings
   provider: ProviderId
   providers: ProviderSettings[]
   /** False until there is a key or a local server to ask. */
@@ -229,6 +271,7 @@ export interface Connection {
 
 export interface SettingsChange extends Limits {
   connection: Connection
+  planner: PlannerSettings
 }
 
 export interface ModelChoice {
@@ -242,37 +285,31 @@ export interface TestOutcome {
   message: string
 }
 
-export interface Backend {
-  /** The file that the app was started with, or empty. */
-  launchFile(): Promise<string>
-  /** Shows the system's file dialog. Empty when it is cancelled. */
-  pickFile(): Promise<string>
-  openDatabase(path: string): Promise<Database>
-  openSample(): Promise<Database>
-  /** Ends the database's runs, and forgets its conversations and results. */
-  closeDatabase(database: string): Promise<void>
-  /** Rejects when counting fails or takes too long. */
-  countRows(database: string, table: string): Promise<number>
+export type SampleName = 'shop' | 'company' | 'finance'
 
-  /** Starts a run, whose events follow. */
-  ask(request: Request): Promise<void>
-  /** Works out again a question that `sql` has answered. It sends no events, and `stop` ends it. */
-  doubleCheck(request: Request, sql: string): Promise<DoubleCheck>
-  /** Safe at any moment, also if it overtakes `ask`. The run still sends its `end`. */
-  stop(run: string): Promise<void>
-  /** At most 500 rows at a time. */
-  page(result: string, offset: number, limit: number): Promise<Page>
+/** Something known of a database. `subject` is a table or table.column, a term, or an example's question. */
+export interface Note {
+  /** Empty for a new note. It changes when the words do. */
+  id: string
+  kind: 'note' | 'description' | 'term' | 'example'
+  subject: string
+  text: string
+  /** Written by a model, and not yet accepted. */
+  unconfirmed: boolean
+}
 
-  /** May take a few seconds when the keyring is locked. */
-  settings(): Promise<Settings>
-  saveSettings(change: SettingsChange): Promise<Settings>
-  forgetKey(provider: ProviderId): Promise<Settings>
-  listModels(connection: Connection): Promise<ModelChoice[]>
-  testModel(connection: Connection): Promise<TestOutcome>
+export interface Notes {
+  /** Empty when notes are turned off. */
+  file: string
+  notice: string
+  entries: Note[]
+  cards: { name: string; about: string; text: string }[]
+  card_folder: string
+}
 
-  copyText(text: string): Promise<void>
+export type Share = 'schema' | 'samples' | 'results'
 
-  onRunEvent(listener: (event: RunEvent) => void): void
-  /** Files dropped on the window, or handed over by the system. */
-  onFiles(listener: (paths: string[]) => void): void
+export interface Privacy {
+  share: Share
+  hidden: { table: string; column: string }[]
 }

@@ -1,6 +1,7 @@
 <script lang="ts">
   import ArrowUp from '@lucide/svelte/icons/arrow-up'
   import Square from '@lucide/svelte/icons/square'
+  import Telescope from '@lucide/svelte/icons/telescope'
   import { onMount } from 'svelte'
   import Button from '../ui/Button.svelte'
 
@@ -8,7 +9,7 @@
     text: string
     placeholder: string
     running: boolean
-    onsend: () => void
+    onsend: (isGoal: boolean) => void
     onstop: () => void
   }
 
@@ -28,7 +29,7 @@
   function sendOnEnter(event: KeyboardEvent) {
     if (event.key !== 'Enter' || event.shiftKey || event.isComposing || event.keyCode === COMPOSITION_KEY_CODE) return
     event.preventDefault()
-    onsend()
+    onsend(event.ctrlKey || event.metaKey)
   }
 
   function thenFocus(action: () => void) {
@@ -54,7 +55,15 @@
       <Square size={11} fill="currentColor" />Stop
     </Button>
   {:else}
-    <Button variant="primary" title="Ask (Enter)" disabled={!text.trim()} onclick={() => thenFocus(onsend)}>
+    <Button
+      variant="quiet"
+      title="Break a broad goal into several questions, and get a report (Ctrl+Enter)"
+      disabled={!text.trim()}
+      onclick={() => thenFocus(() => onsend(true))}
+    >
+      <Telescope size={16} />Investigate
+    </Button>
+    <Button variant="primary" title="Ask (Enter)" disabled={!text.trim()} onclick={() => thenFocus(() => onsend(false))}>
       Ask<ArrowUp size={16} />
     </Button>
   {/if}

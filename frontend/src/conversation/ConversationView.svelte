@@ -1,9 +1,12 @@
 <script lang="ts">
   import AnswerView from '../answer/AnswerView.svelte'
+  import Feedback from '../answer/Feedback.svelte'
   import type { Remedy } from '../answer/remedies'
   import type { Database } from '../bridge/types'
+  import ReportView from '../report/ReportView.svelte'
   import Composer from './Composer.svelte'
   import type { Conversation } from './conversation.svelte'
+  import type { Turn } from './turn.svelte'
   import Welcome from './Welcome.svelte'
 
   interface Props {
@@ -18,7 +21,7 @@
   let composer: Composer
   const last = $derived(conversation.turns.at(-1))
   const placeholder = $derived.by(() => {
-    if (!last) return 'Ask a question about your data'
+    if (!last) return 'Ask a question, or name a goal to investigate'
     return last.answer?.status === 'needs_clarification' ? 'Type your reply' : 'Ask a follow-up question'
   })
 
@@ -49,14 +52,18 @@
 
 <div class="scroller">
   {#each conversation.turns as turn (turn)}
-    <article aria-labelledby="question-{turn.run}" {@attach moveToTop}>
-      <h2 id="question-{turn.run}" dir="auto">{turn.question}</h2>
-      <AnswerView
-        {turn}
-        ondoublecheck={() => conversation.doubleCheck(turn)}
-        onremedy={turn === last ? applyRemedy : undefined}
-        onchoose={turn === last ? ask : undefined}
-      />
+    {const { run, question } = turn.request}
+    {const onremedy = $derived(turn === last ? applyRemedy : undefined)}
+    {const ondoublecheck = (checked: Turn) => conversation.doubleCheck(checked)}
+    <article aria-labelledby="question-{run}" {@attach moveToTop}>
+      <h2 id="question-{run}" dir="auto">{question}</h2>
+      {#if turn.isGoal}
+        <ReportView {turn} {onremedy} {ondoublecheck} />
+      {:else}
+        <AnswerView {turn} {onremedy} {ondoublecheck} onchoose={turn === last ? ask : undefined}>
+          {#snippet feedback()}<Feedback {turn} busy={conversation.running} onask={ask} />{/snippet}
+        </AnswerView>
+      {/if}
     </article>
   {:else}
     <Welcome {database} {needsModel} {onsettings} onask={ask} />
@@ -71,7 +78,7 @@
     bind:text={conversation.unsent}
     {placeholder}
     running={conversation.running}
-    onsend={() => conversation.send()}
+    onsend={(isGoal) => conversation.send(isGoal)}
     onstop={() => conversation.stop()}
   />
 </div>

@@ -17,25 +17,25 @@ export class Conversation {
   }
 
   get title(): string {
-    return this.turns[0]?.question ?? 'New conversation'
+    return this.turns[0]?.request.question ?? 'New conversation'
   }
 
   get running(): boolean {
     return this.turns.at(-1)?.answer === null
   }
 
-  ask(question: string): void {
+  ask(question: string, isGoal = false): void {
     if (this.running) return
-    const turn = new Turn(question)
+    const turn = new Turn({ run: newId(), database: this.#database, conversation: this.#id, question }, isGoal)
     this.turns = [...this.turns, turn]
-    void this.#runs.start(turn, this.#database, this.#id)
+    void this.#runs.start(turn)
   }
 
-  send(): void {
+  send(isGoal: boolean): void {
     const question = this.unsent.trim()
     if (!question || this.running) return
     this.unsent = ''
-    this.ask(question)
+    this.ask(question, isGoal)
   }
 
   stop(): void {
@@ -44,7 +44,7 @@ export class Conversation {
   }
 
   doubleCheck(turn: Turn): void {
-    void this.#runs.doubleCheck(turn, this.#database, this.#id)
+    void this.#runs.doubleCheck(turn)
   }
 
   /** Asks the last question again, in place of its failed answer. */
@@ -52,12 +52,12 @@ export class Conversation {
     const turn = this.turns.at(-1)
     if (!turn || this.running) return
     this.turns = this.turns.slice(0, -1)
-    this.ask(turn.question)
+    this.ask(turn.request.question, turn.isGoal)
   }
 
   /** Puts the last question back in the composer, ahead of anything typed there since. */
   edit(): void {
-    const question = this.turns.at(-1)?.question ?? ''
+    const question = this.turns.at(-1)?.request.question ?? ''
     if (!this.unsent.includes(question)) this.unsent = `${question}\n${this.unsent}`.trim()
   }
 }

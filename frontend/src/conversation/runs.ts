@@ -1,7 +1,8 @@
+import type { Backend } from '../bridge/backend'
 import { toProblem } from '../bridge/problem'
-import type { Backend, RunEvent } from '../bridge/types'
+import type { Problem, RunEvent } from '../bridge/types'
 import { newId } from './ids'
-import type { Turn } from './turn.svelte'
+import { Turn } from './turn.svelte'
 
 /** Starts and stops runs, and takes each event to its turn, whether or not that is on screen. */
 export class Runs {
@@ -12,27 +13,29 @@ export class Runs {
     this.#backend = backend
   }
 
-  async start(turn: Turn, database: string, conversation: string): Promise<void> {
-    this.#running.set(turn.run, turn)
+  async start(turn: Turn): Promise<void> {
+    const { request } = turn
+    this.#running.set(request.run, turn)
     try {
-      await this.#backend.ask({ run: turn.run, database, conversation, question: turn.question })
+      await (turn.isGoal ? this.#backend.investigate(request) : this.#backend.ask(request))
     } catch (failure) {
-      this.#running.delete(turn.run)
+      this.#running.delete(request.run)
       turn.fail(toProblem(failure))
     }
   }
 
   async stop(turn: Turn): Promise<void> {
     turn.stopping = true
-    await this.#backend.stop(turn.run).catch(() => (turn.stopping = false))
+    await this.#backend.stop(turn.request.run).catch(() => (turn.stopping = false))
   }
 
-  async doubleCheck(turn: Turn, database: string, conversation: string): Promise<void> {
+  async doubleCheck(turn: Turn): Promise<void> {
     const run = newId()
     turn.checking = { state: 'running', run, startedAt: Date.now() }
     try {
-      const request = { run, database, conversation, question: turn.question }
-      turn.checking = { state: 'done', check: await this.#backend.doubleCheck(request, turn.answer?.sql ?? '') }
+      const check = await this.#backend.doubleCheck({ ...turn.request, run }, turn.given)
+      turn.checking = { state: 'done', check }
+      turn.laterSteps = [...turn.laterSteps, ...check.steps]
     } catch (failure) {
       const problem = toProblem(failure)
       turn.checking = problem.kind === 'stopped' ? undefined : { state: 'failed', problem }
@@ -40,7 +43,28 @@ export class Runs {
   }
 
   deliver(event: RunEvent): void {
-    this.#running.get(event.run)?.apply(event)
-    if (event.type === 'end') this.#running.delete(event.run)
+    const goal = this.#running.get(event.parent)
+    if (goal && event.type === 'asked') {
+      const finding = new Turn({ ...goal.request, run: event.run, question: event.text })
+      goal.findings = [...goal.findings, finding]
+      this.#running.set(event.run, finding)
+    }
+    const turn = this.#running.get(event.run)
+    turn?.apply(event)
+    if (!turn || event.type !== 'end') return
+    this.#running.delete(event.run)
+    if (!event.parent && event.answer.status === 'answered' && event.answer.sql) void this.#learn(turn)
+  }
+
+  failAll(problem: Problem): void {
+    for (const turn of this.#running.values()) turn.fail(problem)
+    this.#running.clear()
+  }
+
+  /** The answer stands without a note, so a failure is not shown. */
+  async #learn(turn: Turn): Promise<void> {
+    const learnt = await this.#backend.learn({ ...turn.request, run: newId() }, turn.request.run).catch(() => undefined)
+    turn.learnt = learnt?.note ?? null
+    turn.laterSteps = [...turn.laterSteps, ...(learnt?.steps ?? [])]
   }
 }

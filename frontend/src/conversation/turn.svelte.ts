@@ -1,16 +1,17 @@
-import type { Answer, Chart, DoubleCheck, Problem, Result, RunEvent, Step } from '../bridge/types'
-import { newId } from './ids'
+import type { Answer, Chart, DoubleCheck, Given, Note, Problem, Request, Result, RunEvent, Step } from '../bridge/types'
 
 export type Checking =
   | { state: 'running'; run: string; startedAt: number }
   | { state: 'done'; check: DoubleCheck }
   | { state: 'failed'; problem: Problem }
 
-/** One question, and its answer as far as it has come. */
+/** One question or goal, and its answer as far as it has come. */
 export class Turn {
-  readonly run = newId()
-  readonly startedAt = Date.now()
-  readonly question: string
+  readonly request: Request
+  readonly isGoal: boolean
+  startedAt = Date.now()
+  /** The questions put towards a goal. Its report cites the first as [1]. */
+  findings = $state.raw<Turn[]>([])
   steps = $state.raw<Step[]>([])
   draft = $state('')
   result = $state.raw<Result | null>(null)
@@ -20,20 +21,40 @@ export class Turn {
   stopping = $state(false)
   /** The double-check of the answer, once one is asked for. */
   checking = $state.raw<Checking>()
+  /** The note that the model took after this answer, until the user has judged it. */
+  learnt = $state.raw<Note | null>(null)
+  /** The steps of double-checks and of taking a note. */
+  laterSteps = $state.raw<Step[]>([])
+  verdict = $state<'right' | 'wrong'>()
 
-  constructor(question: string) {
-    this.question = question
+  constructor(request: Request, isGoal = false) {
+    this.request = request
+    this.isGoal = isGoal
+  }
+
+  get given(): Given {
+    return { run: this.request.run, question: this.request.question, sql: this.answer?.sql ?? '' }
+  }
+
+  /** Every call to a model that was made for this turn. */
+  get modelCalls(): Step[] {
+    const own = [...(this.answer?.steps ?? this.steps), ...this.laterSteps].filter(({ kind }) => kind === 'model')
+    return [...own, ...this.findings.flatMap(({ modelCalls }) => modelCalls)]
   }
 
   /** What is happening now, in plain words. */
   get activity(): string {
     if (this.stopping) return 'Stopping'
+    const answered = this.findings.filter(({ answer }) => answer).length
+    if (answered < this.findings.length) return `Answering question ${answered + 1} of ${this.findings.length}`
     return (this.steps.findLast(({ status }) => status === 'running') ?? this.steps.at(-1))?.label ?? 'Getting started'
   }
 
   apply(event: RunEvent): void {
     switch (event.type) {
       case 'step':
+        // A finding may have waited for its turn.
+        if (this.steps.length === 0) this.startedAt = Date.now()
         this.steps = [...this.steps.filter(({ index }) => index !== event.step.index), event.step].sort(
           (a, b) => a.index - b.index,
         )
@@ -53,7 +74,7 @@ export class Turn {
     }
   }
 
-  /** Ends a turn whose run never started. */
+  /** Ends a turn whose run will send no `end`. */
   fail(problem: Problem): void {
     this.answer = {
       status: 'failed',
@@ -64,7 +85,9 @@ export class Turn {
       figures: [],
       explanation: [],
       choices: [],
-      steps: [],
+      notes: [],
+      skills: [],
+      steps: this.steps,
       sql: '',
       result: null,
       chart: null,

@@ -6,6 +6,7 @@
   import { countOf } from '../values/quantities'
   import Grid from './Grid.svelte'
   import { ResultRows } from './rows.svelte'
+  import Statistics from './Statistics.svelte'
 
   /** Shows the result that it was created with: key it by the result's id. */
   let { result, lit }: { result: Result; lit: Place[] } = $props()
@@ -15,6 +16,8 @@
     const { id } = result
     return new ResultRows(result, (offset, limit) => backend.page(id, offset, limit))
   })
+
+  let summarised = $state(false)
 
   onDestroy(() => rows.close())
 </script>
@@ -30,7 +33,13 @@
       <span class="caution" role="alert">{rows.failure}</span>
       <Button size="small" onclick={() => rows.retry()}>Try again</Button>
     {/if}
+    {#if rows.total > 1}
+      <button class="toggle" aria-expanded={summarised} onclick={() => (summarised = !summarised)}>
+        {summarised ? 'Hide statistics' : 'Statistics'}
+      </button>
+    {/if}
   </footer>
+  {#if summarised}<Statistics {result} />{/if}
 {/if}
 
 <style>
@@ -53,6 +62,13 @@
   .count {
     flex: none;
     font-variant-numeric: tabular-nums;
+  }
+
+  .toggle {
+    margin-left: auto;
+    color: var(--accent-text);
+    font-weight: 500;
+    white-space: nowrap;
   }
 
   .caution {

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import Field from './Field.svelte'
+  import Field from '../ui/Field.svelte'
   import type { SettingsForm } from './form.svelte'
 
   let { form }: { form: SettingsForm } = $props()

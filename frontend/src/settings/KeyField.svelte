@@ -1,6 +1,6 @@
 <script lang="ts">
   import Button from '../ui/Button.svelte'
-  import Field from './Field.svelte'
+  import Field from '../ui/Field.svelte'
   import type { SettingsForm } from './form.svelte'
 
   let { form }: { form: SettingsForm } = $props()

@@ -3,7 +3,7 @@
   import ChevronsUpDown from '@lucide/svelte/icons/chevrons-up-down'
   import { Combobox } from 'bits-ui'
   import { countOf } from '../values/quantities'
-  import Field from './Field.svelte'
+  import Field from '../ui/Field.svelte'
   import type { SettingsForm } from './form.svelte'
   import { searchModels } from './models'
 

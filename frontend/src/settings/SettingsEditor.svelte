@@ -11,6 +11,7 @@
   import { SettingsForm } from './form.svelte'
   import KeyField from './KeyField.svelte'
   import ModelField from './ModelField.svelte'
+  import PlannerFields from './PlannerFields.svelte'
   import ProviderChoice from './ProviderChoice.svelte'
   import type { SettingsStore } from './store.svelte'
 
@@ -29,7 +30,7 @@
 </script>
 
 <form {onsubmit} oninput={() => (form.outcome = undefined)}>
-  <div class="fields">
+  <div class="dialog-body">
     <ProviderChoice providers={settings.providers} chosen={form.provider} onchoose={(id) => form.choose(id)} />
     {#key form.connection}
       {#if hosted}<KeyField {form} />{:else}<AddressField {form} />{/if}
@@ -39,11 +40,12 @@
       <div class="advanced">
         {#if hosted}<AddressField {form} />{:else}<KeyField {form} />{/if}
         <AnsweringFields {form} />
+        <PlannerFields bind:planner={form.planner} providers={settings.providers} />
       </div>
     </Disclosure>
   </div>
 
-  <footer>
+  <footer class="dialog-footer">
     {#if settings.notice}<Notice tone="caution" message={settings.notice} />{/if}
     {#if form.outcome}<Notice {...form.outcome} />{/if}
     <div class="buttons">
@@ -66,27 +68,11 @@
     min-height: 0;
   }
 
-  .fields,
   .advanced {
     display: grid;
     grid-template-columns: minmax(0, 1fr);
     gap: 16px;
-  }
-
-  .fields {
-    padding: 6px 12px 18px 24px;
-    overflow-y: scroll;
-  }
-
-  .advanced {
     padding-top: 12px;
-  }
-
-  footer {
-    display: grid;
-    gap: 10px;
-    padding: 14px 24px;
-    border-top: 1px solid var(--line);
   }
 
   .buttons {

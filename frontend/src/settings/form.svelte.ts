@@ -1,5 +1,6 @@
 import { toProblem } from '../bridge/problem'
-import type { Backend, Connection, Limits, ModelChoice, ProviderId, ProviderSettings, Settings } from '../bridge/types'
+import type { Backend } from '../bridge/backend'
+import type { Connection, Limits, ModelChoice, PlannerSettings, ProviderId, ProviderSettings, Settings } from '../bridge/types'
 import type { SettingsStore } from './store.svelte'
 
 interface Outcome {
@@ -11,6 +12,7 @@ interface Outcome {
 export class SettingsForm {
   connection: Connection
   readonly limits: Limits
+  planner: PlannerSettings
   models = $state.raw<ModelChoice[]>([])
   listing = $state(false)
   /** Why the provider's models could not be listed, or empty. */
@@ -31,6 +33,7 @@ export class SettingsForm {
     this.connection = $state.raw(this.#connectionOf(settings.provider))
     const { mode, timeout_seconds, max_retries, max_rows } = settings
     this.limits = $state({ mode, timeout_seconds, max_retries, max_rows })
+    this.planner = $state({ ...settings.planner })
   }
 
   /** The chosen provider, as it is saved. */
@@ -76,7 +79,7 @@ export class SettingsForm {
     return this.#attempt('saving', async () => {
       const connection = this.#entered()
       const noticeBefore = this.#store.current?.notice
-      const { notice } = await this.#store.save({ connection, ...this.limits })
+      const { notice } = await this.#store.save({ connection, planner: { ...this.planner }, ...this.limits })
       this.connection.key = ''
       if (notice && (connection.key || notice !== noticeBefore)) return { tone: 'good', message: 'Your settings are in use.' }
       this.#store.open = false

@@ -31,7 +31,7 @@
         <Button variant="primary" size="large" onclick={() => workspace.pickFile()}>
           <FolderOpen size={17} />Open a file
         </Button>
-        <Button size="large" onclick={() => workspace.openSample()}><Store size={17} />Try a sample</Button>
+        <Button size="large" onclick={() => workspace.openSample('shop')}><Store size={17} />Try a sample</Button>
       </div>
     </section>
 

@@ -1,6 +1,6 @@
 import { vi, type Mock } from 'vitest'
-import type { Backend } from '../bridge/types'
-import { database, settings } from './fixtures'
+import type { Backend } from '../bridge/backend'
+import { database, notes, settings } from './fixtures'
 
 export type FakeBackend = { [Method in keyof Backend]: Mock<Backend[Method]> }
 
@@ -14,9 +14,19 @@ export function fakeBackend(): FakeBackend {
     closeDatabase: vi.fn(() => Promise.resolve()),
     countRows: vi.fn(() => Promise.resolve(1234)),
     ask: vi.fn(() => Promise.resolve()),
-    doubleCheck: vi.fn<Backend['doubleCheck']>(() => Promise.resolve({ agreement: 'agrees', message: 'The same result.', ways: [] })),
+    doubleCheck: vi.fn<Backend['doubleCheck']>(() => Promise.resolve({ agreement: 'agrees', message: 'The same result.', ways: [], steps: [] })),
+    investigate: vi.fn(() => Promise.resolve()),
+    learn: vi.fn(() => Promise.resolve({ note: null, steps: [] })),
+    markRight: vi.fn(() => Promise.resolve()),
+    markWrong: vi.fn((_request, { question }, fault) => Promise.resolve(`${question} (${fault})`)),
     stop: vi.fn(() => Promise.resolve()),
     page: vi.fn(() => Promise.resolve({ rows: [], total: 0, complete: true, notice: '' })),
+    statistics: vi.fn(() => Promise.resolve({ rows: 0, whole: true, columns: [] })),
+    notes: vi.fn(() => Promise.resolve(notes())),
+    saveNote: vi.fn((_database, note) => Promise.resolve(notes(note))),
+    deleteNote: vi.fn(() => Promise.resolve(notes())),
+    privacy: vi.fn<Backend['privacy']>(() => Promise.resolve({ share: 'results', hidden: [] })),
+    setPrivacy: vi.fn((_database, privacy) => Promise.resolve(privacy)),
     settings: vi.fn(() => Promise.resolve(settings())),
     saveSettings: vi.fn(() => Promise.resolve(settings())),
     forgetKey: vi.fn(() => Promise.resolve(settings())),
@@ -25,5 +35,6 @@ export function fakeBackend(): FakeBackend {
     copyText: vi.fn(() => Promise.resolve()),
     onRunEvent: vi.fn(),
     onFiles: vi.fn(),
+    onLost: vi.fn(),
   }
 }

@@ -1,4 +1,4 @@
-import type { Answer, Cell, Database, Result, ResultColumn, Settings, Table } from '../bridge/types'
+import type { Answer, Cell, Database, Note, Notes, Result, ResultColumn, Settings, Table } from '../bridge/types'
 
 export const integer = (value: number | string): Cell => ({ kind: 'integer', text: String(value) })
 export const real = (value: number | string): Cell => ({ kind: 'real', text: String(value) })
@@ -31,6 +31,8 @@ export function answer(changes: Partial<Answer>): Answer {
     figures: [],
     explanation: [],
     choices: [],
+    notes: [],
+    skills: [],
     steps: [],
     sql: '',
     result: null,
@@ -41,6 +43,10 @@ export function answer(changes: Partial<Answer>): Answer {
   }
 }
 
+export function notes(...entries: Note[]): Notes {
+  return { file: '/data/shop.memory.md', notice: '', entries, cards: [], card_folder: '/data/shop.skills' }
+}
+
 export function settings(changes: Partial<Settings> = {}): Settings {
   return {
     provider: 'openai',
@@ -48,6 +54,7 @@ export function settings(changes: Partial<Settings> = {}): Settings {
       { id: 'openai', name: 'OpenAI', needs_key: true, base_url: 'https://a.test', model: 'small', key: 'keyring' },
       { id: 'gemini', name: 'Gemini', needs_key: true, base_url: 'https://b.test', model: 'flash', key: 'none' },
     ],
+    planner: { provider: '', model: '', max_steps: 25 },
     mode: 'auto',
     timeout_seconds: 30,
     max_retries: 5,

@@ -1,17 +1,21 @@
 <script lang="ts">
   import ChevronRight from '@lucide/svelte/icons/chevron-right'
-  import type { Snippet } from 'svelte'
+  import { tick, type Snippet } from 'svelte'
 
   let { label, children }: { label: string; children: Snippet } = $props()
 
-  function reveal({ currentTarget }: { currentTarget: HTMLDetailsElement }) {
+  let open = $state(false)
+
+  async function reveal({ currentTarget }: { currentTarget: HTMLDetailsElement }) {
+    open = currentTarget.open
+    await tick()
     if (currentTarget.open) currentTarget.scrollIntoView({ block: 'nearest' })
   }
 </script>
 
 <details ontoggle={reveal}>
   <summary><ChevronRight size={15} />{label}</summary>
-  {@render children()}
+  {#if open}{@render children()}{/if}
 </details>
 
 <style>

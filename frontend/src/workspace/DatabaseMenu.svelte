@@ -1,8 +1,10 @@
 <script lang="ts">
+  import Building from '@lucide/svelte/icons/building'
   import Check from '@lucide/svelte/icons/check'
   import ChevronsUpDown from '@lucide/svelte/icons/chevrons-up-down'
   import Database from '@lucide/svelte/icons/database'
   import FolderOpen from '@lucide/svelte/icons/folder-open'
+  import Landmark from '@lucide/svelte/icons/landmark'
   import Lock from '@lucide/svelte/icons/lock'
   import Store from '@lucide/svelte/icons/store'
   import X from '@lucide/svelte/icons/x'
@@ -11,6 +13,12 @@
   import type { Workspace } from './workspace.svelte'
 
   let { workspace, open }: { workspace: Workspace; open: OpenDatabase } = $props()
+
+  const samples = [
+    { name: 'shop', title: 'shop', Icon: Store },
+    { name: 'company', title: 'company', Icon: Building },
+    { name: 'finance', title: 'bank', Icon: Landmark },
+  ] as const
 </script>
 
 <DropdownMenu.Root>
@@ -44,9 +52,11 @@
       <DropdownMenu.Item class="popup-item" onSelect={() => workspace.pickFile()}>
         <FolderOpen size={16} />Open another file
       </DropdownMenu.Item>
-      <DropdownMenu.Item class="popup-item" onSelect={() => workspace.openSample()}>
-        <Store size={16} />Try a sample
-      </DropdownMenu.Item>
+      {#each samples as { name, title, Icon } (name)}
+        <DropdownMenu.Item class="popup-item" onSelect={() => workspace.openSample(name)}>
+          <Icon size={16} />Try the sample {title}
+        </DropdownMenu.Item>
+      {/each}
       <DropdownMenu.Separator class="popup-separator" />
       <DropdownMenu.Item class="popup-item" onSelect={() => workspace.close(open)}>
         <X size={16} />

@@ -1,4 +1,5 @@
-import type { Backend, Database } from '../bridge/types'
+import type { Backend } from '../bridge/backend'
+import type { Database } from '../bridge/types'
 import { Conversation } from '../conversation/conversation.svelte'
 import type { Runs } from '../conversation/runs'
 import { RowCounts } from '../tables/rowCounts.svelte'

@@ -1,5 +1,6 @@
 import { toProblem } from '../bridge/problem'
-import type { Backend, Database } from '../bridge/types'
+import type { Backend } from '../bridge/backend'
+import type { Database, SampleName } from '../bridge/types'
 import type { Runs } from '../conversation/runs'
 import { OpenDatabase } from './openDatabase.svelte'
 
@@ -34,9 +35,9 @@ export class Workspace {
     }
   }
 
-  openSample(): Promise<void> {
+  openSample(name: SampleName): Promise<void> {
     this.failure = undefined
-    return this.#enqueue('the sample', () => this.#backend.openSample())
+    return this.#enqueue('the sample', () => this.#backend.openSample(name))
   }
 
   async close(open: OpenDatabase): Promise<void> {

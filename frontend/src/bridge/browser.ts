@@ -1,0 +1,53 @@
+import { bridgeOver, type Backend } from './backend'
+import { toError } from './problem'
+import { Socket } from './socket'
+
+/** The backend of a page that `sql-agent ui` serves. */
+export function browserBackend(): Backend {
+  const token = new URLSearchParams(location.search).get('token') ?? ''
+  const socket = new Socket(`ws://${location.host}/bridge?${new URLSearchParams({ token })}`)
+  const bridge = bridgeOver((method, args) => socket.call(method, args))
+
+  // A browser gives no paths. A chosen file goes by a made-up one until it is opened, which uploads it.
+  const chosen = new Map<string, File>()
+  function choose(file: File): string {
+    const path = `chosen/${file.name}`
+    chosen.set(path, file)
+    return path
+  }
+
+  return {
+    ...bridge,
+    async openDatabase(path) {
+      const file = chosen.get(path)
+      return bridge.openDatabase(file ? await upload(file, token) : path)
+    },
+    launchFile: () => socket.call('LaunchFile', []) as Promise<string>,
+    async pickFile() {
+      const file = await showFileDialog()
+      return file ? choose(file) : ''
+    },
+    copyText: async (text) => navigator.clipboard.writeText(text),
+    onRunEvent: (listener) => (socket.onevent = listener),
+    onFiles: (listener) => addEventListener('drop', ({ dataTransfer }) => listener(Array.from(dataTransfer?.files ?? [], choose))),
+    onLost: (listener) => (socket.onlost = listener),
+  }
+}
+
+function showFileDialog(): Promise<File | undefined> {
+  const input = Object.assign(document.createElement('input'), { type: 'file' })
+  return new Promise((resolve) => {
+    input.onchange = input.oncancel = () => resolve(input.files?.[0])
+    input.click()
+  })
+}
+
+/** Gives the path of the app's copy. */
+async function upload(file: File, token: string): Promise<string> {
+  const response = await fetch(`/upload?${new URLSearchParams({ token, name: file.name })}`, { method: 'POST', body: file }).catch(() => {
+    throw toError({ kind: 'bad_file', message: 'The browser could not hand it over. Check that it is a file, and that the app is still running.' })
+  })
+  const text = await response.text()
+  if (!response.ok) throw toError({ kind: 'bad_file', message: text })
+  return text
+}

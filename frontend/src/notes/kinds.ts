@@ -1,0 +1,34 @@
+import type { Note } from '../bridge/types'
+
+interface Kind {
+  kind: Note['kind']
+  heading: string
+  /** Shown while there is no note of the kind. */
+  hint: string
+  /** The button that adds one. Examples come from answers alone. */
+  add?: string
+  /** The names of the form's fields. */
+  subject?: string
+  text: string
+}
+
+export const kinds: Kind[] = [
+  { kind: 'note', heading: 'Notes', hint: 'A rule to follow, such as “Leave test accounts out”.', add: 'Add a note', text: 'Note' },
+  {
+    kind: 'term',
+    heading: 'Business terms',
+    hint: 'What your own words mean, such as “active customer”.',
+    add: 'Add a term',
+    subject: 'Term',
+    text: 'Meaning',
+  },
+  {
+    kind: 'description',
+    heading: 'Tables and columns',
+    hint: 'What a table or a column holds, where its name does not say.',
+    add: 'Describe one',
+    subject: 'Table or column',
+    text: 'Description',
+  },
+  { kind: 'example', heading: 'Confirmed answers', hint: 'Mark an answer as right to keep it here.', subject: 'Question', text: 'SQL' },
+]

@@ -1,0 +1,65 @@
+<script lang="ts">
+  import { SvelteSet } from 'svelte/reactivity'
+  import Progress from '../answer/Progress.svelte'
+  import Prose from '../answer/Prose.svelte'
+  import Remarks from '../answer/Remarks.svelte'
+  import type { Remedy } from '../answer/remedies'
+  import type { Turn } from '../conversation/turn.svelte'
+  import Inspector from '../inspector/Inspector.svelte'
+  import Finding from './Finding.svelte'
+
+  interface Props {
+    turn: Turn
+    ondoublecheck: (finding: Turn) => void
+    onremedy?: (remedy: Remedy) => void
+  }
+
+  let { turn, ondoublecheck, onremedy }: Props = $props()
+
+  const answer = $derived(turn.answer)
+  const unfolded = new SvelteSet<Turn>()
+  const items: (Finding | undefined)[] = $state([])
+
+  function toggle(finding: Turn) {
+    if (!unfolded.delete(finding)) unfolded.add(finding)
+  }
+
+  function show(number: number) {
+    const finding = turn.findings[number - 1]
+    if (!finding) return
+    unfolded.add(finding)
+    void items[number - 1]?.reveal()
+  }
+</script>
+
+<div class="report" data-status={answer?.status ?? 'running'} aria-busy={!answer}>
+  {#if answer}
+    {#if answer.text}<Prose text={answer.text} figures={answer.figures} oncite={show} />{/if}
+    <Remarks {answer} {onremedy} />
+  {:else}
+    <Progress activity={turn.activity} startedAt={turn.startedAt} />
+  {/if}
+
+  {#if turn.findings.length > 0}
+    <ol class="plain-list" aria-label="Findings">
+      {#each turn.findings as finding, index (finding)}
+        <Finding bind:this={items[index]} {finding} number={index + 1} open={unfolded.has(finding)} ontoggle={() => toggle(finding)} {ondoublecheck} />
+      {/each}
+    </ol>
+  {/if}
+
+  <Inspector {turn} />
+</div>
+
+<style>
+  .report {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    gap: 14px;
+  }
+
+  ol {
+    border: 1px solid var(--line);
+    border-radius: var(--radius-large);
+  }
+</style>
