@@ -48,7 +48,7 @@ func TestGridReachesTheLastOfVeryManyRows(t *testing.T) {
 	w := desktopWith(t, model).Launch(ordersFile(t))
 
 	w.Ask("List everything")
-	w.WaitForAll(".answer footer", "300,000 rows")
+	w.WaitForAll(".answer footer .count", "300,000 rows")
 	w.Click("Result")
 	w.Press("ctrl+End")
 
