@@ -13,12 +13,12 @@ import (
 
 const northSQL = "SELECT sum(revenue) FROM sales WHERE region = 'North'"
 
-func withMemory(t *testing.T, replies ...llmtest.Reply) (server *llmtest.Server, db, memory string) {
+func withMemory(t *testing.T, replies ...llmtest.Reply) (server *llmtest.Server, memory string) {
 	t.Helper()
-	server, db = setUp(t, replies...), testkit.Database(t, sales)
+	server, db := setUp(t, replies...), testkit.Database(t, sales)
 	t.Setenv("SQL_AGENT_MEMORY_ENABLED", "")
 	t.Setenv("DATABASE_FILE", db)
-	return server, db, strings.TrimSuffix(db, filepath.Ext(db)) + ".memory.md"
+	return server, strings.TrimSuffix(db, filepath.Ext(db)) + ".memory.md"
 }
 
 func read(path string) string {
@@ -33,7 +33,7 @@ func last(server *llmtest.Server, back int) string {
 
 func TestANoteIsWrittenOnceAndReused(t *testing.T) {
 	const note = "Takings are the sum of sales.revenue."
-	server, _, memory := withMemory(t)
+	server, memory := withMemory(t)
 	for _, reply := range []string{"The revenue of North comes to 1102.", "North has the highest revenue.", "NONE", note, "Takings are the sum of the sales revenue"} {
 		server.Script(append(answered(northSQL), llmtest.Text(reply))...)
 		run(t, "ask", "Takings of North?")
@@ -53,7 +53,7 @@ func TestANoteIsWrittenOnceAndReused(t *testing.T) {
 
 func TestMarkingAnAnswer(t *testing.T) {
 	none := llmtest.Text("NONE")
-	server, _, memory := withMemory(t, append(answered("SELECT sum(revenue) FROM sales"), none)...)
+	server, memory := withMemory(t, append(answered("SELECT sum(revenue) FROM sales"), none)...)
 	server.Script(append(answered(northSQL), none)...)
 	server.Script(append(answered(northSQL), none)...)
 	got := runWith(t, "/right\nWhat is our revenue?\n/wrong we own only North\n/right\n/new\nWhat is our own revenue?\n/quit\nNever asked", "chat")

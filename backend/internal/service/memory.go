@@ -55,7 +55,7 @@ func (s *Service) Learn(ctx context.Context, conversation *Conversation, run str
 	memory, off := conversation.database.Memory()
 	answered, _, kept := conversation.find(run)
 	if off != nil || !kept || !answer.Teaches() || answered.policy.Share != privacy.Results {
-		return learnt, nil //nolint:nilerr // there is nothing to do
+		return learnt, nil
 	}
 	asking, err := s.prepare(ctx, conversation, answered.Question)
 	if err != nil || !asking.policy.Equal(answered.policy) {
@@ -67,7 +67,7 @@ func (s *Service) Learn(ctx context.Context, conversation *Conversation, run str
 	endTrace(&agent.Answer{Text: note.Text, Steps: steps})
 	// The answer stands without a note, and the step says why there is none.
 	if learnt.Steps = steps; err != nil || note.Text == "" {
-		return learnt, nil //nolint:nilerr
+		return learnt, nil
 	}
 	if note, err = memory.Add(note); err == nil {
 		learnt.Note = &note
