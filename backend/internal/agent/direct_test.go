@@ -18,6 +18,7 @@ func TestMistakesThatNeedNoModelAreMended(t *testing.T) {
 		"a value's case":     {"How many customers are in france?", "SELECT count(*) FROM customers WHERE country = 'france'", "1"},
 		"another dialect":    {"Which order has the highest amount?", "SELECT TOP 1 id FROM orders ORDER BY amount DESC", "2"},
 		"the wrong way up":   {"Which order has the highest amount?", "SELECT id FROM orders ORDER BY amount ASC LIMIT 1", "2"},
+		"last answer's year": {"What is the total amount in 2025?", "SELECT sum(amount) FROM orders WHERE 2023 + customer_id = 2024", "12"},
 		"an invented filter": {"How many customers are there?", "SELECT count(*) FROM customers WHERE country = 'Spain'", "2"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -36,6 +37,12 @@ func TestAQueryThatDoesNotFitTheQuestionIsUnsure(t *testing.T) {
 	h := newHarness(t, shop, fenced("SELECT name FROM customers"), llmtest.Text("Acme and Bolt."))
 	h.Mode, h.Limits.Retries = agent.Direct, 0
 	h.warns(h.ask("What is the average amount of orders?"), agent.LowConfidence)
+}
+
+func TestAnOrderIsNoRequestToSort(t *testing.T) {
+	h := newHarness(t, shop, fenced("SELECT avg(amount) FROM orders"), llmtest.Text("It is 14."))
+	h.Mode = agent.Direct
+	h.expect(h.ask("What is the average order amount?"), agent.Answered, "It is 14.", 2)
 }
 
 func TestABetterCandidateWins(t *testing.T) {

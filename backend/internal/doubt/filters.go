@@ -77,6 +77,25 @@ func (d *doubter) missingNumbers() {
 	}
 }
 
+var year = regexp.MustCompile(`\b(?:19|20)\d\d\b`)
+
+// otherYear finds a filter that equals another year than the only one asked about, as when it is copied from an earlier query.
+func (d *doubter) otherYear() {
+	asked := year.FindAllString(d.question, -1)
+	if len(asked) != 1 || strings.Contains(d.tree.SQL, asked[0]) || d.asks(words.Comparing) {
+		return
+	}
+	for _, test := range d.parts {
+		if !test.Is("=", "LIKE") || !test.Args[1].IsLiteral() {
+			continue
+		}
+		if literal := d.tree.Text(test.Args[1].Span); year.MatchString(literal) {
+			d.doubt("it looks at %s, and not at %s", year.FindString(literal), asked[0]).Fix = replace(test.Args[1].Span, year.ReplaceAllString(literal, asked[0]))
+			return
+		}
+	}
+}
+
 // inventedFilters finds a test against a value that nobody mentioned.
 func (d *doubter) inventedFilters() {
 	for _, s := range d.tree.Selects {

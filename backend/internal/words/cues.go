@@ -31,7 +31,7 @@ var (
 	OtherThan        = cue(`other than|(?:that|which) (?:is|are) not`)
 	Both             = cue(`both|and also`)
 	Either           = cue(`or|either`)
-	Sorting          = cue(`(?:in|the) (?:\w+ )?order|order(?:ed)? by|ordered|sort|sorted|ascending|descending|alphabetical|alphabetically|ranked`)
+	Sorting          = cue(`(?:in|the) (?:\w+ )?order of|in (?:the )?(?:\w+(?:ing|ical)|reversed?) order|order(?:ed)? by|ordered|sort|sorted|ascending|descending|alphabetical|alphabetically|ranked`)
 	Threshold        = cue(`(?:at least|at most|more than|less than|fewer than|over|exactly) ` + quantity + ` (?:different |distinct )?[a-z]+|more than once`)
 	Having           = cue(`at least (?:one|1)`)
 	Benchmark        = cue(`(?:than|above|below|over|under)(?: that of)?(?: the| its| their)?(?: overall)? (?:average|mean|minimum|maximum|lowest|highest|any|all|every)`)
