@@ -2,15 +2,21 @@ package main
 
 import (
 	"context"
+	goruntime "runtime"
 	"slices"
 	"strings"
 	"sync"
 
+	"github.com/wailsapp/wails/v2/pkg/menu"
+	"github.com/wailsapp/wails/v2/pkg/menu/keys"
 	"github.com/wailsapp/wails/v2/pkg/runtime"
+
+	"sqlqueryagent/backend/desktop"
 )
 
 // App is the part of the page's backend that needs the window itself.
 type App struct {
+	program *desktop.Program
 	ctx     context.Context
 	started chan struct{}
 
@@ -60,7 +66,53 @@ func (a *App) LaunchFile() string {
 }
 
 // PickFile shows the system's file dialog. It returns "" when that is cancelled.
-func (a *App) PickFile() (string, error) {
+func (a *App) PickFile(title string) (string, error) {
 	// No filter: databases go by many endings, and macOS offers no way round one.
-	return runtime.OpenFileDialog(a.window(), runtime.OpenDialogOptions{Title: "Open a database"})
+	return runtime.OpenFileDialog(a.window(), runtime.OpenDialogOptions{Title: title})
+}
+
+func (a *App) chooseFile(name string) (string, error) {
+	return runtime.SaveFileDialog(a.window(), runtime.SaveDialogOptions{Title: "Save as", DefaultFilename: name, CanCreateDirectories: true})
+}
+
+// KeepSize remembers the window's size for the next start.
+func (a *App) KeepSize() {
+	ctx, size := a.window(), a.program.Size()
+	if runtime.WindowIsMinimised(ctx) || runtime.WindowIsFullscreen(ctx) {
+		return
+	}
+	if size.Maximised = runtime.WindowIsMaximised(ctx); !size.Maximised {
+		size.Width, size.Height = runtime.WindowGetSize(ctx)
+	}
+	a.program.KeepSize(size)
+}
+
+// menu sends the page a command for each item. They are listed in frontend/src/bridge/backend.ts.
+func (a *App) menu() *menu.Menu {
+	command := func(name string) menu.Callback {
+		return func(*menu.CallbackData) { runtime.EventsEmit(a.window(), "command", name) }
+	}
+	bar, isMac := menu.NewMenu(), goruntime.GOOS == "darwin"
+	if isMac {
+		bar.Append(menu.AppMenu())
+	}
+	file := bar.AddSubmenu("File")
+	file.AddText("New Conversation", keys.CmdOrCtrl("n"), command("new"))
+	file.AddText("Open Database…", keys.CmdOrCtrl("o"), command("open"))
+	file.AddText("Save Conversation as Report…", keys.CmdOrCtrl("s"), command("report"))
+	file.AddText("Close Database", keys.CmdOrCtrl("w"), command("close"))
+	file.AddSeparator()
+	file.AddText("Settings…", keys.CmdOrCtrl(","), command("settings"))
+	if isMac { // without this menu, copy and paste do not work there
+		bar.Append(menu.EditMenu())
+	} else {
+		file.AddText("Quit", keys.CmdOrCtrl("q"), func(*menu.CallbackData) { runtime.Quit(a.window()) })
+	}
+	view := bar.AddSubmenu("View")
+	view.AddText("Board", keys.CmdOrCtrl("b"), command("board"))
+	view.AddText("Search Conversations", keys.CmdOrCtrl("f"), command("search"))
+	if isMac {
+		bar.Append(menu.WindowMenu())
+	}
+	return bar
 }

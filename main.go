@@ -24,22 +24,28 @@ var icon []byte
 
 func main() {
 	app := newApp(os.Args[1:])
-	bridge, stop := desktop.Start(app.sendRunEvent)
+	app.program = desktop.Start(desktop.Window{SendRunEvent: app.sendRunEvent, ChooseFile: app.chooseFile})
+	size, state := app.program.Size(), options.Normal
+	if size.Maximised {
+		state = options.Maximised
+	}
 	err := wails.Run(&options.App{
-		Title:          title,
-		Width:          1240,
-		Height:         820,
-		MinWidth:       820,
-		MinHeight:      560,
-		AssetServer:    &assetserver.Options{Assets: frontend.Files()},
-		DragAndDrop:    &options.DragAndDrop{EnableFileDrop: true},
-		Bind:           []any{app, bridge},
-		ErrorFormatter: desktop.FormatError,
-		Logger:         silentLogger{},
-		OnStartup:      app.start,
-		OnShutdown:     func(context.Context) { stop() },
-		Mac:            &mac.Options{OnFileOpen: app.openFile, About: &mac.AboutInfo{Title: title, Icon: icon}},
-		Linux:          &linux.Options{Icon: icon, ProgramName: "sql-query-agent", WebviewGpuPolicy: linux.WebviewGpuPolicyNever},
+		Title:            title,
+		Width:            size.Width,
+		Height:           size.Height,
+		WindowStartState: state,
+		Menu:             app.menu(),
+		MinWidth:         820,
+		MinHeight:        560,
+		AssetServer:      &assetserver.Options{Assets: frontend.Files()},
+		DragAndDrop:      &options.DragAndDrop{EnableFileDrop: true},
+		Bind:             []any{app, app.program.Methods},
+		ErrorFormatter:   desktop.FormatError,
+		Logger:           silentLogger{},
+		OnStartup:        app.start,
+		OnShutdown:       func(context.Context) { app.program.Stop() },
+		Mac:              &mac.Options{OnFileOpen: app.openFile, About: &mac.AboutInfo{Title: title, Icon: icon}},
+		Linux:            &linux.Options{Icon: icon, ProgramName: "sql-query-agent", WebviewGpuPolicy: linux.WebviewGpuPolicyNever},
 	})
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "The window could not be opened:", err)

@@ -6,28 +6,83 @@ package desktop
 import (
 	"context"
 	"encoding/json"
+	"os"
+	"path/filepath"
 
 	"sqlqueryagent/backend/internal/bridge"
 	"sqlqueryagent/backend/internal/config"
 	"sqlqueryagent/backend/internal/problem"
 	"sqlqueryagent/backend/internal/service"
+	"sqlqueryagent/backend/internal/sharedfile"
 	"sqlqueryagent/backend/internal/workspace"
 )
 
-// Start returns the methods for the page to call, and the function that shuts
-// down what they opened. A setting that cannot be used fails each call with its
-// reason, because a program started by double-click has nowhere else to say it.
-func Start(sendRunEvent func(event any)) (methods any, stop func()) {
+// Window is what only the window can do.
+type Window struct {
+	SendRunEvent func(event any)
+	// ChooseFile shows the dialog for saving, and returns "" when that is cancelled.
+	ChooseFile func(name string) (path string, err error)
+}
+
+// Program is all that stands behind the window.
+type Program struct {
+	// Methods are for the page to call.
+	Methods any
+	// Stop shuts down what they opened.
+	Stop     func()
+	sizeFile string
+}
+
+// Start makes a setting that cannot be used fail each call with its reason,
+// because a program started by double-click has nowhere else to say it.
+func Start(window Window) *Program {
 	cfg, err := config.Load(config.Overrides{})
 	if err != nil {
-		return bridge.Broken(err), func() {}
+		return &Program{Methods: bridge.Broken(err), Stop: func() {}}
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	svc := service.New(cfg)
-	open := workspace.New(cfg, svc, func(event workspace.RunEvent) { sendRunEvent(event) })
-	return bridge.New(ctx, cfg, svc, open), func() {
+	open := workspace.New(cfg, svc, workspace.Screen{
+		Send: func(event workspace.RunEvent) { window.SendRunEvent(event) },
+		ChooseFile: func(name string) (workspace.Destination, error) {
+			path, err := window.ChooseFile(name)
+			return workspace.Destination{Path: withEnding(path, filepath.Ext(name))}, err
+		},
+	})
+	return &Program{bridge.New(ctx, cfg, svc, open), func() {
 		cancel()
 		_, _ = open.Close(), svc.Close()
+	}, filepath.Join(cfg.DataDir(), "window.json")}
+}
+
+// withEnding adds one that was left off, unless that names a file which the dialog has not asked about replacing.
+func withEnding(path, ending string) string {
+	if _, err := os.Lstat(path + ending); path == "" || filepath.Ext(path) != "" || err == nil {
+		return path
+	}
+	return path + ending
+}
+
+// Size is the window's. Width and Height are those that it has when it is not maximised.
+type Size struct {
+	Width     int  `json:"width"`
+	Height    int  `json:"height"`
+	Maximised bool `json:"maximised"`
+}
+
+// Size returns the one that was kept, or else the usual one.
+func (p *Program) Size() Size {
+	var size Size
+	if content, err := os.ReadFile(p.sizeFile); err != nil || json.Unmarshal(content, &size) != nil || size.Width <= 0 || size.Height <= 0 {
+		return Size{Width: 1240, Height: 820}
+	}
+	return size
+}
+
+// KeepSize is best effort: a window can do without it.
+func (p *Program) KeepSize(size Size) {
+	if content, _ := json.Marshal(size); p.sizeFile != "" {
+		_ = sharedfile.Replace(p.sizeFile, content)
 	}
 }
 

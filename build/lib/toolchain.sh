@@ -55,13 +55,19 @@ need_window_libraries() {
 
 need_window_test_tools() {
   if have apt-get; then
-    apt_install xvfb xauth xdotool openbox dbus dbus-x11 gnome-keyring fonts-dejavu-core imagemagick
+    apt_install xvfb xauth xdotool openbox dbus dbus-x11 gnome-keyring fonts-dejavu-core imagemagick libreoffice-calc
     return
   fi
   local name
-  for name in Xvfb xauth xdotool openbox dbus-daemon gnome-keyring-daemon import; do
+  for name in Xvfb xauth xdotool openbox dbus-daemon gnome-keyring-daemon import soffice; do
     need_command "$name"
   done
+}
+
+# The app runs its built-in model with this. It fails where it cannot be had.
+need_llama_server() {
+  use_tool llama.cpp
+  have llama-server || conda_install llama.cpp 'llama.cpp=*=cpu*' || { have brew && attend brew install llama.cpp >&2 </dev/null; }
 }
 
 # need_browser exports SQL_AGENT_BROWSER, the path of a Chromium or Chrome, unless that is set.

@@ -6,6 +6,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { createInterface } from 'node:readline'
 import { text } from 'node:stream/consumers'
+import axe from 'axe-core'
 import { chromium } from 'playwright-core'
 
 const { SQL_AGENT_BINARY: program, SQL_AGENT_BROWSER: executablePath, SQL_AGENT_WINDOW_SCREENSHOTS: screenshots } = process.env
@@ -42,11 +43,11 @@ async function scriptedModel(t) {
 }
 
 /** Serves the app on a sample with a scripted model, and opens it in Chromium. With no sample, no database is named. */
-export async function start(t, sample) {
+export async function start(t, sample, locale = 'en-US') {
   const home = mkdtempSync(join(tmpdir(), 'sql-agent-'))
   const model = await scriptedModel(t)
   const base = `${model.url}/v1`
-  const env = { SQL_AGENT_HOME: home, SQL_AGENT_MODEL_PROVIDER: 'openrouter', SQL_AGENT_LOCAL_SERVERS: base }
+  const env = { SQL_AGENT_HOME: home, SQL_AGENT_MODEL_PROVIDER: 'openrouter', SQL_AGENT_LOCAL_SERVERS: base, HF_ENDPOINT: base }
   Object.assign(env, { OPENROUTER_BASE_URL: base, OPENROUTER_API_KEY: 'test-key', OPENROUTER_MODEL: 'scripted' })
   const database = join(home, `${sample ?? 'shop'}.db`)
   execFileSync(program, ['init-sample', '--kind', sample ?? 'shop', '--db', database], { env, cwd: home })
@@ -54,14 +55,14 @@ export async function start(t, sample) {
   const app = spawn(program, ['ui', '--json', '--no-open', '--port', '0', ...(sample ? ['--db', database] : [])], { env, cwd: home })
   const ended = once(app, 'exit')
   const [line] = await once(createInterface(app.stdout), 'line')
-  const browser = await chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] })
+  const browser = await chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'], ignoreDefaultArgs: ['--hide-scrollbars'] })
   const stop = () => (app.kill('SIGINT'), ended)
   t.after(async () => {
     await Promise.all([browser.close(), stop()])
     rmSync(home, { recursive: true })
   })
 
-  const page = await browser.newPage({ viewport: { width: 1200, height: 860 }, locale: 'en-US' })
+  const page = await browser.newPage({ viewport: { width: 1024, height: 700 }, locale, permissions: ['clipboard-read'] })
   const errors = []
   page.on('pageerror', (error) => errors.push(error.message))
   page.on('console', (message) => /Content Security Policy/.test(message.text()) && errors.push(message.text()))
@@ -76,7 +77,27 @@ export async function start(t, sample) {
     stop,
     click: (name, within = page) => within.getByRole('button', { name, exact: true }).last().click(),
     see: (words) => page.getByText(words).last().waitFor(),
-    keep: (name) => screenshots && page.screenshot({ path: join(screenshots, `${name}.png`) }),
+    /** Checks the screen with axe, in dark and in light, and saves it if a folder is named for that. */
+    async keep(name) {
+      await page.evaluate(axe.source)
+      for (const colorScheme of ['dark', 'light']) {
+        await page.emulateMedia({ colorScheme })
+        const { violations } = await page.evaluate(() => globalThis.axe.run({ resultTypes: ['violations'], preload: false }))
+        const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')
+        errors.push(...serious.map(({ id, nodes }) => `${name}, ${colorScheme}: ${id} in ${nodes[0].html} ${nodes[0].failureSummary}`))
+        if (screenshots) await page.screenshot({ path: join(screenshots, `${name}-${colorScheme}.png`) })
+      }
+    },
+    /** Chooses an item of a menu, and gives the path of the file that this downloads. */
+    async save(menu, item) {
+      const download = page.waitForEvent('download')
+      await page.getByRole('button', { name: menu }).last().click()
+      await page.getByRole('menuitem', { name: item }).click()
+      const file = await download
+      const path = join(screenshots ?? home, file.suggestedFilename())
+      await file.saveAs(path)
+      return path
+    },
     async ask(question, button = 'Ask') {
       await page.getByLabel('Your question').fill(question)
       await page.getByRole('button', { name: button, exact: true }).click()

@@ -7,9 +7,12 @@ const byStatus = 'SELECT status, count(*) AS orders FROM orders GROUP BY 1 ORDER
 
 test('a chosen file is asked about, and the answer can be seen into', async (t) => {
   const { page, model, database, errors, click, see, ask, keep } = await start(t)
+  await keep('start')
   const chooser = page.waitForEvent('filechooser')
   await click('Open a file')
   await (await chooser).setFiles(database)
+  await see('What would you like to know?')
+  await keep('welcome')
   model.replies.push(query('SELECT state FROM orders'), query(byStatus), says('Most orders are paid.'))
   await ask('How many orders have each status?')
   await page.locator('figure svg').first().waitFor()
@@ -32,7 +35,7 @@ test('a chosen file is asked about, and the answer can be seen into', async (t) 
 })
 
 test('an investigation can be stopped, and its report leads to its findings', async (t) => {
-  const { page, model, errors, click, see, ask, keep } = await start(t, 'shop')
+  const { page, model, errors, click, see, ask, keep, save } = await start(t, 'shop')
   const question = (text) => calls('ask_sql_agent', { question: text })
   model.replies.push(question('How many orders have each status?'), query(byStatus), says('Most orders are paid.'))
   model.replies.push(question('Which products sell best?'), silence)
@@ -44,6 +47,13 @@ test('an investigation can be stopped, and its report leads to its findings', as
   await click('Show finding 1')
   await page.getByRole('list', { name: 'Findings' }).locator('figure svg').first().waitFor()
   await keep('report')
+  const report = readFileSync(await save('More for Size up', 'Save as a report'), 'utf8')
+  assert.match(report, /<a href="#(\w+\/1)">\[1\].*You stopped.*<section id="\1">.*<img src="data:image\/svg/s)
+
+  await page.reload()
+  await page.getByTitle('Size up the shop').click()
+  await click('Show finding 1')
+  await page.getByRole('gridcell', { name: 'refunded' }).waitFor()
   assert.deepEqual(errors, [])
 })
 

@@ -53,6 +53,19 @@ type Agent struct {
 // New returns an agent for a model. The recipient says in plain words who runs it.
 func New(model llm.Model, recipient string) *Agent { return &Agent{model: model, recipient: recipient} }
 
+// ForgoTools tells the agent what it would else have to find out: that its model calls none.
+func (a *Agent) ForgoTools() { a.lacksTools.Store(true) }
+
+// Warm sends the opening of a question's conversation and ignores the reply, so that the server caches it.
+func (a *Agent) Warm(ctx context.Context, question Question) {
+	r := newRun(a, question, func(Event) {})
+	request := llm.Request{Messages: r.messages, MaxTokens: 1}
+	if !r.direct {
+		request.Tools = r.tools()
+	}
+	_, _, _ = r.gate.Send(ctx, r.Journal, Step{}, request, func(string) {})
+}
+
 // Gate is the way to the agent's model, with a context no larger than it was seen to read.
 func (a *Agent) Gate(share llm.Tag, context int) Gate {
 	if known := int(a.context.Load()); known > 0 {

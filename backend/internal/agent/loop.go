@@ -61,7 +61,7 @@ func (r *run) loop(ctx context.Context) error {
 		done, err := r.turn(ctx)
 		switch {
 		case r.mayGoDirect() && problem.Is(err, problem.ToolsRefused):
-			r.agent.lacksTools.Store(true)
+			r.agent.ForgoTools()
 			r.start(true)
 		case errors.Is(err, errPromptCut):
 			r.start(r.direct)

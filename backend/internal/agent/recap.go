@@ -9,12 +9,13 @@ import (
 
 // Turn is what later questions need to know of an earlier one.
 type Turn struct {
-	Question string
+	Question string `json:"question"`
+	SQL      string `json:"sql"`
 	// Written is SQL as the model wrote it, before code put any stored value in.
-	SQL, Written string
+	Written string `json:"written"`
 	// Rows sums up the result or, for a goal, the findings.
-	Rows   string
-	Answer string
+	Rows   string `json:"rows"`
+	Answer string `json:"answer"`
 }
 
 const turnRowsBudget = 150

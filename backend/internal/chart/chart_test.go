@@ -12,8 +12,8 @@ import (
 	"sqlqueryagent/backend/internal/source"
 )
 
-// parse reads "a,b; x,1; y,2". An empty cell is NULL, and a leading ' forces text.
-func parse(table string) ([]chart.Column, result.Page) {
+// parse reads "a,b; x,1; y,2". An empty cell is NULL, and a leading ' forces text. A column whose name starts with + adds up.
+func parse(table string) chart.Data {
 	lines := strings.Split(table, "; ")
 	page := result.Page{Total: len(lines) - 1, Complete: true}
 	for _, line := range lines[1:] {
@@ -31,7 +31,18 @@ func parse(table string) ([]chart.Column, result.Page) {
 		}
 		page.Rows = append(page.Rows, row)
 	}
-	return chart.Describe(strings.Split(lines[0], ","), page.Rows), page
+	data := chart.Data{Columns: chart.Describe(strings.Split(strings.ReplaceAll(lines[0], "+", ""), ","), page.Rows), Page: page}
+	for i, name := range strings.Split(lines[0], ",") {
+		data.Columns[i].Adds = strings.HasPrefix(name, "+")
+	}
+	data.Numbers = func(column int) (all []float64) {
+		for _, row := range page.Rows {
+			f, _ := row[column].Float()
+			all = append(all, f)
+		}
+		return all
+	}
+	return data
 }
 
 func sketch(c *chart.Chart) string {
@@ -68,16 +79,16 @@ func TestChoose(t *testing.T) {
 		{"postcodes are not years", "zip,n; '2010,1; '2011,2; '2012,3", "bar [2010 2011 2012] N[1 2 3]"},
 		{"year and month columns", "year,month,n; 2023,12,1; 2024,1,2; 2024,2,3", "line [2023-12 2024-01 2024-02] N[1 2 3]"},
 		{"a line for each group, with gaps", "status,year,n; paid,2023,2; paid,2024,3; late,2022,4; late,2023,5; late,2024,6",
-			"line [2022 2023 2024] paid[NULL 2 3] late[4 5 6]"},
+			"line [2022 2023 2024] late[4 5 6] paid[NULL 2 3]"},
 	} {
-		if got := sketch(chart.Choose(parse(c.table))); got != c.want {
+		if got := sketch(parse(c.table).Choose()); got != c.want {
 			t.Errorf("%s: got %s, want %s", c.name, got, c.want)
 		}
 	}
 }
 
 func TestDaysDoNotDependOnTheTimeZone(t *testing.T) {
-	c := chart.Choose(parse("day,n; 2022-08-05,1; 2022-08-06,2; 2022-08-09,3"))
+	c := parse("day,n; 2022-08-05,1; 2022-08-06,2; 2022-08-09,3").Choose()
 	if want := time.Date(2022, 8, 5, 0, 0, 0, 0, time.UTC).UnixMilli(); c.Grain != chart.Day || c.Times[0] != want {
 		t.Errorf("got %s at %d, want a day at %d", c.Grain, c.Times[0], want)
 	}
@@ -89,16 +100,63 @@ func TestPartOfAResultIsLabelledOrNotDrawn(t *testing.T) {
 		ranked += fmt.Sprintf("; p%d,%d", i, 100-i)
 		unranked += fmt.Sprintf("; p%d,%d", i, i%7)
 	}
-	if c := chart.Choose(parse(ranked)); len(c.Labels) != 15 || c.Note != "The first 15 of 50 rows." {
+	if c := parse(ranked).Choose(); len(c.Labels) != 15 || c.Note != "The first 15 of 50 rows." {
 		t.Errorf("a long ranking: %d bars, note %q", len(c.Labels), c.Note)
 	}
-	if c := chart.Choose(parse(unranked)); c != nil {
+	if c := parse(unranked).Choose(); sketch(c) != "histogram [] Rows[8 7 7 7 7 7 7]" {
 		t.Errorf("a long list: got %s", sketch(c))
 	}
-	columns, page := parse("year,n; 2022,1; 2023,2; 2024,3")
-	page.Notice = "Only the first 3 rows could be read."
-	if c := chart.Choose(columns, page); c != nil {
-		t.Errorf("a cut-off line: got %s", sketch(c))
+	if c := parse(strings.Replace(ranked, ",n", ",+n", 1)).Choose(); len(c.Labels) != 15 || c.Labels[14] != "Other (36)" || c.Series[0].Values[14].Text != "2466" || c.Series[0].Rows[14] != -1 {
+		t.Errorf("a long tail that adds up: got %s", sketch(c))
+	}
+	data := parse("year,n; 2022,1; 2023,2; 2024,3")
+	if data.Today = time.Date(2024, 5, 1, 0, 0, 0, 0, time.UTC); data.Choose().Note != "2024 is not over yet." {
+		t.Errorf("this year: got %q", data.Choose().Note)
+	}
+	if data.Page.Notice = "Only the first 3 rows could be read."; data.Choose() != nil {
+		t.Errorf("a cut-off line: got %s", sketch(data.Choose()))
+	}
+}
+
+func TestOnlyHonestKindsAreOffered(t *testing.T) {
+	for table, want := range map[string]string{
+		"country,+n; US,3; DE,2":                            "[bar horizontal pie]",
+		"country,average; US,3; DE,2":                       "[bar horizontal]",
+		"country,+profit; US,3; DE,-2":                      "[bar horizontal]",
+		"year,k,+n; 2023,a,1; 2023,b,2; 2024,a,3; 2024,b,4": "[bar horizontal stacked line area]",
+		"year,k,n; 2023,a,1; 2023,b,2; 2024,a,3; 2024,b,4":  "[bar horizontal line]",
+		"order_id,price,weight; 1,1.5,2; 2,2.5,3; 3,1.5,4":  "[bar horizontal scatter]",
+		"order_id,customer_id; 1,1; 2,2; 3,3":               "[]",
+	} {
+		if got := fmt.Sprint(parse(table).Kinds()); got != want {
+			t.Errorf("%s: got %s, want %s", table, got, want)
+		}
+	}
+}
+
+func TestManyGroupsAreFoldedAndEachValueKnowsItsRow(t *testing.T) {
+	table := "shop,town,+n"
+	for i := range 16 {
+		table += fmt.Sprintf("; s%d,t%d,%d", i/8, i%8, i)
+	}
+	c := parse(table).Choose()
+	if got := sketch(c); got != "stacked [s0 s1] t7[7 15] t6[6 14] t5[5 13] t4[4 12] t3[3 11] Other (3)[3 27]" || fmt.Sprint(c.Series[1].Rows) != "[6 14]" {
+		t.Errorf("got %s, with the rows %v", got, c.Series[1].Rows)
+	}
+}
+
+func TestReadWish(t *testing.T) {
+	for question, want := range map[string]chart.Wish{
+		"as a line, by month":                  {Kind: chart.Line, Rest: "by month", Redraws: true, Grain: chart.Month},
+		"Make it a PIE please":                 {Kind: chart.Pie, Rest: "please", Redraws: true},
+		"Show that as horizontal bars":         {Kind: chart.Horizontal, Rest: "Show that", Redraws: true},
+		"Show a bar chart of sales by country": {Kind: chart.Bar, Rest: "Show sales by country"},
+		"Who works as a line manager?":         {Rest: "Who works as a line manager?"},
+		"Sales in each area?":                  {Rest: "Sales in each area?"},
+	} {
+		if got := chart.ReadWish(question); got != want {
+			t.Errorf("%s: got %+v", question, got)
+		}
 	}
 }
 

@@ -25,6 +25,9 @@ type Column struct {
 	Name  string `json:"name"`
 	Title string `json:"title"`
 	Role  Role   `json:"role"`
+	// Adds says that the values may be added up, and Total that the rows behind them can be shown. The query tells both.
+	Adds  bool `json:"adds"`
+	Total bool `json:"total"`
 }
 
 // Describe judges each column by its name and the given rows.
@@ -87,6 +90,14 @@ var (
 	aggregateAs = map[string]string{"sum": "Sum of", "total": "Sum of", "avg": "Average", "min": "Lowest", "max": "Highest", "median": "Median"}
 	datePartAs  = map[string]string{"%Y": "Year", "%m": "Month", "%Y-%m": "Month", "%Y-%m-%d": "Day"}
 )
+
+// Heading is a column's name for a file: as it is, unless it is an expression.
+func Heading(name string) string {
+	if strings.Contains(name, "(") {
+		return title(name)
+	}
+	return name
+}
 
 // title words a column's name, which is an expression where the query gave it none.
 func title(name string) string {

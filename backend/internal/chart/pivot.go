@@ -1,37 +1,73 @@
 package chart
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 	"strings"
-
-	"sqlqueryagent/backend/internal/source"
 )
 
-// pivot spreads values over one series for each group. It declines unless the
-// labels and groups form a grid that is at least half full and has no cell twice.
-func pivot(labels, groups []string, values []source.Value) ([]string, []Series, bool) {
-	axis, names := distinct(labels), distinct(groups)
-	if len(names) > maxSeries || len(axis) == len(labels) || 2*len(values) < len(axis)*len(names) {
-		return nil, nil, false
+func others(count int) string { return fmt.Sprintf("Other (%d)", count) }
+
+// largest lists up to most places singly, the largest first. If there are more, the last list holds the rest.
+func largest(sizes []float64, most int) [][]int {
+	order := slices.SortedStableFunc(slices.Values(indices(len(sizes))), func(a, b int) int { return cmp.Compare(sizes[b], sizes[a]) })
+	if len(order) <= most {
+		return each(order)
 	}
-	series := make([]Series, len(names))
-	for i, name := range names {
-		series[i] = Series{name, make([]source.Value, len(axis))}
+	return append(each(order[:most-1]), order[most-1:])
+}
+
+// pivot gives each group a series, and folds the smallest together where they add up. It declines
+// unless the labels and groups form a grid that is at least half full and has no cell twice.
+func (l *layout) pivot(axis, group dimension) bool {
+	measure, labels, names := l.Series[0], distinct(axis.labels), distinct(group.labels)
+	folds := len(names) > maxSeries
+	if folds && (!l.adds() || !l.data.allAtHand()) || len(labels) == len(axis.labels) || 2*len(axis.labels) < len(labels)*min(len(names), maxSeries) || isUnique(group.labels) {
+		return false
 	}
-	place := make(map[string]int, len(axis))
-	for i, label := range axis {
+	labelAt, nameAt := places(labels), places(names)
+	rowsOf, sizes, filled := make([][]int, len(names)), make([]float64, len(names)), map[[2]string]bool{}
+	for row, name := range group.labels {
+		cell := [2]string{axis.labels[row], name}
+		if filled[cell] {
+			return false
+		}
+		filled[cell], rowsOf[nameAt[name]] = true, append(rowsOf[nameAt[name]], row)
+		sizes[nameAt[name]] += measure.size(row)
+	}
+	groups := each(indices(len(names)))
+	if folds || !group.ordered {
+		groups = largest(sizes, maxSeries)
+	}
+	l.Series = nil
+	for _, members := range groups {
+		cells := make([][]int, len(labels))
+		for _, member := range members {
+			for _, row := range rowsOf[member] {
+				cells[labelAt[axis.labels[row]]] = append(cells[labelAt[axis.labels[row]]], row)
+			}
+		}
+		series := measure.gathered(cells)
+		if series.Name = names[members[0]]; len(members) > 1 {
+			series.Name = others(len(members))
+		}
+		l.Series = append(l.Series, series)
+	}
+	if l.Labels, l.pivoted = labels, true; axis.grain != "" {
+		l.inTimeOrder()
+	}
+	l.axis, l.axis.labels = axis, l.Labels
+	l.Title = fmt.Sprintf("%s by %s and %s", measure.Name, strings.ToLower(axis.title), strings.ToLower(group.title))
+	return true
+}
+
+func places(labels []string) map[string]int {
+	place := make(map[string]int, len(labels))
+	for i, label := range labels {
 		place[label] = i
 	}
-	filled := map[[2]string]bool{}
-	for row, value := range values {
-		cell := [2]string{labels[row], groups[row]}
-		if filled[cell] {
-			return nil, nil, false
-		}
-		filled[cell] = true
-		series[slices.Index(names, groups[row])].Values[place[labels[row]]] = value
-	}
-	return axis, series, true
+	return place
 }
 
 // distinct keeps the first of each label, in order.
@@ -45,23 +81,3 @@ func distinct(labels []string) []string {
 }
 
 func isUnique(labels []string) bool { return len(distinct(labels)) == len(labels) }
-
-// sortByLabel puts ISO dates, and the values that go with them, in time order.
-func sortByLabel(labels []string, series []Series) {
-	order := make([]int, len(labels))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortFunc(order, func(a, b int) int { return strings.Compare(labels[a], labels[b]) })
-	reorder(labels, order)
-	for _, s := range series {
-		reorder(s.Values, order)
-	}
-}
-
-func reorder[T any](items []T, order []int) {
-	before := slices.Clone(items)
-	for to, from := range order {
-		items[to] = before[from]
-	}
-}

@@ -19,7 +19,9 @@ const askHelp = `Answers one question.
 The model is chosen by flags, then the environment, then a .env file in this
 folder, then the app's saved settings. Set one of OPENROUTER_API_KEY,
 OPENAI_API_KEY, GOOGLE_API_KEY and ANTHROPIC_API_KEY, or run Ollama, LM Studio
-or llama.cpp (LOCAL_MODEL_BASE_URL, if it is not at its usual address).`
+or llama.cpp (LOCAL_MODEL_BASE_URL, if it is not at its usual address).
+With --provider builtin, an open model is downloaded once and run on this
+computer; --model then names a size or a GGUF file of your own.`
 
 func (p *program) askCommand() *cobra.Command {
 	command := &cobra.Command{

@@ -10,7 +10,6 @@ import (
 
 	"sqlqueryagent/backend/internal/bench"
 	"sqlqueryagent/backend/internal/problem"
-	"sqlqueryagent/backend/internal/service"
 )
 
 const benchHelp = `Scores a model on a set of questions whose answers are known.
@@ -78,7 +77,7 @@ func (p *program) bench(command *cobra.Command, path string, options benchOption
 	if err != nil {
 		return err
 	}
-	svc := service.New(cfg)
+	svc := p.newService(cfg)
 	defer p.closeService(svc)
 	records, err := bench.Run(command.Context(), svc, set, log, func(done int, record bench.Record) {
 		fmt.Fprintln(p.stderr, oneLine(strings.TrimSpace(fmt.Sprintf("[%d/%d] %s: %s in %.0f s  %s",

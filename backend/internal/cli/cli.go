@@ -13,6 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"sqlqueryagent/backend/internal/builtin"
 	"sqlqueryagent/backend/internal/config"
 	"sqlqueryagent/backend/internal/problem"
 	"sqlqueryagent/backend/internal/service"
@@ -125,9 +126,21 @@ func (p *program) withService(command *cobra.Command, use func(svc *service.Serv
 	if err != nil {
 		return err
 	}
-	svc := service.New(cfg)
+	svc := p.newService(cfg)
 	defer p.closeService(svc)
 	return use(svc, path)
+}
+
+// newService reports each tenth of a model's download.
+func (p *program) newService(cfg *config.Config) *service.Service {
+	svc, reported := service.New(cfg), int64(-1)
+	svc.Builtin.Report = func(progress builtin.Progress) {
+		if tenths := 10 * progress.Done / max(progress.Total, 1); tenths != reported {
+			reported = tenths
+			fmt.Fprintf(p.stderr, "Downloading %s (%.1f GB, once): %d%%\n", progress.Model, float64(progress.Total)/1e9, 10*tenths)
+		}
+	}
+	return svc
 }
 
 func (p *program) closeService(svc *service.Service) {

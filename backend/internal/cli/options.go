@@ -41,7 +41,7 @@ func (o *options) declareQueryLimits(flags *pflag.FlagSet) {
 }
 
 func (o *options) declareModel(flags *pflag.FlagSet) {
-	flags.StringVar(&o.overrides.Provider, "provider", "", "the provider's `name`: openrouter, openai, gemini, anthropic or local")
+	flags.StringVar(&o.overrides.Provider, "provider", "", "the provider's `name`: openrouter, openai, gemini, anthropic, local or builtin")
 	flags.StringVar(&o.overrides.Model, "model", "", "the model's `name` at that provider")
 	flags.StringVar(&o.overrides.BaseURL, "base-url", "", "the `URL` of the provider's API")
 	flags.StringVar(&o.overrides.Mode, "mode", "", "the `way` to ask: agent (with tools), direct (SQL as text) or auto (default auto)")

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -22,6 +23,8 @@ func (c *Config) Endpoint(ctx context.Context) (provider.Endpoint, error) {
 		return provider.Endpoint{}, problem.New(problem.NoModel,
 			"There are API keys for %s. Choose one provider in Settings, or with --provider or SQL_AGENT_MODEL_PROVIDER.",
 			strings.Join(chosen.rivals, " and "))
+	case chosen.id == provider.Builtin:
+		return c.endpointOf(chosen.id, connection), nil
 	case chosen.id == provider.Local:
 		return c.localEndpoint(ctx, connection, chosen.guessed)
 	}
@@ -30,6 +33,18 @@ func (c *Config) Endpoint(ctx context.Context) (provider.Endpoint, error) {
 		return provider.Endpoint{}, c.missingKey(ctx, endpoint)
 	}
 	return endpoint, nil
+}
+
+// Chosen returns the provider in use and its model, as far as they are known without asking anyone.
+func (c *Config) Chosen() (id provider.ID, model string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.choice.id, c.connections[c.choice.id].model
+}
+
+// ModelHub is where the built-in model is downloaded from.
+func (c *Config) ModelHub() string {
+	return cmp.Or(c.env.get("HF_ENDPOINT").text, "https://huggingface.co")
 }
 
 func (c *Config) endpointOf(id provider.ID, connection connection) provider.Endpoint {

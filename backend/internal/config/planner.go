@@ -77,6 +77,9 @@ func (c *Config) PlannerEndpoint(ctx context.Context, answering provider.Endpoin
 	wanted = connection{cmp.Or(planner.baseURL, wanted.baseURL), cmp.Or(planner.Model, wanted.model)}
 
 	endpoint, err := c.endpointOf(id, wanted), error(nil)
+	if id == provider.Builtin {
+		return endpoint, nil
+	}
 	if id == provider.Local {
 		endpoint, err = c.localEndpoint(ctx, wanted, false)
 	} else {

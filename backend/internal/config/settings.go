@@ -81,7 +81,7 @@ func (c *Config) Settings(ctx context.Context) Settings {
 	for _, info := range provider.All() {
 		connection := connections[info.ID]
 		switch {
-		case connection.baseURL != "":
+		case connection.baseURL != "", info.ID == provider.Builtin:
 		case endpoint.Provider == info.ID:
 			connection.baseURL = endpoint.BaseURL
 		case chosen.id == info.ID: // Endpoint has just looked in vain
@@ -150,6 +150,21 @@ func (c *Config) Save(ctx context.Context, change SettingsChange) (Settings, err
 		c.storeKey(ctx, info.ID, PublicAddress(wanted.baseURL), key)
 	}
 	return c.Settings(ctx), nil
+}
+
+// Address is where a hosted provider is reached.
+func (c *Config) Address(id provider.ID) string {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return PublicAddress(c.connections[id].baseURL)
+}
+
+// UseKey makes a hosted provider the one in use, with a new key, and changes nothing else.
+func (c *Config) UseKey(ctx context.Context, id provider.ID, key string) (Settings, error) {
+	c.mu.Lock()
+	limits, planner, model := c.limits, c.planner, c.connections[id].model
+	c.mu.Unlock()
+	return c.Save(ctx, SettingsChange{Connection{id, c.Address(id), model, key}, limits.Mode, limits.Timeout.Seconds(), limits.MaxRetries, limits.MaxRows, planner})
 }
 
 // storeKey records the key's address once the keyring has the key, however late that is.

@@ -20,10 +20,15 @@ const maxCards = 200
 // SkillFolder is where cards that belong with a database file go.
 func SkillFolder(database string) string { return beside(database, ".skills") }
 
-// Cards reads the Markdown files beside the database, and then those in the app's own folder.
+// CardFolders are the one beside the database, and the app's own.
+func (p Place) CardFolders() []string {
+	return []string{SkillFolder(p.Database), filepath.Join(p.Own, "skills")}
+}
+
+// Cards reads the Markdown files in CardFolders.
 func (p Place) Cards() ([]Card, error) {
 	var cards []Card
-	for _, folder := range []string{SkillFolder(p.Database), filepath.Join(p.Own, "skills")} {
+	for _, folder := range p.CardFolders() {
 		files, _ := os.ReadDir(folder) // most databases have none
 		for _, file := range files {
 			name := strings.TrimSuffix(file.Name(), filepath.Ext(file.Name()))

@@ -3,6 +3,7 @@
 package result
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -34,6 +35,8 @@ type Options struct {
 type Result struct {
 	ID      string
 	Columns []string
+	// SQL is the statement that the rows come from.
+	SQL string
 
 	cancel context.CancelFunc
 	ended  chan struct{}
@@ -60,15 +63,20 @@ func (p Page) Whole() bool { return p.Complete && p.Notice == "" }
 // Run starts a query and returns once it has ended or the preview is there. The
 // rest is read in the background until ctx ends; a failure by then becomes the Notice.
 func Run(ctx context.Context, src source.Source, sql string, options Options) (*Result, error) {
+	return Fill(ctx, source.QueryFeed(src, sql), sql, options)
+}
+
+// Fill is Run for rows that come from sql by way of a feed.
+func Fill(ctx context.Context, feed source.Feed, sql string, options Options) (*Result, error) {
 	queryCtx, cancel := context.WithTimeout(ctx, options.Timeout)
-	r := &Result{ID: rand.Text(), cancel: cancel, ended: make(chan struct{}), spool: spool{dir: options.Dir}}
+	r := &Result{ID: rand.Text(), SQL: sql, cancel: cancel, ended: make(chan struct{}), spool: spool{dir: options.Dir}}
 	sink := &spooler{result: r, options: options, previewed: make(chan struct{})}
 
 	var err error
 	go func() {
 		defer close(r.ended)
 		defer cancel()
-		err = src.Query(queryCtx, sql, sink)
+		err = feed(queryCtx, sink)
 		if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
 			err = &source.QueryError{
 				Fault:   source.TimedOut,
@@ -126,6 +134,24 @@ func (r *Result) Page(offset, limit int) (Page, error) {
 	var err error
 	page.Rows, err = r.spool.read(max(offset, 0), limit, len(r.Columns))
 	return page, err
+}
+
+// Feed is the source.Feed of the rows that are kept. It waits for the last.
+func (r *Result) Feed(ctx context.Context, sink source.Sink) error {
+	const batch = 4096
+	r.Wait(ctx)
+	err := cmp.Or(ctx.Err(), sink.Begin(r.Columns))
+	for offset := 0; err == nil; offset += batch {
+		var page Page
+		if page, err = r.Page(offset, batch); len(page.Rows) == 0 {
+			break
+		}
+		for i := 0; err == nil && i < len(page.Rows); i++ {
+			err = sink.Row(page.Rows[i])
+		}
+		err = cmp.Or(err, ctx.Err())
+	}
+	return source.Enough(err)
 }
 
 // ErrGone is the error for a result that has been closed.

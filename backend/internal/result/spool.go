@@ -37,11 +37,7 @@ func (s *spool) append(row []source.Value) error {
 			return err
 		}
 	}
-	for _, value := range row {
-		s.tail = append(s.tail, byte(value.Kind))
-		s.tail = binary.AppendUvarint(s.tail, uint64(len(value.Text)))
-		s.tail = append(s.tail, value.Text...)
-	}
+	s.tail = appendRow(s.tail, row)
 	s.rows++
 	return nil
 }
@@ -86,6 +82,15 @@ func (s *spool) read(offset, limit, width int) ([][]source.Value, error) {
 		}
 	}
 	return rows, nil
+}
+
+func appendRow(data []byte, row []source.Value) []byte {
+	for _, value := range row {
+		data = append(data, byte(value.Kind))
+		data = binary.AppendUvarint(data, uint64(len(value.Text)))
+		data = append(data, value.Text...)
+	}
+	return data
 }
 
 func decodeRow(data []byte, width int) (row []source.Value, rest []byte) {

@@ -43,6 +43,16 @@ func (s *Store) Find(id string) *Result {
 	return nil
 }
 
+// Drop closes the result with the given id, if it is kept.
+func (s *Store) Drop(id string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if i := slices.IndexFunc(s.results, func(r *Result) bool { return r.ID == id }); i >= 0 {
+		s.results[i].Close()
+		s.results = slices.Delete(s.results, i, i+1)
+	}
+}
+
 // Close closes every result.
 func (s *Store) Close() {
 	s.mu.Lock()

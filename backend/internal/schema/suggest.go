@@ -9,43 +9,82 @@ import (
 	"sqlqueryagent/backend/internal/words"
 )
 
+var amountWords = []string{"price", "amount", "salary", "cost", "score", "rating", "total", "revenue", "balance"}
+
+// placeWords name groupings that are often empty, or too many to chart.
+var placeWords = []string{"region", "state", "city"}
+
 var groupingWords = []string{"status", "category", "country", "region", "type", "genre", "department", "state", "city"}
 
-// Suggest returns up to four first questions that the names of tables and columns promise an answer to.
-func (s Schema) Suggest() []string {
+const (
+	leastSuggestions = 4
+	mostSuggestions  = 6
+)
+
+// Main lists the tables, or else the views, with those that the database is most about first: the widest and most linked.
+func (s Schema) Main() []*source.Table {
 	tables := slices.DeleteFunc(s.Readable(), func(table *source.Table) bool { return table.View })
+	if len(tables) == 0 {
+		tables = s.Readable()
+	}
+	weight := map[string]int{}
+	for _, table := range tables {
+		weight[table.Name] += len(table.Columns) + 5*len(table.ForeignKeys)
+		if len(table.Columns) <= 2*len(table.ForeignKeys)+1 { // it mostly links two others
+			weight[table.Name] -= 5 * len(table.ForeignKeys)
+		}
+		for _, key := range table.ForeignKeys {
+			weight[key.Table] += 2
+		}
+	}
+	slices.SortStableFunc(tables, func(a, b *source.Table) int { return weight[b.Name] - weight[a.Name] })
+	return tables
+}
+
+// Suggest returns four to six first questions that the names of tables and columns promise an answer to.
+func (s Schema) Suggest() []string {
+	tables := s.Main()
 	if len(tables) == 0 {
 		return nil
 	}
-	// The widest tables are the ones that a database is about.
-	slices.SortStableFunc(tables, func(a, b *source.Table) int { return len(b.Columns) - len(a.Columns) })
-
-	var questions []string
-	asked := map[*source.Table]bool{}
-	suggest := func(format string, fits func(last string, column source.Column) bool) {
-		for _, table := range tables {
-			for _, column := range table.Columns {
-				if parts := words.Split(column.Name); !asked[table] && len(parts) > 0 && fits(parts[len(parts)-1], column) {
-					asked[table] = true
-					questions = append(questions, fmt.Sprintf(format, things(table), words.Plain(column.Name)))
+	questions, asked := []string{fmt.Sprintf("How many %s are there?", things(tables[0]))}, map[*source.Table]int{}
+	// suggest takes the table that has been asked about least.
+	suggest := func(format string, fits func(last string, field source.Field) bool) {
+		for _, table := range slices.SortedStableFunc(slices.Values(tables), func(a, b *source.Table) int { return asked[a] - asked[b] }) {
+			for _, field := range table.Fields() {
+				parts, question := words.Split(field.Column.Name), fmt.Sprintf(format, things(table), words.Plain(field.Column.Name))
+				if len(parts) > 0 && fits(parts[len(parts)-1], field) && !slices.Contains(questions, question) {
+					asked[table]++
+					questions = append(questions, question)
 					return
 				}
 			}
 		}
 	}
-	suggest("What is the average %[2]s of %[1]s?", func(last string, _ source.Column) bool {
-		return slices.Contains([]string{"price", "amount", "salary", "cost", "score", "rating"}, last)
+	isAmount := func(last string, _ source.Field) bool { return slices.Contains(amountWords, last) }
+	isGrouping := func(last string, _ source.Field) bool {
+		return slices.Contains(groupingWords, last) && !slices.Contains(placeWords, last)
+	}
+	suggest("How many %s are there for each year of %s?", func(last string, field source.Field) bool {
+		isDate := last == "date" || strings.Contains(strings.ToLower(field.Column.Type), "date")
+		return isDate && !slices.ContainsFunc(words.Split(field.Column.Name), func(part string) bool { return part == "birth" || part == "hire" })
 	})
-	suggest("How many %s are there for each %s?", func(last string, _ source.Column) bool {
-		return slices.Contains(groupingWords, last)
+	suggest("How many %s are there for each %s?", isGrouping)
+	suggest("Which 5 %s have the highest %s?", func(last string, field source.Field) bool {
+		return isAmount(last, field) && slices.ContainsFunc(field.Table.Columns, func(column source.Column) bool {
+			return slices.Contains(words.Split(column.Name), "name") || slices.Contains(words.Split(column.Name), "title")
+		})
 	})
-	suggest("How many %s are there for each year of %s?", func(last string, column source.Column) bool {
-		isDate := last == "date" || strings.Contains(strings.ToLower(column.Type), "date")
-		return isDate && !strings.Contains(strings.ToLower(column.Name), "birth")
-	})
-	questions = append(questions, fmt.Sprintf("How many %s are there?", things(tables[0])))
-	slices.Reverse(questions)
-	return questions
+	suggest("What is the average %[2]s of %[1]s?", isAmount)
+	suggest("How many %s are there for each %s?", isGrouping)
+	for _, format := range []string{"How many different values of %[2]s do %[1]s have?", "What is the most common %[2]s of %[1]s?", "How many %s have no %s?"} {
+		if len(questions) < leastSuggestions {
+			suggest(format, func(_ string, field source.Field) bool {
+				return !field.Column.PrimaryKey || len(field.Table.Columns) == 1
+			})
+		}
+	}
+	return questions[:min(len(questions), mostSuggestions)]
 }
 
 func things(table *source.Table) string { return words.Plural(words.Plain(table.Name)) }

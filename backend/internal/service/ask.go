@@ -38,7 +38,7 @@ func (s *Service) answer(ctx context.Context, run string, conversation *Conversa
 		return nil, err
 	}
 	if answer = asking.ask(ctx, emit); answer.Status != agent.Failed {
-		conversation.add(turn{answer.Turn(question), run, asking.policy})
+		conversation.add(Recap{answer.Turn(question), run, asking.policy})
 	}
 	return answer, nil
 }

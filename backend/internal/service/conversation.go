@@ -17,20 +17,28 @@ type Conversation struct {
 	id       string
 
 	mu      sync.Mutex
-	earlier []turn
+	earlier []Recap
 	count   int
 }
 
-// turn is an answered question, with its run and what could be shared at the time.
-type turn struct {
+// Recap is an answered question as later ones know it, with what could be shared at the time. Stored conversations depend on its JSON.
+type Recap struct {
 	agent.Turn
-	run    string
-	policy privacy.Policy
+	Run    string         `json:"run"`
+	Policy privacy.Policy `json:"policy"`
 }
 
-// NewConversation starts an empty conversation.
-func (d *Database) NewConversation() *Conversation {
-	return &Conversation{database: d, id: rand.Text()}
+// NewConversation starts a conversation, or takes one up after the given turns.
+func (d *Database) NewConversation(earlier ...Recap) *Conversation {
+	return &Conversation{database: d, id: rand.Text(), earlier: earlier[max(len(earlier)-turnsKept, 0):], count: len(earlier)}
+}
+
+// Recap returns nil for a run that is not kept.
+func (c *Conversation) Recap(run string) *Recap {
+	if found, _, kept := c.find(run); kept {
+		return &found
+	}
+	return nil
 }
 
 // turnsUnder returns the kept turns, and counts all that there have been. Of one that was
@@ -39,7 +47,7 @@ func (c *Conversation) turnsUnder(policy privacy.Policy) (turns []agent.Turn, co
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for _, t := range c.earlier {
-		if !t.policy.Equal(policy) {
+		if !t.Policy.Equal(policy) {
 			t.Turn = agent.Turn{Question: t.Question}
 		}
 		turns = append(turns, t.Turn)
@@ -47,7 +55,7 @@ func (c *Conversation) turnsUnder(policy privacy.Policy) (turns []agent.Turn, co
 	return turns, c.count
 }
 
-func (c *Conversation) add(t turn) {
+func (c *Conversation) add(t Recap) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.earlier = append(c.earlier[max(len(c.earlier)-turnsKept+1, 0):], t)
@@ -55,11 +63,11 @@ func (c *Conversation) add(t turn) {
 }
 
 // find returns a run's turn if it is still kept, with the number of kept turns before it.
-func (c *Conversation) find(run string) (found turn, at int, kept bool) {
+func (c *Conversation) find(run string) (found Recap, at int, kept bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if at = slices.IndexFunc(c.earlier, func(t turn) bool { return t.run == run }); at < 0 {
-		return turn{}, 0, false
+	if at = slices.IndexFunc(c.earlier, func(t Recap) bool { return t.Run == run }); at < 0 {
+		return Recap{}, 0, false
 	}
 	return c.earlier[at], at, true
 }
@@ -67,5 +75,5 @@ func (c *Conversation) find(run string) (found turn, at int, kept bool) {
 func (c *Conversation) forget(run string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.earlier = slices.DeleteFunc(c.earlier, func(t turn) bool { return t.run == run })
+	c.earlier = slices.DeleteFunc(c.earlier, func(t Recap) bool { return t.Run == run })
 }

@@ -46,7 +46,7 @@ const (
 
 // Open opens a database for reading. The caller closes it.
 func (s *Service) Open(ctx context.Context, path string, besideIt bool) (*Database, error) {
-	src, err := sqlite.Open(ctx, path, s.scratchDir())
+	src, err := sqlite.Open(ctx, path, s.ScratchDir())
 	if err != nil {
 		return nil, err
 	}
@@ -117,7 +117,7 @@ func (d *Database) runner(ctx context.Context, src source.Source, learnt *profil
 		return nil, err
 	}
 	limits := d.service.config.Limits()
-	return &query.Runner{Source: src, Schema: tables, MaxRows: limits.MaxRows, Timeout: limits.Timeout, SpoolDir: d.service.scratchDir()}, nil
+	return &query.Runner{Source: src, Schema: tables, MaxRows: limits.MaxRows, Timeout: limits.Timeout, SpoolDir: d.service.ScratchDir()}, nil
 }
 
 // Query tries one statement of the user's own as the agent would. With whole, the
@@ -137,6 +137,9 @@ func (d *Database) Query(ctx context.Context, sql string, whole bool) (*query.Ou
 func (d *Database) Rows(ctx context.Context, sql string, limit int) ([][]source.Value, error) {
 	return source.Collect(ctx, d.source, sql, limit)
 }
+
+// Feed runs a statement with no checks each time that it is called. It is for what the user alone sees.
+func (d *Database) Feed(sql string) source.Feed { return source.QueryFeed(d.source, sql) }
 
 // CountRows counts a table's rows, and gives up if that is slow.
 func (d *Database) CountRows(ctx context.Context, table string) (int64, error) {

@@ -21,20 +21,21 @@ func (s *Service) DoubleCheck(ctx context.Context, conversation *Conversation, g
 	defer Recover(&err)
 	asking, err := s.prepare(ctx, conversation, strings.TrimSpace(given.Question))
 	if err != nil {
-		return nil, fitToShow(err)
+		return nil, FitToShow(err)
 	}
 	_, at, _ := conversation.find(given.Run)
 	asking.Earlier = asking.Earlier[:min(at, len(asking.Earlier))]
 	ctx, endTrace := asking.trace(ctx, "double_check", asking.model)
 	if check, err = asking.model.agent.DoubleCheck(ctx, asking.Question, given.SQL); err != nil {
 		endTrace(agent.Failure(err))
-		return nil, fitToShow(err)
+		return nil, FitToShow(err)
 	}
 	endTrace(&agent.Answer{Text: check.Message, Steps: check.Steps})
 	return check, nil
 }
 
-func fitToShow(err error) error {
+// FitToShow words the error of work that was stopped or ran out of time, and passes any other on.
+func FitToShow(err error) error {
 	if errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
 		failure := agent.Failure(err)
 		return &problem.Problem{Kind: failure.ErrorKind, Message: failure.Error}

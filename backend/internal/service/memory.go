@@ -1,6 +1,7 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -54,12 +55,12 @@ func (s *Service) Learn(ctx context.Context, conversation *Conversation, run str
 	learnt.Steps = []agent.Step{}
 	memory, off := conversation.database.Memory()
 	answered, _, kept := conversation.find(run)
-	if off != nil || !kept || !answer.Teaches() || answered.policy.Share != privacy.Results {
+	if off != nil || !kept || !answer.Teaches() || answered.Policy.Share != privacy.Results {
 		return learnt, nil
 	}
 	asking, err := s.prepare(ctx, conversation, answered.Question)
-	if err != nil || !asking.policy.Equal(answered.policy) {
-		return learnt, fitToShow(err)
+	if err != nil || !asking.policy.Equal(answered.Policy) {
+		return learnt, FitToShow(err)
 	}
 	asking.traced.Turn--
 	ctx, endTrace := asking.trace(ctx, "note", asking.model)
@@ -81,7 +82,7 @@ func (s *Service) Learn(ctx context.Context, conversation *Conversation, run str
 func (c *Conversation) MarkRight(given Given) error {
 	memory, err := c.database.Memory()
 	if err == nil {
-		_, err = memory.Add(knowledge.Entry{Kind: knowledge.Example, Subject: c.standalone(given), Text: given.SQL})
+		_, err = memory.Add(knowledge.Entry{Kind: knowledge.Example, Subject: c.Standalone(given), Text: given.SQL})
 	}
 	return err
 }
@@ -89,10 +90,10 @@ func (c *Conversation) MarkRight(given Given) error {
 // maxFollowUpWords is the length up to which a later question is taken to lean on the one before.
 const maxFollowUpWords = 5
 
-// standalone gives a follow-up such as "And in Spain?" the question that it follows.
-func (c *Conversation) standalone(given Given) string {
-	question := given.Question
-	_, at, _ := c.find(given.Run)
+// Standalone gives a follow-up such as "And in Spain?" the question that it follows.
+func (c *Conversation) Standalone(given Given) string {
+	found, at, _ := c.find(given.Run)
+	question := cmp.Or(found.Question, given.Question)
 	turns, _ := c.turnsUnder(privacy.Policy{})
 	for last := question; at > 0 && at <= len(turns) && (len(words.Tokens(last)) <= maxFollowUpWords || words.Referring.In(last)); at-- {
 		last = turns[at-1].Question
@@ -107,7 +108,7 @@ func (c *Conversation) MarkWrong(given Given, fault string) (question string, er
 		return "", problem.New(problem.BadInput, "Say what was wrong, such as “leave out cancelled orders”.")
 	}
 	if memory, off := c.database.Memory(); off == nil {
-		asked := c.standalone(given)
+		asked := c.Standalone(given)
 		note := knowledge.Entry{Kind: knowledge.Note, Text: fmt.Sprintf("For questions like “%s”: %s", words.Clip(asked, 200), fault)}
 		if _, err := memory.Add(note); err != nil {
 			return "", err

@@ -36,8 +36,14 @@ func (s *Service) investigate(ctx context.Context, run string, conversation *Con
 	if err != nil {
 		return nil, err
 	}
-	planning, atOnce := s.modelAt(endpoint), questionsAtOnce
-	if asking.model.endpoint.Provider == provider.Local {
+	planning, atOnce := asking.model, questionsAtOnce
+	// One model runs on this computer at a time.
+	if endpoint.Provider != provider.Builtin || planning.endpoint.Provider != provider.Builtin {
+		if planning, err = s.modelAt(ctx, endpoint); err != nil {
+			return nil, err
+		}
+	}
+	if asking.model.isLocal() {
 		atOnce = 1
 	}
 	mode := asking.Mode
@@ -61,10 +67,10 @@ func (s *Service) investigate(ctx context.Context, run string, conversation *Con
 			}
 		},
 	}, func(what agent.Event) { send(Event{Run: run, What: what}) })
-	report.Model = endpoint.Model
+	report.Model = planning.endpoint.Model
 	endTrace(report.Answer)
 	if report.Status != agent.Failed {
-		conversation.add(turn{agent.Turn{Question: goal, Rows: report.Text}, run, asking.policy})
+		conversation.add(Recap{agent.Turn{Question: goal, Rows: report.Text}, run, asking.policy})
 	}
 	return report, nil
 }

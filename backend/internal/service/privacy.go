@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"sqlqueryagent/backend/internal/knowledge"
 	"sqlqueryagent/backend/internal/privacy"
 	"sqlqueryagent/backend/internal/problem"
 	"sqlqueryagent/backend/internal/profile"
@@ -21,11 +22,11 @@ type view struct {
 	profiler *profile.Profiler
 }
 
-func (d *Database) policyFile() string { return filepath.Join(d.place.Own, "privacy.json") }
+func policyFile(place knowledge.Place) string { return filepath.Join(place.Own, "privacy.json") }
 
 // Policy returns what a model may see now: the stored choices, which another program may have changed, and the flags.
 func (d *Database) Policy() (privacy.Policy, error) {
-	policy, err := privacy.Load(d.policyFile())
+	policy, err := privacy.Load(policyFile(d.place))
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if d.flagged.Share != "" {
@@ -41,7 +42,7 @@ func (d *Database) Policy() (privacy.Policy, error) {
 
 // SetPolicy stores a policy, and puts it into force over any flag.
 func (d *Database) SetPolicy(policy privacy.Policy) error {
-	if err := policy.Save(d.policyFile()); err != nil {
+	if err := policy.Save(policyFile(d.place)); err != nil {
 		return err
 	}
 	d.mu.Lock()
@@ -63,7 +64,7 @@ func (d *Database) visible(ctx context.Context) (privacy.Policy, *view, error) {
 	}
 	src, name := d.source, d.path
 	if len(policy.Hidden) > 0 {
-		if src, err = sqlite.Open(ctx, d.path, d.service.scratchDir(), policy.Hidden...); err != nil {
+		if src, err = sqlite.Open(ctx, d.path, d.service.ScratchDir(), policy.Hidden...); err != nil {
 			return policy, nil, err
 		}
 		name += fmt.Sprintf("%q", policy.Hidden)

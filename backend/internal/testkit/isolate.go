@@ -23,4 +23,5 @@ func Isolate(t *testing.T, modelURL string) {
 	t.Setenv("SQL_AGENT_MEMORY_ENABLED", "false") // else each answer makes one more call
 	t.Setenv("SQL_AGENT_MODEL_PROVIDER", "local")
 	t.Setenv("LOCAL_MODEL_BASE_URL", modelURL)
+	t.Setenv("HF_ENDPOINT", modelURL)
 }

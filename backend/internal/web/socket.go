@@ -15,7 +15,8 @@ import (
 	"sqlqueryagent/backend/internal/workspace"
 )
 
-const maxCallSize = 4 << 20
+// maxCallSize leaves room for a report with its charts.
+const maxCallSize = 64 << 20
 
 // call is a page's use of one of the bridge's methods.
 type call struct {
@@ -57,8 +58,9 @@ func (s *Server) connect(w http.ResponseWriter, r *http.Request) {
 			cancel()
 		}
 	}
-	open := workspace.New(s.Config, s.Service, func(event workspace.RunEvent) { send(message{Event: &event}) })
-	open.NamedInTerminal = s.LaunchFile
+	open := workspace.New(s.Config, s.Service, workspace.Screen{
+		Send: func(event workspace.RunEvent) { send(message{Event: &event}) }, ChooseFile: s.newDownload, NamedInTerminal: s.LaunchFile,
+	})
 	methods := reflect.ValueOf(tab{bridge.New(ctx, s.Config, s.Service, open), s.LaunchFile})
 
 	var calls sync.WaitGroup
@@ -71,7 +73,7 @@ func (s *Server) connect(w http.ResponseWriter, r *http.Request) {
 	}
 	cancel()
 	// Closing ends the runs that calls wait for, and a call may yet open a database.
-	_ = open.Close()
+	_ = open.CloseDatabases()
 	calls.Wait()
 	_ = open.Close()
 }

@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"net"
 	"net/http"
+	"os"
 	"strconv"
 	"strings"
 	"sync"
@@ -59,6 +60,8 @@ func (s *Server) Serve(ctx context.Context) error {
 	routes.Handle("GET /{$}", s.withToken(s.page))
 	routes.Handle("GET /bridge", s.withToken(s.connect))
 	routes.Handle("POST /upload", s.withToken(s.upload))
+	routes.Handle("GET /download", s.withToken(s.download))
+	defer os.RemoveAll(s.downloads())
 	server := &http.Server{
 		Handler: s.guarded(routes), ReadHeaderTimeout: 10 * time.Second,
 		BaseContext: func(net.Listener) context.Context { return ctx },

@@ -56,6 +56,7 @@ func (d *Desktop) Launch(args ...string) *Window {
 	app.Stderr = d.t.Output()
 
 	w := &Window{t: d.t, display: d.display, stop: start(d.t, app)}
+	w.process = app.Process
 	w.id = d.display.focus(windowTitle)
 	w.inspector = d.connect(address)
 	w.WaitFor("main", "")

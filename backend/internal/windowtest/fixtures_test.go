@@ -38,5 +38,6 @@ func desktopWith(t *testing.T, model *llmtest.Server, env ...string) *windowtest
 		"SQL_AGENT_MEMORY_ENABLED=false",
 		"OPENROUTER_BASE_URL=" + model.URL,
 		"OPENAI_BASE_URL=" + model.URL,
+		"HF_ENDPOINT=" + model.URL,
 	}, env...)...)
 }

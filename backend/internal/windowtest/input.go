@@ -33,7 +33,17 @@ func (w *Window) Click(name string) {
 		before = now
 		return still
 	})
-	w.display.xdotool("mousemove", "--window", w.id, before.X, before.Y, "click", 1)
+	w.moveTo(before)
+	w.display.xdotool("click", 1)
+}
+
+// moveTo takes a point of the page, which lies below the menu bar.
+func (w *Window) moveTo(at point) {
+	w.t.Helper()
+	var pageHeight int
+	w.call(&pageHeight, `() => innerHeight`)
+	_, height := w.Size()
+	w.display.xdotool("mousemove", "--window", w.id, at.X, at.Y+height-pageHeight)
 }
 
 // Point moves the pointer onto the first element that matches a selector.
@@ -46,7 +56,7 @@ func (w *Window) Point(selector string) {
 		const { left, top, width, height } = element.getBoundingClientRect()
 		return { x: Math.round(left + width / 2), y: Math.round(top + height / 2) }
 	}`, selector)
-	w.display.xdotool("mousemove", "--window", w.id, at.X, at.Y)
+	w.moveTo(at)
 }
 
 // Press presses keys, named as xdotool names them: Return, ctrl+a.
@@ -77,9 +87,19 @@ func (w *Window) Ask(question string) {
 // ChooseFile answers the system's file dialog.
 func (w *Window) ChooseFile(path string) {
 	w.t.Helper()
-	const title = "Open a database"
+	w.answerDialog("Open a database", "ctrl+l", path)
+}
+
+// SaveAs answers the system's dialog for saving.
+func (w *Window) SaveAs(path string) {
+	w.t.Helper()
+	w.answerDialog("Save as", "ctrl+a", path)
+}
+
+func (w *Window) answerDialog(title, keyToType, path string) {
+	w.t.Helper()
 	w.display.focus(title)
-	w.Press("ctrl+l")
+	w.Press(keyToType)
 	w.display.xdotool("type", "--", path)
 	// The dialog ignores Return until it has looked the path up.
 	w.await(patience, "the file dialog to close", func() bool {

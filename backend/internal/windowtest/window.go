@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -19,10 +20,35 @@ type Window struct {
 	id        string
 	inspector *inspector
 	stop      func()
+	process   *os.Process
 }
 
 // Quit ends the app.
 func (w *Window) Quit() { w.stop() }
+
+// Kill ends the app with no warning, as a crash would.
+func (w *Window) Kill() {
+	w.t.Helper()
+	check(w.t, w.process.Kill())
+	w.stop()
+}
+
+// Size is the window's, with its menu bar.
+func (w *Window) Size() (width, height int) {
+	w.t.Helper()
+	output, err := w.display.command("xdotool", "getwindowgeometry", w.id).Output()
+	check(w.t, err)
+	_, size, _ := strings.Cut(string(output), "Geometry: ")
+	_, err = fmt.Sscanf(size, "%dx%d", &width, &height)
+	check(w.t, err)
+	return width, height
+}
+
+// Resize also moves the window, so that all of it is on the screen.
+func (w *Window) Resize(width, height int) {
+	w.t.Helper()
+	w.display.xdotool("windowmove", w.id, 0, 0, "windowsize", "--sync", w.id, width, height)
+}
 
 // Texts returns the text of each element that is laid out and matches the CSS selector.
 func (w *Window) Texts(selector string) (texts []string) {
@@ -71,6 +97,12 @@ func (w *Window) Screenshot(path string) {
 	}`)
 	w.await(patience, "a repaint", func() bool { w.call(&painted, `() => window.painted`); return painted })
 	w.display.run("import", "-window", w.id, path)
+}
+
+// Await waits for something outside the page.
+func (w *Window) Await(what string, condition func() bool) {
+	w.t.Helper()
+	w.await(patience, what, condition)
 }
 
 func (w *Window) await(limit time.Duration, what string, condition func() bool) {

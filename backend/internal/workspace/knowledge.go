@@ -54,7 +54,7 @@ func (w *Workspace) changeNotes(id string, change func(knowledge.Memory) error) 
 	if err != nil {
 		return nil, err
 	}
-	notes := &Notes{Entries: []knowledge.Entry{}, Cards: []Card{}, CardFolder: knowledge.SkillFolder(d.path)}
+	notes := &Notes{Entries: []knowledge.Entry{}, Cards: []Card{}, CardFolder: knowledge.SkillFolder(d.record.Path)}
 	cards, err := d.Cards()
 	if err != nil {
 		notes.Notice = err.Error()
@@ -76,37 +76,47 @@ func (w *Workspace) changeNotes(id string, change func(knowledge.Memory) error) 
 }
 
 // Learn lets the model add a note on the answer of a run, once. A new question stops it.
-func (w *Workspace) Learn(request Request, answered string) (learnt service.Learnt, err error) {
-	learnt.Steps = []agent.Step{}
-	waitErr := w.await(request, func(ctx context.Context, d *database, r *run, conversation *service.Conversation) {
+func (w *Workspace) Learn(request Request, answered string) (service.Learnt, error) {
+	return await(w, request.Job, func(ctx context.Context, r *run) (service.Learnt, error) {
 		w.mu.Lock()
-		answer := d.teaching[answered]
-		delete(d.teaching, answered)
+		answer := r.database.teaching[answered]
+		delete(r.database.teaching, answered)
 		r.optional = true
 		w.mu.Unlock()
-		if answer != nil {
-			learnt, err = w.service.Learn(ctx, conversation, answered, answer)
+		if answer == nil {
+			return service.Learnt{Steps: []agent.Step{}}, nil
 		}
+		learnt, err := w.service.Learn(ctx, w.conversation(r.database, request.Conversation), answered, answer)
+		if len(learnt.Steps) > 0 {
+			w.amend(answered, func(turn *Turn) { turn.LaterSteps = append(turn.LaterSteps, learnt.Steps...) })
+		}
+		return learnt, err
 	})
-	return learnt, errors.Join(waitErr, err)
 }
 
 // MarkRight keeps an answer as an example.
 func (w *Workspace) MarkRight(request Request, given service.Given) error {
-	conversation, err := w.conversation(request)
-	if err != nil {
-		return err
+	d, err := w.database(request.Database)
+	if err == nil {
+		err = w.conversation(d, request.Conversation).MarkRight(given)
 	}
-	return conversation.MarkRight(given)
+	if err == nil {
+		w.amend(given.Run, func(turn *Turn) { turn.Verdict = "right" })
+	}
+	return err
 }
 
 // MarkWrong remembers what was wrong with an answer, and returns the question to ask in its place.
 func (w *Workspace) MarkWrong(request Request, given service.Given, fault string) (string, error) {
-	conversation, err := w.conversation(request)
+	d, err := w.database(request.Database)
 	if err != nil {
 		return "", err
 	}
-	return conversation.MarkWrong(given, fault)
+	question, err := w.conversation(d, request.Conversation).MarkWrong(given, fault)
+	if err == nil {
+		w.amend(given.Run, func(turn *Turn) { turn.Verdict, turn.Recap = "wrong", nil })
+	}
+	return question, err
 }
 
 // Privacy returns what a model may see of a database.

@@ -15,7 +15,7 @@ import (
 )
 
 // The types here are mirrored by frontend/src/bridge/types.ts. They hold no
-// float, no nil slice and no integer that JavaScript would round.
+// float, no nil slice and no integer that JavaScript would round. Stored conversations depend on their JSON.
 
 const (
 	previewRows   = 100
@@ -24,11 +24,16 @@ const (
 
 // Database is an open database.
 type Database struct {
-	ID          string         `json:"id"`
-	Name        string         `json:"name"`
-	Path        string         `json:"path"`
-	Tables      []source.Table `json:"tables"`
-	Suggestions []string       `json:"suggestions"`
+	ID     string         `json:"id"`
+	Name   string         `json:"name"`
+	Path   string         `json:"path"`
+	Tables []source.Table `json:"tables"`
+	// Main names the tables that it is most about.
+	Main        []string `json:"main"`
+	Suggestions []string `json:"suggestions"`
+	Offer       *Offer   `json:"offer"`
+	// Notice says what could not be remembered or taken over, or is empty.
+	Notice string `json:"notice"`
 }
 
 // RunEvent is one event of a run. Type says which of the other fields count.
@@ -42,6 +47,8 @@ type RunEvent struct {
 	Result   *Result     `json:"result,omitempty"`
 	Chart    *Chart      `json:"chart"`
 	Answer   *Answer     `json:"answer,omitempty"`
+	// Rows counts those that an export has written.
+	Rows int `json:"rows,omitempty"`
 }
 
 // Answer is how a run ended.
@@ -69,6 +76,8 @@ type Result struct {
 	ID      string         `json:"id"`
 	Columns []chart.Column `json:"columns"`
 	Preview Page           `json:"preview"`
+	// Kinds lists the charts that suit it.
+	Kinds []chart.Kind `json:"kinds"`
 }
 
 // Page is a result.Page.
@@ -88,10 +97,12 @@ type Cell struct {
 // Chart is a chart.Chart.
 type Chart struct {
 	Kind   chart.Kind  `json:"kind"`
+	Title  string      `json:"title"`
 	Axis   string      `json:"axis"`
 	Labels []string    `json:"labels"`
 	Times  []int64     `json:"times"`
 	Grain  chart.Grain `json:"grain"`
+	Edges  []Cell      `json:"edges"`
 	Series []Series    `json:"series"`
 	Note   string      `json:"note"`
 }
@@ -100,9 +111,11 @@ type Chart struct {
 type Series struct {
 	Name   string `json:"name"`
 	Values []Cell `json:"values"`
+	Column int    `json:"column"`
+	Rows   []int  `json:"rows"`
 }
 
-func answerView(answer *agent.Answer, took time.Duration) *Answer {
+func (d *database) answerView(answer *agent.Answer, kind chart.Kind, took time.Duration) *Answer {
 	view := &Answer{
 		Status: answer.Status, Text: answer.Text, Warnings: answer.Warnings, Steps: answer.Steps,
 		Caveats: answer.Caveats, Figures: answer.Figures, Explanation: answer.Explanation, Choices: answer.Choices,
@@ -113,22 +126,9 @@ func answerView(answer *agent.Answer, took time.Duration) *Answer {
 	}
 	if final := answer.FinalQuery(); final != nil {
 		view.SQL = final.SQL
-		view.Result, view.Chart = present(final)
+		view.Result, view.Chart = d.present(final, kind)
 	}
 	return view
-}
-
-// present returns a result and its chart, if it has one. Both are nil if the rows are gone, or were never read.
-func present(outcome *query.Outcome) (*Result, *Chart) {
-	rows := outcome.Result
-	page, err := rows.Page(0, chart.MaxRows)
-	if err != nil || outcome.DryRun {
-		return nil, nil
-	}
-	columns := chart.Describe(rows.Columns, page.Rows)
-	drawn := chartView(chart.Choose(columns, page))
-	page.Rows = page.Rows[:min(len(page.Rows), previewRows)]
-	return &Result{ID: rows.ID, Columns: columns, Preview: pageView(page)}, drawn
 }
 
 func chartView(c *chart.Chart) *Chart {
@@ -136,11 +136,11 @@ func chartView(c *chart.Chart) *Chart {
 		return nil
 	}
 	view := &Chart{
-		Kind: c.Kind, Axis: c.Axis, Grain: c.Grain, Note: c.Note,
+		Kind: c.Kind, Title: c.Title, Axis: c.Axis, Grain: c.Grain, Note: c.Note, Edges: cells(c.Edges),
 		Labels: append([]string{}, c.Labels...), Times: append([]int64{}, c.Times...),
 	}
 	for _, series := range c.Series {
-		view.Series = append(view.Series, Series{series.Name, cells(series.Values)})
+		view.Series = append(view.Series, Series{series.Name, cells(series.Values), series.Column, series.Rows})
 	}
 	return view
 }

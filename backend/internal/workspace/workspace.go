@@ -6,32 +6,48 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"sync"
 	"time"
 
 	"sqlqueryagent/backend/internal/agent"
 	"sqlqueryagent/backend/internal/config"
+	"sqlqueryagent/backend/internal/history"
 	"sqlqueryagent/backend/internal/problem"
 	"sqlqueryagent/backend/internal/result"
 	"sqlqueryagent/backend/internal/sample"
+	"sqlqueryagent/backend/internal/schema"
 	"sqlqueryagent/backend/internal/service"
+	"sqlqueryagent/backend/internal/sqltree"
 )
+
+const maxMainTables = 5
 
 // keptBytes caps the results that one database keeps on disk for the screen.
 const keptBytes = 4 * result.DefaultMaxBytes
 
 var errClosed = problem.New(problem.BadFile, "This database is no longer open. Open it again.")
 
-// Workspace holds all that one screen has open. It is safe for concurrent use.
-type Workspace struct {
+// Screen is what the window and a browser each do in their own way.
+type Screen struct {
+	// Send is given each run's events, in order.
+	Send func(RunEvent)
+	// ChooseFile says where to save a file for which a name is proposed. The page never names a path.
+	ChooseFile func(name string) (Destination, error)
 	// NamedInTerminal is the path of a database whose notes go beside it, as they do from the terminal.
 	NamedInTerminal string
+}
 
+// Workspace holds all that one screen has open. It is safe for concurrent use.
+type Workspace struct {
+	screen  Screen
 	config  *config.Config
 	service *service.Service
-	send    func(RunEvent)
+	history *history.Store
 
 	mu        sync.Mutex
 	databases map[string]*database
@@ -41,7 +57,9 @@ type Workspace struct {
 
 type database struct {
 	*service.Database
-	path          string
+	record history.Database
+	// tables are as they were on opening.
+	tables        schema.Schema
 	ctx           context.Context
 	cancel        context.CancelFunc
 	running       sync.WaitGroup
@@ -51,9 +69,34 @@ type database struct {
 	teaching map[string]*agent.Answer
 }
 
-// New returns an empty workspace. It calls send with each run's events, in order.
-func New(cfg *config.Config, svc *service.Service, send func(RunEvent)) *Workspace {
-	return &Workspace{config: cfg, service: svc, send: send, databases: map[string]*database{}, runs: map[string]*run{}}
+// parse returns nil for a statement that cannot be read.
+func (d *database) parse(sql string) *sqltree.Tree {
+	tree, err := sqltree.Parse(sql, d.tables.Catalog)
+	if err != nil {
+		return nil
+	}
+	return tree
+}
+
+// New returns a workspace with nothing open. The caller closes it.
+func New(cfg *config.Config, svc *service.Service, screen Screen) *Workspace {
+	return &Workspace{
+		screen: screen, config: cfg, service: svc, history: history.Open(historyFile(cfg)),
+		databases: map[string]*database{}, runs: map[string]*run{},
+	}
+}
+
+func historyFile(cfg *config.Config) string { return filepath.Join(cfg.DataDir(), "history.db") }
+
+const samplePrefix, sampleEnding = "sample-", ".db"
+
+func (w *Workspace) samplePath(name string) string {
+	return filepath.Join(w.config.CacheDir(), samplePrefix+name+sampleEnding)
+}
+
+func (w *Workspace) sampleAt(path string) (sample.Kind, bool) {
+	kind, err := sample.Find(strings.TrimSuffix(strings.TrimPrefix(filepath.Base(path), samplePrefix), sampleEnding))
+	return kind, err == nil && path == w.samplePath(kind.Name)
 }
 
 // OpenDatabase opens a file and lists its tables.
@@ -62,7 +105,14 @@ func (w *Workspace) OpenDatabase(ctx context.Context, path string) (*Database, e
 	if err != nil {
 		return nil, err
 	}
-	opened, err := w.service.Open(ctx, path, path == w.NamedInTerminal)
+	if kind, is := w.sampleAt(path); is {
+		return w.OpenSample(ctx, kind.Name)
+	}
+	return w.open(ctx, path, filepath.Base(path))
+}
+
+func (w *Workspace) open(ctx context.Context, path, name string) (*Database, error) {
+	opened, err := w.service.Open(ctx, path, path == w.screen.NamedInTerminal)
 	if err != nil {
 		return nil, err
 	}
@@ -70,13 +120,19 @@ func (w *Workspace) OpenDatabase(ctx context.Context, path string) (*Database, e
 	if err != nil {
 		return nil, errors.Join(err, opened.Close())
 	}
-	opened.Study(ctx)
-	view := &Database{ID: rand.Text(), Name: filepath.Base(path), Path: path, Tables: tables.Tables, Suggestions: append([]string{}, tables.Suggest()...)}
-
 	d := &database{
-		Database: opened, path: path, results: result.NewStore(keptBytes),
+		Database: opened, tables: tables, results: result.NewStore(keptBytes),
 		conversations: map[string]*service.Conversation{}, teaching: map[string]*agent.Answer{},
 	}
+	view := &Database{ID: rand.Text(), Name: name, Path: path, Tables: tables.Tables, Suggestions: append([]string{}, tables.Suggest()...)}
+	for _, table := range tables.Main() {
+		view.Main = append(view.Main, table.Name)
+	}
+	view.Main = append([]string{}, view.Main[:min(len(view.Main), maxMainTables)]...)
+	if view.Offer, err = w.recognise(d, path, name); err != nil {
+		view.Notice = problem.From(err).Message
+	}
+	opened.Study(ctx)
 	d.ctx, d.cancel = context.WithCancel(context.WithoutCancel(ctx))
 	w.mu.Lock()
 	defer w.mu.Unlock()
@@ -92,22 +148,22 @@ func (w *Workspace) OpenSample(ctx context.Context, name string) (*Database, err
 	}
 	w.sampling.Lock()
 	defer w.sampling.Unlock()
-	path, now := filepath.Join(w.config.CacheDir(), "sample-"+kind.Name+".db"), time.Now()
+	path, now := w.samplePath(kind.Name), time.Now()
 	if info, err := os.Stat(path); err != nil || info.ModTime().Format(time.DateOnly) != now.Format(time.DateOnly) {
 		// Where the old one is in use and cannot be replaced, it will do.
 		if writeErr := kind.Write(ctx, path, now, true); writeErr != nil && err != nil {
 			return nil, writeErr
 		}
 	}
-	view, err := w.OpenDatabase(ctx, path)
+	view, err := w.open(ctx, path, "Sample "+kind.Title)
 	if err != nil {
 		return nil, err
 	}
-	view.Name, view.Suggestions = "Sample "+kind.Title, kind.Questions
+	view.Suggestions = kind.Questions
 	return view, nil
 }
 
-// CloseDatabase ends a database's runs and forgets its conversations and results.
+// CloseDatabase ends a database's runs. It is not opened again at the next start.
 func (w *Workspace) CloseDatabase(id string) error {
 	w.mu.Lock()
 	d := w.databases[id]
@@ -116,11 +172,15 @@ func (w *Workspace) CloseDatabase(id string) error {
 	if d == nil {
 		return nil
 	}
-	return d.close()
+	if slices.ContainsFunc(w.all(), func(other *database) bool { return other.record.ID == d.record.ID }) {
+		return d.close()
+	}
+	return errors.Join(d.close(), w.history.Closed(d.record.ID))
 }
 
-// Close closes every database.
-func (w *Workspace) Close() error {
+// CloseDatabases ends every run. The databases are opened again at the next start.
+func (w *Workspace) CloseDatabases() error {
+	w.stopAll(func(*run) bool { return true })
 	w.mu.Lock()
 	databases := w.databases
 	w.databases = map[string]*database{}
@@ -132,11 +192,20 @@ func (w *Workspace) Close() error {
 	return errors.Join(errs...)
 }
 
+// Close is CloseDatabases for a workspace that will not be used again.
+func (w *Workspace) Close() error { return errors.Join(w.CloseDatabases(), w.history.Close()) }
+
 func (d *database) close() error {
 	d.cancel()
 	d.running.Wait()
 	d.results.Close()
 	return d.Close()
+}
+
+func (w *Workspace) all() []*database {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return slices.Collect(maps.Values(w.databases))
 }
 
 func (w *Workspace) database(id string) (*database, error) {

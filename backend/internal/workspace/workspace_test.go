@@ -1,6 +1,7 @@
 package workspace_test
 
 import (
+	"crypto/rand"
 	"encoding/json"
 	"strings"
 	"testing"
@@ -25,24 +26,57 @@ type screen struct {
 
 func open(t *testing.T, replies ...llmtest.Reply) *screen {
 	t.Helper()
-	s := &screen{T: t, server: llmtest.NewServer(t, replies...), events: make(chan workspace.RunEvent)}
-	testkit.Isolate(t, s.server.URL)
+	server := llmtest.NewServer(t, replies...)
+	testkit.Isolate(t, server.URL)
+	return launch(t, server, "")
+}
+
+// launch starts another copy of the app on a file, or else on the sample.
+func launch(t *testing.T, server *llmtest.Server, path string) *screen {
+	t.Helper()
+	s := &screen{T: t, server: server, events: make(chan workspace.RunEvent)}
 	cfg, err := config.Load(config.Overrides{})
 	if err != nil {
 		t.Fatal(err)
 	}
 	s.service = service.New(cfg)
-	s.Workspace = workspace.New(cfg, s.service, func(event workspace.RunEvent) { s.events <- event })
+	s.Workspace = workspace.New(cfg, s.service, workspace.Screen{
+		Send:       func(event workspace.RunEvent) { s.events <- event },
+		ChooseFile: func(name string) (workspace.Destination, error) { return workspace.Destination{Path: name}, nil },
+	})
 	t.Cleanup(func() { _ = s.Close() })
-	if s.database, err = s.OpenSample(t.Context(), "shop"); err != nil {
-		t.Fatal(err)
+	if path == "" {
+		s.database = must(s.OpenSample(t.Context(), "shop"))
+	} else {
+		s.database = must(s.OpenDatabase(t.Context(), path))
 	}
 	return s
 }
 
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func (s *screen) job() workspace.Job { return workspace.Job{Run: rand.Text(), Database: s.database.ID} }
+
+func (s *screen) ref(result *workspace.Result) workspace.Ref {
+	return workspace.Ref{Database: s.database.ID, Result: result.ID}
+}
+
+// answer has a question answered by a query, with the question as the id of its run.
+func (s *screen) answer(conversation, question, sql string) *workspace.Answer {
+	s.Helper()
+	s.server.Script(llmtest.Query(sql), llmtest.Text("Here it is."))
+	s.start(question, conversation, question)
+	return s.finish(question)
+}
+
 func (s *screen) start(run, conversation, question string) {
 	s.Helper()
-	if err := s.Ask(workspace.Request{Run: run, Database: s.database.ID, Conversation: conversation, Question: question}); err != nil {
+	if err := s.Ask(workspace.Request{Job: workspace.Job{Run: run, Database: s.database.ID}, Conversation: conversation, Question: question}); err != nil {
 		s.Fatal(err)
 	}
 }
@@ -69,14 +103,14 @@ func TestAnAnswerHasItsChartAndEveryRow(t *testing.T) {
 		t.Fatalf("got %+v", answer)
 	}
 	total := answer.Result.Preview.Total
-	page, err := s.Page(answer.Result.ID, total-1, 500)
+	page, err := s.Page(s.ref(answer.Result), total-1, 500)
 	if err != nil || len(page.Rows) != 1 || page.Rows[0][0].Text != answer.Chart.Labels[total-1] {
 		t.Errorf("the last page: %+v (%v)", page, err)
 	}
 	if err := s.CloseDatabase(s.database.ID); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := s.Page(answer.Result.ID, 0, 1); err == nil {
+	if _, err := s.Page(s.ref(answer.Result), 0, 1); err == nil {
 		t.Error("the result outlived its database")
 	}
 }

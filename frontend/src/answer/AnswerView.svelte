@@ -1,33 +1,35 @@
 <script lang="ts">
   import MessageCircleQuestionMark from '@lucide/svelte/icons/message-circle-question-mark'
   import SearchX from '@lucide/svelte/icons/search-x'
-  import type { Snippet } from 'svelte'
+  import PinButton from '../board/PinButton.svelte'
   import type { Place } from '../bridge/types'
+  import type { Conversation } from '../conversation/conversation.svelte'
   import type { Turn } from '../conversation/turn.svelte'
   import Inspector from '../inspector/Inspector.svelte'
   import Button from '../ui/Button.svelte'
   import Choices from './Choices.svelte'
   import DoubleCheck from './DoubleCheck.svelte'
+  import Feedback from './Feedback.svelte'
   import Progress from './Progress.svelte'
   import Prose from './Prose.svelte'
   import Remarks from './Remarks.svelte'
   import { remedyLabels, type Remedy } from './remedies'
   import ResultCard from './ResultCard.svelte'
+  import SqlBlock from './SqlBlock.svelte'
 
   interface Props {
     turn: Turn
-    ondoublecheck: (turn: Turn) => void
-    /** Shown with an answer that rests on a query. */
-    feedback?: Snippet
+    conversation: Conversation
     /** Without these no next step is offered, as suits a turn that the conversation has moved past. */
     onremedy?: (remedy: Remedy) => void
     onchoose?: (choice: string) => void
   }
 
-  let { turn, ondoublecheck, feedback, onremedy, onchoose }: Props = $props()
+  let { turn, conversation, onremedy, onchoose }: Props = $props()
 
   const answer = $derived(turn.answer)
   const saidToBeEmpty = $derived(answer?.status === 'answered' && turn.result?.preview.total === 0)
+  const onrun = $derived(conversation.running ? undefined : (sql: string) => conversation.runEdited(turn, sql))
   let lit = $state.raw<Place[]>([])
 </script>
 
@@ -40,7 +42,12 @@
     {/if}
     {#if answer.text}<Prose text={answer.text} figures={answer.figures} onpoint={(cells) => (lit = cells)} />{/if}
     {#if answer.choices.length > 0}<Choices choices={answer.choices} {onchoose} />{/if}
-    <Remarks {answer} {onremedy} />
+    {#if turn.request.sql && answer.problem?.kind === 'bad_input'}
+      <Remarks {answer} />
+      <SqlBlock sql={turn.request.sql} {onrun} />
+    {:else}
+      <Remarks {answer} {onremedy} />
+    {/if}
     {#if answer.status === 'cannot_answer' && onremedy}
       <div><Button size="small" onclick={() => onremedy('edit')}>{remedyLabels.edit}</Button></div>
     {/if}
@@ -55,18 +62,21 @@
       <p class="label">Found so far. It may not answer your question.</p>
     {/if}
     {#key turn.result.id}
-      <ResultCard result={turn.result} chart={turn.chart} {lit} />
+      <ResultCard database={turn.request.database} title={turn.request.question} result={turn.result} bind:chart={turn.chart} warnings={answer?.warnings} {lit} />
     {/key}
   {/if}
 
   {#if answer?.status === 'answered' && answer.sql}
     <div class="actions">
-      <DoubleCheck checking={turn.checking} onstart={() => ondoublecheck(turn)} />
-      {@render feedback?.()}
+      <DoubleCheck checking={turn.checking} onstart={() => conversation.doubleCheck(turn)} />
+      {#if turn.result}<PinButton {turn} board={conversation.board} />{/if}
+      {#if conversation.turns.includes(turn)}
+        <Feedback {turn} busy={conversation.running} onask={(question) => conversation.ask(question)} />
+      {/if}
     </div>
   {/if}
 
-  <Inspector {turn} />
+  <Inspector {turn} {onrun} />
 </div>
 
 <style>

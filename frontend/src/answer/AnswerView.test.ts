@@ -1,14 +1,17 @@
 import { render, screen } from '@testing-library/svelte'
 import { userEvent } from '@testing-library/user-event'
 import { expect, test, vi } from 'vitest'
+import { Board } from '../board/board.svelte'
 import { backendContext } from '../bridge/context'
-import type { Answer, Chart } from '../bridge/types'
+import type { Answer } from '../bridge/types'
+import { Conversation } from '../conversation/conversation.svelte'
+import { Runs } from '../conversation/runs'
 import { Turn } from '../conversation/turn.svelte'
 import { fakeBackend } from '../testing/backend'
-import { answer, column, integer, missing, real, result, text } from '../testing/fixtures'
+import { answer, chart, column, integer, missing, real, result, text } from '../testing/fixtures'
 import AnswerView from './AnswerView.svelte'
 
-const figure: Chart = { kind: 'figure', series: [{ name: 'Orders', values: [integer(1500)] }] }
+const figure = chart('figure', [], [integer(1500)])
 
 function show(changes: Partial<Answer>) {
   const backend = fakeBackend()
@@ -16,7 +19,8 @@ function show(changes: Partial<Answer>) {
   const onchoose = vi.fn()
   const turn = new Turn({ run: 'run', database: 'shop', conversation: 'first', question: 'How many?' })
   turn.apply({ run: 'run', parent: '', sequence: 0, type: 'end', answer: answer(changes) })
-  render(AnswerView, { props: { turn, onremedy, onchoose, ondoublecheck: vi.fn() }, context: backendContext(backend) })
+  const conversation = new Conversation(new Board('shop', backend), backend, new Runs(backend))
+  render(AnswerView, { props: { turn, conversation, onremedy, onchoose }, context: backendContext(backend) })
   return { backend, onremedy, onchoose }
 }
 

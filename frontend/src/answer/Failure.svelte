@@ -10,6 +10,7 @@
   // A model that is missing, or that missed, is no fault of the app or the user.
   const tones: Partial<Record<Problem['kind'], 'calm' | 'caution'>> = {
     no_model: 'calm',
+    interrupted: 'calm',
     no_query: 'caution',
     out_of_time: 'caution',
   }

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Figure, Place } from '../bridge/types'
-  import { linkCitations } from './citations'
+  import { citationButton, linkCitations } from './citations'
   import { markFigures } from './figures'
   import { renderMarkdown } from './markdown'
 
@@ -18,7 +18,7 @@
 
   function render(element: HTMLElement) {
     element.replaceChildren(renderMarkdown(text))
-    if (oncite) linkCitations(element, oncite)
+    if (oncite) linkCitations(element, (finding) => citationButton(finding, oncite))
     markFigures(element, figures, (cells) => onpoint?.(cells))
   }
 </script>

@@ -1,12 +1,21 @@
 <script lang="ts">
   import { onMount } from 'svelte'
+  import BoardView from '../board/BoardView.svelte'
+  import type { Command } from '../bridge/backend'
   import { getBackend } from '../bridge/context'
+  import type { Conversation } from '../conversation/conversation.svelte'
   import ConversationView from '../conversation/ConversationView.svelte'
   import { Runs } from '../conversation/runs'
+  import { saveReport } from '../export/saveReport'
+  import { savingFor } from '../export/saving.svelte'
+  import SavingNotice from '../export/SavingNotice.svelte'
   import SettingsButton from '../settings/SettingsButton.svelte'
   import SettingsDialog from '../settings/SettingsDialog.svelte'
   import { SettingsStore } from '../settings/store.svelte'
+  import DownloadBanner from '../setup/DownloadBanner.svelte'
+  import { ModelSetup } from '../setup/setup.svelte'
   import StartScreen from '../start/StartScreen.svelte'
+  import TableView from '../tables/TableView.svelte'
   import Notice from '../ui/Notice.svelte'
   import DropOverlay from '../workspace/DropOverlay.svelte'
   import OpeningBanner from '../workspace/OpeningBanner.svelte'
@@ -15,30 +24,58 @@
 
   const backend = getBackend()
   const settings = new SettingsStore(backend)
+  const setup = new ModelSetup(backend, settings)
   const runs = new Runs(backend)
   const workspace = new Workspace(backend, runs)
+  const saving = savingFor(backend)
 
+  let sidebar = $state<Sidebar>()
   // Counted, because a drag enters the next element before it leaves the last.
   let dragDepth = $state(0)
   let lost = $state('')
 
+  async function report(conversation: Conversation) {
+    await conversation.load()
+    if (conversation.turns.length > 0) await saveReport(saving, conversation.title, workspace.current?.database.name ?? '', conversation.turns)
+  }
+
+  function obey(command: Command) {
+    const open = workspace.current
+    const commands: Record<Command, () => unknown> = {
+      open: () => workspace.pickFile(),
+      settings: () => settings.show(),
+      new: () => open?.startConversation(),
+      report: () => open && report(open.conversation),
+      close: () => open && workspace.close(open),
+      board: () => open && (open.view = 'board'),
+      search: () => sidebar?.search(),
+    }
+    commands[command]()
+  }
+
+  // A local server may have been started since the settings were read.
+  function lookForModel() {
+    if (settings.needsModel && !settings.open) void settings.load()
+  }
+
   onMount(() => {
     backend.onRunEvent((event) => {
       runs.deliver(event)
-      // A local server may have been started since the settings were read.
-      if (event.type === 'end' && settings.needsModel) void settings.load()
+      if (event.type === 'end') lookForModel()
     })
     backend.onLost((problem) => {
       runs.failAll(problem)
       lost = problem.message
     })
     backend.onFiles((paths) => void workspace.openFiles(paths))
-    void workspace.openLaunchFile()
+    backend.onCommand(obey)
+    void workspace.resume()
     void settings.load()
   })
 </script>
 
 <svelte:window
+  onfocus={lookForModel}
   ondragenter={() => dragDepth++}
   ondragleave={() => (dragDepth = Math.max(0, dragDepth - 1))}
   ondrop={() => (dragDepth = 0)}
@@ -50,14 +87,19 @@
 {/snippet}
 
 {#if workspace.current}
-  {const { database, conversation } = $derived(workspace.current)}
+  {const open = $derived(workspace.current)}
   <div class="workspace">
-    <Sidebar {workspace} open={workspace.current} footer={settingsButton} />
+    <Sidebar bind:this={sidebar} {workspace} {open} footer={settingsButton} onreport={report} />
     <main>
       <OpeningBanner {workspace} />
-      {#key conversation}
-        <ConversationView {conversation} {database} needsModel={settings.needsModel} onsettings={() => settings.show()} />
-      {/key}
+      <DownloadBanner {setup} />
+      {#if open.view === 'conversation'}
+        {#key open.conversation}<ConversationView conversation={open.conversation} {open} {setup} />{/key}
+      {:else if open.view === 'board'}
+        {#key open}<BoardView board={open.board} />{/key}
+      {:else}
+        {#key open.view}<TableView database={open.database.id} table={open.view} />{/key}
+      {/if}
     </main>
   </div>
   {#if dragDepth > 0}<DropOverlay />{/if}
@@ -66,6 +108,7 @@
 {/if}
 
 <SettingsDialog store={settings} />
+<SavingNotice {saving} />
 {#if lost}<div class="lost"><Notice tone="bad" message={lost} /></div>{/if}
 
 <style>
@@ -84,5 +127,6 @@
   main {
     display: flex;
     flex-direction: column;
+    min-width: 0;
   }
 </style>

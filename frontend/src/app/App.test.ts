@@ -86,7 +86,7 @@ test('with no model, the user is invited to choose one', async () => {
   const backend = fakeBackend()
   backend.settings.mockResolvedValue(settings({ ready: false }))
   await openShop(backend)
-  await click('Choose a model')
+  await click('Paste a key')
   expect(screen.queryByRole('dialog', { name: 'Settings' })).not.toBeNull()
 })
 

@@ -1,14 +1,21 @@
+import type * as Setup from './settings'
 import type * as Wire from './types'
 
 /** The methods of Bridge in backend/internal/bridge. One that fails rejects with a Problem. */
 export interface Bridge {
+  recent(): Promise<Wire.Recent>
+  /** Takes a file off the recent ones, and keeps its conversations. */
+  unlist(path: string): Promise<Wire.Recent>
   openDatabase(path: string): Promise<Wire.Database>
   openSample(name: Wire.SampleName): Promise<Wire.Database>
-  /** Ends the database's runs, and forgets its conversations and results. */
+  /** Ends the database's runs. It is not opened again at the next start. */
   closeDatabase(database: string): Promise<void>
+  answerOffer(database: string, accept: boolean): Promise<void>
   /** Rejects when counting fails or takes too long. */
   countRows(database: string, table: string): Promise<number>
 
+  /** Lets the built-in model read the database's prompt ahead of a question. With any other it does nothing. */
+  warm(job: Wire.Job): Promise<void>
   /** Starts a run, whose events follow. */
   ask(request: Wire.Request): Promise<void>
   /** Starts the run of a goal. Each question that it asks is a run of its own, with this one as parent. */
@@ -22,10 +29,38 @@ export interface Bridge {
   markWrong(request: Wire.Request, given: Wire.Given, fault: string): Promise<string>
   /** Safe at any moment, also if it overtakes `ask`. The run still sends its `end`. */
   stop(run: string): Promise<void>
+
+  /** The latest first, of those that have every word of the search. */
+  conversations(database: string, search: string): Promise<{ id: string; title: string }[]>
+  /** A goal comes before the questions that were asked for it. */
+  turns(conversation: string): Promise<Wire.StoredTurn[]>
+  renameConversation(conversation: string, title: string): Promise<void>
+  deleteConversation(conversation: string): Promise<void>
+
+  board(database: string): Promise<Wire.Tile[]>
+  pinAnswer(request: Wire.Request, answered: string): Promise<Wire.Tile>
+  /** A query that fails does not reject, but is the tile's `failure`. */
+  refresh(job: Wire.Job, tile: string): Promise<Wire.Tile>
+  renameTile(tile: string, title: string): Promise<void>
+  unpin(tile: string): Promise<void>
+
   /** At most 500 rows at a time. */
-  page(result: string, offset: number, limit: number): Promise<Wire.Page>
+  page(ref: Wire.ResultRef, offset: number, limit: number): Promise<Wire.Page>
   /** Waits for the result's last row. */
-  statistics(result: string): Promise<Wire.Statistics>
+  statistics(ref: Wire.ResultRef): Promise<Wire.Statistics>
+  /** The choice is remembered. */
+  redraw(ref: Wire.ResultRef, kind: Wire.ChartKind | 'none'): Promise<Wire.Chart | null>
+  /** These three make a result, which `closeResult` frees. */
+  browse(job: Wire.Job, table: string): Promise<Wire.Result>
+  arrange(job: Wire.Job, result: string, arrangement: Wire.Arrangement): Promise<Wire.Result>
+  behind(job: Wire.Job, result: string, row: number): Promise<Wire.Result>
+  closeResult(ref: Wire.ResultRef): Promise<void>
+  content(job: Wire.Job, result: string, row: number, column: number): Promise<Wire.Content>
+  /** A range as it goes on the clipboard. */
+  rangeText(ref: Wire.ResultRef, range: Wire.Range): Promise<string>
+  /** These two ask the user where to save. An export sends `progress` events. */
+  export(job: Wire.Job, wanted: { result: string; arrangement: Wire.Arrangement; format: Wire.RowFormat; title: string }): Promise<Wire.Saved>
+  saveFile(title: string, ending: string, base64: string): Promise<Wire.Saved>
 
   notes(database: string): Promise<Wire.Notes>
   /** Adds a note that has no id, and else rewords and confirms it. */
@@ -36,57 +71,48 @@ export interface Bridge {
   setPrivacy(database: string, privacy: Wire.Privacy): Promise<Wire.Privacy>
 
   /** May take a few seconds when the keyring is locked. */
-  settings(): Promise<Wire.Settings>
-  saveSettings(change: Wire.SettingsChange): Promise<Wire.Settings>
-  forgetKey(provider: Wire.ProviderId): Promise<Wire.Settings>
-  listModels(connection: Wire.Connection): Promise<Wire.ModelChoice[]>
-  testModel(connection: Wire.Connection): Promise<Wire.TestOutcome>
+  settings(): Promise<Setup.Settings>
+  saveSettings(change: Setup.SettingsChange): Promise<Setup.Settings>
+  forgetKey(provider: Setup.ProviderId): Promise<Setup.Settings>
+  listModels(connection: Setup.Connection): Promise<Setup.ModelChoice[]>
+  testModel(connection: Setup.Connection): Promise<Setup.TestOutcome>
+  builtinStatus(): Promise<Setup.BuiltinStatus>
+  /** Downloads and starts the built-in model if it is the one in use, and else stops it. */
+  prepareModel(run: string): Promise<void>
+  /** Opens OpenRouter in a browser, and makes it the provider once the user has signed in. */
+  signIn(run: string): Promise<void>
 }
 
-/** The bridge, with what the window and a browser each do in their own way. */
-export interface Backend extends Bridge {
+/** An item of the window's menus. */
+export type Command = 'new' | 'open' | 'report' | 'close' | 'settings' | 'board' | 'search'
+
+/** What the window and a browser each do in their own way. */
+export interface Host {
   /** The file that the app was started with, or empty. */
   launchFile(): Promise<string>
   /** Shows the system's file dialog. Empty when it is cancelled. */
   pickFile(): Promise<string>
+  /** The same for a file that the app is to use where it lies. A browser cannot tell where that is. */
+  pickPath: ((title: string) => Promise<string>) | null
   copyText(text: string): Promise<void>
 
-  onRunEvent(listener: (event: Wire.RunEvent) => void): void
+  /** Gives the function that stops listening. */
+  onRunEvent(listener: (event: Wire.RunEvent) => void): () => void
+  onCommand(listener: (command: Command) => void): void
   /** Files dropped on the window, or handed over by the system. */
   onFiles(listener: (paths: string[]) => void): void
   /** The app behind the page has gone, and no run will end. */
   onLost(listener: (problem: Wire.Problem) => void): void
 }
 
-/** Calls a Go method by its name. */
-export type Invoke = (method: string, args: unknown[]) => Promise<unknown>
+export type Backend = Bridge & Host
 
-export function bridgeOver(invoke: Invoke): Bridge {
-  const call = <Name extends keyof Bridge>(name: Name) =>
-    ((...args: unknown[]) => invoke(name.charAt(0).toUpperCase() + name.slice(1), args)) as Bridge[Name]
-  return {
-    openDatabase: call('openDatabase'),
-    openSample: call('openSample'),
-    closeDatabase: call('closeDatabase'),
-    countRows: call('countRows'),
-    ask: call('ask'),
-    investigate: call('investigate'),
-    doubleCheck: call('doubleCheck'),
-    learn: call('learn'),
-    markRight: call('markRight'),
-    markWrong: call('markWrong'),
-    stop: call('stop'),
-    page: call('page'),
-    statistics: call('statistics'),
-    notes: call('notes'),
-    saveNote: call('saveNote'),
-    deleteNote: call('deleteNote'),
-    privacy: call('privacy'),
-    setPrivacy: call('setPrivacy'),
-    settings: call('settings'),
-    saveSettings: call('saveSettings'),
-    forgetKey: call('forgetKey'),
-    listModels: call('listModels'),
-    testModel: call('testModel'),
-  }
+/** Any method that `own` lacks is the Go method of that name, with a capital. */
+export function withBridge<Own extends Partial<Backend>>(own: Own, invoke: (method: string, args: unknown[]) => Promise<unknown>): Own & Bridge {
+  return new Proxy(own as Own & Bridge, {
+    get(target, name): unknown {
+      if (name in target || typeof name !== 'string') return Reflect.get(target, name)
+      return (...args: unknown[]) => invoke(name.charAt(0).toUpperCase() + name.slice(1), args)
+    },
+  })
 }

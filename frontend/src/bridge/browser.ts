@@ -1,12 +1,14 @@
-import { bridgeOver, type Backend } from './backend'
+import { withBridge, type Backend, type Bridge, type Host } from './backend'
 import { toError } from './problem'
 import { Socket } from './socket'
+import type { Saved } from './types'
 
 /** The backend of a page that `sql-agent ui` serves. */
 export function browserBackend(): Backend {
   const token = new URLSearchParams(location.search).get('token') ?? ''
   const socket = new Socket(`ws://${location.host}/bridge?${new URLSearchParams({ token })}`)
-  const bridge = bridgeOver((method, args) => socket.call(method, args))
+  const invoke = (method: string, args: unknown[]) => socket.call(method, args)
+  const bridge = withBridge({}, invoke)
 
   // A browser gives no paths. A chosen file goes by a made-up one until it is opened, which uploads it.
   const chosen = new Map<string, File>()
@@ -16,8 +18,9 @@ export function browserBackend(): Backend {
     return path
   }
 
-  return {
-    ...bridge,
+  const host: Host & Partial<Bridge> = {
+    export: (...args) => bridge.export(...args).then(download),
+    saveFile: (...args) => bridge.saveFile(...args).then(download),
     async openDatabase(path) {
       const file = chosen.get(path)
       return bridge.openDatabase(file ? await upload(file, token) : path)
@@ -27,11 +30,23 @@ export function browserBackend(): Backend {
       const file = await showFileDialog()
       return file ? choose(file) : ''
     },
+    pickPath: null,
     copyText: async (text) => navigator.clipboard.writeText(text),
-    onRunEvent: (listener) => (socket.onevent = listener),
+    onRunEvent(listener) {
+      socket.listeners.add(listener)
+      return () => socket.listeners.delete(listener)
+    },
+    // The menus and their keys are the browser's own.
+    onCommand: () => undefined,
     onFiles: (listener) => addEventListener('drop', ({ dataTransfer }) => listener(Array.from(dataTransfer?.files ?? [], choose))),
     onLost: (listener) => (socket.onlost = listener),
   }
+  return withBridge(host, invoke)
+}
+
+function download(saved: Saved): Saved {
+  Object.assign(document.createElement('a'), { href: saved.link, download: saved.name }).click()
+  return saved
 }
 
 function showFileDialog(): Promise<File | undefined> {

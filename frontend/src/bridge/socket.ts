@@ -11,7 +11,7 @@ const lost: Problem = {
 
 /** The line from a browser's tab to the app. */
 export class Socket {
-  onevent?: (event: RunEvent) => void
+  readonly listeners = new Set<(event: RunEvent) => void>()
   onlost?: (problem: Problem) => void
   readonly #socket: WebSocket
   readonly #settled: Promise<unknown>
@@ -39,7 +39,7 @@ export class Socket {
   }
 
   #receive(message: Message): void {
-    if ('event' in message) return this.onevent?.(message.event)
+    if ('event' in message) return this.listeners.forEach((listener) => listener(message.event))
     const caller = this.#waiting.get(message.id)
     this.#waiting.delete(message.id)
     if (message.problem) caller?.reject(toError(message.problem))

@@ -19,6 +19,7 @@ export type ProblemKind =
   | 'no_query'
   | 'out_of_time'
   | 'stopped'
+  | 'interrupted'
   | 'internal'
 
 /** A failure in plain words. Every call that fails rejects with one. */
@@ -60,7 +61,28 @@ export interface Database {
   name: string
   path: string
   tables: Table[]
+  /** The names of the tables that it is most about. */
+  main: string[]
   suggestions: string[]
+  offer: Offer | null
+  /** What could not be remembered or taken over, or empty. */
+  notice: string
+}
+
+/** What an earlier file with the same tables has that this one could take over. */
+export interface Offer {
+  name: string
+  notes: number
+  hidden: number
+  private: boolean
+  tiles: number
+  conversations: number
+}
+
+export interface Recent {
+  /** The latest first. */
+  files: { path: string; name: string; was_open: boolean; missing: boolean }[]
+  notice: string
 }
 
 export interface ResultColumn {
@@ -70,6 +92,8 @@ export interface ResultColumn {
   title: string
   /** A `label` is a number that names something, such as an id or a year, and takes no separators. */
   role: 'measure' | 'label' | 'time' | 'text'
+  /** The rows behind its values can be shown. */
+  total: boolean
 }
 
 /** Some rows of a result, and how far the whole has come. */
@@ -87,27 +111,76 @@ export interface Result {
   columns: ResultColumn[]
   /** The first rows. */
   preview: Page
+  /** The charts that suit it. */
+  kinds: ChartKind[]
 }
 
 export interface Series {
   name: string
   /** One cell for each label; a null cell is a gap. */
   values: Cell[]
+  /** Where each value stands in the result. A row is -1 for a gap or a sum of several. */
+  column: number
+  rows: number[]
 }
 
-export type Chart =
-  | { kind: 'figure'; series: Series[] } // one to four headline numbers, one value each
-  | { kind: 'bar'; axis: string; labels: string[]; series: Series[]; note: string }
-  | {
-      kind: 'line'
-      axis: string
-      labels: string[]
-      /** Each label's instant in milliseconds, to be read as UTC. Empty when the labels are only in order (Jan, Feb). */
-      times: number[]
-      grain: 'year' | 'month' | 'day' | 'time' | ''
-      series: Series[]
-      note: string
-    }
+export type ChartKind = 'figure' | 'bar' | 'horizontal' | 'stacked' | 'line' | 'area' | 'pie' | 'scatter' | 'histogram'
+
+/** A figure has up to four series of one value each. A scatter's two series are its x and its y. */
+export interface Chart {
+  kind: ChartKind
+  /** Empty where the names of the series and the axis say it all. */
+  title: string
+  axis: string
+  labels: string[]
+  /** Each label's instant in milliseconds, to be read as UTC. Empty unless the labels are dates along a line. */
+  times: number[]
+  grain: 'year' | 'month' | 'day' | 'time' | ''
+  /** The bounds of a histogram's bars, which have no labels. */
+  edges: Cell[]
+  series: Series[]
+  note: string
+}
+
+export interface ResultRef {
+  database: string
+  result: string
+}
+
+export interface Arrangement {
+  sort: { column: number; descending: boolean } | null
+  /** A column is -1 for any. */
+  filters: { column: number; text: string }[]
+  decimal: string
+}
+
+/** A block of cells. Its ends are not part of it. */
+export interface Range {
+  row: number
+  end_row: number
+  column: number
+  end_column: number
+  headings: boolean
+  decimal: string
+}
+
+/** All of one cell. `image` is a data address. */
+export interface Content {
+  text: string
+  image: string
+  notice: string
+}
+
+export type RowFormat = 'xlsx' | 'csv' | 'json'
+
+/** Its name is empty if the user cancelled. */
+export interface Saved {
+  name: string
+  /** Where a browser fetches it. */
+  link: string
+  rows: number
+  notice: string
+}
 
 export interface ColumnStatistics {
   count: number
@@ -171,12 +244,19 @@ export interface DoubleCheck {
   steps: Step[]
 }
 
-/** The caller makes up the run and conversation ids. */
-export interface Request {
+/** Work on a database. The caller makes up the id of the run, by which it can be stopped. */
+export interface Job {
   run: string
   database: string
+}
+
+export interface Request extends Job {
   conversation: string
   question: string
+  /** Answers the question in place of a model. */
+  sql?: string
+  /** The run of a failed turn that this one tries again. */
+  replaces?: string
 }
 
 /** An answer that has been given, by its run. */
@@ -213,77 +293,36 @@ export interface Answer {
   duration_ms: number
 }
 
+/** A turn as it was stored. Its answer is null if its run never ended. */
+export interface StoredTurn {
+  run: string
+  parent: string
+  question: string
+  sql: string
+  is_goal: boolean
+  asked_at: number
+  answer: Answer | null
+  verdict?: 'right' | 'wrong'
+  check?: DoubleCheck
+  later_steps?: Step[]
+}
+
+/** An answer on a board. It is null until the tile has first run. Times are in milliseconds. */
+export interface Tile {
+  run: string
+  answer: Answer | null
+  pin: { title: string; ran_at: number; period: string; changes: string[]; compared_with: number; failure: string }
+}
+
 export type RunEvent = { run: string; parent: string; sequence: number } & (
   | { type: 'asked'; text: string } // begins the run of a question that `parent` puts towards its goal
   | { type: 'step'; step: Step }
   | { type: 'text'; text: string } // more of the draft
   | { type: 'discard' } // the draft so far was not the answer
   | { type: 'result'; result: Result; chart: Chart | null } // replaces any earlier one
+  | { type: 'progress'; rows?: number } // of an export, which sends nothing else
   | { type: 'end'; answer: Answer } // exactly one, and the last
 )
-
-export type ProviderId = 'openrouter' | 'openai' | 'gemini' | 'anthropic' | 'local'
-
-export type Mode = 'auto' | 'agent' | 'direct'
-
-export interface ProviderSettings {
-  id: ProviderId
-  name: string
-  needs_key: boolean
-  base_url: string
-  /** Empty for a local server means its first model. */
-  model: string
-  /** Where this provider's key is. The key itself never comes back. */
-  key: 'none' | 'keyring' | 'memory' | 'environment'
-}
-
-export interface Limits {
-  mode: Mode
-  timeout_seconds: number
-  max_retries: number
-  max_rows: number
-}
-
-/** An empty provider is the one that answers, and an empty model that provider's own. */
-export interface PlannerSettings {
-  provider: ProviderId | ''
-  model: string
-  max_steps: number
-}
-
-export interface Settings extends Limits {
-  planner: PlannerSettings
-  provider: ProviderId
-  providers: ProviderSettings[]
-  /** False until there is a key or a local server to ask. */
-  ready: boolean
-  /** Something to tell the user, such as that the keyring is locked, or empty. */
-  notice: string
-}
-
-/** A provider as the settings form has it. An empty key means the one already held for that address. */
-export interface Connection {
-  provider: ProviderId
-  base_url: string
-  model: string
-  key: string
-}
-
-export interface SettingsChange extends Limits {
-  connection: Connection
-  planner: PlannerSettings
-}
-
-export interface ModelChoice {
-  id: string
-  name: string
-}
-
-/** A test that reached the model. One that did not rejects with a Problem. */
-export interface TestOutcome {
-  calls_tools: boolean
-  message: string
-}
 
 export type SampleName = 'shop' | 'company' | 'finance'
 

@@ -1,15 +1,16 @@
-import { bridgeOver, type Backend } from './backend'
+import { withBridge, type Backend, type Command, type Host } from './backend'
 import { toError, toProblem } from './problem'
 import type { RunEvent } from './types'
 
 /** What Wails puts on `window`. */
 interface WailsGlobals {
   go: {
-    main: { App: Record<'LaunchFile' | 'PickFile', () => Promise<string>> }
+    main: { App: { LaunchFile(): Promise<string>; PickFile(title: string): Promise<string>; KeepSize(): Promise<void> } }
     bridge: { Bridge: Record<string, (...args: unknown[]) => Promise<unknown>> }
   }
   runtime: {
-    EventsOn(name: 'run', listener: (event: RunEvent) => void): void
+    EventsOn(name: 'run', listener: (event: RunEvent) => void): () => void
+    EventsOn(name: 'command', listener: (command: Command) => void): void
     EventsOn(name: 'files', listener: (paths: string[]) => void): void
     OnFileDrop(listener: (x: number, y: number, paths: string[]) => void, onlyOnDropTargets: boolean): void
     ClipboardSetText(text: string): Promise<unknown>
@@ -18,14 +19,23 @@ interface WailsGlobals {
 
 export function wailsBackend(): Backend {
   const { go, runtime } = window as unknown as WailsGlobals
-  return {
-    ...bridgeOver(async (method, args) => go.bridge.Bridge[method]?.(...args).catch(asProblem)),
+  const pickPath = (title: string) => go.main.App.PickFile(title).catch(asProblem)
+
+  let resized: ReturnType<typeof setTimeout> | undefined
+  addEventListener('resize', () => {
+    clearTimeout(resized)
+    resized = setTimeout(() => void go.main.App.KeepSize(), 300)
+  })
+
+  const host: Host = {
     launchFile: () => go.main.App.LaunchFile().catch(asProblem),
-    pickFile: () => go.main.App.PickFile().catch(asProblem),
+    pickFile: () => pickPath('Open a database'),
+    pickPath,
     async copyText(text) {
       await runtime.ClipboardSetText(text).catch(asProblem)
     },
     onRunEvent: (listener) => runtime.EventsOn('run', listener),
+    onCommand: (listener) => runtime.EventsOn('command', listener),
     onFiles(listener) {
       runtime.EventsOn('files', listener)
       runtime.OnFileDrop((_x, _y, paths) => listener(paths), false)
@@ -33,6 +43,7 @@ export function wailsBackend(): Backend {
     // The window ends with its app.
     onLost: () => undefined,
   }
+  return withBridge(host, async (method, args) => go.bridge.Bridge[method]?.(...args).catch(asProblem))
 }
 
 function asProblem(failure: unknown): never {

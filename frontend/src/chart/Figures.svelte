@@ -3,17 +3,27 @@
   import { exactText, formatCell } from '../values/cells'
   import { decimalsFor } from '../values/numbers'
 
-  /** `lit` names the series to light up. */
-  let { series, lit }: { series: Series[]; lit: (string | undefined)[] } = $props()
+  interface Props {
+    series: Series[]
+    /** The columns to light up, and those whose rows can be shown. */
+    lit: number[]
+    totals: boolean[]
+    onbehind: () => void
+  }
+
+  let { series, lit, totals, onbehind }: Props = $props()
 </script>
 
 <dl>
-  {#each series as { name, values }, index (index)}
+  {#each series as { name, values, column }, index (index)}
     {const [cell] = $derived(values)}
     {#if cell}
+      {const text = $derived(formatCell(cell, decimalsFor(values)))}
       <div>
         <dt>{name}</dt>
-        <dd class={[cell.kind, { lit: lit.includes(name) }]} title={exactText(cell)}>{formatCell(cell, decimalsFor(values))}</dd>
+        <dd class={[cell.kind, { lit: lit.includes(column) }]} title={exactText(cell)}>
+          {#if totals[column]}<button title="Show the rows behind {exactText(cell)}" onclick={onbehind}>{text}</button>{:else}{text}{/if}
+        </dd>
       </div>
     {/if}
   {/each}
@@ -40,6 +50,14 @@
     font-weight: 650;
     letter-spacing: -0.02em;
     line-height: 1.3;
+  }
+
+  button {
+    letter-spacing: inherit;
+  }
+
+  button:hover {
+    text-decoration: underline dotted;
   }
 
   .lit {

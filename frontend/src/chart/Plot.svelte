@@ -1,9 +1,12 @@
 <script lang="ts">
   import { MediaQuery } from 'svelte/reactivity'
+  import type { Chart } from '../bridge/types'
+  import { kinds } from './kinds'
   import { readPalette } from './palette'
-  import { heightOf, titleOf, type PlotChart } from './shape'
+  import { coloursOf, heightOf, keyOf, titleOf } from './shape'
 
-  let { chart }: { chart: PlotChart } = $props()
+  /** `onbehind` is given the row of a total that is clicked. */
+  let { chart, totals, onbehind }: { chart: Chart; totals: boolean[]; onbehind: (row: number) => void } = $props()
 
   const dark = new MediaQuery('prefers-color-scheme: dark')
   const palette = $derived(readPalette(document.body, dark.current))
@@ -13,21 +16,21 @@
 <figure>
   <figcaption>
     <strong>{title}</strong>
-    {#if chart.series.length > 1}
+    {#if keyOf(chart).length > 0}
       <ul class="plain-list" aria-label="Colours">
-        {#each chart.series as { name }, index (index)}
-          <li><span class="swatch" style:background={palette.series[index % palette.series.length]}></span>{name}</li>
+        {#each keyOf(chart) as name, index (index)}
+          <li><span class="swatch" style:background={coloursOf(chart, palette)[index]}></span>{name}</li>
         {/each}
       </ul>
     {/if}
   </figcaption>
   <div
     role="img"
-    aria-label="{chart.kind === 'bar' ? 'Bar' : 'Line'} chart: {title}. The table below holds its figures."
+    aria-label="{kinds[chart.kind].name}: {title}. The table below holds its figures."
     style:height="{heightOf(chart)}px"
   >
     {#await import('./draw') then { drawChart }}
-      <div class="drawing" {@attach (element) => drawChart(element, chart, palette)}></div>
+      <div class="drawing" {@attach (element) => drawChart(element, chart, palette, totals, onbehind)}></div>
     {:catch}
       <p>The chart could not be drawn.</p>
     {/await}
@@ -50,10 +53,12 @@
   }
 
   figcaption {
+    flex-direction: column;
     margin-bottom: 4px;
   }
 
   strong {
+    padding-right: var(--chooser-width, 0);
     font-weight: 600;
   }
 

@@ -1,14 +1,15 @@
 import type { XAXisComponentOption, YAXisComponentOption } from 'echarts'
-import type { Chart } from '../bridge/types'
+import type { Cell, Chart } from '../bridge/types'
 import { locale } from '../values/locale'
 import type { Palette } from './palette'
-import type { PlotChart } from './shape'
+import { labelsOf, needsSlant } from './shape'
 
 type Axis = XAXisComponentOption & YAXisComponentOption
-type Grain = Extract<Chart, { kind: 'line' }>['grain']
+type Grain = Chart['grain']
 
 const DAY_MS = 86_400_000
 const FEW_POINTS = 12
+const MOST_NAMED_BARS = 30
 
 const grains: Record<Grain, { shortest: number; format: Intl.DateTimeFormatOptions }> = {
   year: { shortest: 365 * DAY_MS, format: { year: 'numeric' } },
@@ -28,8 +29,7 @@ export function timeFormatter(grain: Grain): (time: number) => string {
 }
 
 /** Always takes in zero, so that no difference looks larger than it is. */
-export function valueAxis({ series }: PlotChart, palette: Palette): Axis {
-  const cells = series.flatMap(({ values }) => values)
+export function valueAxis(cells: Cell[], palette: Palette): Axis {
   const format = cells.some(({ text }) => Math.abs(Number(text)) >= 100_000) ? compact : plain
   return {
     type: 'value',
@@ -41,14 +41,17 @@ export function valueAxis({ series }: PlotChart, palette: Palette): Axis {
   }
 }
 
-export function categoryAxis({ kind, labels }: PlotChart, horizontal: boolean, palette: Palette): Axis {
+export function categoryAxis(chart: Chart, palette: Palette): Axis {
+  const labels = labelsOf(chart)
+  const slant = needsSlant(chart)
+  const showsEach = ['bar', 'stacked', 'horizontal'].includes(chart.kind) && labels.length <= MOST_NAMED_BARS
   return {
     type: 'category',
     data: labels,
-    inverse: horizontal,
+    inverse: chart.kind === 'horizontal',
     axisTick: { show: false },
     axisLine: { lineStyle: { color: palette.baseline } },
-    axisLabel: { color: palette.text, interval: kind === 'bar' ? 0 : 'auto', width: 190, overflow: 'truncate' },
+    axisLabel: { color: palette.text, interval: showsEach ? 0 : 'auto', rotate: slant ? 40 : 0, width: slant ? 110 : 190, overflow: 'truncate' },
   }
 }
 

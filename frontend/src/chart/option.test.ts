@@ -1,15 +1,16 @@
 import { expect, test } from 'vitest'
-import { integer, missing, real } from '../testing/fixtures'
+import type { Chart } from '../bridge/types'
+import { chart, integer, missing, real } from '../testing/fixtures'
 import { timeFormatter } from './axes'
 import { chartOption } from './option'
 import { readPalette } from './palette'
-import { isHorizontal, titleOf, type PlotChart } from './shape'
+import { titleOf } from './shape'
 import { tooltipFor } from './tooltip'
 
 const palette = readPalette(document.body, false)
 
-function bars(labels: string[], values = labels.map(() => integer(5))): PlotChart {
-  return { kind: 'bar', axis: 'Month', labels, series: [{ name: 'Sales', values }], note: '' }
+function bars(labels: string[], values = labels.map(() => integer(5))): Chart {
+  return chart('bar', labels, values)
 }
 
 test("labels keep the query's order, over a zero baseline", () => {
@@ -18,15 +19,14 @@ test("labels keep the query's order, over a zero baseline", () => {
   expect(titleOf(bars(months))).toBe('Sales by month')
 })
 
-test('long or many labels turn the bars, with the first on top', () => {
-  expect(isHorizontal(bars([...'abcdefghijklm']))).toBe(true)
-  expect(chartOption(bars(['For Those About To Rock', 'b']), palette)).toMatchObject({ yAxis: { inverse: true } })
+test('bars on their side have the first on top, and upright ones slant long labels', () => {
+  expect(chartOption({ ...bars(['a', 'b']), kind: 'horizontal' }, palette)).toMatchObject({ yAxis: { inverse: true } })
+  expect(chartOption(bars(['For Those About To Rock', 'b']), palette)).toMatchObject({ xAxis: { axisLabel: { rotate: 40 } } })
 })
 
 test('missing and infinite values are gaps in a line', () => {
-  const series = [{ name: 'Sales', values: [real(1.5), missing, real('Infinity')] }]
-  const chart: PlotChart = { kind: 'line', axis: '', labels: [...'abc'], times: [1, 2, 3], grain: 'day', series, note: '' }
-  expect(chartOption(chart, palette).series).toMatchObject([
+  const line: Chart = { ...chart('line', [...'abc'], [real(1.5), missing, real('Infinity')]), times: [1, 2, 3], grain: 'day' }
+  expect(chartOption(line, palette).series).toMatchObject([
     {
       data: [
         [1, 1.5],

@@ -1,67 +1,79 @@
 import type { BarSeriesOption, EChartsOption, LineSeriesOption } from 'echarts'
-import type { Cell, Series } from '../bridge/types'
+import type { Cell, Chart, Series } from '../bridge/types'
 import { formatCell } from '../values/cells'
+import { locale } from '../values/locale'
 import { decimalsFor, isNumber } from '../values/numbers'
 import { categoryAxis, timeAxis, valueAxis } from './axes'
 import type { Palette } from './palette'
-import { isHorizontal, type PlotChart } from './shape'
+import { coloursOf, isOther } from './shape'
 import { tooltipFor } from './tooltip'
 
 const MOST_MARKED_POINTS = 40
 
-export function chartOption(chart: PlotChart, palette: Palette): EChartsOption {
-  const horizontal = isHorizontal(chart)
-  const values = valueAxis(chart, palette)
-  const labels =
-    chart.kind === 'line' && chart.times.length > 0
-      ? timeAxis(chart.times, chart.grain, palette)
-      : categoryAxis(chart, horizontal, palette)
+const share = new Intl.NumberFormat(locale, { style: 'percent', maximumFractionDigits: 1 })
 
+/** `totals` says for each column of the result whether its values can be clicked. */
+export function chartOption(chart: Chart, palette: Palette, totals: boolean[] = []): EChartsOption {
+  const cursorOf = ({ column }: Series) => (totals[column] && chart.kind !== 'histogram' ? 'pointer' : 'default')
+  const colours = coloursOf(chart, palette)
+  const byItem = chart.kind === 'pie' || chart.kind === 'scatter'
   return {
     useUTC: true,
     animation: false,
-    color: palette.series,
+    color: colours,
     textStyle: { fontFamily: palette.font },
-    grid: {
-      top: horizontal ? 6 : 22,
-      right: horizontal ? roomForValues(chart) : 16,
-      bottom: 4,
-      left: 4,
-      // Labels are pushed right up to these bounds, which must leave room for descenders.
-      outerBounds: { top: 0, right: 0, bottom: 6, left: 0 },
-    },
-    xAxis: horizontal ? values : labels,
-    yAxis: horizontal ? labels : values,
-    series: chart.series.map((series) =>
-      chart.kind === 'bar' ? bars(series, chart, palette) : line(series, chart.times, chart.series.length === 1),
-    ),
+    ...(chart.kind === 'pie' ? pie : chart.kind === 'scatter' ? scatter : alongAxis)(chart, palette, cursorOf),
     tooltip: {
-      trigger: 'axis',
+      trigger: byItem ? 'item' : 'axis',
       confine: true,
       transitionDuration: 0,
       backgroundColor: palette.surface,
       borderColor: palette.line,
       borderRadius: 8,
       axisPointer: {
-        type: chart.kind === 'bar' ? 'shadow' : 'line',
+        type: isLine(chart) ? 'line' : 'shadow',
         lineStyle: { color: palette.baseline },
         shadowStyle: { color: palette.baseline, opacity: 0.2 },
       },
-      formatter: (points) => tooltipFor(chart, [points].flat()[0]?.dataIndex ?? 0, palette.series),
+      formatter: (points) => tooltipFor(chart, [points].flat()[0]?.dataIndex ?? 0, colours),
     },
   }
 }
 
-function bars(series: Series, chart: PlotChart, palette: Palette): BarSeriesOption {
-  const horizontal = isHorizontal(chart)
+type Layout = (chart: Chart, palette: Palette, cursorOf: (series: Series) => string) => EChartsOption
+
+const isLine = ({ kind }: Chart) => kind === 'line' || kind === 'area'
+
+function grid(top: number, right: number): EChartsOption['grid'] {
+  // Labels are pushed right up to the outer bounds, which must leave room for descenders.
+  return { top, right, bottom: 4, left: 4, outerBounds: { top: 0, right: 0, bottom: 6, left: 0 } }
+}
+
+const alongAxis: Layout = (chart, palette, cursorOf) => {
+  const horizontal = chart.kind === 'horizontal'
+  const values = valueAxis(chart.series.flatMap((series) => series.values), palette)
+  const labels = chart.times.length > 0 ? timeAxis(chart.times, chart.grain, palette) : categoryAxis(chart, palette)
+  return {
+    grid: horizontal ? grid(6, roomForValues(chart)) : grid(22, 16),
+    xAxis: horizontal ? values : labels,
+    yAxis: horizontal ? labels : values,
+    series: chart.series.map((series) => ({ ...(isLine(chart) ? line(series, chart) : bars(series, chart, palette)), cursor: cursorOf(series) })),
+  }
+}
+
+function bars(series: Series, chart: Chart, palette: Palette): BarSeriesOption {
+  const [horizontal, stacked, binned] = ['horizontal', 'stacked', 'histogram'].map((kind) => chart.kind === kind)
   const texts = valueTexts(series)
   return {
     type: 'bar',
-    data: series.values.map(plotted),
-    barMaxWidth: 56,
-    barCategoryGap: '30%',
-    cursor: 'default',
-    itemStyle: { borderRadius: 3 },
+    data: series.values.map((cell, index) => {
+      const value = plotted(cell)
+      return value !== null && chart.series.length === 1 && isOther(chart.labels[index]) ? { value, itemStyle: { color: palette.baseline } } : value
+    }),
+    stack: stacked ? 'all' : undefined,
+    barMaxWidth: binned ? undefined : 56,
+    barCategoryGap: binned ? 1 : '30%',
+    itemStyle: { borderRadius: stacked || binned ? 0 : 3 },
     labelLayout: { hideOverlap: !horizontal },
     label: {
       show: chart.series.length === 1,
@@ -72,21 +84,52 @@ function bars(series: Series, chart: PlotChart, palette: Palette): BarSeriesOpti
   }
 }
 
-function line({ values }: Series, times: number[], filled: boolean): LineSeriesOption {
-  const points = values.map(plotted)
+function line({ values }: Series, { kind, times, series }: Chart): LineSeriesOption {
+  const stacked = kind === 'area' && series.length > 1
+  // Only amounts that add up are stacked, and of those a missing one adds nothing.
+  const points = values.map((cell) => plotted(cell) ?? (stacked ? 0 : null))
   return {
     type: 'line',
     data: times.length > 0 ? points.map((point, index) => [times[index] ?? null, point]) : points,
+    stack: stacked ? 'all' : undefined,
     connectNulls: false,
     // A point between two gaps has no line, and would vanish without its mark.
     showSymbol: points.length <= MOST_MARKED_POINTS || points.includes(null),
     showAllSymbol: true,
     symbol: 'circle',
     symbolSize: 6,
-    cursor: 'default',
     lineStyle: { width: 2.25 },
-    areaStyle: filled ? { opacity: 0.08 } : undefined,
+    areaStyle: kind === 'area' ? { opacity: stacked ? 0.55 : 0.25 } : undefined,
   }
+}
+
+const pie: Layout = ({ labels, series }, palette, cursorOf) => ({
+  series: series.map((one) => ({
+    type: 'pie',
+    radius: ['42%', '74%'],
+    cursor: cursorOf(one),
+    data: one.values.map((cell) => plotted(cell) ?? 0),
+    percentPrecision: 4,
+    itemStyle: { borderColor: palette.surface, borderWidth: 2 },
+    label: { color: palette.text, formatter: ({ dataIndex, percent = 0 }) => `${labels[dataIndex]}  ${share.format(percent / 100)}` },
+  })),
+})
+
+const scatter: Layout = ({ series: [x, y] }, palette, cursorOf) => {
+  if (!x || !y) return {}
+  // A point's place is all that is compared, so these axes need not take in zero.
+  const axis = ({ name, values }: Series) => ({
+    ...valueAxis(values, palette),
+    scale: true,
+    name,
+    nameLocation: 'middle' as const,
+    nameGap: 28,
+    nameTextStyle: { color: palette.text },
+    axisLine: { show: false },
+    axisTick: { show: false },
+  })
+  const data = x.values.map((cell, index) => [cell, y.values[index] ?? cell].map((one) => plotted(one) ?? NaN))
+  return { grid: grid(12, 16), xAxis: axis(x), yAxis: axis(y), series: [{ type: 'scatter', data, symbolSize: 8, cursor: cursorOf(y) }] }
 }
 
 /** A position on the chart. The figures that the user reads come from the cell's text instead. */
@@ -100,6 +143,6 @@ function valueTexts({ values }: Series): string[] {
   return values.map((cell) => formatCell(cell, decimals))
 }
 
-function roomForValues({ series }: PlotChart): number {
+function roomForValues({ series }: Chart): number {
   return 12 + 7 * Math.max(0, ...series.flatMap(valueTexts).map((text) => text.length))
 }

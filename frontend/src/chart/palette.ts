@@ -23,3 +23,13 @@ export function readPalette(element: Element, dark: boolean): Palette {
     font: style.fontFamily,
   }
 }
+
+/** For a picture that leaves the app, whatever the screen's colours. */
+export const paperPalette: Palette = {
+  series: lightSeries,
+  text: '#4f5163',
+  line: '#e6e6ed',
+  baseline: '#cdced9',
+  surface: '#ffffff',
+  font: 'Helvetica, Arial, sans-serif',
+}

@@ -1,24 +1,50 @@
 import type { Chart } from '../bridge/types'
-
-export type PlotChart = Exclude<Chart, { kind: 'figure' }>
+import { locale } from '../values/locale'
+import type { Palette } from './palette'
 
 const USUAL_HEIGHT = 250
 
-/** Bars lie on their side when their labels would not fit under them. */
-export function isHorizontal({ kind, labels }: PlotChart): boolean {
-  const longest = Math.max(0, ...labels.map((label) => label.length))
-  return kind === 'bar' && (labels.length > 12 || longest * labels.length > 72 || longest > 18)
+const edgeFormat = new Intl.NumberFormat(locale, { maximumSignificantDigits: 12 })
+
+/** A histogram's bar takes in its lower edge, and not its upper one. */
+export function labelsOf({ kind, labels, edges }: Chart): string[] {
+  if (kind !== 'histogram') return labels
+  const texts = edges.map(({ text }) => edgeFormat.format(Number(text)))
+  return texts.slice(1).map((upper, index) => `${texts[index]} to <${upper}`)
 }
 
-export function heightOf(chart: PlotChart): number {
-  if (!isHorizontal(chart)) return USUAL_HEIGHT
+/** Whether the labels would not fit side by side under upright bars. */
+export function needsSlant({ kind, labels }: Chart): boolean {
+  const longest = Math.max(0, ...labels.map((label) => label.length))
+  return (kind === 'bar' || kind === 'stacked') && (longest * labels.length > 72 || longest > 18)
+}
+
+export function heightOf(chart: Chart): number {
+  if (chart.kind !== 'horizontal') return USUAL_HEIGHT + (needsSlant(chart) || chart.kind === 'pie' ? 40 : 0)
   const band = Math.max(chart.labels.length > 12 ? 21 : 26, chart.series.length * 12 + 10)
   return chart.labels.length * band + 40
 }
 
-export function titleOf({ series, axis }: PlotChart): string {
+/** What the colours stand for, where the chart does not say so itself. */
+export function keyOf({ kind, series }: Chart): string[] {
+  return series.length > 1 && kind !== 'scatter' ? series.map(({ name }) => name) : []
+}
+
+/** Whether a label or a series stands for several small ones. */
+export const isOther = (name = '') => /^Other \(\d+\)$/.test(name)
+
+/** The colour of each series, or of a pie's slices. */
+export function coloursOf(chart: Chart, { series, baseline }: Palette): string[] {
+  const names = chart.kind === 'pie' ? chart.labels : keyOf(chart)
+  return series.map((colour, index) => (isOther(names[index]) ? baseline : colour))
+}
+
+const lowered = (name = '') => name.replace(/^\p{Lu}(?=\p{Ll})/u, (initial) => initial.toLowerCase())
+
+export function titleOf({ kind, title, series, axis }: Chart): string {
+  if (title) return title
   const names = series.map(({ name }) => name)
-  const grouping = axis.replace(/^\p{Lu}(?=\p{Ll})/u, (initial) => initial.toLowerCase())
-  if (names.length > 1) return grouping && `By ${grouping}`
-  return [...names, grouping].filter(Boolean).join(' by ')
+  if (kind === 'scatter') return `${names[1]} against ${lowered(names[0])}`
+  if (names.length > 1) return axis && `By ${lowered(axis)}`
+  return [...names, lowered(axis)].filter(Boolean).join(' by ')
 }

@@ -1,28 +1,33 @@
 <script lang="ts">
   import AnswerView from '../answer/AnswerView.svelte'
-  import Feedback from '../answer/Feedback.svelte'
   import type { Remedy } from '../answer/remedies'
-  import type { Database } from '../bridge/types'
+  import { getBackend } from '../bridge/context'
+  import { saveReport } from '../export/saveReport'
+  import { savingFor } from '../export/saving.svelte'
   import ReportView from '../report/ReportView.svelte'
+  import type { ModelSetup } from '../setup/setup.svelte'
+  import Notice from '../ui/Notice.svelte'
+  import { formatMoment } from '../values/quantities'
+  import type { OpenDatabase } from '../workspace/openDatabase.svelte'
   import Composer from './Composer.svelte'
   import type { Conversation } from './conversation.svelte'
-  import type { Turn } from './turn.svelte'
+  import { newId } from './ids'
   import Welcome from './Welcome.svelte'
 
-  interface Props {
-    conversation: Conversation
-    database: Database
-    needsModel: boolean
-    onsettings: () => void
-  }
+  let { conversation, open, setup }: { conversation: Conversation; open: OpenDatabase; setup: ModelSetup } = $props()
 
-  let { conversation, database, needsModel, onsettings }: Props = $props()
-
+  const backend = getBackend()
+  const today = new Date().toDateString()
   let composer: Composer
   const last = $derived(conversation.turns.at(-1))
   const placeholder = $derived.by(() => {
     if (!last) return 'Ask a question, or name a goal to investigate'
     return last.answer?.status === 'needs_clarification' ? 'Type your reply' : 'Ask a follow-up question'
+  })
+
+  const typing = $derived(conversation.unsent !== '')
+  $effect(() => {
+    if (typing) backend.warm({ run: newId(), database: open.database.id }).catch(() => undefined)
   })
 
   function ask(question: string) {
@@ -31,7 +36,7 @@
   }
 
   function applyRemedy(remedy: Remedy) {
-    if (remedy === 'settings') return onsettings()
+    if (remedy === 'settings') return setup.settings.show()
     if (remedy === 'retry') conversation.retry()
     else conversation.edit()
     composer.focus()
@@ -51,22 +56,21 @@
 <svelte:window onkeydowncapture={stopOnEscape} />
 
 <div class="scroller">
+  {#if conversation.loading.failure}<Notice tone="bad" message={conversation.loading.failure} />{/if}
   {#each conversation.turns as turn (turn)}
     {const { run, question } = turn.request}
     {const onremedy = $derived(turn === last ? applyRemedy : undefined)}
-    {const ondoublecheck = (checked: Turn) => conversation.doubleCheck(checked)}
     <article aria-labelledby="question-{run}" {@attach moveToTop}>
+      {#if new Date(turn.askedAt).toDateString() !== today}<p class="aside asked">Asked {formatMoment(turn.askedAt)}</p>{/if}
       <h2 id="question-{run}" dir="auto">{question}</h2>
       {#if turn.isGoal}
-        <ReportView {turn} {onremedy} {ondoublecheck} />
+        <ReportView {turn} {conversation} {onremedy} onsave={() => saveReport(savingFor(backend), question, open.database.name, [turn])} />
       {:else}
-        <AnswerView {turn} {onremedy} {ondoublecheck} onchoose={turn === last ? ask : undefined}>
-          {#snippet feedback()}<Feedback {turn} busy={conversation.running} onask={ask} />{/snippet}
-        </AnswerView>
+        <AnswerView {turn} {conversation} {onremedy} onchoose={turn === last ? ask : undefined} />
       {/if}
     </article>
   {:else}
-    <Welcome {database} {needsModel} {onsettings} onask={ask} />
+    {#if conversation.loaded}<Welcome {open} {setup} onask={ask} />{/if}
   {/each}
 </div>
 
@@ -114,6 +118,11 @@
   article:last-child {
     padding-bottom: 28px;
     min-height: 100%;
+  }
+
+  .asked {
+    margin-bottom: 4px;
+    text-align: end;
   }
 
   h2 {

@@ -1,35 +1,26 @@
 <script lang="ts">
   import ArrowRight from '@lucide/svelte/icons/arrow-right'
-  import type { Database } from '../bridge/types'
-  import Button from '../ui/Button.svelte'
+  import ModelChoices from '../setup/ModelChoices.svelte'
+  import type { ModelSetup } from '../setup/setup.svelte'
+  import Contents from '../tables/Contents.svelte'
   import Notice from '../ui/Notice.svelte'
-  import { countOf } from '../values/quantities'
+  import OfferNotice from '../workspace/OfferNotice.svelte'
+  import type { OpenDatabase } from '../workspace/openDatabase.svelte'
 
-  interface Props {
-    database: Database
-    needsModel: boolean
-    onsettings: () => void
-    onask: (question: string) => void
-  }
+  let { open, setup, onask }: { open: OpenDatabase; setup: ModelSetup; onask: (question: string) => void } = $props()
 
-  let { database, needsModel, onsettings, onask }: Props = $props()
+  const { database } = $derived(open)
 </script>
 
 <div class="welcome">
   <header>
     <h1>What would you like to know?</h1>
-    <p>{database.name} has {countOf(database.tables.length, 'table')}. Ask as you would ask a colleague.</p>
+    <Contents {database} onbrowse={(table) => (open.view = table)} />
   </header>
 
-  {#if needsModel}
-    <Notice
-      tone="calm"
-      title="One step before your first question"
-      message="Choose the AI model that will answer: an online service, or one on this computer."
-    >
-      <Button variant="primary" size="small" onclick={onsettings}>Choose a model</Button>
-    </Notice>
-  {/if}
+  {#if database.notice}<Notice tone="caution" message={database.notice} />{/if}
+  {#if open.offer}<OfferNotice {open} offer={open.offer} />{/if}
+  {#if setup.settings.needsModel}<ModelChoices {setup} />{/if}
 
   <ul class="plain-list" aria-label="Suggested questions">
     {#each database.suggestions as question, index (index)}
@@ -42,8 +33,8 @@
   .welcome {
     display: grid;
     align-content: center;
-    gap: 24px;
-    max-width: 680px;
+    gap: 20px;
+    max-width: 720px;
     min-height: 100%;
     margin: auto;
     padding: 24px 0;
@@ -80,7 +71,7 @@
     gap: 12px;
     width: 100%;
     height: 100%;
-    padding: 14px 16px;
+    padding: 11px 16px;
     border: 1px solid var(--line);
     border-radius: 12px;
     background: var(--raised);

@@ -1,39 +1,77 @@
+import type { Board } from '../board/board.svelte'
+import type { Backend } from '../bridge/backend'
+import type { Request } from '../bridge/types'
+import { Task } from '../ui/task.svelte'
 import { newId } from './ids'
 import type { Runs } from './runs'
 import { Turn } from './turn.svelte'
 
+const EDITED = ' (query edited)'
+
 /** Questions about one database, asked one at a time, each in the light of those before. */
 export class Conversation {
+  readonly id: string
+  readonly board: Board
+  readonly loading = new Task()
   turns = $state.raw<Turn[]>([])
+  /** False for a stored conversation until its turns have been read. */
+  loaded: boolean
   /** What is typed in the composer and not yet sent. */
   unsent = $state('')
-  readonly #id = newId()
-  readonly #database: string
+  /** Empty until it has been stored. */
+  storedTitle: string
+  readonly #backend: Backend
   readonly #runs: Runs
 
-  constructor(database: string, runs: Runs) {
-    this.#database = database
+  constructor(board: Board, backend: Backend, runs: Runs, stored?: { id: string; title: string }) {
+    this.id = stored?.id ?? newId()
+    this.loaded = $state(!stored)
+    this.storedTitle = $state(stored?.title ?? '')
+    this.board = board
+    this.#backend = backend
     this.#runs = runs
   }
 
   get title(): string {
-    return this.turns[0]?.request.question ?? 'New conversation'
+    return this.storedTitle || (this.turns[0]?.request.question ?? 'New conversation')
+  }
+
+  get isEmpty(): boolean {
+    return this.loaded && this.turns.length === 0
   }
 
   get running(): boolean {
     return this.turns.at(-1)?.answer === null
   }
 
-  ask(question: string, isGoal = false): void {
-    if (this.running) return
-    const turn = new Turn({ run: newId(), database: this.#database, conversation: this.#id, question }, isGoal)
+  async load(): Promise<void> {
+    if (this.loaded) return
+    await this.loading.run(async () => {
+      const stored = await this.#backend.turns(this.id)
+      const restore = (parent: string): Turn[] =>
+        stored
+          .filter((turn) => turn.parent === parent)
+          .map((turn) => Object.assign(Turn.restore(turn, this.board.database, this.id), { findings: turn.is_goal ? restore(turn.run) : [] }))
+      if (!this.loaded) this.turns = restore('')
+      this.loaded = true
+    })
+  }
+
+  ask(question: string, isGoal = false, more: Pick<Request, 'sql' | 'replaces'> = {}): void {
+    if (this.running || !this.loaded) return
+    const turn = new Turn({ run: newId(), database: this.board.database, conversation: this.id, question, ...more }, isGoal)
     this.turns = [...this.turns, turn]
     void this.#runs.start(turn)
   }
 
+  /** Answers a turn's question again, from the user's own query. */
+  runEdited({ request }: Turn, sql: string): void {
+    this.ask(request.question.replace(EDITED, '') + EDITED, false, { sql })
+  }
+
   send(isGoal: boolean): void {
     const question = this.unsent.trim()
-    if (!question || this.running) return
+    if (!question || this.running || !this.loaded) return
     this.unsent = ''
     this.ask(question, isGoal)
   }
@@ -51,13 +89,19 @@ export class Conversation {
   retry(): void {
     const turn = this.turns.at(-1)
     if (!turn || this.running) return
+    const { question, sql, run } = turn.request
     this.turns = this.turns.slice(0, -1)
-    this.ask(turn.request.question, turn.isGoal)
+    this.ask(question, turn.isGoal, { sql, replaces: run })
   }
 
   /** Puts the last question back in the composer, ahead of anything typed there since. */
   edit(): void {
     const question = this.turns.at(-1)?.request.question ?? ''
     if (!this.unsent.includes(question)) this.unsent = `${question}\n${this.unsent}`.trim()
+  }
+
+  async rename(title: string): Promise<void> {
+    await this.#backend.renameConversation(this.id, title)
+    this.storedTitle = title
   }
 }

@@ -1,4 +1,4 @@
-import type { Answer, Chart, DoubleCheck, Given, Note, Problem, Request, Result, RunEvent, Step } from '../bridge/types'
+import type { Answer, Chart, DoubleCheck, Given, Note, Problem, Request, Result, RunEvent, Step, StoredTurn } from '../bridge/types'
 
 export type Checking =
   | { state: 'running'; run: string; startedAt: number }
@@ -9,6 +9,7 @@ export type Checking =
 export class Turn {
   readonly request: Request
   readonly isGoal: boolean
+  askedAt = Date.now()
   startedAt = Date.now()
   /** The questions put towards a goal. Its report cites the first as [1]. */
   findings = $state.raw<Turn[]>([])
@@ -30,6 +31,19 @@ export class Turn {
   constructor(request: Request, isGoal = false) {
     this.request = request
     this.isGoal = isGoal
+  }
+
+  /** A turn from an earlier run of the app. */
+  static restore(stored: StoredTurn, database: string, conversation: string): Turn {
+    const { run, question, sql, answer, check } = stored
+    const turn = new Turn({ run, database, conversation, question, sql }, stored.is_goal)
+    if (answer) turn.apply({ run, parent: '', sequence: 0, type: 'end', answer })
+    else turn.fail({ kind: 'interrupted', message: 'This was not answered: the app was closed first, or another window is still at work on it.' })
+    turn.askedAt = stored.asked_at
+    turn.verdict = stored.verdict
+    turn.laterSteps = stored.later_steps ?? []
+    turn.checking = check && { state: 'done', check }
+    return turn
   }
 
   get given(): Given {

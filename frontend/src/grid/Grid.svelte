@@ -1,26 +1,44 @@
 <script lang="ts">
   import { untrack } from 'svelte'
-  import type { Place } from '../bridge/types'
+  import type { Arrangement, Place } from '../bridge/types'
   import { VirtualList } from '../ui/virtualList.svelte'
   import { locale } from '../values/locale'
   import { stretchWidths, widthOf } from './columns'
-  import { moveCursor, type Cursor } from './cursor'
+  import { blockBetween, moveCursor, type Block, type Cursor } from './cursor'
   import GridCell from './GridCell.svelte'
+  import GridHeading from './GridHeading.svelte'
   import type { ResultRows } from './rows.svelte'
-  import { ROW_HEIGHT, RowScroll, VISIBLE_ROWS } from './rowScroll.svelte'
+  import { ROW_HEIGHT, RowScroll } from './rowScroll.svelte'
 
-  let { rows, lit }: { rows: ResultRows; lit: Place[] } = $props()
+  interface Props {
+    rows: ResultRows
+    lit: Place[]
+    visible: number
+    sort: Arrangement['sort']
+    onsort: (column: number) => void
+    oncopy: (block: Block, headings: boolean) => void
+    onview: (place: Place) => void
+    onbehind: (row: number) => void
+  }
+
+  let { rows, lit, visible, sort, onsort, oncopy, onview, onbehind }: Props = $props()
 
   const id = $props.id()
   let scroller = $state<HTMLElement | null>(null)
   let room = $state(0)
   let cursor = $state.raw<Cursor>({ row: 0, column: 0 })
+  let anchor = $state.raw<Cursor>({ row: 0, column: 0 })
+  const selected = $derived(blockBetween(anchor, cursor))
+  const setWidths: Record<number, number> = $state({})
 
-  const scroll = new RowScroll(() => rows.total)
-  const shownRows = $derived(Array.from({ length: scroll.end - scroll.first }, (_, index) => scroll.first + index))
-  const numbered = $derived(rows.total > VISIBLE_ROWS)
+  const scroll = new RowScroll(
+    () => rows.total,
+    () => visible,
+  )
+  const shownRows = $derived(Array.from({ length: Math.max(0, scroll.end - scroll.first) }, (_, index) => scroll.first + index))
+  const numbered = $derived(rows.total > visible)
   const gutter = $derived(numbered ? widthOf(rows.total.toLocaleString(locale).length) - 20 : 0)
-  const widths = $derived(stretchWidths(rows.columns, room - gutter))
+  const widths = $derived(stretchWidths(rows.columns, room - gutter, setWidths))
 
   const across = new VirtualList(() => {
     const sizes = widths
@@ -39,9 +57,18 @@
 
   const scrollsAcross = $derived(across.size > room + 1)
 
+  // Other rows, as after a sort, are shown from their top.
   $effect(() => {
-    const { first, end } = scroll
-    untrack(() => rows.want(first, end))
+    void rows
+    untrack(() => {
+      anchor = cursor = { row: 0, column: cursor.column }
+      if (scroller) scroller.scrollTop = scroll.reveal(0)
+    })
+  })
+
+  $effect(() => {
+    const [shown, { first, end }] = [rows, scroll]
+    untrack(() => shown.want(first, end))
   })
 
   $effect(() => {
@@ -54,12 +81,29 @@
     across.reveal(column)
   }
 
+  function moveTo(place: Cursor, extend: boolean) {
+    cursor = place
+    if (!extend) anchor = place
+  }
+
   function onkeydown(event: KeyboardEvent) {
-    const moved = moveCursor(cursor, event, { row: rows.total - 1, column: widths.length - 1 })
-    if (!moved) return
+    if (event.target !== scroller) return
+    const last = { row: rows.total - 1, column: widths.length - 1 }
+    const command = (event.ctrlKey || event.metaKey) && event.key.toLowerCase()
+    const moved = moveCursor(cursor, event, last)
+    if (moved) {
+      moveTo(moved, event.shiftKey)
+      reveal(moved)
+    } else if (command === 'a') {
+      anchor = last
+      cursor = { row: 0, column: 0 }
+    } else if (command === 'c') {
+      oncopy(selected, rows.total > 1 && selected.end_row - selected.row === rows.total)
+    } else if (event.key === 'Enter') {
+      if (rows.columns[cursor.column]?.total) onbehind(cursor.row)
+      else onview(cursor)
+    } else return
     event.preventDefault()
-    cursor = moved
-    reveal(moved)
   }
 
   function onwheel(event: WheelEvent) {
@@ -75,11 +119,12 @@
   tabindex="0"
   aria-label="Result"
   aria-readonly="true"
+  aria-multiselectable="true"
   aria-rowcount={rows.complete ? rows.total + 1 : -1}
   aria-colcount={widths.length}
-  aria-activedescendant="{id}-{cursor.row}-{cursor.column}"
+  aria-activedescendant={shownRows.includes(cursor.row) ? `${id}-${cursor.row}-${cursor.column}` : undefined}
   style:--row-height="{ROW_HEIGHT}px"
-  style:--visible-rows={VISIBLE_ROWS}
+  style:--visible-rows={visible}
   style:--gutter="{gutter}px"
   style:--width="{across.size}px"
   bind:this={scroller}
@@ -91,17 +136,15 @@
   <div class="head row" role="row" aria-rowindex={1}>
     {#if numbered}<span class="number" aria-hidden="true"></span>{/if}
     {#each across.items as { index, start, size } (index)}
-      {const column = $derived(rows.columns[index])}
-      <div
-        class={['heading one-line', { end: column?.alignEnd }]}
-        role="columnheader"
-        aria-colindex={index + 1}
-        title={column?.name}
-        style:left="{start}px"
-        style:width="{size}px"
-      >
-        {column?.title}
-      </div>
+      <GridHeading
+        column={rows.columns[index]}
+        {index}
+        {start}
+        {size}
+        descending={sort?.column === index ? sort.descending : undefined}
+        onsort={() => onsort(index)}
+        onresize={(width) => (setWidths[index] = width)}
+      />
     {/each}
   </div>
   <div class="body" role="rowgroup" style:height="{scroll.bodyHeight}px">
@@ -118,7 +161,10 @@
             {size}
             active={cursor.row === row && cursor.column === index}
             lit={lit.some((place) => place.row === row && place.column === index)}
-            onpoint={() => (cursor = { row, column: index })}
+            selected={row >= selected.row && row < selected.end_row && index >= selected.column && index < selected.end_column}
+            onpoint={(extend) => moveTo({ row, column: index }, extend)}
+            onview={() => onview({ row, column: index })}
+            onbehind={() => onbehind(row)}
           />
         {/each}
       </div>
@@ -136,6 +182,8 @@
     font-size: 13px;
     font-variant-numeric: tabular-nums;
     line-height: calc(var(--row-height) - 1px);
+    -webkit-user-select: none;
+    user-select: none;
   }
 
   .numbered {
@@ -148,7 +196,8 @@
     overflow-x: scroll;
   }
 
-  .grid:focus-visible {
+  .grid:focus {
+    --selected: var(--accent-wash);
     --cursor: var(--accent-text);
   }
 
@@ -183,19 +232,6 @@
     box-shadow: 0 1px var(--line);
   }
 
-  .heading {
-    position: absolute;
-    top: 0;
-    padding: 0 16px;
-    color: var(--text-soft);
-    font-size: 12.5px;
-    font-weight: 600;
-  }
-
-  .end {
-    text-align: end;
-  }
-
   .number {
     position: sticky;
     z-index: 1;
@@ -208,7 +244,5 @@
     color: var(--text-quiet);
     font-size: 11.5px;
     text-align: end;
-    -webkit-user-select: none;
-    user-select: none;
   }
 </style>

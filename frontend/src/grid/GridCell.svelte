@@ -13,13 +13,19 @@
     size: number
     active: boolean
     lit: boolean
-    onpoint: () => void
+    selected: boolean
+    /** `extend` is for a drag or a shift-click. */
+    onpoint: (extend: boolean) => void
+    onview: () => void
+    onbehind: () => void
   }
 
-  let { id, cell, column, index, start, size, active, lit, onpoint }: Props = $props()
+  let { id, cell, column, index, start, size, active, lit, selected, onpoint, onview, onbehind }: Props = $props()
 
   // More than any column is wide enough to show.
   const MOST_CHARACTERS = 300
+
+  const text = $derived(cell && column ? formatCell(cell, column.decimals).slice(0, MOST_CHARACTERS) : '…')
 </script>
 
 <!-- svelte-ignore a11y_interactive_supports_focus (the grid keeps the focus and names its active cell) -->
@@ -27,13 +33,22 @@
   {id}
   class={['one-line', cell?.kind ?? 'pending', { end: column?.alignEnd, active, lit }]}
   role="gridcell"
+  aria-selected={selected}
   aria-colindex={index + 1}
   title={cell && exactText(cell)}
   style:left="{start}px"
   style:width="{size}px"
-  onpointerdown={onpoint}
+  onpointerdown={({ shiftKey }) => onpoint(shiftKey)}
+  onpointerenter={({ buttons }) => buttons === 1 && onpoint(true)}
+  ondblclick={onview}
 >
-  {cell && column ? formatCell(cell, column.decimals).slice(0, MOST_CHARACTERS) : '…'}
+  {#if column?.total && cell}
+    <button tabindex="-1" title="Show the rows behind {exactText(cell)}" onclick={({ shiftKey }) => shiftKey || onbehind()}>{text}</button>
+  {:else if cell?.kind === 'blob'}
+    <button tabindex="-1" onclick={onview}>{text}</button>
+  {:else}
+    {text}
+  {/if}
 </div>
 
 <style>
@@ -60,7 +75,21 @@
     font-style: italic;
   }
 
-  .lit {
+  button {
+    text-decoration: underline dotted var(--line-strong);
+    text-underline-offset: 4px;
+  }
+
+  button:hover {
+    color: var(--accent-text);
+    text-decoration-color: currentColor;
+  }
+
+  [aria-selected='true'] {
+    background: var(--selected);
+  }
+
+  div.lit {
     background: var(--lit);
     font-weight: 600;
   }

@@ -1,48 +1,115 @@
 <script lang="ts">
+  import Funnel from '@lucide/svelte/icons/funnel'
+  import Sigma from '@lucide/svelte/icons/sigma'
   import { onDestroy, untrack } from 'svelte'
   import { getBackend } from '../bridge/context'
   import type { Place, Result } from '../bridge/types'
+  import ExportMenu, { type Picture } from '../export/ExportMenu.svelte'
+  import { savingFor } from '../export/saving.svelte'
   import Button from '../ui/Button.svelte'
+  import Modal from '../ui/Modal.svelte'
+  import Spinner from '../ui/Spinner.svelte'
   import { countOf } from '../values/quantities'
+  import CellViewer from './CellViewer.svelte'
+  import type { Block } from './cursor'
+  import Filters from './Filters.svelte'
   import Grid from './Grid.svelte'
-  import { ResultRows } from './rows.svelte'
+  import RowsBehind, { type Total } from './RowsBehind.svelte'
+  import { ROW_HEIGHT, VISIBLE_ROWS } from './rowScroll.svelte'
+  import { Sheet } from './sheet.svelte'
   import Statistics from './Statistics.svelte'
 
   /** Shows the result that it was created with: key it by the result's id. */
-  let { result, lit }: { result: Result; lit: Place[] } = $props()
+  interface Props {
+    database: string
+    title: string
+    result: Result
+    lit?: Place[]
+    picture?: Picture
+    /** Takes the height of its parent, which is a column of flex items. */
+    fill?: boolean
+    /** Leaves only the footer, for a result that something else shows. */
+    folded?: boolean
+    summarised?: boolean
+  }
+
+  let { database, title, result, lit = [], picture, fill = false, folded = false, summarised = false }: Props = $props()
 
   const backend = getBackend()
-  const rows = untrack(() => {
-    const { id } = result
-    return new ResultRows(result, (offset, limit) => backend.page(id, offset, limit))
-  })
+  const sheet = untrack(() => new Sheet(database, result, backend))
+  const saving = savingFor(backend)
+  const rows = $derived(sheet.rows)
+  const isOriginal = $derived(sheet.shown === sheet.original)
+  let height = $state(0)
+  // The heading and a scroll bar take a row and a half.
+  const visible = $derived(fill ? Math.max(2, Math.floor(height / ROW_HEIGHT - 1.4)) : VISIBLE_ROWS)
+  let viewed = $state.raw<Place>()
+  let total = $state.raw<Total>()
 
-  let summarised = $state(false)
+  onDestroy(() => sheet.close())
 
-  onDestroy(() => rows.close())
+  export function showBehind(row: number, from = result) {
+    const cells = (from === sheet.shown ? rows.at(row) : from.preview.rows[row]) ?? []
+    const labels = cells.filter((cell, column) => cell.text && !result.columns[column]?.total)
+    total = { result: from.id, row, label: labels.map(({ text }) => text).join(', ') }
+  }
+
+  const copy = (block: Block, headings: boolean) => saving.copy(() => sheet.copy(block, headings))
 </script>
 
-{#if rows.total === 0 && rows.complete}
-  <p class="nothing">{rows.notice || 'No rows to show'}</p>
-{:else}
-  <Grid {rows} {lit} />
-  <footer>
-    <span class="count">{countOf(rows.total, 'row')}{rows.complete ? '' : ' so far…'}</span>
-    {#if rows.notice}<span class="caution">{rows.notice}</span>{/if}
-    {#if rows.failure}
-      <span class="caution" role="alert">{rows.failure}</span>
-      <Button size="small" onclick={() => rows.retry()}>Try again</Button>
+{#if !folded}
+  {#if sheet.filters.length > 0}<Filters {sheet} />{/if}
+  <div class={{ fill }} bind:clientHeight={height}>
+    {#if rows.total === 0 && rows.complete}
+      <p class="nothing">{isOriginal ? 'No rows to show' : 'No row matches the filter'}</p>
+    {:else}
+      <Grid
+        {rows}
+        {visible}
+        lit={isOriginal ? lit : []}
+        sort={sheet.sort}
+        onsort={(column) => sheet.sortBy(column)}
+        oncopy={copy}
+        onview={(place) => (viewed = place)}
+        onbehind={(row) => showBehind(row, sheet.shown)}
+      />
     {/if}
-    {#if rows.total > 1}
-      <button class="toggle" aria-expanded={summarised} onclick={() => (summarised = !summarised)}>
-        {summarised ? 'Hide statistics' : 'Statistics'}
-      </button>
-    {/if}
-  </footer>
-  {#if summarised}<Statistics {result} />{/if}
+  </div>
 {/if}
+<footer>
+  {#if sheet.arranging}<Spinner label="Arranging the rows" />{/if}
+  <span class="count" role="status">
+    {#if !folded || rows.total > 1}
+      {sheet.arrangement.filters.length > 0 && !isOriginal ? countOf(rows.total, 'matching row') : countOf(rows.total, 'row')}{rows.complete ? '' : ' so far…'}
+    {/if}
+  </span>
+  {#if !folded && result.preview.total > 1}
+    <Button size="small" variant="quiet" onclick={() => sheet.filters.push({ column: -1, text: '' })}><Funnel size={14} />Filter</Button>
+    <Button size="small" variant="quiet" aria-expanded={summarised} onclick={() => (summarised = !summarised)}><Sigma size={14} />Statistics</Button>
+  {/if}
+  <ExportMenu {sheet} {saving} {title} {picture} oncopy={() => copy({ row: 0, end_row: rows.total, column: 0, end_column: result.columns.length }, true)} />
+</footer>
+{#if rows.notice || rows.failure || sheet.failure}
+  <p class="caution" role="status">
+    {rows.notice}
+    {rows.failure || sheet.failure}
+    {#if rows.failure}<Button size="small" onclick={() => rows.retry()}>Try again</Button>{/if}
+  </p>
+{/if}
+{#if summarised && !folded}<Statistics {database} result={{ ...result, id: sheet.shown.id }} />{/if}
+
+<Modal title={result.columns[viewed?.column ?? 0]?.title ?? ''} bind:open={() => viewed !== undefined, () => (viewed = undefined)}>
+  {#if viewed}<CellViewer {sheet} place={viewed} />{/if}
+</Modal>
+{#if total}<RowsBehind {database} bind:total />{/if}
 
 <style>
+  .fill {
+    flex: 1 1 0;
+    min-height: 110px;
+    overflow: hidden;
+  }
+
   .nothing {
     padding: 22px;
     color: var(--text-quiet);
@@ -51,27 +118,24 @@
 
   footer {
     display: flex;
-    align-items: baseline;
-    gap: 14px;
-    padding: 7px 16px;
+    flex: none;
+    align-items: center;
+    gap: 2px;
+    padding: 3px 6px 3px 16px;
     border-top: 1px solid var(--line);
     color: var(--text-quiet);
     font-size: 12px;
   }
 
   .count {
-    flex: none;
+    flex: 1;
     font-variant-numeric: tabular-nums;
-  }
-
-  .toggle {
-    margin-left: auto;
-    color: var(--accent-text);
-    font-weight: 500;
     white-space: nowrap;
   }
 
   .caution {
+    padding: 0 16px 8px;
     color: var(--caution);
+    font-size: 12px;
   }
 </style>

@@ -7,13 +7,13 @@
   import { decimalsFor } from '../values/numbers'
   import { countOf } from '../values/quantities'
 
-  let { result }: { result: Result } = $props()
+  let { database, result }: { database: string; result: Result } = $props()
 
   const backend = getBackend()
-  const measures = ['Values', 'Missing', 'Lowest', 'Lower quarter', 'Middle', 'Upper quarter', 'Highest', 'Average', 'Commonest']
+  const measures = ['Values', 'Missing', 'Different', 'Lowest', 'Lower quarter', 'Middle', 'Upper quarter', 'Highest', 'Average', 'Commonest']
 
   /** One text for each of `measures`. The quartiles and the mean of ids or years mean nothing. */
-  function describe({ count, missing, spread, mean, commonest }: ColumnStatistics, column: ResultColumn | undefined): string[] {
+  function describe({ count, missing, distinct, spread, mean, commonest }: ColumnStatistics, column: ResultColumn | undefined): string[] {
     const isMeasure = column?.role === 'measure'
     const decimals = isMeasure ? decimalsFor([...spread, mean]) : null
     const show = (cell: Cell, applies: boolean) => (applies && cell.kind !== 'null' ? formatCell(cell, decimals) : '')
@@ -21,6 +21,7 @@
     return [
       count.toLocaleString(locale),
       missing.toLocaleString(locale),
+      distinct.toLocaleString(locale),
       ...spread.map((cell, index) => show(cell, isMeasure || index % 4 === 0)),
       show(mean, isMeasure),
       repeated.map(({ value, count }) => `${formatCell(value, decimals)} (${count.toLocaleString(locale)}×)`).join('\n'),
@@ -28,8 +29,9 @@
   }
 </script>
 
-<section aria-label="Statistics" {@attach (section) => section.scrollIntoView({ block: 'nearest' })}>
-  {#await backend.statistics(result.id)}
+<!-- svelte-ignore a11y_no_noninteractive_tabindex (it may scroll) -->
+<section aria-label="Statistics" tabindex="0" {@attach (section) => section.scrollIntoView({ block: 'nearest' })}>
+  {#await backend.statistics({ database, result: result.id })}
     <p class="aside">Reading every row…</p>
   {:then { rows, whole, columns }}
     {const described = columns.map((column, index) => describe(column, result.columns[index]))}
@@ -59,7 +61,9 @@
 <style>
   section {
     padding: 10px 16px;
-    overflow-x: auto;
+    flex: none;
+    max-height: var(--statistics-height, none);
+    overflow: auto;
     border-top: 1px solid var(--line);
     background: var(--stripe);
   }

@@ -8,6 +8,7 @@ export interface ColumnLayout {
   /** Null where numbers are labels, to be shown as stored. */
   decimals: number | null
   alignEnd: boolean
+  total: boolean
   width: number
 }
 
@@ -17,12 +18,13 @@ const NARROWEST = 72
 const WIDEST = 340
 
 export function layOutColumns(columns: ResultColumn[], rows: Cell[][]): ColumnLayout[] {
-  const headings = columns.map(({ name, title, role }) => ({
+  const headings = columns.map(({ name, title, role, total }) => ({
     name,
     title,
+    total,
     decimals: role === 'measure' ? 0 : null,
     alignEnd: role === 'measure',
-    width: widthOf(title.length),
+    width: widthOf(title.length + 1),
   }))
   return fitRows(headings, rows)
 }
@@ -37,10 +39,10 @@ export function fitRows(columns: ColumnLayout[], rows: Cell[][]): ColumnLayout[]
   })
 }
 
-/** Each column's width, stretched in proportion when together they would not fill the room. */
-export function stretchWidths(columns: ColumnLayout[], room: number): number[] {
+/** Each column's width, stretched in proportion when together they would not fill the room, unless the user has set it. */
+export function stretchWidths(columns: ColumnLayout[], room: number, set: Record<number, number>): number[] {
   const stretch = Math.max(1, room / columns.reduce((sum, { width }) => sum + width, 0))
-  return columns.map(({ width }) => Math.floor(width * stretch))
+  return columns.map(({ width }, index) => set[index] ?? Math.floor(width * stretch))
 }
 
 export function widthOf(characters: number): number {

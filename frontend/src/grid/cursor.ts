@@ -28,3 +28,15 @@ export function moveCursor({ row, column }: Cursor, { key, ctrlKey, metaKey }: K
 function within(index: number, last: number): number {
   return Math.max(0, Math.min(index, last))
 }
+
+/** The block of cells between two corners. Its ends are not part of it. */
+export function blockBetween(a: Cursor, b: Cursor) {
+  return {
+    row: Math.min(a.row, b.row),
+    end_row: Math.max(a.row, b.row) + 1,
+    column: Math.min(a.column, b.column),
+    end_column: Math.max(a.column, b.column) + 1,
+  }
+}
+
+export type Block = ReturnType<typeof blockBetween>

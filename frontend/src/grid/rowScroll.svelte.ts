@@ -1,7 +1,6 @@
 export const ROW_HEIGHT = 32
 export const VISIBLE_ROWS = 10
 
-const VIEW_HEIGHT = VISIBLE_ROWS * ROW_HEIGHT
 const SPARE_ROWS = 6
 /** Well under the height at which web views cut an element off or place its children coarsely. */
 const TALLEST_BODY = 8_000_000
@@ -15,9 +14,15 @@ export class RowScroll {
   #offset = $state(0)
   #scrollTop = $state(0)
   readonly #total: () => number
+  readonly #visible: () => number
 
-  constructor(total: () => number) {
+  constructor(total: () => number, visible = () => VISIBLE_ROWS) {
     this.#total = total
+    this.#visible = visible
+  }
+
+  get #height(): number {
+    return this.#visible() * ROW_HEIGHT
   }
 
   get bodyHeight(): number {
@@ -33,7 +38,7 @@ export class RowScroll {
   }
 
   get end(): number {
-    return Math.min(this.#total(), Math.ceil(this.#offset / ROW_HEIGHT) + VISIBLE_ROWS + SPARE_ROWS)
+    return Math.min(this.#total(), Math.ceil(this.#offset / ROW_HEIGHT) + this.#visible() + SPARE_ROWS)
   }
 
   topOf(row: number): number {
@@ -55,7 +60,7 @@ export class RowScroll {
   /** Returns the `scrollTop` for the element to take. */
   reveal(row: number): number {
     const top = row * ROW_HEIGHT
-    return this.#moveTo(Math.min(top, Math.max(this.#offset, top + ROW_HEIGHT - VIEW_HEIGHT)))
+    return this.#moveTo(Math.min(top, Math.max(this.#offset, top + ROW_HEIGHT - this.#height)))
   }
 
   #moveTo(offset: number): number {
@@ -65,10 +70,10 @@ export class RowScroll {
   }
 
   #clamp(offset: number): number {
-    return Math.max(0, Math.min(offset, this.#total() * ROW_HEIGHT - VIEW_HEIGHT))
+    return Math.max(0, Math.min(offset, this.#total() * ROW_HEIGHT - this.#height))
   }
 
   get #scale(): number {
-    return this.compressed ? (this.#total() * ROW_HEIGHT - VIEW_HEIGHT) / (TALLEST_BODY - VIEW_HEIGHT) : 1
+    return this.compressed ? (this.#total() * ROW_HEIGHT - this.#height) / (TALLEST_BODY - this.#height) : 1
   }
 }

@@ -6,7 +6,8 @@
   import Sent from './Sent.svelte'
   import Workings from './Workings.svelte'
 
-  let { turn }: { turn: Turn } = $props()
+  /** With `onrun`, the query can be edited. */
+  let { turn, onrun }: { turn: Turn; onrun?: (sql: string) => void } = $props()
 
   const answer = $derived(turn.answer)
 </script>
@@ -18,7 +19,7 @@
     {/if}
     <NotesGiven notes={answer.notes} skills={answer.skills} />
     {#if answer.sql || answer.steps.length > 0}
-      <Disclosure label="How this was worked out"><div class="inside"><Workings {answer} /></div></Disclosure>
+      <Disclosure label="How this was worked out"><div class="inside"><Workings {answer} {onrun} /></div></Disclosure>
     {/if}
     <Disclosure label="What was sent"><div class="inside"><Sent calls={turn.modelCalls} /></div></Disclosure>
   </div>

@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { Step } from '../bridge/types'
   import CopyButton from '../ui/CopyButton.svelte'
+  import Verbatim from '../ui/Verbatim.svelte'
 
   let { calls }: { calls: Step[] } = $props()
 </script>
@@ -11,7 +12,7 @@
       <p>To {recipient} <span class="aside">· {label}</span></p>
       <CopyButton text={input} />
     </header>
-    <pre class="verbatim">{input}</pre>
+    <Verbatim text={input} />
   </section>
 {:else}
   <p>Nothing was sent to a model.</p>

@@ -3,16 +3,17 @@
   import SqlBlock from '../answer/SqlBlock.svelte'
   import type { Answer } from '../bridge/types'
   import Disclosure from '../ui/Disclosure.svelte'
+  import Verbatim from '../ui/Verbatim.svelte'
   import { formatDuration } from '../values/quantities'
   import Path from './Path.svelte'
 
-  let { answer }: { answer: Answer } = $props()
+  let { answer, onrun }: { answer: Answer; onrun?: (sql: string) => void } = $props()
 </script>
 
 {#snippet detail(name: string, text: string)}
   {#if text}
     <dt class="aside">{name}</dt>
-    <dd><pre class="verbatim">{text}</pre></dd>
+    <dd><Verbatim {text} /></dd>
   {/if}
 {/snippet}
 
@@ -34,7 +35,7 @@
     </li>
   {/each}
 </ol>
-{#if answer.sql}<SqlBlock sql={answer.sql} />{/if}
+{#if answer.sql}<SqlBlock sql={answer.sql} {onrun} />{/if}
 <p class="aside">Took {formatDuration(answer.duration_ms)}{answer.model && `, using ${answer.model}`}.</p>
 
 <style>

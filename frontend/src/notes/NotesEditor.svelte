@@ -8,6 +8,7 @@
   import Button from '../ui/Button.svelte'
   import Disclosure from '../ui/Disclosure.svelte'
   import Notice from '../ui/Notice.svelte'
+  import Verbatim from '../ui/Verbatim.svelte'
   import { Task } from '../ui/task.svelte'
   import { kinds } from './kinds'
   import NoteForm from './NoteForm.svelte'
@@ -74,7 +75,7 @@
     <section aria-label="Skill cards">
       <header><h3>Skill cards</h3></header>
       {#each notes.cards as { name, text } (name)}
-        <Disclosure label={name}><pre class="verbatim">{text}</pre></Disclosure>
+        <Disclosure label={name}><Verbatim {text} /></Disclosure>
       {/each}
       <p class="aside">A card is a Markdown file on one subject, in {notes.card_folder}</p>
     </section>

@@ -6,6 +6,7 @@
   import TriangleAlert from '@lucide/svelte/icons/triangle-alert'
   import { tick } from 'svelte'
   import AnswerView from '../answer/AnswerView.svelte'
+  import type { Conversation } from '../conversation/conversation.svelte'
   import type { Turn } from '../conversation/turn.svelte'
   import Spinner from '../ui/Spinner.svelte'
 
@@ -14,10 +15,10 @@
     number: number
     open: boolean
     ontoggle: () => void
-    ondoublecheck: (finding: Turn) => void
+    conversation: Conversation
   }
 
-  let { finding, number, open, ontoggle, ondoublecheck }: Props = $props()
+  let { finding, number, open, ontoggle, conversation }: Props = $props()
 
   let heading: HTMLElement
 
@@ -47,7 +48,7 @@
     </span>
     <ChevronDown size={15} />
   </button>
-  {#if open}<div><AnswerView turn={finding} {ondoublecheck} /></div>{/if}
+  {#if open}<div><AnswerView turn={finding} {conversation} /></div>{/if}
 </li>
 
 <style>

@@ -1,20 +1,24 @@
 <script lang="ts">
+  import Download from '@lucide/svelte/icons/download'
   import { SvelteSet } from 'svelte/reactivity'
   import Progress from '../answer/Progress.svelte'
   import Prose from '../answer/Prose.svelte'
   import Remarks from '../answer/Remarks.svelte'
   import type { Remedy } from '../answer/remedies'
+  import type { Conversation } from '../conversation/conversation.svelte'
   import type { Turn } from '../conversation/turn.svelte'
   import Inspector from '../inspector/Inspector.svelte'
+  import Button from '../ui/Button.svelte'
   import Finding from './Finding.svelte'
 
   interface Props {
     turn: Turn
-    ondoublecheck: (finding: Turn) => void
+    conversation: Conversation
+    onsave: () => void
     onremedy?: (remedy: Remedy) => void
   }
 
-  let { turn, ondoublecheck, onremedy }: Props = $props()
+  let { turn, conversation, onsave, onremedy }: Props = $props()
 
   const answer = $derived(turn.answer)
   const unfolded = new SvelteSet<Turn>()
@@ -43,11 +47,14 @@
   {#if turn.findings.length > 0}
     <ol class="plain-list" aria-label="Findings">
       {#each turn.findings as finding, index (finding)}
-        <Finding bind:this={items[index]} {finding} number={index + 1} open={unfolded.has(finding)} ontoggle={() => toggle(finding)} {ondoublecheck} />
+        <Finding bind:this={items[index]} {finding} number={index + 1} open={unfolded.has(finding)} ontoggle={() => toggle(finding)} {conversation} />
       {/each}
     </ol>
   {/if}
 
+  {#if answer?.status === 'answered'}
+    <div><Button size="small" onclick={onsave}><Download size={15} />Save the report</Button></div>
+  {/if}
   <Inspector {turn} />
 </div>
 

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Mode } from '../bridge/types'
+  import type { Mode } from '../bridge/settings'
   import Field from '../ui/Field.svelte'
   import RadioGroup from '../ui/RadioGroup.svelte'
   import type { SettingsForm } from './form.svelte'

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { PlannerSettings, ProviderSettings } from '../bridge/types'
+  import type { PlannerSettings, ProviderSettings } from '../bridge/settings'
   import Field from '../ui/Field.svelte'
   import Select from '../ui/Select.svelte'
 

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { ProviderId, ProviderSettings } from '../bridge/types'
+  import type { ProviderId, ProviderSettings } from '../bridge/settings'
 
   interface Props {
     providers: ProviderSettings[]
@@ -21,8 +21,12 @@
     {/each}
   </div>
   <p>
-    Your questions, the names of your tables and columns, and the rows behind each answer go
-    {chosen?.needs_key ? `to ${chosen.name}` : 'only to the address below'}. The file itself is never sent.
+    {#if chosen?.id === 'builtin'}
+      The model is downloaded once, from its maker. Your questions and your data never leave this computer.
+    {:else}
+      Your questions, the names of your tables and columns, and the rows behind each answer go
+      {chosen?.needs_key ? `to ${chosen.name}` : 'only to the address below'}. The file itself is never sent.
+    {/if}
   </p>
 </fieldset>
 
@@ -39,15 +43,14 @@
   }
 
   div {
-    display: flex;
-    flex-wrap: wrap;
+    display: grid;
+    grid-template-columns: repeat(3, 1fr);
     gap: 6px;
     margin: 6px 0;
   }
 
   label {
     position: relative;
-    flex: auto;
     padding: 8px 10px;
     border: 1px solid var(--line-strong);
     border-radius: var(--radius);

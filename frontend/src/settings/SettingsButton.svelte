@@ -1,12 +1,12 @@
 <script lang="ts">
   import SettingsIcon from '@lucide/svelte/icons/settings'
-  import type { Settings } from '../bridge/types'
+  import type { Settings } from '../bridge/settings'
   import { modelInUse } from './models'
 
   let { settings, onclick }: { settings: Settings | undefined; onclick: () => void } = $props()
 </script>
 
-<button aria-haspopup="dialog" {onclick}>
+<button aria-haspopup="dialog" onclick={() => onclick()}>
   <SettingsIcon size={18} />
   <span>
     <strong>Settings</strong>

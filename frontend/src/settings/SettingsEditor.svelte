@@ -1,13 +1,14 @@
 <script lang="ts">
   import { onMount, untrack } from 'svelte'
   import { getBackend } from '../bridge/context'
-  import type { Settings } from '../bridge/types'
+  import type { Settings } from '../bridge/settings'
   import Button from '../ui/Button.svelte'
   import Disclosure from '../ui/Disclosure.svelte'
   import Notice from '../ui/Notice.svelte'
   import Spinner from '../ui/Spinner.svelte'
   import AddressField from './AddressField.svelte'
   import AnsweringFields from './AnsweringFields.svelte'
+  import BuiltinField from './BuiltinField.svelte'
   import { SettingsForm } from './form.svelte'
   import KeyField from './KeyField.svelte'
   import ModelField from './ModelField.svelte'
@@ -33,12 +34,16 @@
   <div class="dialog-body">
     <ProviderChoice providers={settings.providers} chosen={form.provider} onchoose={(id) => form.choose(id)} />
     {#key form.connection}
-      {#if hosted}<KeyField {form} />{:else}<AddressField {form} />{/if}
-      <ModelField {form} />
+      {#if form.isBuiltin}
+        <BuiltinField bind:model={form.connection.model} />
+      {:else}
+        {#if hosted}<KeyField {form} />{:else}<AddressField {form} />{/if}
+        <ModelField {form} />
+      {/if}
     {/key}
     <Disclosure label="Advanced">
       <div class="advanced">
-        {#if hosted}<AddressField {form} />{:else}<KeyField {form} />{/if}
+        {#if hosted}<AddressField {form} />{:else if !form.isBuiltin}<KeyField {form} />{/if}
         <AnsweringFields {form} />
         <PlannerFields bind:planner={form.planner} providers={settings.providers} />
       </div>
@@ -49,9 +54,11 @@
     {#if settings.notice}<Notice tone="caution" message={settings.notice} />{/if}
     {#if form.outcome}<Notice {...form.outcome} />{/if}
     <div class="buttons">
-      <Button title="Check that the model answers" disabled={form.lacksKey || !!form.busy} onclick={() => form.test()}>
-        {#if form.busy === 'testing'}<Spinner />Testing…{:else}Test{/if}
-      </Button>
+      {#if !form.isBuiltin}
+        <Button title="Check that the model answers" disabled={form.lacksKey || !!form.busy} onclick={() => form.test()}>
+          {#if form.busy === 'testing'}<Spinner />Testing…{:else}Test{/if}
+        </Button>
+      {/if}
       <span></span>
       <Button variant="quiet" onclick={() => (store.open = false)}>Close</Button>
       <Button variant="primary" type="submit" disabled={form.busy === 'saving'}>

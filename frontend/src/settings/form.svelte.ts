@@ -1,6 +1,6 @@
 import { toProblem } from '../bridge/problem'
 import type { Backend } from '../bridge/backend'
-import type { Connection, Limits, ModelChoice, PlannerSettings, ProviderId, ProviderSettings, Settings } from '../bridge/types'
+import type { Connection, Limits, ModelChoice, PlannerSettings, ProviderId, ProviderSettings, Settings } from '../bridge/settings'
 import type { SettingsStore } from './store.svelte'
 
 interface Outcome {
@@ -30,7 +30,7 @@ export class SettingsForm {
     this.#connections = $state(
       settings.providers.map(({ id, base_url, model }) => ({ provider: id, base_url, model, key: '' })),
     )
-    this.connection = $state.raw(this.#connectionOf(settings.provider))
+    this.connection = $state.raw(this.#connectionOf(store.startAt ?? settings.provider))
     const { mode, timeout_seconds, max_retries, max_rows } = settings
     this.limits = $state({ mode, timeout_seconds, max_retries, max_rows })
     this.planner = $state({ ...settings.planner })
@@ -39,6 +39,10 @@ export class SettingsForm {
   /** The chosen provider, as it is saved. */
   get provider(): ProviderSettings | undefined {
     return this.#store.current?.providers.find(({ id }) => id === this.connection.provider)
+  }
+
+  get isBuiltin(): boolean {
+    return this.connection.provider === 'builtin'
   }
 
   get lacksKey(): boolean {
@@ -56,7 +60,7 @@ export class SettingsForm {
     const listing = ++this.#latestListing
     this.models = []
     this.listFailure = ''
-    this.listing = !this.lacksKey
+    this.listing = !this.lacksKey && !this.isBuiltin
     if (!this.listing) return
     try {
       const models = await this.#backend.listModels(this.#entered())

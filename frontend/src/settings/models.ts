@@ -1,4 +1,4 @@
-import type { ModelChoice, Settings } from '../bridge/types'
+import type { ModelChoice, Settings } from '../bridge/settings'
 
 /** The models whose name or id holds every word of the search. */
 export function searchModels(models: ModelChoice[], search: string): ModelChoice[] {
@@ -8,5 +8,6 @@ export function searchModels(models: ModelChoice[], search: string): ModelChoice
 
 export function modelInUse({ ready, provider, providers }: Settings): string {
   const chosen = providers.find(({ id }) => id === provider)
+  if (chosen?.id === 'builtin') return chosen.name
   return ready && chosen ? chosen.model || chosen.name : 'No AI model chosen yet'
 }

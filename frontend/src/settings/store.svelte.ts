@@ -1,6 +1,6 @@
 import { toProblem } from '../bridge/problem'
 import type { Backend } from '../bridge/backend'
-import type { ProviderId, Settings, SettingsChange } from '../bridge/types'
+import type { ProviderId, Settings, SettingsChange } from '../bridge/settings'
 
 /** The saved settings, and whether their dialog is open. */
 export class SettingsStore {
@@ -8,6 +8,9 @@ export class SettingsStore {
   /** Why the settings could not be read, or empty. */
   failure = $state('')
   open = $state(false)
+  startAt?: ProviderId
+  /** Called after each save. */
+  onsaved?: () => void
   readonly #backend: Backend
 
   constructor(backend: Backend) {
@@ -18,7 +21,9 @@ export class SettingsStore {
     return this.current?.ready === false
   }
 
-  show(): void {
+  /** Opens the dialog, at another provider than the one in use if one is given. */
+  show(provider?: ProviderId): void {
+    this.startAt = provider
     this.open = true
   }
 
@@ -32,7 +37,9 @@ export class SettingsStore {
   }
 
   async save(change: SettingsChange): Promise<Settings> {
-    return (this.current = await this.#backend.saveSettings(change))
+    this.current = await this.#backend.saveSettings(change)
+    this.onsaved?.()
+    return this.current
   }
 
   async forgetKey(provider: ProviderId): Promise<void> {

@@ -7,6 +7,7 @@
   import Button from '../ui/Button.svelte'
   import Notice from '../ui/Notice.svelte'
   import type { Workspace } from '../workspace/workspace.svelte'
+  import RecentFiles from './RecentFiles.svelte'
 
   let { workspace, dragging, footer }: { workspace: Workspace; dragging: boolean; footer: Snippet } = $props()
 
@@ -42,6 +43,8 @@
     {:else}
       <p class="promise"><Lock size={14} />Your file is only read. Nothing in it is ever changed.</p>
     {/if}
+    {#if workspace.recent.notice}<Notice tone="caution" message={workspace.recent.notice} />{/if}
+    {#if workspace.recent.files.length > 0}<RecentFiles {workspace} />{/if}
   </main>
   <footer>{@render footer()}</footer>
 </div>
@@ -82,7 +85,7 @@
   .drop-area {
     display: grid;
     justify-items: center;
-    padding: clamp(28px, 7vh, 72px) 32px;
+    padding: clamp(24px, 4.5vh, 72px) 32px;
     border: 2px dashed var(--line-strong);
     border-radius: 22px;
     background: var(--raised);

@@ -9,23 +9,27 @@
     /** Undefined until counted; null if the table could not be counted. */
     rows: number | null | undefined
     expanded: boolean
+    browsed: boolean
     ontoggle: () => void
+    onbrowse: () => void
   }
 
-  let { table, rows, expanded, ontoggle }: Props = $props()
+  let { table, rows, expanded, browsed, ontoggle, onbrowse }: Props = $props()
 </script>
 
-<button aria-expanded={expanded} onclick={ontoggle}>
-  <ChevronRight size={14} />
-  <span class="name one-line" title={table.name}>{table.name}</span>
-  {#if table.error}
-    <span class="count unreadable">Can’t be read</span>
-  {:else if rows === null}
-    <span class="count" title="Counting these rows failed or took too long">Not counted</span>
-  {:else if rows !== undefined}
-    <span class="count">{rows.toLocaleString(locale)}<span class="screen-reader-only">rows</span></span>
-  {/if}
-</button>
+<div class={['item', { browsed }]}>
+  <button class="fold" aria-label="Columns of {table.name}" aria-expanded={expanded} onclick={ontoggle}><ChevronRight size={14} /></button>
+  <button class="browse" aria-current={browsed} onclick={table.error ? ontoggle : onbrowse}>
+    <span class="name one-line" title={table.name}>{table.name}</span>
+    {#if table.error}
+      <span class="count unreadable">Can’t be read</span>
+    {:else if rows === null}
+      <span class="count" title="Counting these rows failed or took too long">Not counted</span>
+    {:else if rows !== undefined}
+      <span class="count">{rows.toLocaleString(locale)}<span class="screen-reader-only">rows</span></span>
+    {/if}
+  </button>
+</div>
 
 {#if expanded}
   <div class="details">
@@ -39,21 +43,38 @@
 {/if}
 
 <style>
-  button {
+  .item {
     display: flex;
-    align-items: center;
-    gap: 6px;
-    width: 100%;
-    height: 30px;
-    padding: 0 10px 0 7px;
     border-radius: 7px;
-    outline-offset: -2px;
     color: var(--text-quiet);
     font-size: 13px;
   }
 
-  button:hover {
+  .item:hover {
     background: var(--hover);
+  }
+
+  .item.browsed {
+    background: var(--accent-wash);
+  }
+
+  button {
+    display: flex;
+    align-items: center;
+    gap: 6px;
+    height: 30px;
+    border-radius: 7px;
+    outline-offset: -2px;
+  }
+
+  .fold {
+    padding: 0 6px 0 7px;
+  }
+
+  .browse {
+    flex: 1;
+    min-width: 0;
+    padding-right: 10px;
   }
 
   button[aria-expanded='true'] :global(svg) {

@@ -7,7 +7,14 @@
   import type { RowCounts } from './rowCounts.svelte'
   import TableItem from './TableItem.svelte'
 
-  let { tables, rowCounts }: { tables: Table[]; rowCounts: RowCounts } = $props()
+  interface Props {
+    tables: Table[]
+    rowCounts: RowCounts
+    browsed?: Table
+    onbrowse?: (table: Table) => void
+  }
+
+  let { tables, rowCounts, browsed, onbrowse }: Props = $props()
 
   const MANY_TABLES = 12
   const FOLDED_HEIGHT = 30
@@ -71,7 +78,9 @@
             {table}
             rows={rowCounts.of(table.name)}
             expanded={expanded.has(table.name)}
+            browsed={table === browsed}
             ontoggle={() => toggle(table.name)}
+            onbrowse={() => onbrowse?.(table)}
           />
         </li>
       {/if}

@@ -2,11 +2,38 @@ import { vi, type Mock } from 'vitest'
 import type { Backend } from '../bridge/backend'
 import { database, notes, settings } from './fixtures'
 
-export type FakeBackend = { [Method in keyof Backend]: Mock<Backend[Method]> }
+export type FakeBackend = { [Method in keyof Backend]: Mock<NonNullable<Backend[Method]>> }
 
-/** A backend on which every call succeeds. */
+/** A backend on which the calls of a plain conversation succeed. */
 export function fakeBackend(): FakeBackend {
   return {
+    recent: vi.fn(() => Promise.resolve({ files: [], notice: '' })),
+    unlist: vi.fn(),
+    answerOffer: vi.fn(),
+    warm: vi.fn(() => Promise.resolve()),
+    conversations: vi.fn(() => Promise.resolve([])),
+    turns: vi.fn(),
+    renameConversation: vi.fn(),
+    deleteConversation: vi.fn(),
+    board: vi.fn(() => Promise.resolve([])),
+    pinAnswer: vi.fn(),
+    refresh: vi.fn(),
+    renameTile: vi.fn(),
+    unpin: vi.fn(),
+    redraw: vi.fn(),
+    browse: vi.fn(),
+    arrange: vi.fn(),
+    behind: vi.fn(),
+    closeResult: vi.fn(() => Promise.resolve()),
+    content: vi.fn(),
+    rangeText: vi.fn(),
+    export: vi.fn(),
+    saveFile: vi.fn(),
+    builtinStatus: vi.fn(() => Promise.resolve({ models: [], obstacle: '', download: null })),
+    prepareModel: vi.fn(() => Promise.resolve()),
+    signIn: vi.fn(),
+    pickPath: vi.fn(),
+    onCommand: vi.fn(),
     launchFile: vi.fn(() => Promise.resolve('')),
     pickFile: vi.fn(() => Promise.resolve('')),
     openDatabase: vi.fn((path) => Promise.resolve(database(path))),

@@ -1,4 +1,5 @@
-import type { Answer, Cell, Database, Note, Notes, Result, ResultColumn, Settings, Table } from '../bridge/types'
+import type { Settings } from '../bridge/settings'
+import type { Answer, Cell, Chart, ChartKind, Database, Note, Notes, Result, ResultColumn, Table } from '../bridge/types'
 
 export const integer = (value: number | string): Cell => ({ kind: 'integer', text: String(value) })
 export const real = (value: number | string): Cell => ({ kind: 'real', text: String(value) })
@@ -6,11 +7,16 @@ export const text = (value: string): Cell => ({ kind: 'text', text: value })
 export const missing: Cell = { kind: 'null', text: '' }
 
 export function column(title: string, role: ResultColumn['role']): ResultColumn {
-  return { name: title.toLowerCase(), title, role }
+  return { name: title.toLowerCase(), title, role, total: false }
 }
 
 export function result(columns: ResultColumn[], rows: Cell[][]): Result {
-  return { id: 'result', columns, preview: { rows, total: rows.length, complete: true, notice: '' } }
+  return { id: 'result', columns, preview: { rows, total: rows.length, complete: true, notice: '' }, kinds: [] }
+}
+
+export function chart(kind: ChartKind, labels: string[], values: Cell[]): Chart {
+  const series = [{ name: 'Sales', values, column: 1, rows: values.map((_, row) => row) }]
+  return { kind, title: '', axis: 'Month', labels, times: [], grain: '', edges: [], series, note: '' }
 }
 
 export function table(name: string, changes: Partial<Table> = {}): Table {
@@ -18,7 +24,7 @@ export function table(name: string, changes: Partial<Table> = {}): Table {
 }
 
 export function database(name: string): Database {
-  return { id: name, name, path: `/data/${name}`, tables: [table('orders')], suggestions: ['How many orders?'] }
+  return { id: name, name, path: `/data/${name}`, tables: [table('orders')], main: [], suggestions: ['How many orders?'], offer: null, notice: '' }
 }
 
 export function answer(changes: Partial<Answer>): Answer {

@@ -4,15 +4,22 @@
   import type { Snippet } from 'svelte'
   import Button from './Button.svelte'
 
-  /** The children exist only while it is open. */
-  let { title, open = $bindable(), children }: { title: string; open: boolean; children: Snippet } = $props()
+  interface Props {
+    title: string
+    open: boolean
+    wide?: boolean
+    /** They exist only while it is open. */
+    children: Snippet
+  }
+
+  let { title, open = $bindable(), wide = false, children }: Props = $props()
 </script>
 
 <Dialog.Root bind:open>
   <Dialog.Portal>
     <Dialog.Overlay class="scrim" />
     <!-- Bits UI undoes its scroll lock with a style attribute, which the content security policy refuses. -->
-    <Dialog.Content class="dialog" preventScroll={false} interactOutsideBehavior="ignore">
+    <Dialog.Content class={['dialog', { wide }]} preventScroll={false} interactOutsideBehavior="ignore">
       <header><Dialog.Title level={2} class="one-line">{title}</Dialog.Title></header>
       {@render children()}
       <div class="close">

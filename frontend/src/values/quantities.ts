@@ -20,3 +20,14 @@ export function formatDuration(milliseconds: number): string {
   const seconds = Math.round(milliseconds / 1000)
   return seconds < 60 ? `${seconds} s` : `${Math.floor(seconds / 60)} min ${seconds % 60} s`
 }
+
+const moment = new Intl.DateTimeFormat(locale, { dateStyle: 'medium', timeStyle: 'short' })
+
+export function formatMoment(milliseconds: number): string {
+  return moment.format(milliseconds)
+}
+
+/** "a, b and c". */
+export function listOf(items: string[]): string {
+  return new Intl.ListFormat('en-GB').format(items)
+}

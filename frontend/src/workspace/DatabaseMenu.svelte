@@ -2,6 +2,7 @@
   import Building from '@lucide/svelte/icons/building'
   import Check from '@lucide/svelte/icons/check'
   import ChevronsUpDown from '@lucide/svelte/icons/chevrons-up-down'
+  import Clock from '@lucide/svelte/icons/clock'
   import Database from '@lucide/svelte/icons/database'
   import FolderOpen from '@lucide/svelte/icons/folder-open'
   import Landmark from '@lucide/svelte/icons/landmark'
@@ -13,6 +14,10 @@
   import type { Workspace } from './workspace.svelte'
 
   let { workspace, open }: { workspace: Workspace; open: OpenDatabase } = $props()
+
+  const closed = $derived(
+    workspace.recent.files.filter(({ path, missing }) => !missing && !workspace.databases.some(({ database }) => database.path === path)).slice(0, 3),
+  )
 
   const samples = [
     { name: 'shop', title: 'shop', Icon: Store },
@@ -48,6 +53,11 @@
           {#if other === open}<Check size={16} aria-label="in use" />{/if}
         </DropdownMenu.Item>
       {/each}
+      {#each closed as { path, name } (path)}
+        <DropdownMenu.Item class="popup-item" onSelect={() => workspace.openFiles([path])}>
+          <Clock size={16} /><span class="one-line" title={path}>{name}</span>
+        </DropdownMenu.Item>
+      {/each}
       <DropdownMenu.Separator class="popup-separator" />
       <DropdownMenu.Item class="popup-item" onSelect={() => workspace.pickFile()}>
         <FolderOpen size={16} />Open another file
@@ -59,8 +69,7 @@
       {/each}
       <DropdownMenu.Separator class="popup-separator" />
       <DropdownMenu.Item class="popup-item" onSelect={() => workspace.close(open)}>
-        <X size={16} />
-        <span class="lines">Close this database <small>Its conversations will be lost</small></span>
+        <X size={16} />Close this database
       </DropdownMenu.Item>
     </DropdownMenu.Content>
   </DropdownMenu.Portal>

@@ -13,6 +13,12 @@
       <Button size="small" variant="quiet" onclick={() => (workspace.failure = undefined)}>Dismiss</Button>
     </Notice>
   </div>
+{:else if workspace.recent.notice}
+  <div>
+    <Notice tone="caution" message={workspace.recent.notice}>
+      <Button size="small" onclick={() => (workspace.recent = { ...workspace.recent, notice: '' })}>Dismiss</Button>
+    </Notice>
+  </div>
 {:else if workspace.opening}
   <div><Notice tone="calm" message="Opening {workspace.opening}…" /></div>
 {/if}

@@ -1,20 +1,30 @@
 <script lang="ts">
+  import LayoutDashboard from '@lucide/svelte/icons/layout-dashboard'
   import NotebookPen from '@lucide/svelte/icons/notebook-pen'
-  import Plus from '@lucide/svelte/icons/plus'
   import Shield from '@lucide/svelte/icons/shield'
   import type { Snippet } from 'svelte'
+  import type { Conversation } from '../conversation/conversation.svelte'
   import ConversationList from '../conversation/ConversationList.svelte'
   import NotesEditor from '../notes/NotesEditor.svelte'
   import PrivacyEditor from '../privacy/PrivacyEditor.svelte'
   import TableList from '../tables/TableList.svelte'
-  import Button from '../ui/Button.svelte'
   import Modal from '../ui/Modal.svelte'
   import DatabaseMenu from './DatabaseMenu.svelte'
   import type { OpenDatabase } from './openDatabase.svelte'
   import type { Workspace } from './workspace.svelte'
 
-  let { workspace, open, footer }: { workspace: Workspace; open: OpenDatabase; footer: Snippet } = $props()
+  interface Props {
+    workspace: Workspace
+    open: OpenDatabase
+    footer: Snippet
+    onreport: (conversation: Conversation) => void
+  }
 
+  let { workspace, open, footer, onreport }: Props = $props()
+
+  export const search = () => conversations?.search()
+
+  let conversations = $state<ConversationList>()
   let notesOpen = $state(false)
   let privacyOpen = $state(false)
 </script>
@@ -22,28 +32,19 @@
 <aside aria-label="Database">
   <header><DatabaseMenu {workspace} {open} /></header>
   <div class="tools">
-    <Button size="small" aria-haspopup="dialog" onclick={() => (notesOpen = true)}><NotebookPen size={14} />Notes</Button>
-    <Button size="small" aria-haspopup="dialog" onclick={() => (privacyOpen = true)}><Shield size={14} />Privacy</Button>
+    <button aria-current={open.view === 'board'} onclick={() => (open.view = 'board')}><LayoutDashboard size={16} />Board</button>
+    <button aria-haspopup="dialog" onclick={() => (notesOpen = true)}><NotebookPen size={16} />Notes</button>
+    <button aria-haspopup="dialog" onclick={() => (privacyOpen = true)}><Shield size={16} />Privacy</button>
   </div>
 
-  <div class="heading">
-    <h2>Conversations</h2>
-    <Button variant="quiet" size="small" aria-label="New conversation" onclick={() => open.startConversation()}>
-      <Plus size={14} />New
-    </Button>
-  </div>
-  <ConversationList
-    conversations={open.conversations}
-    current={open.conversation}
-    onselect={(conversation) => (open.conversation = conversation)}
-  />
+  {#key open}<ConversationList bind:this={conversations} {open} {onreport} />{/key}
 
-  <div class="heading">
+  <div class="side-heading">
     <h2>Tables</h2>
     <span aria-hidden="true">Rows</span>
   </div>
   {#key open}
-    <TableList tables={open.database.tables} rowCounts={open.rowCounts} />
+    <TableList tables={open.database.tables} rowCounts={open.rowCounts} browsed={open.browsed} onbrowse={(table) => (open.view = table)} />
   {/key}
 
   <footer>{@render footer()}</footer>
@@ -68,25 +69,29 @@
 
   .tools {
     display: grid;
-    grid-template-columns: 1fr 1fr;
-    gap: 8px;
-    padding: 8px 18px 0;
+    grid-template-columns: repeat(3, 1fr);
+    gap: 2px;
+    padding: 6px 12px 0 10px;
   }
 
-  .heading {
-    display: flex;
-    flex: none;
-    align-items: center;
-    justify-content: space-between;
-    height: 30px;
-    margin: 12px 12px 2px 20px;
-    color: var(--text-quiet);
+  button {
+    display: grid;
+    justify-items: center;
+    gap: 2px;
+    padding: 7px 0 4px;
+    border-radius: var(--radius);
+    color: var(--text-soft);
     font-size: 12px;
+    font-weight: 500;
   }
 
-  h2 {
-    font-size: inherit;
-    font-weight: 600;
+  button:hover {
+    background: var(--hover);
+  }
+
+  button[aria-current='true'] {
+    background: var(--accent-wash);
+    color: var(--accent-text);
   }
 
   span {

@@ -1,31 +1,75 @@
+import { Board } from '../board/board.svelte'
 import type { Backend } from '../bridge/backend'
-import type { Database } from '../bridge/types'
+import type { Database, Offer, Table } from '../bridge/types'
 import { Conversation } from '../conversation/conversation.svelte'
 import type { Runs } from '../conversation/runs'
 import { RowCounts } from '../tables/rowCounts.svelte'
+import { Task } from '../ui/task.svelte'
 
 /** A database with what the window holds about it until it is closed. */
 export class OpenDatabase {
   readonly database: Database
   readonly rowCounts: RowCounts
+  readonly board: Board
+  /** The latest change to the list of conversations. */
+  readonly listing = new Task()
   /** Newest first. */
   conversations: Conversation[]
   conversation: Conversation
+  view = $state.raw<'conversation' | 'board' | Table>('conversation')
+  offer: Offer | null
+  readonly #backend: Backend
   readonly #runs: Runs
 
   constructor(database: Database, backend: Backend, runs: Runs) {
     this.database = database
     this.rowCounts = new RowCounts((table) => backend.countRows(database.id, table))
+    this.board = new Board(database.id, backend)
+    this.offer = $state.raw(database.offer)
+    this.#backend = backend
     this.#runs = runs
-    const first = new Conversation(database.id, runs)
+    const first = new Conversation(this.board, backend, runs)
     this.conversations = $state.raw([first])
     this.conversation = $state.raw(first)
   }
 
+  get browsed(): Table | undefined {
+    return typeof this.view === 'string' ? undefined : this.view
+  }
+
+  /** Takes in the stored conversations, which another window may have added to. */
+  async listConversations(): Promise<void> {
+    await this.listing.run(async () => {
+      const stored = await this.#backend.conversations(this.database.id, '')
+      const known = Object.fromEntries(this.conversations.map((conversation) => [conversation.id, conversation]))
+      const listed = stored.map((one) => Object.assign(known[one.id] ?? new Conversation(this.board, this.#backend, this.#runs, one), { storedTitle: one.title }))
+      this.conversations = [...this.conversations.filter((one) => (!one.storedTitle || one === this.conversation) && !listed.includes(one)), ...listed]
+    })
+  }
+
+  show(conversation: Conversation): void {
+    this.conversation = conversation
+    this.view = 'conversation'
+    void conversation.load()
+  }
+
   /** Goes to the empty conversation, making one if there is none. */
   startConversation(): void {
-    const empty = this.conversations.find(({ turns }) => turns.length === 0)
-    this.conversation = empty ?? new Conversation(this.database.id, this.#runs)
+    const empty = this.conversations.find(({ isEmpty }) => isEmpty)
+    this.show(empty ?? new Conversation(this.board, this.#backend, this.#runs))
     if (!empty) this.conversations = [this.conversation, ...this.conversations]
+  }
+
+  async delete(conversation: Conversation): Promise<void> {
+    conversation.stop()
+    if (!(await this.listing.run(() => this.#backend.deleteConversation(conversation.id)))) return
+    this.conversations = this.conversations.filter((other) => other !== conversation)
+    if (conversation === this.conversation) this.startConversation()
+  }
+
+  async answerOffer(accept: boolean): Promise<void> {
+    await this.#backend.answerOffer(this.database.id, accept)
+    this.offer = null
+    await this.listConversations()
   }
 }

@@ -1,6 +1,6 @@
 import { toProblem } from '../bridge/problem'
 import type { Backend } from '../bridge/backend'
-import type { Database, SampleName } from '../bridge/types'
+import type { Database, Recent, SampleName } from '../bridge/types'
 import type { Runs } from '../conversation/runs'
 import { OpenDatabase } from './openDatabase.svelte'
 
@@ -11,6 +11,7 @@ export class Workspace {
   /** The name of what is being opened, or empty. */
   opening = $state('')
   failure = $state.raw<{ title: string; message: string }>()
+  recent = $state.raw<Recent>({ files: [], notice: '' })
   readonly #backend: Backend
   readonly #runs: Runs
   #queue = Promise.resolve()
@@ -20,8 +21,21 @@ export class Workspace {
     this.#runs = runs
   }
 
-  openLaunchFile(): Promise<void> {
-    return this.#openChosen(this.#backend.launchFile())
+  /** Opens the databases that were left open, and in front of them the file that the app was started with. */
+  async resume(): Promise<void> {
+    await this.#list(this.#backend.recent())
+    const left = this.recent.files.filter(({ was_open, missing }) => was_open && !missing)
+    const launched = await this.#backend.launchFile().catch(this.#failAs('Could not start'))
+    const paths = [...left.map(({ path }) => path).reverse(), launched ?? '']
+    if (paths.some(Boolean)) await this.openFiles(paths)
+  }
+
+  unlist(path: string): Promise<void> {
+    return this.#list(this.#backend.unlist(path))
+  }
+
+  async #list(recent: Promise<Recent>): Promise<void> {
+    this.recent = (await recent.catch(this.#failAs('Could not read your recent files'))) ?? this.recent
   }
 
   pickFile(): Promise<void> {
@@ -44,6 +58,7 @@ export class Workspace {
     this.databases = this.databases.filter((other) => other !== open)
     if (this.current === open) this.current = this.databases.at(-1)
     await this.#backend.closeDatabase(open.database.id).catch(this.#failAs(`Could not close “${open.database.name}”`))
+    await this.#list(this.#backend.recent())
   }
 
   async #openChosen(choice: Promise<string>): Promise<void> {
@@ -66,6 +81,7 @@ export class Workspace {
   async #show(database: Database): Promise<void> {
     const known = this.databases.find((open) => open.database.path === database.path)
     this.current = known ?? new OpenDatabase(database, this.#backend, this.#runs)
+    void this.current.listConversations()
     if (!known) this.databases = [...this.databases, this.current]
     else if (known.database.id !== database.id) await this.#backend.closeDatabase(database.id)
   }

@@ -19,6 +19,8 @@ const (
 	Gemini     ID = "gemini"
 	Anthropic  ID = "anthropic"
 	Local      ID = "local" // any OpenAI-compatible server of the user's own
+	// Builtin is the model that the app runs itself. A Client speaks to it as to Local.
+	Builtin ID = "builtin"
 )
 
 // Info holds a provider's defaults.
@@ -38,6 +40,7 @@ func All() []Info {
 		{Gemini, "Gemini", "https://generativelanguage.googleapis.com/v1beta/openai", "gemini-3.8-flash", true},
 		{Anthropic, "Anthropic", "https://api.anthropic.com/v1", "claude-sonnet-5-5", true},
 		{Local, "Local server", "http://localhost:1234/v1", "", false},
+		{Builtin, "On this computer", "", "", false},
 	}
 }
 

@@ -1,4 +1,4 @@
-package worker
+package child
 
 import (
 	"syscall"
@@ -6,7 +6,7 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// detached starts the worker with no console window, out of reach of the terminal's Ctrl-C.
-func detached() *syscall.SysProcAttr {
+// Detached starts a child with no console window, out of reach of the terminal's Ctrl-C.
+func Detached() *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{CreationFlags: windows.CREATE_NO_WINDOW | windows.CREATE_NEW_PROCESS_GROUP}
 }

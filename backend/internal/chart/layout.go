@@ -1,0 +1,113 @@
+package chart
+
+import (
+	"slices"
+	"strings"
+
+	"sqlqueryagent/backend/internal/source"
+)
+
+const maxSeries = 6
+
+// layout is a result along one axis, on its way to being a chart.
+type layout struct {
+	Chart
+	data Data
+	axis dimension
+	// pivoted says that the series are groups of one measure.
+	pivoted bool
+}
+
+// layOut returns nil unless each row has a place of its own.
+func (d Data) layOut() *layout {
+	dimensions, measures := d.split()
+	if len(measures) == 0 || len(dimensions) == 0 {
+		return nil
+	}
+	l := &layout{Chart: Chart{Series: onOneScale(measures)}, data: d}
+	lead := l.Series[0].Name
+	if !l.arrange(dimensions) {
+		return nil
+	}
+	if len(onOneScale(measures)) < len(measures) {
+		l.note("Shows %s. The other figures are in the table.", strings.ToLower(lead))
+	}
+	l.Axis, l.Labels = l.axis.title, l.axis.labels
+	return l
+}
+
+func (d Data) split() (dimensions []dimension, measures []Series) {
+	for i, column := range d.Columns {
+		series := d.series(i)
+		// In "rating, count" the first of two numbers is what was grouped by.
+		groups := i == 0 && len(d.Columns) == 2 && d.Columns[1].Role == Measure && !column.Adds &&
+			!slices.ContainsFunc(series.Values, func(v source.Value) bool { return v.Kind != source.Integer })
+		if column.Role == Measure && !groups {
+			measures = append(measures, series)
+		} else {
+			dimensions = append(dimensions, newDimension(column, series.Values))
+		}
+	}
+	dimensions = joinYearAndMonth(dimensions)
+	// A column with one value tells no rows apart, and a name is a better label than an id.
+	dimensions = slices.DeleteFunc(dimensions, func(d dimension) bool { return len(distinct(d.labels)) < 2 })
+	if slices.ContainsFunc(dimensions, func(d dimension) bool { return !d.isID && !d.ordered }) {
+		dimensions = slices.DeleteFunc(dimensions, func(d dimension) bool { return d.isID })
+	}
+	return dimensions, measures
+}
+
+// arrange finds the axis, spreading the rows over several series where two dimensions form a grid.
+func (l *layout) arrange(dimensions []dimension) bool {
+	if len(dimensions) == 2 && len(l.Series) == 1 {
+		axis, group := dimensions[0], dimensions[1]
+		if group.ordered && !axis.ordered && (len(distinct(axis.labels)) <= maxSeries || len(distinct(group.labels)) > maxSeries) {
+			axis, group = group, axis
+		}
+		if l.pivot(axis, group) {
+			return true
+		}
+	}
+	// A wide result is a list of records, and a chart of one of its fields would be arbitrary.
+	if len(dimensions) > 3 {
+		return false
+	}
+	if len(dimensions) > 1 && slices.ContainsFunc(dimensions, func(d dimension) bool { return !d.ordered && isUnique(d.labels) }) {
+		dimensions = slices.DeleteFunc(dimensions, func(d dimension) bool { return d.ordered })
+	}
+	l.axis = dimensions[0]
+	if len(dimensions) > 1 && (!isUnique(l.axis.labels) || strings.EqualFold(l.axis.title, "first name")) {
+		second := dimensions[1]
+		l.axis = dimension{title: l.axis.title + " and " + strings.ToLower(second.title), labels: slices.Clone(l.axis.labels)}
+		for row := range l.axis.labels {
+			l.axis.labels[row] += " " + second.labels[row]
+		}
+	}
+	return isUnique(l.axis.labels)
+}
+
+// adds reports whether the chart's values may be added up.
+func (l *layout) adds() bool {
+	return !slices.ContainsFunc(l.Series, func(s Series) bool { return !l.data.Columns[s.Column].Adds })
+}
+
+// gather rebuilds the axis. A list of several places is labelled as the others.
+func (l *layout) gather(places [][]int) {
+	var labels []string
+	for _, from := range places {
+		if labels = append(labels, l.Labels[from[0]]); len(from) > 1 {
+			labels[len(labels)-1] = others(len(from))
+		}
+	}
+	l.Labels = labels
+	for i, series := range l.Series {
+		l.Series[i] = series.gathered(places)
+	}
+}
+
+func each(order []int) [][]int { return slices.Collect(slices.Chunk(order, 1)) }
+
+// inTimeOrder sorts ISO dates.
+func (l *layout) inTimeOrder() {
+	l.gather(each(slices.SortedFunc(slices.Values(indices(len(l.Labels))), func(a, b int) int { return strings.Compare(l.Labels[a], l.Labels[b]) })))
+}

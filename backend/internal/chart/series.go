@@ -1,0 +1,109 @@
+package chart
+
+import (
+	"math"
+	"slices"
+	"strconv"
+
+	"sqlqueryagent/backend/internal/source"
+)
+
+// Series is one value for each label. A NULL is a gap.
+type Series struct {
+	Name   string
+	Values []source.Value
+	// Column and Rows say where each value stands in the result. A row is -1 for a gap or a sum of several.
+	Column int
+	Rows   []int
+}
+
+func (d Data) series(column int) Series {
+	return Series{d.Columns[column].Title, cells(d.Page.Rows, column), column, indices(len(d.Page.Rows))}
+}
+
+func indices(count int) []int {
+	all := make([]int, count)
+	for i := range all {
+		all[i] = i
+	}
+	return all
+}
+
+// gathered has one value for each list of places: a gap for none, and the sum for several.
+func (s Series) gathered(places [][]int) Series {
+	next := Series{Name: s.Name, Column: s.Column}
+	for _, from := range places {
+		value, row := source.Value{}, -1
+		for _, i := range from {
+			value = plus(value, s.Values[i])
+		}
+		if len(from) == 1 {
+			row = s.Rows[from[0]]
+		}
+		next.Values, next.Rows = append(next.Values, value), append(next.Rows, row)
+	}
+	return next
+}
+
+func plus(a, b source.Value) source.Value {
+	x, _ := a.Float()
+	y, _ := b.Float()
+	switch {
+	case a.Kind == source.Null:
+		return b
+	case b.Kind == source.Null:
+		return a
+	case a.Kind == source.Integer && b.Kind == source.Integer && math.Abs(x+y) < 1<<62:
+		m, _ := strconv.ParseInt(a.Text, 10, 64)
+		n, _ := strconv.ParseInt(b.Text, 10, 64)
+		return source.IntegerValue(m + n)
+	}
+	return source.RealValue(x + y)
+}
+
+func numbers(values []source.Value) (all []float64) {
+	for _, value := range values {
+		if f, ok := value.Float(); ok {
+			all = append(all, f)
+		}
+	}
+	return all
+}
+
+func (s Series) size(at int) float64 {
+	f, _ := s.Values[at].Float()
+	return math.Abs(f)
+}
+
+func peak(s Series) (largest float64) {
+	for _, f := range numbers(s.Values) {
+		largest = max(largest, math.Abs(f))
+	}
+	return largest
+}
+
+func isRanked(s Series) bool {
+	all := numbers(s.Values)
+	if len(all) < 2 || all[0] == all[len(all)-1] {
+		return false
+	}
+	ascending := slices.IsSorted(all)
+	slices.Reverse(all)
+	return ascending || slices.IsSorted(all)
+}
+
+// onOneScale returns the measures that can share an axis with the leading one:
+// that by which the rows are ranked, or else the last.
+func onOneScale(measures []Series) []Series {
+	lead := measures[len(measures)-1]
+	if i := slices.IndexFunc(measures, isRanked); i >= 0 {
+		lead = measures[i]
+	}
+	kept := slices.DeleteFunc(slices.Clone(measures), func(s Series) bool {
+		return peak(s) > 10*peak(lead) || peak(lead) > 10*peak(s)
+	})
+	if len(kept) < len(measures) || len(kept) > maxSeries {
+		return []Series{lead}
+	}
+	return kept
+}

@@ -1,0 +1,73 @@
+package result_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"sqlqueryagent/backend/internal/result"
+	"sqlqueryagent/backend/internal/source"
+)
+
+func arranged(t *testing.T, a result.Arrangement, maxBytes int, cells ...source.Value) (got []source.Value, err error) {
+	t.Helper()
+	rows := slices.Collect(slices.Chunk(cells, 1))
+	err = a.Apply(source.RowsFeed([]string{"a"}, rows), maxBytes).Each(t.Context(), func([]string) error { return nil }, func(row []source.Value) error {
+		got = append(got, row[0])
+		return nil
+	})
+	return got, err
+}
+
+var mixed = []source.Value{
+	source.TextValue("Zoë"), {}, source.IntegerValue(9007199254740993), source.RealValue(1200.5), source.TextValue("ábc"),
+	source.IntegerValue(9007199254740992), source.IntegerValue(-3), source.TextValue("2024-03-31 10:00"), source.TextValue("90"),
+}
+
+func TestSorting(t *testing.T) {
+	for descending, want := range map[bool]string{
+		false: "[-3 1200.5 9007199254740992 9007199254740993 2024-03-31 10:00 90 ábc Zoë NULL]",
+		true:  "[Zoë ábc 90 2024-03-31 10:00 9007199254740993 9007199254740992 1200.5 -3 NULL]",
+	} {
+		if got, err := arranged(t, result.Arrangement{Sort: &result.Sort{Descending: descending}}, 1<<20, mixed...); fmt.Sprint(got) != want || err != nil {
+			t.Errorf("got %v, %v", got, err)
+		}
+	}
+}
+
+func TestFiltering(t *testing.T) {
+	for _, c := range [][3]string{
+		{"ZOE", ".", "[Zoë]"}, {"= ABC", ".", "[ábc]"}, {"=", ".", "[NULL]"}, {"1,200", ".", "[1200.5]"}, {"= 1.200,5", ",", "[1200.5]"},
+		{"=1200.5", ",", "[1200.5]"}, {"<100", ".", "[-3 90]"}, {"> 9007199254740992", ".", "[9007199254740993]"}, {"<= 2024-03-31", ".", "[2024-03-31 10:00]"},
+	} {
+		if got, _ := arranged(t, result.Arrangement{Filters: []result.Filter{{Column: -1, Text: c[0]}}, Decimal: c[1]}, 1<<20, mixed...); fmt.Sprint(got) != c[2] {
+			t.Errorf("%s: got %v, want %s", c[0], got, c[2])
+		}
+	}
+}
+
+func TestASortThatRunsOutOfRoomGivesTheTrueFirstRowsAndSaysSo(t *testing.T) {
+	var cells []source.Value
+	for _, n := range rand.New(rand.NewPCG(1, 2)).Perm(5000) {
+		cells = append(cells, source.IntegerValue(int64(n)))
+	}
+	got, err := arranged(t, result.Arrangement{Sort: &result.Sort{}}, 20_000, cells...)
+	if err == nil || len(got) < 100 {
+		t.Fatalf("got %d rows, %v", len(got), err)
+	}
+	for i, value := range got {
+		if value != source.IntegerValue(int64(i)) {
+			t.Fatalf("row %d is %v", i, value)
+		}
+	}
+}
+
+func FuzzFilter(f *testing.F) {
+	f.Add(">= 1.200,5", ",")
+	f.Fuzz(func(t *testing.T, typed, decimal string) {
+		if _, err := arranged(t, result.Arrangement{Filters: []result.Filter{{Text: typed}}, Decimal: decimal}, 1<<20, mixed...); err != nil {
+			t.Error(err)
+		}
+	})
+}

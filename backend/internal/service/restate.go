@@ -1,0 +1,42 @@
+package service
+
+import (
+	"context"
+	"iter"
+
+	"sqlqueryagent/backend/internal/agent"
+	"sqlqueryagent/backend/internal/audit"
+	"sqlqueryagent/backend/internal/privacy"
+)
+
+// Restate is Ask for a question whose query is given. It calls no model.
+func (s *Service) Restate(ctx context.Context, run string, conversation *Conversation, question, sql string) iter.Seq[Event] {
+	return stream(func(send func(Event)) {
+		emit := func(what agent.Event) { send(Event{Run: run, What: what}) }
+		answer, policy := conversation.database.restate(ctx, question, sql, emit)
+		if answer.Status != agent.Failed {
+			conversation.add(Recap{answer.Turn(question), run, policy})
+		}
+		emit(agent.Ended{Answer: answer})
+	})
+}
+
+// Restate answers from a given query, outside any conversation. The caller closes the Answer.
+func (d *Database) Restate(ctx context.Context, question, sql string) *agent.Answer {
+	answer, _ := d.restate(ctx, question, sql, func(agent.Event) {})
+	return answer
+}
+
+// restate keeps to the hidden columns, since a model may be told of the result.
+func (d *Database) restate(ctx context.Context, question, sql string, emit func(agent.Event)) (*agent.Answer, privacy.Policy) {
+	policy, seen, err := d.visible(ctx)
+	if err != nil {
+		return agent.Failure(err), policy
+	}
+	runner, err := d.runner(ctx, seen.source, seen.profiler.Current(ctx))
+	if err != nil {
+		return agent.Failure(err), policy
+	}
+	runner.Record = audit.Log{Path: d.service.config.Extras().AuditLog, Database: d.path}.Record
+	return agent.Restate(ctx, runner, question, sql, emit), policy
+}

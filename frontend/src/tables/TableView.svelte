@@ -1,0 +1,29 @@
+<script lang="ts">
+  import { getBackend } from '../bridge/context'
+  import type { Table } from '../bridge/types'
+  import Loaded from '../grid/Loaded.svelte'
+  import { countOf } from '../values/quantities'
+
+  /** Key it by the table. */
+  let { database, table }: { database: string; table: Table } = $props()
+
+  const backend = getBackend()
+</script>
+
+<header class="page-heading">
+  <h1 class="one-line">{table.name}</h1>
+  <p class="aside">{countOf(table.columns.length, 'column')}. Nothing here is sent to a model.</p>
+</header>
+<div><Loaded {database} title={table.name} read={(job) => backend.browse(job, table.name)} fill summarised /></div>
+
+<style>
+  div {
+    --statistics-height: 30vh;
+
+    display: flex;
+    flex: 1;
+    flex-direction: column;
+    min-height: 0;
+    padding: 0 28px 20px;
+  }
+</style>

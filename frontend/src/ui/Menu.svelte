@@ -1,0 +1,45 @@
+<script lang="ts" module>
+  export interface MenuItem {
+    name: string
+    onselect: () => void
+    /** For an item that opens a field: it waits until the menu has closed, and the focus does not return. */
+    movesFocus?: boolean
+  }
+</script>
+
+<script lang="ts">
+  import Ellipsis from '@lucide/svelte/icons/ellipsis'
+  import { DropdownMenu } from 'bits-ui'
+  import type { Snippet } from 'svelte'
+  import Button from './Button.svelte'
+
+  /** With no children, the button is three dots. */
+  let { label, items, children }: { label: string; items: MenuItem[]; children?: Snippet } = $props()
+
+  let waiting: MenuItem | undefined
+
+  function onCloseAutoFocus(event: Event) {
+    if (!waiting) return
+    event.preventDefault()
+    waiting.onselect()
+    waiting = undefined
+  }
+</script>
+
+<DropdownMenu.Root>
+  <DropdownMenu.Trigger>
+    {#snippet child({ props })}
+      <Button {...props} variant="quiet" size={children ? 'small' : 'icon'} aria-label={label}>
+        {#if children}{@render children()}{:else}<Ellipsis size={15} />{/if}
+      </Button>
+    {/snippet}
+  </DropdownMenu.Trigger>
+  <DropdownMenu.Portal>
+    <!-- Bits UI undoes its scroll lock with a style attribute, which the content security policy refuses. -->
+    <DropdownMenu.Content class="popup narrow" align="end" sideOffset={4} collisionPadding={8} preventScroll={false} {onCloseAutoFocus}>
+      {#each items as item (item.name)}
+        <DropdownMenu.Item class="popup-item" onSelect={() => (item.movesFocus ? (waiting = item) : item.onselect())}>{item.name}</DropdownMenu.Item>
+      {/each}
+    </DropdownMenu.Content>
+  </DropdownMenu.Portal>
+</DropdownMenu.Root>
