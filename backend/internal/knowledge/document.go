@@ -39,9 +39,11 @@ type placed struct {
 	start, end int
 }
 
+var plainSpace = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ")
+
 func decode(content []byte) string {
 	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), content)
-	return strings.ReplaceAll(string(text), "\r\n", "\n")
+	return plainSpace.Replace(string(text))
 }
 
 // parse takes each bullet or bare line for an entry, with the indented or fenced lines below it.
