@@ -134,3 +134,8 @@ func TestWithoutToolsTheQuestionsAreListedAndAStopKeepsWhatWasFound(t *testing.T
 		t.Errorf("got %d %+v", status, got)
 	}
 }
+
+func TestGroupsAreLabelledByWhatTheyGoBy(t *testing.T) {
+	setUp(t, llmtest.Text("SELECT day, sum(revenue) FROM sales GROUP BY region"))
+	contains(t, run(t, "ask", "What is the total revenue for each region?", "--mode", "direct", "--db", testkit.Database(t, sales)).stdout, "North (1102)")
+}

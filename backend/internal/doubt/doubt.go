@@ -56,7 +56,7 @@ func Find(subject Subject) []Doubt {
 			}
 		}
 	}
-	checks := []func(){d.looseColumns, d.pointlessTotals, d.singleRowGroups, d.oneRowRepeated, d.nothingFound}
+	checks := []func(){d.looseColumns, d.mislabelledGroups, d.pointlessTotals, d.singleRowGroups, d.oneRowRepeated, d.nothingFound}
 	if words.IsEnglish(d.question) {
 		checks = slices.Concat([]func(){d.missingValues, d.otherYear, d.missingNumbers, d.inventedFilters, d.missingOperations, d.rankings, d.exclusions, d.conjunctions}, checks,
 			[]func(){d.missingColumns, d.missingTables, d.bareKeys})

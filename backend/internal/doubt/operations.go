@@ -166,6 +166,27 @@ func (d *doubter) looseColumns() {
 	}
 }
 
+// mislabelledGroups finds groups that go by one column and are labelled with a finer one, such as countries by a customer's name.
+func (d *doubter) mislabelledGroups() {
+	s := d.root
+	if len(s.GroupBy) != 1 || slices.ContainsFunc(s.Aggregates(), func(e *sqltree.Expr) bool { return e.Is("MIN", "MAX") }) ||
+		slices.ContainsFunc(s.Items, func(item *sqltree.Item) bool { return sqltree.Same(item.Expr, s.GroupBy[0]) }) {
+		return
+	}
+	key, stored := s.GroupBy[0].Origin()
+	for _, item := range s.Items {
+		shown, isColumn := item.Expr.Origin()
+		if !stored || !isColumn || shown.Table != key.Table || d.Schema.Profile.Column(shown).Distinct <= d.Schema.Profile.Column(key).Distinct {
+			continue
+		}
+		doubt := d.doubt("it labels each %s with just one %s", plain(key), plain(shown))
+		if d.Reading.Touches(key) && !d.Reading.Touches(shown) {
+			doubt.Fix = replace(item.Span, d.tree.Text(s.GroupBy[0].Span))
+		}
+		return
+	}
+}
+
 // pointlessTotals finds arithmetic on what is no amount, and an amount compared with a figure of another kind.
 func (d *doubter) pointlessTotals() {
 	for _, e := range d.parts {
