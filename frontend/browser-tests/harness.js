@@ -62,7 +62,7 @@ export async function start(t, sample, locale = 'en-US') {
     rmSync(home, { recursive: true })
   })
 
-  const page = await browser.newPage({ viewport: { width: 1024, height: 700 }, locale, permissions: ['clipboard-read'] })
+  const page = await browser.newPage({ viewport: { width: 1024, height: 700 }, locale, permissions: ['clipboard-read', 'clipboard-write'] })
   const errors = []
   page.on('pageerror', (error) => errors.push(error.message))
   page.on('console', (message) => /Content Security Policy/.test(message.text()) && errors.push(message.text()))

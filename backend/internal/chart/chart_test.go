@@ -2,6 +2,9 @@ package chart_test
 
 import (
 	"fmt"
+	"maps"
+	"math/rand/v2"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -145,6 +148,50 @@ func TestManyGroupsAreFoldedAndEachValueKnowsItsRow(t *testing.T) {
 	}
 }
 
+func TestAnyResultGivesWholeChartsThatKeepItsSum(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	makers := map[string]func() string{
+		"town":  func() string { return fmt.Sprint("t", random.IntN(60)) },
+		"kind":  func() string { return []string{"a", "b", "c", "d", "e", "f", "g", ""}[random.IntN(8)] },
+		"month": func() string { return fmt.Sprintf("2024-%02d", 1+random.IntN(12)) },
+		"size":  func() string { return []string{"", "0", "-1e308", "1e308", "5e-324", "2.5"}[random.IntN(6)] },
+	}
+	for range 2000 {
+		names := slices.Sorted(maps.Keys(makers))
+		random.Shuffle(len(names), func(i, j int) { names[i], names[j] = names[j], names[i] })
+		names = names[:1+random.IntN(2)]
+		table, seen, sum := strings.Join(names, ",")+",+n", map[string]bool{}, 0.0
+		for range random.IntN(90) {
+			row := "; "
+			for _, name := range names {
+				row += makers[name]() + ","
+			}
+			if n := random.IntN(100); !seen[row] {
+				table, seen[row], sum = table+row+strconv.Itoa(n), true, sum+float64(n)
+			}
+		}
+		data := parse(table)
+		for _, kind := range data.Kinds() {
+			c, drawn := data.Draw(kind), 0.0
+			if kind == chart.Histogram || kind == chart.Figure {
+				continue
+			}
+			for _, series := range c.Series {
+				if len(series.Values) != len(c.Labels) || len(series.Rows) != len(c.Labels) {
+					t.Fatalf("%s of %s is ragged", kind, table)
+				}
+				for _, value := range series.Values {
+					f, _ := value.Float()
+					drawn += f
+				}
+			}
+			if drawn != sum && c.Note == "" && !slices.Contains(names, "size") {
+				t.Fatalf("%s of %s adds up to %v, and says nothing", kind, table, drawn)
+			}
+		}
+	}
+}
+
 func TestReadWish(t *testing.T) {
 	for question, want := range map[string]chart.Wish{
 		"as a line, by month":                  {Kind: chart.Line, Rest: "by month", Redraws: true, Grain: chart.Month},
@@ -152,6 +199,7 @@ func TestReadWish(t *testing.T) {
 		"Show that as horizontal bars":         {Kind: chart.Horizontal, Rest: "Show that", Redraws: true},
 		"Show a bar chart of sales by country": {Kind: chart.Bar, Rest: "Show sales by country"},
 		"Who works as a line manager?":         {Rest: "Who works as a line manager?"},
+		"Which venues count as bars?":          {Kind: chart.Bar, Rest: "Which venues count as bars?"},
 		"Sales in each area?":                  {Rest: "Sales in each area?"},
 	} {
 		if got := chart.ReadWish(question); got != want {

@@ -47,7 +47,10 @@ func ReadWish(question string) Wish {
 	if len(said) == 1 {
 		wish.Grain = grainsBy[said[0]]
 	}
-	wish.Redraws = len(said) == 0 || wish.Grain != ""
+	// In "venues classed as bars" the words may still be about the data, so the model gets them too.
+	if wish.Redraws = len(said) == 0 || wish.Grain != ""; match[2] != "" && !wish.Redraws {
+		wish.Rest = question
+	}
 	return wish
 }
 

@@ -71,3 +71,16 @@ func FuzzFilter(f *testing.F) {
 		}
 	})
 }
+
+func FuzzRestore(f *testing.F) {
+	f.Add([]byte("\x01\x017\x03\x02ab"))
+	f.Add([]byte("\x01\x09a"))
+	f.Fuzz(func(t *testing.T, stored []byte) {
+		if rows, err := (result.Copy{Columns: []string{"a", "b"}, Rows: stored}).Restore("id", t.TempDir()); err == nil {
+			defer rows.Close()
+			if _, err := rows.Page(0, 100); err != nil {
+				t.Error(err)
+			}
+		}
+	})
+}

@@ -2,6 +2,7 @@ package result
 
 import (
 	"context"
+	"encoding/binary"
 	"fmt"
 
 	"sqlqueryagent/backend/internal/source"
@@ -39,8 +40,24 @@ func (r *Result) Copy(maxRows, maxBytes int) (Copy, error) {
 	return taken, err
 }
 
+// isWhole is false for a copy that was damaged on disk.
+func (c Copy) isWhole() bool {
+	cells := 0
+	for data := c.Rows; len(data) > 0; cells++ {
+		length, size := binary.Uvarint(data[1:])
+		if source.Kind(data[0]) > source.Blob || size <= 0 || length > uint64(len(data)-1-size) {
+			return false
+		}
+		data = data[1+size+int(length):]
+	}
+	return len(c.Columns) > 0 && cells%len(c.Columns) == 0
+}
+
 // Restore makes a copy a result again.
 func (c Copy) Restore(id, dir string) (*Result, error) {
+	if !c.isWhole() {
+		return nil, ErrGone
+	}
 	r := &Result{ID: id, SQL: c.SQL, Columns: c.Columns, cancel: func() {}, ended: make(chan struct{}), spool: spool{dir: dir}, notice: c.Notice}
 	close(r.ended)
 	for data := c.Rows; len(data) > 0; {

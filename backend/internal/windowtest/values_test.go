@@ -43,14 +43,18 @@ func TestDatesKeepTheirDayWestOfGreenwich(t *testing.T) {
 
 func TestGridReachesTheLastOfVeryManyRows(t *testing.T) {
 	model := llmtest.NewServer(t,
-		llmtest.Query("WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT 300000) SELECT 'item ' || i AS name FROM n"),
+		llmtest.Query("WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT 1000000) SELECT 'item ' || i AS name FROM n"),
 		llmtest.Text("Here they are."))
 	w := desktopWith(t, model).Launch(ordersFile(t))
 
 	w.Ask("List everything")
-	w.WaitForAll(".answer footer .count", "300,000 rows")
+	w.WaitForAll(".answer footer .count", "1,000,000 rows")
 	w.Click("Result")
 	w.Press("ctrl+End")
 
-	w.WaitForAll("[role=gridcell].active", "item 300000")
+	w.WaitForAll("[role=gridcell].active", "item 1000000")
+
+	w.Click("Name")
+	w.Click("Name")
+	w.WaitFor("[aria-rowindex='2'] [role=gridcell]", "item 999999")
 }

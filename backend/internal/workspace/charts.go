@@ -13,13 +13,15 @@ import (
 	"sqlqueryagent/backend/internal/problem"
 	"sqlqueryagent/backend/internal/query"
 	"sqlqueryagent/backend/internal/result"
+	"sqlqueryagent/backend/internal/service"
 	"sqlqueryagent/backend/internal/source"
 )
 
-func (d *database) chartData(rows *result.Result) (chart.Data, error) {
+func (d *database) chartData(rows *result.Result) (data chart.Data, err error) {
+	defer service.Recover(&err)
 	page, err := rows.Page(0, chart.MaxRows)
 	tree := d.parse(rows.SQL)
-	data := chart.Data{Columns: chart.Describe(rows.Columns, page.Rows), Page: page, Partial: derive.LeavesGroupsOut(tree), Today: time.Now()}
+	data = chart.Data{Columns: chart.Describe(rows.Columns, page.Rows), Page: page, Partial: derive.LeavesGroupsOut(tree), Today: time.Now()}
 	data.Unsorted = tree != nil && len(tree.Root.OrderBy) == 0 && len(tree.Selects) == 1
 	adding, totals := derive.Adding(tree, len(rows.Columns)), derive.Totals(tree, len(rows.Columns))
 	for i := range data.Columns {

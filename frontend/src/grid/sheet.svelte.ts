@@ -53,7 +53,9 @@ export class Sheet {
   /** Overtakes any arranging that is still going on. */
   async arrange(): Promise<void> {
     const { arrangement } = this
-    if (this.#applied === (this.#applied = JSON.stringify(arrangement))) return
+    const wanted = JSON.stringify(arrangement)
+    if (wanted === this.#applied) return
+    this.#applied = wanted
     this.#stop()
     this.failure = ''
     if (!arrangement.sort && arrangement.filters.length === 0) return this.#show(this.original)
