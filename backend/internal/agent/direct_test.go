@@ -12,6 +12,7 @@ func TestMistakesThatNeedNoModelAreMended(t *testing.T) {
 	for name, c := range map[string]struct{ question, written, want string }{
 		"a misspelt column":  {"What is the total amount?", "SELECT sum(amout) FROM orders", "42"},
 		"a singular table":   {"How many customers are there?", "SELECT count(*) FROM customer", "2"},
+		"another table":      {"How many customers are there?", "SELECT count(*) FROM orders", "2"},
 		"a missing join":     {"What is the total amount in France?", "SELECT sum(amount) FROM orders WHERE country = 'France'", "30"},
 		"the wrong table":    {"What is the total amount in France?", "SELECT sum(c.amount) FROM orders o JOIN customers c ON c.id = o.customer_id WHERE c.country = 'France'", "30"},
 		"unrelated keys":     {"What is the total amount in France?", "SELECT sum(o.amount) FROM orders o JOIN customers c ON c.id = o.id WHERE c.country = 'France'", "30"},

@@ -74,9 +74,18 @@ func (d *doubter) missingTables() {
 			})
 		}
 		if d.Reading.Spells(table.Name) && !referred && !d.covers(table.Name) {
-			d.doubt("it does not look at %s", words.Plural(words.Plain(table.Name)))
+			doubt := d.doubt("it does not look at %s", words.Plural(words.Plain(table.Name)))
+			if d.countsOtherTable(table) {
+				doubt.Fix = replace(d.root.From[0].NameSpan, d.Schema.Dialect.QuoteName(table.Name))
+			}
 		}
 	}
+}
+
+// countsOtherTable reports whether the question only asks how many rows a table has, and the query only counts those of another.
+func (d *doubter) countsOtherTable(table *source.Table) bool {
+	return d.asks(words.HowMany) && d.Reading.Spells("many "+table.Name) && strings.HasSuffix(strings.Join(words.Stems(d.question), " "), " there") &&
+		len(d.fields) == 0 && len(d.tree.Selects) == 1 && len(d.root.From) == 1 && d.uses("COUNT")
 }
 
 // bareKeys finds a result that gives a thing's number, where the question asks which thing it is.
