@@ -3,12 +3,11 @@ package main
 import (
 	"context"
 	goruntime "runtime"
-	"slices"
-	"strings"
 	"sync"
 
 	"github.com/wailsapp/wails/v2/pkg/menu"
 	"github.com/wailsapp/wails/v2/pkg/menu/keys"
+	"github.com/wailsapp/wails/v2/pkg/options"
 	"github.com/wailsapp/wails/v2/pkg/runtime"
 
 	"sqlqueryagent/backend/desktop"
@@ -20,17 +19,14 @@ type App struct {
 	ctx     context.Context
 	started chan struct{}
 
-	mu         sync.Mutex
-	launchFile string
-	pageReady  bool
+	mu sync.Mutex
+	// waiting holds the files that were handed over before the page listened.
+	waiting   []string
+	pageReady bool
 }
 
 func newApp(args []string) *App {
-	app := &App{started: make(chan struct{})}
-	if i := slices.IndexFunc(args, func(arg string) bool { return !strings.HasPrefix(arg, "-") }); i >= 0 {
-		app.launchFile = args[i]
-	}
-	return app
+	return &App{started: make(chan struct{}), waiting: desktop.Locations(args, "")}
 }
 
 func (a *App) start(ctx context.Context) {
@@ -46,28 +42,39 @@ func (a *App) window() context.Context {
 
 func (a *App) sendRunEvent(event any) { runtime.EventsEmit(a.window(), "run", event) }
 
-// openFile takes a file from macOS, which may hand it over before the page listens.
-func (a *App) openFile(path string) {
+// openFiles takes files from macOS or from a second launch.
+func (a *App) openFiles(paths ...string) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if a.pageReady {
-		runtime.EventsEmit(a.window(), "files", []string{path})
+		runtime.EventsEmit(a.window(), "files", paths)
 	} else {
-		a.launchFile = path
+		a.waiting = append(a.waiting, paths...)
 	}
 }
 
-// LaunchFile returns the file that the app was started with, or "".
-func (a *App) LaunchFile() string {
+// takeOver brings the window to the front, with the files of a second launch, which then ends.
+func (a *App) takeOver(second options.SecondInstanceData) {
+	runtime.WindowUnminimise(a.window())
+	runtime.WindowShow(a.window())
+	a.openFiles(desktop.Locations(second.Args, second.WorkingDirectory)...)
+}
+
+// LaunchFiles returns the files that the app was started with.
+func (a *App) LaunchFiles() []string {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	a.pageReady = true
-	return a.launchFile
+	return a.waiting
 }
 
-// PickFile shows the system's file dialog. It returns "" when that is cancelled.
+// PickFiles shows the system's dialog for opening. It has no filter: databases go by many endings, and macOS offers no way round one.
+func (a *App) PickFiles() ([]string, error) {
+	return runtime.OpenMultipleFilesDialog(a.window(), runtime.OpenDialogOptions{Title: "Open a database"})
+}
+
+// PickFile shows it for one file. It returns "" when that is cancelled.
 func (a *App) PickFile(title string) (string, error) {
-	// No filter: databases go by many endings, and macOS offers no way round one.
 	return runtime.OpenFileDialog(a.window(), runtime.OpenDialogOptions{Title: title})
 }
 
@@ -98,7 +105,8 @@ func (a *App) menu() *menu.Menu {
 	}
 	file := bar.AddSubmenu("File")
 	file.AddText("New Conversation", keys.CmdOrCtrl("n"), command("new"))
-	file.AddText("Open Database…", keys.CmdOrCtrl("o"), command("open"))
+	file.AddText("Open…", keys.CmdOrCtrl("o"), command("open"))
+	file.AddText("Connect to a Server…", nil, command("connect"))
 	file.AddText("Save Conversation as Report…", keys.CmdOrCtrl("s"), command("report"))
 	file.AddText("Close Database", keys.CmdOrCtrl("w"), command("close"))
 	file.AddSeparator()

@@ -5,9 +5,13 @@ package desktop
 
 import (
 	"context"
+	"crypto/sha256"
 	"encoding/json"
+	"fmt"
+	"net/url"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"sqlqueryagent/backend/internal/bridge"
 	"sqlqueryagent/backend/internal/config"
@@ -16,6 +20,8 @@ import (
 	"sqlqueryagent/backend/internal/sharedfile"
 	"sqlqueryagent/backend/internal/workspace"
 )
+
+const appID = "sqlqueryagent"
 
 // Window is what only the window can do.
 type Window struct {
@@ -26,6 +32,8 @@ type Window struct {
 
 // Program is all that stands behind the window.
 type Program struct {
+	// ID is the same for each launch that would use the same files of the app's own.
+	ID string
 	// Methods are for the page to call.
 	Methods any
 	// Stop shuts down what they opened.
@@ -38,7 +46,7 @@ type Program struct {
 func Start(window Window) *Program {
 	cfg, err := config.Load(config.Overrides{})
 	if err != nil {
-		return &Program{Methods: bridge.Broken(err), Stop: func() {}}
+		return &Program{ID: appID, Methods: bridge.Broken(err), Stop: func() {}}
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	svc := service.New(cfg)
@@ -49,10 +57,28 @@ func Start(window Window) *Program {
 			return workspace.Destination{Path: withEnding(path, filepath.Ext(name))}, err
 		},
 	})
-	return &Program{bridge.New(ctx, cfg, svc, open), func() {
+	return &Program{fmt.Sprintf("%s.h%.6x", appID, sha256.Sum256([]byte(cfg.DataDir()))), bridge.New(ctx, cfg, svc, open), func() {
 		cancel()
 		_, _ = open.Close(), svc.Close()
 	}, filepath.Join(cfg.DataDir(), "window.json")}
+}
+
+// Locations picks the files and servers among a launch's arguments. A relative path starts from a folder, or else from the working one.
+func Locations(args []string, folder string) []string {
+	locations := []string{}
+	for _, arg := range args {
+		if link, err := url.Parse(arg); err == nil && link.Scheme == "file" {
+			arg = filepath.FromSlash(link.Path)
+		}
+		if strings.HasPrefix(arg, "-") || arg == "" {
+			continue
+		}
+		if !strings.Contains(arg, "://") && !filepath.IsAbs(arg) {
+			arg, _ = filepath.Abs(filepath.Join(folder, arg))
+		}
+		locations = append(locations, arg)
+	}
+	return locations
 }
 
 // withEnding adds one that was left off, unless that names a file which the dialog has not asked about replacing.

@@ -15,6 +15,7 @@ import (
 	"sqlqueryagent/backend/internal/planner"
 	"sqlqueryagent/backend/internal/problem"
 	"sqlqueryagent/backend/internal/service"
+	"sqlqueryagent/backend/internal/sheet"
 )
 
 // Options choose the model. An empty field, and the key, come from where the
@@ -30,6 +31,10 @@ type Options struct {
 	Share string
 	// Hide names further columns to keep from the model, as table.column.
 	Hide []string
+	// Spreadsheets are CSV or XLSX files to join to a SQLite database or to another spreadsheet.
+	Spreadsheets []string
+	// DateOrder is "dmy" or "mdy", and Decimal "point" or "comma", for spreadsheets whose values do not show which.
+	DateOrder, Decimal string
 }
 
 // Database is an open database and the conversation about it so far.
@@ -39,16 +44,18 @@ type Database struct {
 	conversation *service.Conversation
 }
 
-// Open opens a SQLite file. It does not contact the model. The database's notes and skill cards are used, and none are written.
+// Open opens a SQLite, DuckDB, Parquet, CSV or XLSX file, or the URL of a PostgreSQL, MySQL or Trino
+// database. It does not contact the model. The database's notes and skill cards are used, and none are written.
 func Open(ctx context.Context, path string, options Options) (*Database, error) {
 	cfg, err := config.Load(config.Overrides{
 		Provider: options.Provider, Model: options.Model, BaseURL: options.BaseURL, MaxRows: options.MaxRows, Share: options.Share, Hide: options.Hide,
+		Reading: sheet.Choices{DateOrder: sheet.Reading(options.DateOrder), Decimal: sheet.Reading(options.Decimal)},
 	})
 	if err != nil {
 		return nil, err
 	}
 	svc := service.New(cfg)
-	database, err := svc.Open(ctx, path, service.InOwnFolder)
+	database, err := svc.Open(ctx, service.Opening{Location: path, Added: options.Spreadsheets})
 	if err != nil {
 		return nil, errors.Join(err, svc.Close())
 	}
@@ -98,6 +105,9 @@ func failure(ctx context.Context, answer *agent.Answer) error {
 	}
 	return &problem.Problem{Kind: answer.ErrorKind, Message: answer.Error}
 }
+
+// Remarks says what was left out of any spreadsheets or taken for granted, and whether a server's account could write.
+func (d *Database) Remarks() []string { return d.database.Remarks() }
 
 // Close ends running queries and the worker processes.
 func (d *Database) Close() error { return errors.Join(d.database.Close(), d.service.Close()) }

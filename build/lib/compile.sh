@@ -8,6 +8,13 @@ build_go_program() {
   CGO_ENABLED=0 attend go -C "$root" build -o "$bin/" "$package"
 }
 
+# DuckDB needs a C++ compiler. Without one this fails, and the rest of the app works.
+build_duckdb_worker() {
+  have "$(go env CC)" && have "$(go env CXX)" || return
+  [[ -x $bin/sql-agent-duckdb ]] || say "Building the DuckDB worker"
+  CGO_ENABLED=1 attend go -C "$root" build -ldflags=-s -o "$bin/" ./backend/cmd/sql-agent-duckdb
+}
+
 install_frontend_packages() {
   local lock=$root/frontend/package-lock.json installed=$root/frontend/node_modules/.installed-lock.json
   cmp -s "$lock" "$installed" && return

@@ -64,6 +64,22 @@ need_window_test_tools() {
   done
 }
 
+# The tests start these themselves, on ports of their own. The -core package has no service.
+need_database_servers() {
+  if have apt-get; then
+    compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null || apt_install postgresql
+    apt_install mariadb-server-core mariadb-client-core
+  else
+    need_command initdb
+    need_command mariadbd
+  fi
+}
+
+need_trino() {
+  export TRINO_HOME=$cache/tools/trino
+  [[ -d $TRINO_HOME/opt/trino-server ]] || conda_install trino trino-server || die "Install micromamba, which fetches Trino (750 MB), then run this again."
+}
+
 # The app runs its built-in model with this. It fails where it cannot be had.
 need_llama_server() {
   use_tool llama.cpp

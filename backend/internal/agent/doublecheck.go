@@ -78,7 +78,7 @@ func (a *Agent) DoubleCheck(ctx context.Context, question Question, sql string) 
 			if err != nil {
 				return nil, err
 			}
-			way = compare(ctx, original, tried.Outcome, slices.Contains(seen, sqlKey(tried.SQL)))
+			way = setAgainst(ctx, original, tried.Outcome, slices.Contains(seen, sqlKey(tried.SQL)))
 			seen = append(seen, sqlKey(tried.SQL))
 		}
 		check.Ways = append(check.Ways, way)
@@ -88,7 +88,7 @@ func (a *Agent) DoubleCheck(ctx context.Context, question Question, sql string) 
 	return check, ctx.Err()
 }
 
-func compare(ctx context.Context, original, other *query.Outcome, repeated bool) Way {
+func setAgainst(ctx context.Context, original, other *query.Outcome, repeated bool) Way {
 	way := Way{Agreement: Unknown, SQL: other.SQL, Explanation: []string{}}
 	switch {
 	case other.Error != "":

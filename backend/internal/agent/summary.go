@@ -54,7 +54,7 @@ func nameRow(row []source.Value) string {
 		switch f, isNumber := value.Float(); {
 		case !isNumber:
 			texts = append(texts, words.Clip(strings.Join(strings.Fields(value.String()), " "), maxListedLength))
-		case value.Kind == source.Real && math.Abs(f) >= 1:
+		case value.Kind.IsFraction() && math.Abs(f) >= 1:
 			numbers = append(numbers, strings.TrimSuffix(strconv.FormatFloat(f, 'f', 2, 64), ".00"))
 		default:
 			numbers = append(numbers, value.String())

@@ -96,7 +96,7 @@ func (r *run) describeTables(names []string) []llm.Part {
 	var tables []*source.Table
 	var unknown strings.Builder
 	for _, name := range names {
-		if table := schema.Table(strings.Trim(name, "\"` ")); table != nil {
+		if table := schema.Table(strings.NewReplacer(`"`, "", "`", "").Replace(strings.TrimSpace(name))); table != nil {
 			tables = append(tables, table)
 		} else if unknown.Len() == 0 {
 			unknown.WriteString(schema.Explain("", &source.QueryError{Fault: source.UnknownTable, Name: name, Message: "no such table: " + name}))

@@ -55,7 +55,7 @@ func Run(ctx context.Context, svc *service.Service, set *Set, log *Log, progress
 		}
 	}
 	for _, questions := range pending {
-		database, err := svc.Open(ctx, set.DatabasePath(questions[0]), service.InOwnFolder)
+		database, err := svc.Open(ctx, service.Opening{Location: set.DatabasePath(questions[0])})
 		if err != nil {
 			return records, err
 		}

@@ -11,11 +11,11 @@ func (b *Bridge) Recent() (workspace.Recent, error) {
 }
 
 func (b *Bridge) Unlist(path string) (workspace.Recent, error) {
-	return call(b, func() (workspace.Recent, error) { return b.workspace.Unlist(path) })
+	return call(b, func() (workspace.Recent, error) { return b.workspace.Unlist(b.ctx, path) })
 }
 
-func (b *Bridge) OpenDatabase(path string) (*workspace.Database, error) {
-	return call(b, func() (*workspace.Database, error) { return b.workspace.OpenDatabase(b.ctx, path) })
+func (b *Bridge) OpenDatabase(run, path string) (*workspace.Database, error) {
+	return call(b, func() (*workspace.Database, error) { return b.workspace.OpenDatabase(b.ctx, run, path) })
 }
 
 func (b *Bridge) OpenSample(name string) (*workspace.Database, error) {

@@ -7,9 +7,6 @@ import (
 	"io"
 	"net"
 	"net/http"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
@@ -41,12 +38,7 @@ type Server struct {
 }
 
 func findServer() (string, error) {
-	if self, err := os.Executable(); err == nil {
-		if path, err := exec.LookPath(filepath.Join(filepath.Dir(self), serverName)); err == nil {
-			return path, nil
-		}
-	}
-	path, err := exec.LookPath(serverName)
+	path, err := child.Find(serverName)
 	if err != nil {
 		return "", problem.New(problem.NoModel, "Running a model here needs the program llama-server, from llama.cpp. Put it beside this app or on your PATH.")
 	}

@@ -61,7 +61,7 @@ func role(name string, values []source.Value) Role {
 	switch {
 	case all(func(v source.Value) bool { return v.Kind == source.Integer }) && namesLabel(name):
 		return Label
-	case all(func(v source.Value) bool { return v.Kind == source.Integer || v.Kind == source.Real }):
+	case all(func(v source.Value) bool { return v.Kind.IsNumber() }):
 		return Measure
 	case all(func(v source.Value) bool { _, _, ok := parseTime(v.Text); return ok && v.Kind == source.Text }):
 		return Time
@@ -75,7 +75,7 @@ func namesLabel(name string) bool {
 	switch {
 	case len(parts) == 0, slices.Equal(parts, []string{"number"}):
 		return false
-	case slices.Contains(parts, "strftime") && parts[0] == "cast", parts[0] == "year" && len(parts) > 1:
+	case slices.Contains(parts, "strftime") && parts[0] == "cast", parts[0] == "extract", parts[0] == "year" && len(parts) > 1:
 		return true
 	}
 	isAmount := func(word string) bool { return slices.Contains(amountWords, word) }
@@ -85,10 +85,13 @@ func namesLabel(name string) bool {
 var (
 	rounded     = regexp.MustCompile(`(?i)^round\s*\((.*?)(?:,\s*\d+\s*)?\)$`)
 	aggregate   = regexp.MustCompile(`(?i)^(count|sum|total|avg|min|max|median)\s*\(\s*(?:distinct\s+)?(?:\w+\.)?([^()]*)\)$`)
-	datePart    = regexp.MustCompile(`(?i)^strftime\s*\(\s*'([^']*)'[^()]*\)$`)
+	datePart    = regexp.MustCompile(`(?i)^(?:(?:strftime|to_char|date_format|date_trunc)\s*\([^()']*'([^']*)'|extract\s*\(\s*(\w+)\s)[^()]*\)$`)
 	plainName   = regexp.MustCompile(`^[\pL\pN_]+$`)
 	aggregateAs = map[string]string{"sum": "Sum of", "total": "Sum of", "avg": "Average", "min": "Lowest", "max": "Highest", "median": "Median"}
-	datePartAs  = map[string]string{"%Y": "Year", "%m": "Month", "%Y-%m": "Month", "%Y-%m-%d": "Day"}
+	datePartAs  = map[string]string{
+		"%y": "Year", "%m": "Month", "%y-%m": "Month", "%y-%m-%d": "Day", "yyyy": "Year", "yyyy-mm": "Month", "yyyy-mm-dd": "Day",
+		"year": "Year", "quarter": "Quarter", "month": "Month", "week": "Week", "day": "Day",
+	}
 )
 
 // Heading is a column's name for a file: as it is, unless it is an expression.
@@ -104,8 +107,8 @@ func title(name string) string {
 	if match := rounded.FindStringSubmatch(name); match != nil {
 		return title(match[1])
 	}
-	if match := datePart.FindStringSubmatch(name); match != nil && datePartAs[match[1]] != "" {
-		return datePartAs[match[1]]
+	if match := datePart.FindStringSubmatch(name); match != nil && datePartAs[strings.ToLower(match[1]+match[2])] != "" {
+		return datePartAs[strings.ToLower(match[1]+match[2])]
 	}
 	if match := aggregate.FindStringSubmatch(name); match != nil {
 		lead, known := aggregateAs[strings.ToLower(match[1])]

@@ -33,12 +33,16 @@ var timeLayouts = []struct {
 	{time.DateTime, Instant},
 	{"2006-01-02T15:04:05", Instant},
 	{"2006-01-02T15:04:05Z", Instant},
+	{"2006-01-02 15:04:05-07", Instant},
+	{"2006-01-02 15:04:05-07:00", Instant},
 }
 
-// parseTime reads a stored date as UTC, so that no time zone moves it to another day.
+// parseTime takes a stored date and time for UTC, so that no time zone moves it to another day.
 func parseTime(text string) (time.Time, Grain, bool) {
 	for _, form := range timeLayouts {
 		if t, err := time.Parse(form.layout, text); err == nil && t.Year() >= 1500 && t.Year() <= 2200 {
+			_, offset := t.Zone()
+			t = t.Add(time.Duration(offset) * time.Second).UTC()
 			if form.grain == Instant && t.Equal(t.Truncate(24*time.Hour)) {
 				return t, Day, true
 			}

@@ -10,6 +10,8 @@ import (
 	"os"
 	"os/signal"
 	"slices"
+	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -17,6 +19,7 @@ import (
 	"sqlqueryagent/backend/internal/config"
 	"sqlqueryagent/backend/internal/problem"
 	"sqlqueryagent/backend/internal/service"
+	"sqlqueryagent/backend/internal/sheet"
 )
 
 // The exit statuses.
@@ -122,7 +125,7 @@ func (p *program) withService(command *cobra.Command, use func(svc *service.Serv
 	if err != nil {
 		return err
 	}
-	path, err := cfg.DatabasePath()
+	path, err := cfg.Database()
 	if err != nil {
 		return err
 	}
@@ -152,8 +155,8 @@ func (p *program) closeService(svc *service.Service) {
 // withDatabase opens that database for the length of use.
 func (p *program) withDatabase(command *cobra.Command, use func(*service.Service, *service.Database) error) error {
 	return p.withService(command, func(svc *service.Service, path string) error {
-		database, err := svc.Open(command.Context(), path, service.BesideDatabase)
-		if problem.Is(err, problem.BadFile) && p.options.overrides.Database == "" {
+		database, err := p.open(command.Context(), svc, path)
+		if problem.Is(err, problem.BadFile) && len(p.options.databases) == 0 {
 			return problem.New(problem.BadFile, "%s Name a database with --db, or write a sample with 'sql-agent init-sample'.", err)
 		}
 		if err != nil {
@@ -161,6 +164,30 @@ func (p *program) withDatabase(command *cobra.Command, use func(*service.Service
 		}
 		return errors.Join(use(svc, database), database.Close())
 	})
+}
+
+// open tells of a spreadsheet that is slow to read, and then of what the user should know.
+func (p *program) open(ctx context.Context, svc *service.Service, location string) (*service.Database, error) {
+	reported := time.Now()
+	database, err := svc.Open(ctx, service.Opening{Location: location, Added: p.config.Extras().Added, NotesBeside: true, Progress: func(name string, share float64) {
+		if time.Since(reported) > 3*time.Second {
+			reported = time.Now()
+			fmt.Fprintf(p.stderr, "Reading %s: %.0f%%\n", oneLine(name), 100*share)
+		}
+	}})
+	if err == nil {
+		for _, remark := range database.Remarks() {
+			fmt.Fprintln(p.stderr, "Note:", oneLine(remark))
+		}
+	}
+	if problem.Is(err, problem.Ambiguous) {
+		remedy := "--decimal point or --decimal comma"
+		if strings.Contains(err.Error(), sheet.DayOrMonth) {
+			remedy = "--date-order dmy or --date-order mdy"
+		}
+		err = problem.New(problem.Ambiguous, "%s Say which with %s.", err, remedy)
+	}
+	return database, err
 }
 
 func (p *program) configure(command *cobra.Command) (*config.Config, error) {

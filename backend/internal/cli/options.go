@@ -9,6 +9,7 @@ import (
 
 	"sqlqueryagent/backend/internal/config"
 	"sqlqueryagent/backend/internal/problem"
+	"sqlqueryagent/backend/internal/service"
 )
 
 const maxTimeoutSeconds = 24 * 60 * 60
@@ -16,6 +17,7 @@ const maxTimeoutSeconds = 24 * 60 * 60
 // options are the flags of all commands. Each command declares the groups that it takes.
 type options struct {
 	overrides      config.Overrides
+	databases      []string
 	maxRetries     int
 	timeoutSeconds float64
 	json           bool
@@ -28,7 +30,12 @@ type options struct {
 }
 
 func (o *options) declareDatabase(flags *pflag.FlagSet) {
-	flags.StringVar(&o.overrides.Database, "db", "", "the database: a `file`, a sqlite:/// URL or a name in DB_URLS (default ./data/sample.db)")
+	flags.StringArrayVar(&o.databases, "db", nil, "the database: a `file`, a URL or a name in DB_URLS (default ./data/sample.db); repeat it to join spreadsheets")
+	reading := &o.overrides.Reading
+	flags.StringVar((*string)(&reading.DateOrder), "date-order", "", "the `order` of a spreadsheet's dates where they do not show it: dmy or mdy")
+	flags.StringVar((*string)(&reading.Decimal), "decimal", "", "the decimal `mark` of a spreadsheet's numbers where they do not show it: point or comma")
+	flags.StringVar(&reading.Encoding, "encoding", "", "the `name` of a CSV file's encoding, such as windows-1250")
+	flags.StringVar(&reading.Separator, "separator", "", "the `character` between a CSV file's values, or tab")
 }
 
 func (o *options) declareJSON(flags *pflag.FlagSet) {
@@ -85,6 +92,16 @@ func (o *options) declarePlanner(flags *pflag.FlagSet) {
 // checked returns the flags that were given. A zero in Overrides means "not given", so it cannot pass as a value.
 func (o *options) checked(flags *pflag.FlagSet) (config.Overrides, error) {
 	overrides := o.overrides
+	// A later --db replaces an earlier one, unless it is a spreadsheet.
+	for i, location := range o.databases {
+		if i > 0 && service.KindOf(location) == service.Spreadsheet {
+			overrides.Added = append(overrides.Added, location)
+		} else if i > 0 && service.KindOf(overrides.Database) == service.Spreadsheet {
+			overrides.Database, overrides.Added = location, append([]string{overrides.Database}, overrides.Added...)
+		} else {
+			overrides.Database = location
+		}
+	}
 	if flags.Changed("max-rows") && overrides.MaxRows < 1 {
 		return overrides, problem.New(problem.BadSetting, "--max-rows must be 1 or more.")
 	}

@@ -6,7 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"sqlqueryagent/backend/internal/problem"
 	"sqlqueryagent/backend/internal/sample"
+	"sqlqueryagent/backend/internal/service"
 )
 
 func (p *program) sampleCommand() *cobra.Command {
@@ -21,13 +23,17 @@ func (p *program) sampleCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			p.options.databases = p.options.databases[max(len(p.options.databases)-1, 0):]
 			cfg, err := p.configure(command)
 			if err != nil {
 				return err
 			}
-			path, err := cfg.DatabasePath()
+			path, err := cfg.Database()
 			if err != nil {
 				return err
+			}
+			if service.KindOf(path) == service.Server {
+				return problem.New(problem.BadSetting, "A sample can be written only to a file. Name one with --db.")
 			}
 			if err := kind.Write(command.Context(), path, time.Now(), overwrite); err != nil {
 				return err
@@ -36,7 +42,7 @@ func (p *program) sampleCommand() *cobra.Command {
 			return nil
 		},
 	}
-	p.options.declareDatabase(command.Flags())
+	command.Flags().StringArrayVar(&p.options.databases, "db", nil, "the `file` to write: DuckDB if it ends in .duckdb, and else SQLite (default ./data/sample.db)")
 	command.Flags().BoolVar(&overwrite, "overwrite", false, "replace the file if it exists")
 	command.Flags().StringVar(&name, "kind", "shop", "the sample's `name`: shop, company or finance")
 	return command

@@ -15,7 +15,9 @@ import (
 
 type schemaObject struct {
 	Tables []source.Table `json:"tables"`
-	Error  string         `json:"error"`
+	// Notes tell of what was left out of a spreadsheet, or that an account could write.
+	Notes []string `json:"notes,omitempty"`
+	Error string   `json:"error"`
 }
 
 func (p *program) schemaCommand() *cobra.Command {
@@ -30,7 +32,7 @@ func (p *program) schemaCommand() *cobra.Command {
 					return err
 				}
 				if p.options.json {
-					return p.printJSON(schemaObject{Tables: schema.Tables})
+					return p.printJSON(schemaObject{Tables: schema.Tables, Notes: database.Remarks()})
 				}
 				if len(schema.Tables) == 0 {
 					fmt.Fprintln(p.stdout, "This database has no tables.")
@@ -56,6 +58,9 @@ func printTable(out io.Writer, table source.Table) {
 	if table.View {
 		heading += " (view)"
 	}
+	if table.Comment != "" {
+		heading += ": " + oneLine(table.Comment)
+	}
 	fmt.Fprintln(out, heading)
 	if table.Error != "" {
 		fmt.Fprintln(out, "  "+oneLine(table.Error))
@@ -70,6 +75,9 @@ func printTable(out io.Writer, table source.Table) {
 			if i := slices.Index(key.Columns, column.Name); i >= 0 {
 				notes = append(notes, "-> "+key.Table+"."+key.References[i])
 			}
+		}
+		if column.Comment != "" {
+			notes = append(notes, column.Comment)
 		}
 		lines = append(lines, []string{"", oneLine(column.Name), oneLine(column.Type), oneLine(strings.Join(notes, ", "))})
 	}

@@ -11,7 +11,6 @@ import (
 	"golang.org/x/term"
 
 	"sqlqueryagent/backend/internal/query"
-	"sqlqueryagent/backend/internal/source"
 	"sqlqueryagent/backend/internal/words"
 )
 
@@ -49,7 +48,7 @@ func printRows(out io.Writer, outcome *query.Outcome) {
 		cells := make([]string, len(row))
 		for i, value := range row {
 			cells[i] = oneLine(words.Clip(value.String(), maxCellLength))
-			numeric[i] = numeric[i] || value.Kind == source.Integer || value.Kind == source.Real
+			numeric[i] = numeric[i] || value.Kind.IsNumber()
 		}
 		lines = append(lines, cells)
 	}

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 
 	"github.com/pkg/browser"
 	"github.com/spf13/cobra"
@@ -32,12 +31,13 @@ func (p *program) uiCommand() *cobra.Command {
 				server := &web.Server{Config: p.config, Service: svc, Page: frontend.Files()}
 				// With no database named, the page offers to open one.
 				if _, err := os.Stat(path); err == nil || path != config.DefaultDatabase {
-					database, err := svc.Open(command.Context(), path, service.BesideDatabase)
-					if err != nil {
+					database, err := p.open(command.Context(), svc, path)
+					if err == nil {
+						_ = database.Close() // each tab opens it anew
+					} else if !problem.Is(err, problem.Ambiguous) { // the page can ask
 						return err
 					}
-					_ = database.Close() // each tab opens it anew
-					server.LaunchFile, _ = filepath.Abs(path)
+					server.LaunchFile, _ = svc.Locate(path)
 				}
 				link, err := server.Listen(command.Context(), host, port)
 				if err != nil {

@@ -15,6 +15,7 @@ import (
 
 	"sqlqueryagent/backend/internal/llm/provider"
 	"sqlqueryagent/backend/internal/problem"
+	"sqlqueryagent/backend/internal/sheet"
 )
 
 // appName names the app's folders and its entries in the keyring.
@@ -40,6 +41,10 @@ type Overrides struct {
 	MemoryFile, AuditLog, Share string
 	Hide                        []string
 	NoMemory, DryRun            bool
+
+	// Added are spreadsheets to join to Database, and Reading says how to read them all.
+	Added   []string
+	Reading sheet.Choices
 }
 
 // Limits bounds the work done for one question.
@@ -55,13 +60,15 @@ type Limits struct {
 // Config is safe for concurrent use.
 type Config struct {
 	// These do not change after Load.
-	database          string
+	named             string
 	env               environment
 	cacheDir, dataDir string
 	localServers      []string
 	given             map[provider.ID]credential // the environment's keys
 	keys              *vault
 	extras            Extras
+	// passwords holds those of servers that were given since the process started, by URL.
+	passwords sync.Map
 
 	mu          sync.Mutex
 	limits      Limits
@@ -79,7 +86,7 @@ func Load(flags Overrides) (*Config, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Config{database: flags.Database, env: env, keys: newVault()}
+	c := &Config{named: flags.Database, env: env, keys: newVault()}
 	if c.cacheDir, c.dataDir, err = folders(env); err != nil {
 		return nil, err
 	}

@@ -145,15 +145,16 @@ func TestDatabasePath(t *testing.T) {
 		"name":             {flag: "sales", env: variables{"DB_URLS": urls}, want: "/data/b.db"},
 		"driver and query": {flag: "sqlite+pysqlite:///file:a%20b.db?mode=ro&uri=true", want: "a b.db"},
 		"Windows":          {flag: `sqlite:///C:\data\a.db`, want: `C:\data\a.db`},
-		"other engine":     {flag: "mysql+pymysql://ann:hunter2@db/x", refusal: "--db names a mysql database, which is not supported yet"},
-		"JDBC":             {flag: "jdbc:postgresql://db/x?password=hunter2", refusal: "not supported yet"},
-		"named engine":     {flag: "pg", env: variables{"DB_URLS": urls}, refusal: `"pg" of DB_URLS names a postgresql`},
+		"other engine":     {flag: "mssql+pyodbc://ann:hunter2@db/x", refusal: "--db names a mssql database, which cannot be opened"},
+		"JDBC":             {flag: "jdbc:postgresql://db/x", want: "jdbc:postgresql://db/x"},
+		"named engine":     {flag: "my", env: variables{"DB_URLS": `{"my": "mysql+pymysql://db/x"}`}, want: "mysql+pymysql://db/x"},
+		"DuckDB":           {flag: "duckdb:///a.duckdb", want: "a.duckdb"},
 		"memory":           {flag: "sqlite:///:memory:", refusal: "names no file"},
 		"two slashes":      {flag: "sqlite://a.db", refusal: "names no file"},
 		"bad JSON":         {env: variables{"DB_URLS": "postgresql://ann:hunter2@db/x"}, refusal: "DB_URLS must be a JSON map"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			got, err := newMachine(t, c.env).start(config.Overrides{Database: c.flag}).DatabasePath()
+			got, err := newMachine(t, c.env).start(config.Overrides{Database: c.flag}).Database()
 			if c.refusal != "" {
 				wantProblem(t, err, problem.BadSetting, c.refusal)
 			} else if err != nil || got != c.want {

@@ -11,20 +11,21 @@ import (
 	"strings"
 
 	"sqlqueryagent/backend/internal/problem"
+	"sqlqueryagent/backend/internal/source/server"
 )
 
-// DefaultDatabase is what DatabasePath returns when nothing names a database.
+// DefaultDatabase is what Database returns when nothing names a database.
 const DefaultDatabase = "./data/sample.db"
 
 // databaseURL matches SQLAlchemy's engine+driver://rest. One letter would be a Windows drive.
 var databaseURL = regexp.MustCompile(`(?s)^((?:jdbc:)?[A-Za-z]\w+)(?:\+\w+)?://(.*)$`)
 
-// DatabasePath returns the SQLite file to open, without checking that it exists.
+// Database returns the file, or the server's URL, to open. It does not check that either exists.
 // It fails with problem.BadSetting.
-func (c *Config) DatabasePath() (string, error) {
+func (c *Config) Database() (string, error) {
 	named := c.env.get("DATABASE_FILE", "SQL_AGENT_DB_PATH")
-	if c.database != "" {
-		named = value{c.database, "--db"}
+	if c.named != "" {
+		named = value{c.named, "--db"}
 	}
 	// Only a bare word can be a name, so a broken DB_URLS does not get in the way of a path.
 	urls, err := c.databaseURLs()
@@ -36,12 +37,12 @@ func (c *Config) DatabasePath() (string, error) {
 		name = slices.Collect(maps.Keys(urls))[0]
 	}
 	if entry, found := urls[name]; found {
-		return sqlitePath(value{entry, fmt.Sprintf("The entry %q of DB_URLS", name)})
+		return locationOf(value{entry, fmt.Sprintf("The entry %q of DB_URLS", name)})
 	}
 	if named.text == "" {
 		return DefaultDatabase, nil
 	}
-	return sqlitePath(named)
+	return locationOf(named)
 }
 
 func (c *Config) databaseURLs() (map[string]string, error) {
@@ -53,15 +54,18 @@ func (c *Config) databaseURLs() (map[string]string, error) {
 	return urls, nil
 }
 
-// sqlitePath never quotes a URL in an error, since it may hold a password.
-func sqlitePath(location value) (string, error) {
+// locationOf never quotes a URL in an error, since it may hold a password.
+func locationOf(location value) (string, error) {
 	match := databaseURL.FindStringSubmatch(location.text)
 	if match == nil && location.text != "" {
 		return expandHome(location.text), nil
 	}
-	if match != nil && !strings.EqualFold(match[1], "sqlite") {
+	if server.IsURL(location.text) {
+		return location.text, nil
+	}
+	if match != nil && !strings.EqualFold(match[1], "sqlite") && !strings.EqualFold(match[1], "duckdb") {
 		return "", problem.New(problem.BadSetting,
-			"%s names a %s database, which is not supported yet. Use a SQLite file.", location.source, match[1])
+			"%s names a %s database, which cannot be opened. Use SQLite, DuckDB, PostgreSQL, MySQL, MariaDB or Trino, or export the data as CSV.", location.source, match[1])
 	}
 	var path string
 	if match != nil && strings.HasPrefix(match[2], "/") {

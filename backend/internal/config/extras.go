@@ -8,6 +8,7 @@ import (
 
 	"sqlqueryagent/backend/internal/privacy"
 	"sqlqueryagent/backend/internal/problem"
+	"sqlqueryagent/backend/internal/sheet"
 )
 
 // Extras are the settings around a question that only flags and variables give.
@@ -21,6 +22,9 @@ type Extras struct {
 	Share  privacy.Level
 	Hide   []string
 	DryRun bool
+	// Added are spreadsheets to join to the database that is named. Reading outranks what is remembered of each.
+	Added   []string
+	Reading sheet.Choices
 	// Tracing is nil unless it was asked for.
 	Tracing *Tracing
 }
@@ -42,6 +46,12 @@ func resolveExtras(flags Overrides, env environment) (extras Extras, err error) 
 	if extras.Share != "" && !extras.Share.Valid() {
 		return extras, problem.New(problem.BadSetting, "--share must be schema, samples or results.")
 	}
+	for _, path := range flags.Added {
+		extras.Added = append(extras.Added, absolute(path))
+	}
+	if extras.Reading, err = checkReading(flags.Reading); err != nil {
+		return extras, err
+	}
 	if extras.Memory = !flags.NoMemory; extras.Memory && flags.MemoryFile == "" {
 		if extras.Memory, err = switchedOn(env.get("SQL_AGENT_MEMORY_ENABLED"), true); err != nil {
 			return extras, err
@@ -49,6 +59,22 @@ func resolveExtras(flags Overrides, env environment) (extras Extras, err error) 
 	}
 	extras.Tracing, err = resolveTracing(env)
 	return extras, err
+}
+
+func checkReading(given sheet.Choices) (sheet.Choices, error) {
+	given.DateOrder, given.Decimal = sheet.Reading(strings.ToLower(string(given.DateOrder))), sheet.Reading(strings.ToLower(string(given.Decimal)))
+	if strings.EqualFold(given.Separator, "tab") || given.Separator == `\t` {
+		given.Separator = "\t"
+	}
+	switch {
+	case !slices.Contains([]sheet.Reading{"", sheet.DayFirst, sheet.MonthFirst}, given.DateOrder):
+		return given, problem.New(problem.BadSetting, "--date-order must be dmy or mdy.")
+	case !slices.Contains([]sheet.Reading{"", sheet.Point, sheet.Comma}, given.Decimal):
+		return given, problem.New(problem.BadSetting, "--decimal must be point or comma.")
+	case len(given.Separator) > 1 || strings.ContainsAny(given.Separator, "\"\r\n"):
+		return given, problem.New(problem.BadSetting, "--separator must be tab, or one plain character such as ; or |.")
+	}
+	return given, nil
 }
 
 func resolveTracing(env environment) (*Tracing, error) {

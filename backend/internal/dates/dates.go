@@ -168,21 +168,28 @@ func (f Form) Day(stored string) (day time.Time, ok bool) {
 	return day.UTC().Truncate(24 * time.Hour), !day.IsZero()
 }
 
-// SQL returns the SQLite expression that gives a column's day as YYYY-MM-DD, or "" where no one expression can.
-func (f Form) SQL(column string) string {
+// SQL returns the expression that gives a column's day as YYYY-MM-DD text, or "" where no one expression can.
+func (f Form) SQL(dialect source.Dialect, column string) string {
+	text := dialect.AsText(column)
 	pieces := func(y, m, d int) string {
-		return fmt.Sprintf("(substr(%s, %d, 4) || '-' || substr(%[1]s, %[3]d, 2) || '-' || substr(%[1]s, %[4]d, 2))", column, y, m, d)
+		return fmt.Sprintf("(substr(%s, %d, 4) || '-' || substr(%[1]s, %[3]d, 2) || '-' || substr(%[1]s, %[4]d, 2))", text, y, m, d)
 	}
 	after := func(text string) string { return fmt.Sprintf("substr(%s, instr(%[1]s, '%s') + 1)", text, f.Separator) }
 	ragged := func(y, m, d string) string { return fmt.Sprintf("printf('%%04d-%%02d-%%02d', %s, %s, %s)", y, m, d) }
 	second, third := after(column), after(after(column))
 	switch {
+	case dialect.Typed && f.Kind == ISO:
+		return "substr(" + text + ", 1, 10)"
+	case dialect.Typed && (f.Ragged || f.Kind == Julian):
+		return ""
+	case dialect.Typed && f.Kind == YearFirst:
+		return pieces(1, 6, 9)
 	case f.Kind == ISO, f.Kind == Julian:
 		return "date(" + column + ")"
 	case f.Kind == EpochSeconds:
-		return "date(" + column + ", 'unixepoch')"
+		return dialect.AsText(fmt.Sprintf(dialect.FromEpoch, column))
 	case f.Kind == EpochMillis:
-		return "date(" + column + " / 1000, 'unixepoch')"
+		return dialect.AsText(fmt.Sprintf(dialect.FromEpoch, column+" / 1000"))
 	case f.Kind == Compact:
 		return pieces(1, 5, 7)
 	case f.Kind == YearFirst:
@@ -197,4 +204,13 @@ func (f Form) SQL(column string) string {
 		return pieces(7, 1, 4)
 	}
 	return ""
+}
+
+// DateSQL is SQL for use with the engine's date functions.
+func (f Form) DateSQL(dialect source.Dialect, column string) string {
+	iso := f.SQL(dialect, column)
+	if iso == "" || !dialect.Typed {
+		return iso
+	}
+	return "CAST(" + iso + " AS DATE)"
 }

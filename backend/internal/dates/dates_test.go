@@ -34,7 +34,7 @@ func TestEachFormGivesTheSameDayInGoAndInSQL(t *testing.T) {
 		if got, _ := form.Day(stored); form.Kind != kind || got.Format(time.DateOnly) != day {
 			t.Errorf("%s was read as %s, %s", stored, form.Kind, got)
 		}
-		rows, err := source.Collect(t.Context(), src, fmt.Sprintf("SELECT %s FROM (SELECT '%s' AS d)", form.SQL("d"), stored), 1)
+		rows, err := source.Collect(t.Context(), src, fmt.Sprintf("SELECT %s FROM (SELECT '%s' AS d)", form.SQL(sqlite.Dialect(), "d"), stored), 1)
 		if err != nil || rows[0][0].Text != day {
 			t.Errorf("%s in SQL gave %v, %v", stored, rows, err)
 		}
@@ -47,7 +47,7 @@ func TestDayAndMonthAreNeverGuessed(t *testing.T) {
 		dates.DayFirst:    {"01/02/2024", "13/04/2024"},
 		dates.Mixed:       {"13/02/2024", "02/13/2024"},
 	} {
-		if form := dates.Detect(texts(stored...), false); form.Kind != kind || (form.SQL("d") != "") != (kind == dates.DayFirst) {
+		if form := dates.Detect(texts(stored...), false); form.Kind != kind || (form.SQL(sqlite.Dialect(), "d") != "") != (kind == dates.DayFirst) {
 			t.Errorf("%q gave %+v", stored, form)
 		}
 	}

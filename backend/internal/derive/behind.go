@@ -53,7 +53,7 @@ func Behind(tree *sqltree.Tree, row []source.Value) (rows, groups string) {
 		if !isKey && (allShown || e.HasAggregate() || e.Has(reachesOut)) {
 			continue
 		}
-		condition := equals(text(e), row[i])
+		condition := equals(tree.Dialect, text(e), row[i])
 		if conditions = append(conditions, condition); condition == "" {
 			return "", ""
 		}
@@ -68,8 +68,11 @@ func Behind(tree *sqltree.Tree, row []source.Value) (rows, groups string) {
 	if s.Where != nil {
 		first = conditions[:1]
 	}
-	inGroup := "(" + list + ") IS (SELECT " + list + matching + " LIMIT 1)"
-	return with + "SELECT *" + from + where(append(slices.Clip(first), inGroup)), with + "SELECT count(*) FROM (SELECT 1" + matching + " GROUP BY " + list + ") AS found"
+	inGroup := slices.Clone(first)
+	for _, key := range keys {
+		inGroup = append(inGroup, key+" "+tree.Dialect.Same+" (SELECT "+key+matching+" LIMIT 1)")
+	}
+	return with + "SELECT *" + from + where(inGroup), with + "SELECT count(*) FROM (SELECT 1 AS one" + matching + " GROUP BY " + list + ") AS found"
 }
 
 func where(conditions []string) string {

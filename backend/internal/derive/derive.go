@@ -3,6 +3,7 @@ package derive
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -58,9 +59,9 @@ func LeavesGroupsOut(tree *sqltree.Tree) bool {
 }
 
 // over begins a query that reads another's result as "earlier", with the columns c0, c1 and so on.
-func over(sql string, width int) string {
+func over(dialect source.Dialect, sql string, width int) string {
 	end := 0
-	for token := range sqltoken.All(sql) {
+	for token := range dialect.Syntax.All(sql) {
 		if !token.Is(";") {
 			end = token.Offset + len(token.Text)
 		}
@@ -72,39 +73,55 @@ func over(sql string, width int) string {
 	return fmt.Sprintf("WITH earlier(%s) AS (\n%s\n)\n", strings.Join(names, ", "), sql[:end])
 }
 
+var zonedTime = regexp.MustCompile(`^\d{4}-\d\d-\d\d [\d:.]+[+-]\d\d:\d\d$`)
+
 // equals is the condition that an expression has a cell's value. It is empty for a value that has no literal.
-func equals(expression string, value source.Value) string {
+func equals(dialect source.Dialect, expression string, value source.Value) string {
 	switch _, finite := value.Float(); {
 	case value.Kind == source.Null:
 		return expression + " IS NULL"
-	case finite:
+	case finite, value.Kind == source.Boolean:
 		return expression + " = " + value.Text
 	case value.Kind == source.Text && !strings.ContainsAny(value.Text, "\uFFFD\x00"):
+		if dialect.Strict && zonedTime.MatchString(value.Text) {
+			return expression + " = TIMESTAMP " + sqltoken.Quote(value.Text)
+		}
+		if dialect.Strict {
+			expression = dialect.AsText(expression)
+		}
 		return expression + " = " + sqltoken.Quote(value.Text)
 	}
 	return ""
 }
 
 // Bytes finds, as hexadecimal, each blob that a cell may be. A result holds only its size, so it is found by the rest of its row.
-func Bytes(sql string, row []source.Value, column int) string {
+func Bytes(dialect source.Dialect, sql string, row []source.Value, column int) string {
 	const maxClues, maxClueLength = 50, 200
-	conditions := []string{fmt.Sprintf("length(c%d) = %s", column, row[column].Text)}
+	hex := fmt.Sprintf(dialect.Hex, fmt.Sprint("c", column))
+	conditions := []string{fmt.Sprintf("length(%s) = 2 * %s", hex, row[column].Text)}
+	if !dialect.Typed { // SQLite knows a blob's length without reading it
+		conditions[0] = fmt.Sprintf("length(c%d) = %s", column, row[column].Text)
+	}
 	for i, value := range row {
-		if condition := equals(fmt.Sprintf("c%d", i), value); condition != "" && len(value.Text) <= maxClueLength && len(conditions) < maxClues {
+		cell := fmt.Sprint("c", i)
+		if value.Kind == source.Text { // JSON has no equality
+			cell = dialect.AsText(cell)
+		}
+		if condition := equals(dialect, cell, value); condition != "" && len(value.Text) <= maxClueLength && len(conditions) < maxClues {
 			conditions = append(conditions, condition)
 		}
 	}
-	return over(sql, len(row)) + fmt.Sprintf("SELECT DISTINCT hex(c%d) FROM earlier WHERE %s", column, strings.Join(conditions, " AND "))
+	return over(dialect, sql, len(row)) + fmt.Sprintf("SELECT DISTINCT %s FROM earlier WHERE %s", hex, strings.Join(conditions, " AND "))
 }
 
 // Rollup adds a result up by a coarser period. The column at when holds ISO dates, of which length characters name the period.
 // Columns that do not add are grouped by. The names are quoted.
-func Rollup(sql string, names []string, adding []bool, when, length int) string {
+func Rollup(dialect source.Dialect, sql string, names []string, adding []bool, when, length int) string {
 	var items, groups []string
 	for i, name := range names {
 		item := fmt.Sprintf("c%d", i)
 		if i == when {
-			item = fmt.Sprintf("substr(%s, 1, %d)", item, length)
+			item = fmt.Sprintf("substr(%s, 1, %d)", dialect.AsText(item), length)
 		}
 		if adding[i] {
 			item = "SUM(" + item + ")"
@@ -113,5 +130,5 @@ func Rollup(sql string, names []string, adding []bool, when, length int) string 
 		}
 		items = append(items, item+" AS "+name)
 	}
-	return over(sql, len(names)) + fmt.Sprintf("SELECT %s FROM earlier GROUP BY %s ORDER BY %[2]s", strings.Join(items, ", "), strings.Join(groups, ", "))
+	return over(dialect, sql, len(names)) + fmt.Sprintf("SELECT %s FROM earlier GROUP BY %s ORDER BY %[2]s", strings.Join(items, ", "), strings.Join(groups, ", "))
 }

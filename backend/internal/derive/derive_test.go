@@ -29,7 +29,7 @@ func open(t *testing.T) (run func(string) [][]source.Value, parse func(string) *
 			}
 			return rows
 		}, func(sql string) *sqltree.Tree {
-			tree, _ := sqltree.Parse(sql, catalog)
+			tree, _ := sqltree.Parse(sql, catalog, sqlite.Dialect())
 			return tree
 		}
 }
@@ -74,11 +74,11 @@ func TestWhatAddsUpAndWhatHasRowsBehindIt(t *testing.T) {
 func TestQueriesOverAResult(t *testing.T) {
 	run, _ := open(t)
 	daily := "SELECT day, sum(amount) FROM sales GROUP BY day; -- done"
-	if got := fmt.Sprint(run(derive.Rollup(daily, []string{"month", "amount"}, []bool{false, true}, 0, 7))); got != "[[2024-01 3] [2024-02 28]]" {
+	if got := fmt.Sprint(run(derive.Rollup(sqlite.Dialect(), daily, []string{"month", "amount"}, []bool{false, true}, 0, 7))); got != "[[2024-01 3] [2024-02 28]]" {
 		t.Errorf("got %s", got)
 	}
 	const all = "SELECT * FROM buyers"
-	if got := fmt.Sprint(run(derive.Bytes(all, run(all)[2], 2))); got != "[[03]]" {
+	if got := fmt.Sprint(run(derive.Bytes(sqlite.Dialect(), all, run(all)[2], 2))); got != "[[03]]" {
 		t.Errorf("got %s", got)
 	}
 }

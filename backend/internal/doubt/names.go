@@ -76,7 +76,7 @@ func (d *doubter) missingTables() {
 		if d.Reading.Spells(table.Name) && !referred && !d.covers(table.Name) {
 			doubt := d.doubt("it does not look at %s", words.Plural(words.Plain(table.Name)))
 			if d.countsOtherTable(table) {
-				doubt.Fix = replace(d.root.From[0].NameSpan, d.Schema.Dialect.QuoteName(table.Name))
+				doubt.Fix = replace(d.root.From[0].NameSpan, d.Schema.Dialect.QuoteTable(table))
 			}
 		}
 	}

@@ -74,7 +74,7 @@ func Clipboard(headings []string, rows [][]source.Value, decimal string) string 
 		cells := make([]string, len(row))
 		for j, value := range row {
 			switch cells[j] = spelled(value); {
-			case value.Kind == source.Real:
+			case value.Kind.IsFraction():
 				cells[j] = strings.Replace(cells[j], ".", decimal, 1)
 			case strings.ContainsAny(cells[j], "\t\r\n") || strings.HasPrefix(cells[j], `"`):
 				cells[j] = `"` + strings.ReplaceAll(cells[j], `"`, `""`) + `"`

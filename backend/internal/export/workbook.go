@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"math"
 	"strconv"
 	"strings"
 	"time"
@@ -113,7 +114,10 @@ func (w *workbook) cell(value source.Value) any {
 	switch f, finite := value.Float(); {
 	case value.Kind == source.Null:
 		return nil
-	case finite && (value.Kind == source.Real || len(strings.TrimPrefix(value.Text, "-")) <= excelDigits):
+	case value.Kind == source.Boolean:
+		return value.Text == "true"
+	// Digits far behind the point, as an average has them, are no loss.
+	case finite && (value.Kind == source.Real || len(strings.TrimPrefix(value.Text, "-")) <= excelDigits || value.Kind == source.Decimal && math.Abs(f) < 1e11):
 		return f
 	case value.Kind != source.Text:
 		return value.String()

@@ -53,7 +53,7 @@ func New(catalog *source.Catalog, found map[string][]source.ForeignKey) *Map {
 		}
 		if key, ok := Of(table); ok {
 			name := words.Squash(key.Column.Name)
-			m.byTable[words.Squash(table.Name)], m.byKey[name] = key, append(m.byKey[name], key)
+			m.byTable[words.Squash(table.Bare())], m.byKey[name] = key, append(m.byKey[name], key)
 		}
 	}
 	return m
@@ -91,7 +91,7 @@ func Of(table *source.Table) (source.Field, bool) {
 		if len(declared) == 1 && field.Column.PrimaryKey {
 			return field, true
 		}
-		if len(declared) == 0 && !table.View && slices.Contains([]string{"id", words.Squash(table.Name) + "id"}, words.Squash(field.Column.Name)) {
+		if len(declared) == 0 && !table.View && slices.Contains([]string{"id", words.Squash(table.Bare()) + "id"}, words.Squash(field.Column.Name)) {
 			return field, true
 		}
 	}

@@ -95,7 +95,7 @@ func (m Mender) rejoin(tree *sqltree.Tree, s *sqltree.Select, relations []*sqltr
 			on = []string{m.Schema.On(path[0], labels)}
 		}
 		if tables = append(tables, table); r == nil {
-			from += " JOIN " + m.Schema.Dialect.QuoteName(table.Name) + " ON " + on[0]
+			from += " JOIN " + m.Schema.Dialect.QuoteTable(table) + " ON " + on[0]
 			continue
 		}
 		for _, condition := range r.On.Conjuncts() {

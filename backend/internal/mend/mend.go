@@ -56,12 +56,14 @@ type pass func(*sqltree.Tree, *sqltree.Select) *Change
 // Mend returns a corrected query, or no changes if it knows of none. The result is only text, and must be run like any other.
 func (m Mender) Mend(outcome *query.Outcome, doubts []doubt.Doubt) (string, Changes) {
 	var changes Changes
-	sql, passes := outcome.SQL, []pass{m.unknownTables, m.borrowedFunctions, m.brokenJoins, m.unknownColumns, m.misplacedAggregates}
+	sql, passes := outcome.SQL, []pass{m.unknownTables, m.misspeltNames, m.borrowedFunctions, m.brokenJoins, m.unknownColumns, m.misplacedAggregates}
 	switch {
 	case outcome.Fault == source.Syntax:
-		if sql = inOwnDialect(sql); sql != outcome.SQL {
+		if sql = m.inOwnDialect(sql); sql != outcome.SQL {
 			changes = append(changes, Change{})
 		}
+	case outcome.Fault == source.Ungrouped:
+		passes = append(passes, m.ungroupedLabels)
 	case outcome.Error != "":
 		passes = append(passes, m.needlessJoins)
 	case outcome.Tree == nil:
@@ -74,7 +76,7 @@ func (m Mender) Mend(outcome *query.Outcome, doubts []doubt.Doubt) (string, Chan
 		sql, changes = outcome.Tree.Edited(change.edits...), Changes{*change}
 	}
 	for range maxPasses {
-		tree, err := sqltree.Parse(sql, m.Schema.Catalog)
+		tree, err := m.Schema.Parse(sql)
 		if err != nil {
 			break
 		}

@@ -49,13 +49,13 @@ func columnLikeness(written string, field source.Field) float64 {
 
 func (m Mender) unknownTables(tree *sqltree.Tree, s *sqltree.Select) *Change {
 	for _, r := range s.From {
-		if r.Table != nil || r.Query != nil || r.Arguments != nil {
+		if r.Table != nil || r.Query != nil || r.Arguments != nil || r.Renamed != nil {
 			continue
 		}
 		var best *source.Table
 		bestScore := 0.0
 		for _, table := range m.Schema.Readable() {
-			score := likeness(r.Name, table.Name)
+			score := likeness(r.Name, table.Bare())
 			for e := range s.All() {
 				if e.Kind == sqltree.Column && (e.Qualifier == "" || strings.EqualFold(e.Qualifier, r.Label())) && e.Relation == nil && table.Column(e.Text) != nil {
 					score += 0.2
@@ -68,11 +68,11 @@ func (m Mender) unknownTables(tree *sqltree.Tree, s *sqltree.Select) *Change {
 		if best == nil {
 			continue
 		}
-		name := m.Schema.Dialect.QuoteName(best.Name)
+		name := m.Schema.Dialect.QuoteTable(best)
 		if r.Alias == "" {
-			name += " AS " + tree.Text(r.NameSpan)
+			name += " AS " + tree.Dialect.QuoteName(r.Name)
 		}
-		return &Change{Guess: likeness(r.Name, best.Name) < 0.9, edits: replace(r.NameSpan, name)}
+		return &Change{Guess: likeness(r.Name, best.Bare()) < 0.9, edits: replace(r.NameSpan, name)}
 	}
 	return nil
 }

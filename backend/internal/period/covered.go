@@ -91,11 +91,15 @@ func (r *reader) bound(subject *sqltree.Expr, sign string, limit *sqltree.Expr) 
 	if !limit.IsLiteral() {
 		value = r.evaluate(r.tree.Text(limit.Span))
 	}
-	if sign == "=" && strings.Contains(subjectText, "'%m'") && monthAlone.MatchString(value) {
-		r.month, _ = strconv.Atoi(value)
+	part := subject.Meaning().DatePart()
+	if month, _ := strconv.Atoi(value); sign == "=" && (part == sqltree.DatePart{Months: 1} || strings.Contains(subjectText, "'%m'")) && month >= 1 && month <= 12 {
+		r.month = month
 		return true
 	}
 	named, ok := spanOf(value)
+	if subject.Meaning().Is("DATE_TRUNC") { // the date stands for its whole period
+		named.end, ok = named.first.AddDate(0, part.Months, 0), ok && part.Months > 0
+	}
 	if !ok || len(value) == 4 && !readsDates.MatchString(subjectText) {
 		return false
 	}

@@ -17,7 +17,9 @@ var (
 	fixedWords    = regexp.MustCompile(`(?i)\b(?:(?:19|20)\d\d|january|february|march|april|may|june|july|august|september|october|november|december)\b`)
 	dated         = regexp.MustCompile(`^((?:19|20)\d\d)(?:-(\d\d)(?:-(\d\d))?)?($|-?%$|[ T].*)`)
 	monthAlone    = regexp.MustCompile(`^(?:0[1-9]|1[0-2])$`)
-	monthsIn      = map[string]int{"month": 1, "quarter": 3, "year": 12}
+	// numberedPart finds a month or quarter that is taken as a number, which cannot be told from other numbers.
+	numberedPart = regexp.MustCompile(`(?i)\b(?:month|quarter)\s*(?:\(|from\b)[^()]*\)\s*(?:=|in\b|between\b)`)
+	monthsIn     = map[string]int{"month": 1, "quarter": 3, "year": 12}
 )
 
 // units lists the periods that an English question names by their distance from today.
@@ -44,7 +46,7 @@ func Move(sql, question string, written, today time.Time) (moved string, stuck b
 	if len(named) == 0 || len(literals) == 0 || written.Equal(today) {
 		return sql, false
 	}
-	if len(named) > 1 || fixedWords.MatchString(question) {
+	if len(named) > 1 || fixedWords.MatchString(question) || named[0] != "year" && numberedPart.MatchString(sql) {
 		return sql, true
 	}
 	texts, ok := shift{named[0], written, today}.all(literals)

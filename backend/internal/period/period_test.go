@@ -39,7 +39,7 @@ func TestMove(t *testing.T) {
 }
 
 func covered(condition string) string {
-	tree, _ := sqltree.Parse("SELECT count(*) FROM t WHERE "+condition, &source.Catalog{})
+	tree, _ := sqltree.Parse("SELECT count(*) FROM t WHERE "+condition, &source.Catalog{}, source.Dialect{})
 	return period.Covered(tree, func(string) string { return "2024-02-05" })
 }
 

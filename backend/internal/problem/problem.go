@@ -28,13 +28,16 @@ const (
 
 // Other failures.
 const (
-	BadFile    Kind = "bad_file"    // the database cannot be opened
-	BadSetting Kind = "bad_setting" // a flag, variable or saved setting is not usable
-	BadInput   Kind = "bad_input"
-	NoQuery    Kind = "no_query" // the model found no query that runs
-	OutOfTime  Kind = "out_of_time"
-	Stopped    Kind = "stopped" // by the user
-	Internal   Kind = "internal"
+	BadFile       Kind = "bad_file"      // the database cannot be opened
+	NoConnection  Kind = "no_connection" // a database server cannot be reached or used
+	WrongPassword Kind = "wrong_password"
+	Ambiguous     Kind = "ambiguous"   // a spreadsheet can be read in two ways
+	BadSetting    Kind = "bad_setting" // a flag, variable or saved setting is not usable
+	BadInput      Kind = "bad_input"
+	NoQuery       Kind = "no_query" // the model found no query that runs
+	OutOfTime     Kind = "out_of_time"
+	Stopped       Kind = "stopped" // by the user
+	Internal      Kind = "internal"
 )
 
 // Problem is an error that is fit to show. Message names the cause and the next

@@ -40,7 +40,7 @@ type Profiler struct {
 // NewProfiler reads nothing yet. The profile is cached in dir, under a name made from the database's.
 func NewProfiler(src source.Source, dir, name string) *Profiler {
 	p := &Profiler{
-		reader:    reader{src, src.Dialect().QuoteName},
+		reader:    reader{src, src.Dialect()},
 		cacheFile: filepath.Join(dir, fmt.Sprintf("%x.json", sha256.Sum256([]byte(name)))),
 	}
 	p.ctx, p.cancel = context.WithCancel(context.Background())

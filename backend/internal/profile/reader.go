@@ -17,16 +17,22 @@ const (
 	pageCells   = 20_000
 	maxPages    = 25
 	readTimeout = time.Second
+	// remoteReadTimeout allows for the network, and for a server that must first find its files.
+	remoteReadTimeout = 4 * time.Second
 )
 
 // reader makes the profile's queries.
 type reader struct {
-	source source.Source
-	quote  func(string) string
+	source  source.Source
+	dialect source.Dialect
 }
 
 func (r reader) read(ctx context.Context, limit int, sql string) ([][]source.Value, error) {
-	ctx, cancel := context.WithTimeout(ctx, readTimeout)
+	timeout := readTimeout
+	if r.dialect.Remote {
+		timeout = remoteReadTimeout
+	}
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	return source.Collect(ctx, r.source, sql, limit)
 }
@@ -35,7 +41,7 @@ func (r reader) read(ctx context.Context, limit int, sql string) ([][]source.Val
 func (r reader) table(ctx context.Context, table *source.Table, onLarge func()) *Table {
 	var cells []string
 	for _, column := range table.Columns {
-		cells = append(cells, fmt.Sprintf("CASE WHEN length(%s) > %d THEN substr(%[1]s, 1, %[2]d + 1) ELSE %[1]s END", r.quote(column.Name), maxValueLength))
+		cells = append(cells, r.clipped(column))
 	}
 	rows, sampled := r.sample(ctx, table, strings.Join(cells, ", "), onLarge)
 	profile := &Table{Rows: len(rows), Sampled: sampled, Columns: map[string]*Column{}}
@@ -49,8 +55,22 @@ func (r reader) table(ctx context.Context, table *source.Table, onLarge func()) 
 	return profile
 }
 
+// clipped spells a column so that no long value is sent.
+func (r reader) clipped(column source.Column) string {
+	switch name := r.dialect.QuoteName(column.Name); {
+	case !r.dialect.Typed:
+		return fmt.Sprintf("CASE WHEN length(%s) > %d THEN substr(%[1]s, 1, %[2]d + 1) ELSE %[1]s END", name, maxValueLength)
+	case column.MayHoldText():
+		return fmt.Sprintf("substr(%s, 1, %d)", name, maxValueLength+1)
+	case column.IsBulky(): // too long to be taken for a label
+		return fmt.Sprintf("CASE WHEN %s IS NOT NULL THEN '%s' END", name, strings.Repeat("x", maxValueLength+1))
+	default:
+		return name
+	}
+}
+
 func (r reader) sample(ctx context.Context, table *source.Table, cells string, onLarge func()) (rows [][]source.Value, sampled bool) {
-	name, id, size := r.quote(table.Name), r.source.Dialect().RowID, min(max(pageCells/len(table.Columns), 50), 4000)
+	name, id, size := r.dialect.QuoteTable(table), r.dialect.RowID, min(max(pageCells/len(table.Columns), 50), 4000)
 	first, last, ok := r.idRange(ctx, name, id)
 	if !ok {
 		rows, err := r.read(ctx, size+1, fmt.Sprintf("SELECT %s FROM %s LIMIT %d", cells, name, size+1))
@@ -76,6 +96,9 @@ func (r reader) sample(ctx context.Context, table *source.Table, cells string, o
 }
 
 func (r reader) idRange(ctx context.Context, table, id string) (first, last int64, ok bool) {
+	if id == "" {
+		return 0, 0, false
+	}
 	rows, err := r.read(ctx, 1, fmt.Sprintf("SELECT (SELECT min(%s) FROM %s), (SELECT max(%[1]s) FROM %[2]s)", id, table))
 	if err != nil {
 		return 0, 0, false
@@ -100,7 +123,7 @@ func (r reader) joins(ctx context.Context, p *Profile, declared *keys.Map, table
 			candidates = append(candidates, codes[column.Values[0]]...)
 		}
 		if at := slices.IndexFunc(candidates, func(key source.Field) bool {
-			return key.Table != table && p.Column(key).Unique && r.mostlyIn(ctx, field, key)
+			return key.Table != table && p.Column(key).Unique && (!key.Table.Costly || key.Column.PrimaryKey || p.Whole(key.Table)) && r.mostlyIn(ctx, field, key)
 		}); at >= 0 {
 			key := candidates[at]
 			found = append(found, source.ForeignKey{Columns: []string{field.Column.Name}, Table: key.Table.Name, References: []string{key.Column.Name}})
@@ -110,7 +133,7 @@ func (r reader) joins(ctx context.Context, p *Profile, declared *keys.Map, table
 }
 
 func (r reader) mostlyIn(ctx context.Context, child, parent source.Field) bool {
-	rows, err := r.read(ctx, 1, OverlapSQL(r.source.Dialect(), child, parent))
+	rows, err := r.read(ctx, 1, OverlapSQL(r.dialect, child, parent))
 	if err != nil {
 		return false
 	}
@@ -120,8 +143,12 @@ func (r reader) mostlyIn(ctx context.Context, child, parent source.Field) bool {
 
 // OverlapSQL is the query for the share of a sample of child's values that parent holds. It gives NULL for an empty child.
 func OverlapSQL(dialect source.Dialect, child, parent source.Field) string {
-	quote := dialect.QuoteName
-	return fmt.Sprintf(`SELECT avg(CASE WHEN v IN (SELECT %s FROM %s) THEN 1.0 ELSE 0 END)
-		FROM (SELECT DISTINCT v FROM (SELECT %s AS v FROM %s WHERE %[3]s IS NOT NULL LIMIT 2000) AS head) AS sample`,
-		quote(parent.Column.Name), quote(parent.Table.Name), quote(child.Column.Name), quote(child.Table.Name))
+	key, parents := dialect.QuoteName(parent.Column.Name), dialect.QuoteTable(parent.Table)
+	held := fmt.Sprintf("v IN (SELECT %s FROM %s)", key, parents)
+	if dialect.Remote { // a server then looks each value up, where IN would read the whole table
+		held = fmt.Sprintf("EXISTS (SELECT 1 FROM %s AS parents WHERE parents.%s = sampled.v)", parents, key)
+	}
+	return fmt.Sprintf(`SELECT avg(CASE WHEN %s THEN 1e0 ELSE 0 END)
+		FROM (SELECT DISTINCT v FROM (SELECT %s AS v FROM %s WHERE %[2]s IS NOT NULL LIMIT 2000) AS head) AS sampled`,
+		held, dialect.QuoteName(child.Column.Name), dialect.QuoteTable(child.Table))
 }

@@ -152,7 +152,7 @@ func (r *Runner) run(ctx context.Context, sql, question string, stopAt int) (*Ou
 const checkTime = 3 * time.Second
 
 func (r *Runner) check(ctx context.Context, outcome *Outcome, question string, budget time.Duration) {
-	tree, err := sqltree.Parse(outcome.SQL, r.Schema.Catalog)
+	tree, err := r.Schema.Parse(outcome.SQL)
 	if err != nil {
 		return
 	}

@@ -17,7 +17,7 @@ const (
 	searchTime     = 3 * time.Second
 )
 
-var likeEscaper = strings.NewReplacer(`\`, `\\`, "%", `\%`, "_", `\_`)
+var likeEscaper = strings.NewReplacer("!", "!!", "%", "!%", "_", "!_")
 
 // FindValues lists stored values that hold a text or are spelled like it. What the profile
 // has not seen is searched for the text itself, and everywhere says whether time allowed that.
@@ -25,16 +25,21 @@ func (r *Runner) FindValues(ctx context.Context, text string) (found []profile.S
 	ctx, cancel := context.WithTimeout(ctx, searchTime)
 	defer cancel()
 	found, everywhere = r.Schema.Profile.Search(text, maxFoundValues), true
-	quote, pattern := r.Schema.Dialect.QuoteName, sqltoken.Quote("%"+likeEscaper.Replace(text)+"%")
+	dialect, pattern := r.Schema.Dialect, sqltoken.Quote("%"+likeEscaper.Replace(text)+"%")
 	for _, table := range r.Schema.Readable() {
 		for _, field := range table.Fields() {
 			known := r.Schema.Profile.Column(field)
 			seen := r.Schema.Profile.Whole(table) && known.Distinct == len(known.Values)
-			if seen || table.View || known.Dates.Kind != "" || r.Schema.IsMeasure(field) || known.Numeric || len(found) >= maxFoundValues {
+			if seen || table.View || known.Dates.Kind != "" || r.Schema.IsMeasure(field) || known.Numeric || len(found) >= maxFoundValues ||
+				dialect.Typed && !field.Column.MayHoldText() {
 				continue
 			}
-			rows, err := source.Collect(ctx, r.Source, fmt.Sprintf(`SELECT DISTINCT %s FROM %s WHERE %[1]s LIKE %[3]s ESCAPE '\' LIMIT 3`,
-				quote(field.Column.Name), quote(table.Name), pattern), maxFoundValues)
+			if table.Costly {
+				everywhere = false
+				continue
+			}
+			rows, err := source.Collect(ctx, r.Source, fmt.Sprintf(`SELECT DISTINCT %s FROM %s WHERE lower(%[1]s) LIKE lower(%[3]s) ESCAPE '!' LIMIT 3`,
+				dialect.QuoteName(field.Column.Name), dialect.QuoteTable(table), pattern), maxFoundValues)
 			if everywhere = everywhere && err == nil; ctx.Err() != nil {
 				return found, false
 			}

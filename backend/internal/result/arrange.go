@@ -139,7 +139,7 @@ func keyOf(value source.Value) key {
 	switch f, _ := value.Float(); value.Kind {
 	case source.Null:
 		return key{class: empty}
-	case source.Text:
+	case source.Text, source.Boolean:
 		return key{class: text, text: fold(value.Text)}
 	case source.Integer:
 		return key{number: f, text: value.Text}

@@ -45,7 +45,7 @@ func (c Copy) isWhole() bool {
 	cells := 0
 	for data := c.Rows; len(data) > 0; cells++ {
 		length, size := binary.Uvarint(data[1:])
-		if source.Kind(data[0]) > source.Blob || size <= 0 || length > uint64(len(data)-1-size) {
+		if !source.Kind(data[0]).IsKnown() || size <= 0 || length > uint64(len(data)-1-size) {
 			return false
 		}
 		data = data[1+size+int(length):]

@@ -48,7 +48,7 @@ func cellTest(typed, decimal string) func(source.Value) bool {
 	amount, isAmount := readNumber(typed, decimal)
 	if sign == "" {
 		return func(value source.Value) bool {
-			if value.Kind == source.Text {
+			if value.Kind == source.Text || value.Kind == source.Boolean {
 				return strings.Contains(fold(value.Text), wanted.text)
 			}
 			return typed == "" || isAmount && value.Kind != source.Blob && strings.Contains(value.String(), amount.Text)
@@ -63,7 +63,7 @@ func cellTest(typed, decimal string) func(source.Value) bool {
 			return (value.Text == "") != differs || sign != "=" && !differs
 		case isNumber && isAmount:
 			order = keyOf(source.Value{Kind: value.Kind, Text: value.String()}).compare(keyOf(amount))
-		case value.Kind != source.Text:
+		case value.Kind != source.Text && value.Kind != source.Boolean:
 			return differs
 		case isDate.MatchString(typed) && isDate.MatchString(value.Text):
 			// A day or a month takes in all of its moments.

@@ -83,10 +83,10 @@ func (k Kind) Write(ctx context.Context, path string, today time.Time, overwrite
 	if ctx.Err() != nil && err != nil {
 		return ctx.Err()
 	}
-	if err != nil {
+	if err != nil && !problem.Is(err, problem.BadFile) {
 		return problem.New(problem.BadFile, "The sample could not be written to %s (%v). Choose another place.", path, err)
 	}
-	return nil
+	return err
 }
 
 func (k Kind) replace(ctx context.Context, path string, today time.Time) error {
@@ -103,11 +103,15 @@ func (k Kind) replace(ctx context.Context, path string, today time.Time) error {
 
 	draft := filepath.Join(scratch, "sample.db")
 	schema, _ := files.ReadFile(k.Name + ".sql")
-	if err := store(ctx, draft, string(schema), k.tables(today)); err != nil {
+	write := store
+	if strings.EqualFold(filepath.Ext(path), ".duckdb") {
+		draft, write = filepath.Join(scratch, filepath.Base(path)), storeInDuckDB
+	}
+	if err := write(ctx, draft, string(schema), k.tables(today)); err != nil {
 		return err
 	}
-	// SQLite would replay an earlier database's journal into the new one.
-	for _, suffix := range []string{"-wal", "-shm", "-journal"} {
+	// An engine would replay an earlier database's journal into the new one.
+	for _, suffix := range []string{"-wal", "-shm", "-journal", ".wal"} {
 		if err := os.Remove(path + suffix); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}

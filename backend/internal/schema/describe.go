@@ -11,6 +11,8 @@ import (
 	"sqlqueryagent/backend/internal/llm"
 	"sqlqueryagent/backend/internal/profile"
 	"sqlqueryagent/backend/internal/source"
+	"sqlqueryagent/backend/internal/sqltree"
+	"sqlqueryagent/backend/internal/words"
 )
 
 // Schema is a catalogue, the dialect in which its names are spelled, and what is known of its contents.
@@ -28,6 +30,11 @@ func New(catalog *source.Catalog, dialect source.Dialect, learnt *profile.Profil
 		found = learnt.Joins
 	}
 	return Schema{catalog, dialect, learnt, keys.New(catalog, found)}
+}
+
+// Parse reads a statement, and binds its names to the tables.
+func (s Schema) Parse(sql string) (*sqltree.Tree, error) {
+	return sqltree.Parse(sql, s.Catalog, s.Dialect)
 }
 
 // Readable returns the tables that a query can use.
@@ -54,7 +61,7 @@ func (s Schema) Describe(tables []*source.Table) string {
 func (s Schema) tableLine(table *source.Table) string {
 	quote := s.Dialect.QuoteName
 	if table.Error != "" {
-		return fmt.Sprintf("-- %s cannot be read: %s", quote(table.Name), table.Error)
+		return fmt.Sprintf("-- %s cannot be read: %s", s.Dialect.QuoteTable(table), table.Error)
 	}
 	var parts []string
 	primaryKey, foreignKeys := table.PrimaryKey(), table.ForeignKeys
@@ -62,27 +69,48 @@ func (s Schema) tableLine(table *source.Table) string {
 		foreignKeys = slices.Concat(foreignKeys, s.Profile.Joins[table.Name])
 	}
 	for _, column := range table.Columns {
-		declared, _, _ := strings.Cut(column.Type, "(")
+		declared := column.Type
+		if !s.Dialect.Typed || !strings.HasPrefix(declared, "array") && !strings.HasPrefix(declared, "STRUCT") && !strings.HasPrefix(declared, "row") {
+			declared, _, _ = strings.Cut(declared, "(")
+		}
 		part := strings.TrimSpace(quote(column.Name) + " " + strings.ToLower(declared))
 		if column.PrimaryKey && len(primaryKey) == 1 {
 			part += " primary key"
 		}
 		for _, key := range foreignKeys {
 			if slices.Equal(key.Columns, []string{column.Name}) {
-				part += fmt.Sprintf(" references %s(%s)", quote(key.Table), s.list(key.References))
+				part += fmt.Sprintf(" references %s(%s)", s.Spell(key.Table), s.list(key.References))
 			}
 		}
-		parts = append(parts, part)
+		parts = append(parts, part+comment(column.Comment))
 	}
 	if len(primaryKey) > 1 {
 		parts = append(parts, fmt.Sprintf("primary key (%s)", s.list(primaryKey)))
 	}
 	for _, key := range foreignKeys {
 		if len(key.Columns) > 1 {
-			parts = append(parts, fmt.Sprintf("foreign key (%s) references %s(%s)", s.list(key.Columns), quote(key.Table), s.list(key.References)))
+			parts = append(parts, fmt.Sprintf("foreign key (%s) references %s(%s)", s.list(key.Columns), s.Spell(key.Table), s.list(key.References)))
 		}
 	}
-	return fmt.Sprintf("CREATE TABLE %s (%s);", quote(table.Name), strings.Join(parts, ", "))
+	return fmt.Sprintf("CREATE TABLE %s (%s);%s", s.Dialect.QuoteTable(table), strings.Join(parts, ", "), comment(table.Comment))
+}
+
+func comment(text string) string {
+	const maxLength = 160
+	if text = strings.Join(strings.Fields(strings.ReplaceAll(text, "*/", "")), " "); text == "" {
+		return ""
+	}
+	return " /* " + words.Clip(text, maxLength) + " */"
+}
+
+// Spell returns the name of a table, or an alias, as a query must write it.
+func (s Schema) Spell(name string) string {
+	if strings.Contains(name, ".") {
+		if table := s.Table(name); table != nil {
+			return s.Dialect.QuoteTable(table)
+		}
+	}
+	return s.Dialect.QuoteName(name)
 }
 
 func (s Schema) list(names []string) string {
@@ -95,14 +123,14 @@ func (s Schema) list(names []string) string {
 
 // Qualified spells table.column as a query must.
 func (s Schema) Qualified(table, column string) string {
-	return s.Dialect.QuoteName(table) + "." + s.Dialect.QuoteName(column)
+	return s.Spell(table) + "." + s.Dialect.QuoteName(column)
 }
 
 // Names lists the tables' names within a budget of tokens, and counts those left out.
 func (s Schema) Names(tables []*source.Table, budget int) string {
 	var names []string
 	for i, table := range tables {
-		name := s.Dialect.QuoteName(table.Name)
+		name := s.Dialect.QuoteTable(table)
 		if budget -= llm.EstimateTokens(name + ", "); budget < 0 {
 			return fmt.Sprintf("%s and %d more", strings.Join(names, ", "), len(tables)-i)
 		}
@@ -118,7 +146,7 @@ func (s Schema) Mentioned(sql string) []*source.Table {
 	at := map[*source.Table]int{}
 	var tables []*source.Table
 	for _, table := range s.Readable() {
-		if at[table] = indexWord(sql, strings.ToLower(table.Name)); at[table] >= 0 {
+		if at[table] = indexWord(sql, strings.ToLower(table.Bare())); at[table] >= 0 {
 			tables = append(tables, table)
 		}
 	}

@@ -129,19 +129,23 @@ func (t topic) overTime() (question, sql string) {
 	if !ok {
 		return "", ""
 	}
-	j, period, format := t.join(date.Table), "year", "%Y"
+	j, period, format := t.join(date.Table), "year", t.Dialect.Year
 	if t.reading.Says("month") {
-		period, format = "month", "%Y-%m"
+		period, format = "month", t.Dialect.Month
 	}
 	day, asked, figure := j.Column(date), "the number of "+things(date.Table), "COUNT(*)"
-	if form := t.Profile.Column(date).Dates; !form.Sorts() || form.Numeric() {
-		day = form.SQL(day)
+	if form := t.Profile.Column(date).Dates; !form.Sorts() || form.Numeric() || t.Dialect.Typed && !date.Column.IsDate() {
+		day = form.DateSQL(t.Dialect, day)
+	}
+	group := period
+	if t.Dialect.Typed { // not all of them group by an alias
+		group = "1 ORDER BY 1"
 	}
 	if measure, ok := t.pick(t.IsMeasure, date.Table); ok && !words.Counting.In(t.reading.Question) {
 		asked, figure = "the sum of "+plain(measure), "SUM("+j.Column(measure)+")"
 	}
 	return sprintf("Show %s in each %s.", asked, period),
-		sprintf("SELECT strftime('%s', %s) AS %s, %s FROM %s GROUP BY %[3]s", format, day, period, figure, j.From)
+		sprintf("SELECT %s AS %s, %s FROM %s GROUP BY %s", sprintf(format, day), period, figure, j.From, group)
 }
 
 // groups is a way to split a table's rows: by the row that each belongs to, or by a column.
@@ -154,7 +158,11 @@ type groups struct {
 func (t topic) groups() (groups, bool) {
 	if parent, child, path, ok := t.family(); ok {
 		j := t.join(parent, child)
-		return groups{j, thing(parent), things(child), j.Column(t.label(parent)), j.Column(path[0].Parent[0])}, true
+		shown, key := j.Column(t.label(parent)), j.Column(path[0].Parent[0])
+		if t.Dialect.Typed && shown != key {
+			key += ", " + shown
+		}
+		return groups{j, thing(parent), things(child), shown, key}, true
 	}
 	by, ok := t.pick(t.isGrouping, t.main)
 	if !ok {

@@ -42,7 +42,7 @@ func (s Schema) tableHints(name string) []string {
 		names = append(names, table.Name)
 	}
 	if nearest, ok := words.Nearest(name, names); ok {
-		hints = append(hints, fmt.Sprintf("Did you mean %s?", s.Dialect.QuoteName(nearest)))
+		hints = append(hints, fmt.Sprintf("Did you mean %s?", s.Spell(nearest)))
 	}
 	return append(hints, fmt.Sprintf("The tables are: %s.", s.Names(s.byRelevance(s.Read(name)), hintNamesBudget)))
 }
@@ -58,7 +58,7 @@ func (s Schema) columnHints(name string, used []*source.Table) []string {
 		if len(quoted) > hintMaxColumns {
 			quoted = append(quoted[:hintMaxColumns], "…")
 		}
-		lists = append(lists, fmt.Sprintf("%s has: %s.", s.Dialect.QuoteName(table.Name), strings.Join(quoted, ", ")))
+		lists = append(lists, fmt.Sprintf("%s has: %s.", s.Dialect.QuoteTable(table), strings.Join(quoted, ", ")))
 	}
 	if here := s.owners(name, used); len(here) > 0 {
 		hints = append(hints, fmt.Sprintf("Did you mean %s?", words.List(here, "or")))

@@ -22,7 +22,7 @@ type Join struct {
 // Join connects tables by the fewest links. It fails if one cannot be reached.
 func (s Schema) Join(first *source.Table, rest ...*source.Table) (Join, bool) {
 	j := Join{schema: s, aliases: map[*source.Table]string{first: "T1"}}
-	joined, from := []*source.Table{first}, s.Dialect.QuoteName(first.Name)+" AS T1"
+	joined, from := []*source.Table{first}, s.Dialect.QuoteTable(first)+" AS T1"
 	for _, goal := range rest {
 		path, ok := s.Keys.Path(joined, goal)
 		if !ok {
@@ -40,11 +40,11 @@ func (s Schema) Join(first *source.Table, rest ...*source.Table) (Join, bool) {
 			for i := range near {
 				on = append(on, j.Column(near[i])+" = "+j.Column(far[i]))
 			}
-			from += fmt.Sprintf(" JOIN %s AS %s ON %s", s.Dialect.QuoteName(table.Name), j.aliases[table], strings.Join(on, " AND "))
+			from += fmt.Sprintf(" JOIN %s AS %s ON %s", s.Dialect.QuoteTable(table), j.aliases[table], strings.Join(on, " AND "))
 		}
 	}
 	if len(joined) == 1 {
-		return Join{From: s.Dialect.QuoteName(first.Name), schema: s}, true
+		return Join{From: s.Dialect.QuoteTable(first), schema: s}, true
 	}
 	j.From = from
 	return j, true
@@ -82,7 +82,7 @@ func (s Schema) Reach(in *sqltree.Select, field source.Field) (column string, jo
 			table = link.Parent[0].Table
 		}
 		labels[table] = table.Name
-		join = append(join, sqltree.Insert(in.FromSpan.End, " JOIN "+s.Dialect.QuoteName(table.Name)+" ON "+s.On(link, labels)))
+		join = append(join, sqltree.Insert(in.FromSpan.End, " JOIN "+s.Dialect.QuoteTable(table)+" ON "+s.On(link, labels)))
 	}
 	return s.Qualified(labels[field.Table], field.Column.Name), join, ok
 }

@@ -59,7 +59,7 @@ func (s Schema) Read(question string) *Reading {
 	r := newReading(question)
 	score, namesakes := map[*source.Table]float64{}, map[string]int{}
 	for _, table := range s.Readable() {
-		score[table] = 4 * r.nameShare(table.Name)
+		score[table] = 4 * r.nameShare(table.Bare())
 		for _, field := range table.Fields() {
 			if r.NamesColumn(field) {
 				r.Fields = append(r.Fields, field)
@@ -132,7 +132,7 @@ func (r *Reading) nameShare(name string) float64 {
 }
 
 // NamesTable reports whether the question has every word of a table's name.
-func (r *Reading) NamesTable(table *source.Table) bool { return r.nameShare(table.Name) == 1 }
+func (r *Reading) NamesTable(table *source.Table) bool { return r.nameShare(table.Bare()) == 1 }
 
 // NamesColumn reports whether the question has every word of a column's name, apart from its table's.
 func (r *Reading) NamesColumn(field source.Field) bool {

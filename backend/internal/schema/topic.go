@@ -90,7 +90,9 @@ func (t topic) isText(field source.Field) bool {
 	return !t.IsMeasure(field) && !t.Keys.IsIdentifier(field) && !t.isDate(field)
 }
 
-func (t topic) isDate(field source.Field) bool { return t.Profile.Column(field).Dates.SQL("x") != "" }
+func (t topic) isDate(field source.Field) bool {
+	return t.Profile.Column(field).Dates.SQL(t.Dialect, "x") != ""
+}
 
 // isGrouping reports whether rows may sensibly be grouped by a column.
 func (t topic) isGrouping(field source.Field) bool {

@@ -8,7 +8,6 @@ import (
 	"unicode/utf8"
 
 	"sqlqueryagent/backend/internal/agent"
-	"sqlqueryagent/backend/internal/audit"
 	"sqlqueryagent/backend/internal/config"
 	"sqlqueryagent/backend/internal/privacy"
 	"sqlqueryagent/backend/internal/problem"
@@ -33,12 +32,16 @@ func (s *Service) Ask(ctx context.Context, run string, conversation *Conversatio
 
 func (s *Service) answer(ctx context.Context, run string, conversation *Conversation, question string, emit func(agent.Event)) (answer *agent.Answer, err error) {
 	defer Recover(&err)
-	asking, err := s.prepare(ctx, conversation, question)
-	if err != nil {
-		return nil, err
+	answer, policy := conversation.database.compare(ctx, question, emit)
+	if answer == nil {
+		asking, err := s.prepare(ctx, conversation, question)
+		if err != nil {
+			return nil, err
+		}
+		answer, policy = asking.ask(ctx, emit), asking.policy
 	}
-	if answer = asking.ask(ctx, emit); answer.Status != agent.Failed {
-		conversation.add(Recap{answer.Turn(question), run, asking.policy})
+	if answer.Status != agent.Failed {
+		conversation.add(Recap{answer.Turn(question), run, policy})
 	}
 	return answer, nil
 }
@@ -62,11 +65,8 @@ func (s *Service) prepare(ctx context.Context, conversation *Conversation, quest
 		return nil, problem.New(problem.BadInput, "The question is longer than %s characters. Shorten it and ask again.", words.Number(maxQuestionLength))
 	}
 	database := conversation.database
-	policy, seen, err := database.visible(ctx)
-	if err != nil {
-		return nil, err
-	}
-	runner, err := database.runner(ctx, seen.source, seen.profiler.Current(ctx))
+	log := database.auditLog()
+	policy, runner, err := database.sharedRunner(ctx, log)
 	if err != nil {
 		return nil, err
 	}
@@ -78,10 +78,7 @@ func (s *Service) prepare(ctx context.Context, conversation *Conversation, quest
 		return nil, err
 	}
 	extras, settings := s.config.Extras(), s.config.Limits()
-	log := audit.Log{Path: extras.AuditLog, Provider: string(model.endpoint.Provider), Model: model.endpoint.Model, Database: database.path}
-	if err := log.Check(); err != nil {
-		return nil, err
-	}
+	log.Provider, log.Model = string(model.endpoint.Provider), model.endpoint.Model
 	runner.Record, runner.DryRun = log.Record, extras.DryRun
 
 	limits := agent.DefaultLimits()
@@ -94,7 +91,7 @@ func (s *Service) prepare(ctx context.Context, conversation *Conversation, quest
 			Mode: agent.Mode(settings.Mode), Limits: limits, Share: policy.Share.Tag(), Knowledge: known,
 		},
 		model: model, policy: policy, unread: unread, tracer: s.tracer,
-		traced: tracing.Run{Database: database.path, MaxRows: settings.MaxRows, Conversation: conversation.id, Turn: count + 1, Share: policy.Share.Tag()},
+		traced: tracing.Run{Database: database.Location, MaxRows: settings.MaxRows, Conversation: conversation.id, Turn: count + 1, Share: policy.Share.Tag()},
 	}, nil
 }
 

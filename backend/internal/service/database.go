@@ -2,16 +2,10 @@ package service
 
 import (
 	"context"
-	"crypto/sha256"
-	"errors"
-	"fmt"
-	"os"
-	"path/filepath"
 	"strconv"
 	"sync"
 	"time"
 
-	"sqlqueryagent/backend/internal/audit"
 	"sqlqueryagent/backend/internal/knowledge"
 	"sqlqueryagent/backend/internal/privacy"
 	"sqlqueryagent/backend/internal/problem"
@@ -19,7 +13,7 @@ import (
 	"sqlqueryagent/backend/internal/query"
 	"sqlqueryagent/backend/internal/schema"
 	"sqlqueryagent/backend/internal/source"
-	"sqlqueryagent/backend/internal/source/sqlite"
+	"sqlqueryagent/backend/internal/source/imported"
 )
 
 // countTimeout is short because a count holds a lock that the file's owner may be waiting for.
@@ -27,10 +21,18 @@ const countTimeout = 3 * time.Second
 
 // Database is an open database. It is safe for concurrent use.
 type Database struct {
+	// Location is an absolute path, or a server's URL without its password.
+	Location string
+	Kind     Kind
+	// Caution says that a server's account could write, or is empty.
+	Caution string
+
 	service *Service
-	path    string
-	// source hides nothing, and is for what the user alone sees.
-	source source.Source
+	// source hides nothing, and is for what the user alone sees. without opens one that hides some columns.
+	source  source.Source
+	without func(ctx context.Context, hidden []source.ColumnName) (source.Source, error)
+	// sheets is nil unless some tables come from spreadsheets.
+	sheets *imported.Set
 	place  knowledge.Place
 
 	mu      sync.Mutex
@@ -38,46 +40,12 @@ type Database struct {
 	view    *view
 }
 
-// Where a database's first note goes.
-const (
-	InOwnFolder    = false
-	BesideDatabase = true
-)
-
-// Open opens a database for reading. The caller closes it.
-func (s *Service) Open(ctx context.Context, path string, besideIt bool) (*Database, error) {
-	src, err := sqlite.Open(ctx, path, s.ScratchDir())
-	if err != nil {
-		return nil, err
+// Remarks are the ImportNotes and the Caution.
+func (d *Database) Remarks() []string {
+	if d.Caution == "" {
+		return d.ImportNotes()
 	}
-	path, _ = filepath.Abs(path)
-	extras := s.config.Extras()
-	d := &Database{
-		service: s, path: path, source: src, flagged: privacy.Policy{Share: extras.Share},
-		place: knowledge.Place{Named: extras.MemoryFile, Database: path, Own: s.ownFolder(path), Beside: besideIt},
-	}
-	d.flagged.Hidden, err = d.columnsNamed(ctx, extras.Hide)
-	if isSameFile(path, extras.MemoryFile) || isSameFile(path, extras.AuditLog) {
-		err = problem.New(problem.BadSetting, "The notes or the audit log would be written into the database itself. Name another file for them.")
-	}
-	if err != nil {
-		return nil, errors.Join(err, src.Close())
-	}
-	return d, nil
-}
-
-// ownFolder is the same for every link to one file.
-func (s *Service) ownFolder(path string) string {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
-	return filepath.Join(s.config.DataDir(), "databases", fmt.Sprintf("%.40s-%.6x", filepath.Base(path), sha256.Sum256([]byte(path))))
-}
-
-func isSameFile(a, b string) bool {
-	first, errA := os.Stat(a)
-	second, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(first, second)
+	return []string{d.Caution}
 }
 
 // Close ends the database's queries.
@@ -127,7 +95,7 @@ func (d *Database) Query(ctx context.Context, sql string, whole bool) (*query.Ou
 	if err != nil {
 		return nil, err
 	}
-	if runner.Record = (audit.Log{Path: d.service.config.Extras().AuditLog, Database: d.path}).Record; whole {
+	if runner.Record = d.auditLog().Record; whole {
 		return runner.Run(ctx, sql, "")
 	}
 	return runner.Peek(ctx, sql)
@@ -141,11 +109,14 @@ func (d *Database) Rows(ctx context.Context, sql string, limit int) ([][]source.
 // Feed runs a statement with no checks each time that it is called. It is for what the user alone sees.
 func (d *Database) Feed(sql string) source.Feed { return source.QueryFeed(d.source, sql) }
 
-// CountRows counts a table's rows, and gives up if that is slow.
-func (d *Database) CountRows(ctx context.Context, table string) (int64, error) {
+// CountRows counts a table's rows, and gives up if that is slow or would burden a server.
+func (d *Database) CountRows(ctx context.Context, table *source.Table) (int64, error) {
+	if table.Costly {
+		return 0, problem.New(problem.OutOfTime, "Counting these rows would burden the server. Ask how many there are.")
+	}
 	ctx, cancel := context.WithTimeout(ctx, countTimeout)
 	defer cancel()
-	rows, err := d.Rows(ctx, "SELECT count(*) FROM "+d.source.Dialect().QuoteName(table), 1)
+	rows, err := d.Rows(ctx, "SELECT count(*) FROM "+d.source.Dialect().QuoteTable(table), 1)
 	if err != nil {
 		return 0, err
 	}

@@ -6,9 +6,12 @@ import (
 	"io/fs"
 	"os"
 	"slices"
+	"strings"
 
 	"sqlqueryagent/backend/internal/knowledge"
 	"sqlqueryagent/backend/internal/privacy"
+	"sqlqueryagent/backend/internal/sheet"
+	"sqlqueryagent/backend/internal/source"
 )
 
 // Folder is the app's own for this database's notes and privacy choices.
@@ -34,6 +37,16 @@ func (d *Database) Inherit(legacy Legacy) error {
 	own, err := privacy.Load(policyFile(d.place))
 	if err != nil {
 		return err
+	}
+	// A spreadsheet's table is named after its file, and so has another name than the earlier one's.
+	for _, hidden := range legacy.Policy.Hidden {
+		for _, file := range d.Plan() {
+			for _, table := range file.Tables {
+				if d.Kind == Spreadsheet && slices.ContainsFunc(table.Columns, func(c sheet.Column) bool { return strings.EqualFold(c.Name, hidden.Column) }) {
+					own.Hidden = append(own.Hidden, source.ColumnName{Table: table.Name, Column: hidden.Column})
+				}
+			}
+		}
 	}
 	if own.Hidden = slices.Concat(own.Hidden, legacy.Policy.Hidden); legacy.Policy.Share.Tag() < own.Share.Tag() {
 		own.Share = legacy.Policy.Share

@@ -7,12 +7,13 @@ import (
 	"slices"
 	"strings"
 
+	"sqlqueryagent/backend/internal/audit"
 	"sqlqueryagent/backend/internal/knowledge"
 	"sqlqueryagent/backend/internal/privacy"
 	"sqlqueryagent/backend/internal/problem"
 	"sqlqueryagent/backend/internal/profile"
+	"sqlqueryagent/backend/internal/query"
 	"sqlqueryagent/backend/internal/source"
-	"sqlqueryagent/backend/internal/source/sqlite"
 )
 
 // view is a database as a model sees it: opened, and profiled, without the hidden columns.
@@ -62,9 +63,9 @@ func (d *Database) visible(ctx context.Context) (privacy.Policy, *view, error) {
 	if d.view != nil && slices.Equal(d.view.hidden, policy.Hidden) {
 		return policy, d.view, nil
 	}
-	src, name := d.source, d.path
+	src, name := d.source, d.Location
 	if len(policy.Hidden) > 0 {
-		if src, err = sqlite.Open(ctx, d.path, d.service.ScratchDir(), policy.Hidden...); err != nil {
+		if src, err = d.without(ctx, policy.Hidden); err != nil {
 			return policy, nil, err
 		}
 		name += fmt.Sprintf("%q", policy.Hidden)
@@ -72,6 +73,24 @@ func (d *Database) visible(ctx context.Context) (privacy.Policy, *view, error) {
 	d.closeView()
 	d.view = &view{policy.Hidden, src, profile.NewProfiler(src, filepath.Join(d.service.config.CacheDir(), "profiles"), name)}
 	return policy, d.view, nil
+}
+
+// sharedRunner tries statements on what a model may see, and records them in a log that is known to work.
+func (d *Database) sharedRunner(ctx context.Context, log audit.Log) (privacy.Policy, *query.Runner, error) {
+	policy, seen, err := d.visible(ctx)
+	if err != nil {
+		return policy, nil, err
+	}
+	runner, err := d.runner(ctx, seen.source, seen.profiler.Current(ctx))
+	if err != nil {
+		return policy, nil, err
+	}
+	runner.Record = log.Record
+	return policy, runner, log.Check()
+}
+
+func (d *Database) auditLog() audit.Log {
+	return audit.Log{Path: d.service.config.Extras().AuditLog, Database: d.Location}
 }
 
 // closeView needs d.mu held.

@@ -5,7 +5,7 @@ import (
 	"iter"
 
 	"sqlqueryagent/backend/internal/agent"
-	"sqlqueryagent/backend/internal/audit"
+	"sqlqueryagent/backend/internal/compare"
 	"sqlqueryagent/backend/internal/privacy"
 )
 
@@ -29,14 +29,25 @@ func (d *Database) Restate(ctx context.Context, question, sql string) *agent.Ans
 
 // restate keeps to the hidden columns, since a model may be told of the result.
 func (d *Database) restate(ctx context.Context, question, sql string, emit func(agent.Event)) (*agent.Answer, privacy.Policy) {
-	policy, seen, err := d.visible(ctx)
+	policy, runner, err := d.sharedRunner(ctx, d.auditLog())
 	if err != nil {
 		return agent.Failure(err), policy
 	}
-	runner, err := d.runner(ctx, seen.source, seen.profiler.Current(ctx))
-	if err != nil {
-		return agent.Failure(err), policy
-	}
-	runner.Record = audit.Log{Path: d.service.config.Extras().AuditLog, Database: d.path}.Record
 	return agent.Restate(ctx, runner, question, sql, emit), policy
+}
+
+// compare returns nil unless the question asks to compare two tables of a SQLite database.
+func (d *Database) compare(ctx context.Context, question string, emit func(agent.Event)) (*agent.Answer, privacy.Policy) {
+	if !compare.MayAsk(question) || !d.Kind.TakesSpreadsheets() {
+		return nil, privacy.Policy{}
+	}
+	policy, runner, err := d.sharedRunner(ctx, d.auditLog())
+	if err != nil {
+		return agent.Failure(err), policy
+	}
+	request, asked := compare.Read(question, runner.Schema.Readable(), d.ImportedTables())
+	if runner.DryRun = d.service.config.Extras().DryRun; !asked {
+		return nil, policy
+	}
+	return agent.Compare(ctx, runner, question, request, emit), policy
 }

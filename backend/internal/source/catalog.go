@@ -1,6 +1,9 @@
 package source
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Catalog lists a database's tables and views, by name.
 type Catalog struct {
@@ -9,12 +12,27 @@ type Catalog struct {
 
 // Table is a table or a view.
 type Table struct {
+	// Name is schema.table for one that a query cannot reach by its bare name.
 	Name        string       `json:"name"`
+	Schema      string       `json:"schema,omitempty"`
+	Comment     string       `json:"comment,omitempty"`
 	View        bool         `json:"view"`
 	Columns     []Column     `json:"columns"`
 	ForeignKeys []ForeignKey `json:"foreign_keys"`
 	// Error says why the table cannot be read; it is empty when it can.
 	Error string `json:"error"`
+	// Basis is SQL that names all that a view reads, on engines other than SQLite, where the account may know it.
+	Basis string `json:"basis,omitempty"`
+	// Costly marks a table on a server that is not to be read whole unless a question calls for it.
+	Costly bool `json:"costly,omitempty"`
+}
+
+// Bare is the table's name without its schema.
+func (t *Table) Bare() string {
+	if t.Schema == "" {
+		return t.Name
+	}
+	return strings.TrimPrefix(t.Name, t.Schema+".")
 }
 
 // Column is a column as it was declared.
@@ -22,8 +40,30 @@ type Column struct {
 	Name string `json:"name"`
 	Type string `json:"type"`
 	// PrimaryKey is true for each column of the table's primary key.
-	PrimaryKey bool `json:"primary_key"`
-	NotNull    bool `json:"not_null"`
+	PrimaryKey bool   `json:"primary_key"`
+	NotNull    bool   `json:"not_null"`
+	Comment    string `json:"comment,omitempty"`
+	// Generated is set for a column that is worked out from others, on engines other than SQLite.
+	Generated bool `json:"generated,omitempty"`
+}
+
+func (c *Column) hasType(parts ...string) bool {
+	declared := strings.ToUpper(c.Type)
+	isComposite := strings.HasSuffix(declared, "]") || strings.HasPrefix(declared, "ARRAY") ||
+		strings.HasPrefix(declared, "MAP") || strings.HasPrefix(declared, "ROW") || strings.HasPrefix(declared, "STRUCT")
+	name, _, _ := strings.Cut(declared, "(")
+	return !isComposite && slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(name, part) })
+}
+
+// MayHoldText reports whether the column is declared as text, or not at all.
+func (c *Column) MayHoldText() bool { return c.Type == "" || c.hasType("CHAR", "TEXT") }
+
+// IsDate reports whether the column is declared as a date, with or without a time.
+func (c *Column) IsDate() bool { return c.hasType("DATE", "TIMESTAMP") }
+
+// IsBulky reports whether the column's type is one of files or documents.
+func (c *Column) IsBulky() bool {
+	return c.hasType("BLOB", "BYTEA", "BINARY", "JSON", "XML", "GEOMETRY", "VECTOR")
 }
 
 // ColumnName names a column of a table.
@@ -46,6 +86,19 @@ func (c *Catalog) Table(name string) *Table {
 		if strings.EqualFold(c.Tables[i].Name, name) {
 			return &c.Tables[i]
 		}
+	}
+	return nil
+}
+
+// In finds a table as a query names it, with a schema or with none. It returns nil if there is no such table.
+func (c *Catalog) In(schema, name string) *Table {
+	if schema != "" {
+		if table := c.Table(schema + "." + name); table != nil {
+			return table
+		}
+	}
+	if table := c.Table(name); table != nil && (schema == "" || table.Schema == "" || strings.EqualFold(table.Schema, schema)) {
+		return table
 	}
 	return nil
 }

@@ -28,17 +28,6 @@ type Source interface {
 	Close() error
 }
 
-// Dialect describes an engine's SQL.
-type Dialect struct {
-	Name string
-	// Tips are the sentences about this dialect that a model needs.
-	Tips string
-	// RowID names the integer by which a table's rows can be found quickly, where the engine has one.
-	RowID string
-	// QuoteName returns a table or column name as a query must spell it: bare where that is safe.
-	QuoteName func(name string) string
-}
-
 // Sink receives a result.
 type Sink interface {
 	// Begin is called once, before any row, also for an empty result. Names may repeat.

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"encoding/json"
 	"math"
 	"strconv"
@@ -17,11 +18,23 @@ const (
 	Real
 	Text
 	Blob
+	// Decimal is a fraction whose every digit counts. A Real's last digits may be noise.
+	Decimal
+	Boolean
 )
 
-var kindNames = [...]string{"null", "integer", "real", "text", "blob"}
+var kindNames = [...]string{"null", "integer", "real", "text", "blob", "decimal", "boolean"}
 
 func (k Kind) String() string { return kindNames[k] }
+
+// IsKnown reports whether k is one of the kinds.
+func (k Kind) IsKnown() bool { return int(k) < len(kindNames) }
+
+// IsNumber reports whether k is Integer, Real or Decimal.
+func (k Kind) IsNumber() bool { return k == Integer || k.IsFraction() }
+
+// IsFraction reports whether k is Real or Decimal.
+func (k Kind) IsFraction() bool { return k == Real || k == Decimal }
 
 // Value is one cell, from the engine to the screen, the terminal and the model.
 // Text is always valid UTF-8 and exact: a number's digits, a date as it was
@@ -46,6 +59,32 @@ func RealValue(f float64) Value {
 	return Value{Real, strconv.FormatFloat(f, 'f', -1, 64)}
 }
 
+// ExactValue reads the digits that an engine gives for a whole or decimal number. Anything else, such as NaN, is read as a Real.
+func ExactValue(digits string) Value {
+	whole, fraction, hasPoint := strings.Cut(strings.TrimPrefix(digits, "-"), ".")
+	if digits == "" || strings.Trim(whole+fraction, "0123456789") != "" {
+		return ApproximateValue(digits)
+	}
+	// JSON allows neither .5 nor 007.
+	digits = digits[:strings.Count(digits[:1], "-")] + cmp.Or(strings.TrimLeft(whole, "0"), "0")
+	if !hasPoint || fraction == "" {
+		return Value{Integer, digits}
+	}
+	return Value{Decimal, digits + "." + fraction}
+}
+
+// ApproximateValue reads the text that an engine gives for a floating-point number.
+func ApproximateValue(text string) Value {
+	f, err := strconv.ParseFloat(text, 64)
+	if err != nil {
+		return TextValue(text)
+	}
+	return RealValue(f)
+}
+
+// BooleanValue is spelled true or false.
+func BooleanValue(b bool) Value { return Value{Boolean, strconv.FormatBool(b)} }
+
 // TextValue replaces invalid UTF-8 with U+FFFD.
 func TextValue(s string) Value { return Value{Text, strings.ToValidUTF8(s, "\uFFFD")} }
 
@@ -54,7 +93,7 @@ func BlobValue(size int) Value { return Value{Blob, strconv.Itoa(size)} }
 
 // Float returns a finite number's value, which is rounded for integers past 2^53.
 func (v Value) Float() (float64, bool) {
-	if v.Kind != Integer && v.Kind != Real {
+	if !v.Kind.IsNumber() {
 		return 0, false
 	}
 	f, err := strconv.ParseFloat(v.Text, 64)
@@ -79,9 +118,9 @@ func (v Value) String() string {
 }
 
 // MarshalJSON gives the form that scripts read: null, a number with its exact
-// digits, a string (also for Infinity and NaN) or {"bytes": n}.
+// digits, a boolean, a string (also for Infinity and NaN) or {"bytes": n}.
 func (v Value) MarshalJSON() ([]byte, error) {
-	if _, finite := v.Float(); finite {
+	if _, finite := v.Float(); finite || v.Kind == Boolean {
 		return []byte(v.Text), nil
 	}
 	switch v.Kind {

@@ -1,4 +1,4 @@
-// Package sqltoken splits SQL into tokens where SQLite would.
+// Package sqltoken splits SQL into tokens where an engine would.
 package sqltoken
 
 import (
@@ -40,6 +40,9 @@ func (t Token) Unquoted() string {
 	case "'", `"`, "`":
 		return strings.ReplaceAll(strings.TrimSuffix(t.Text[1:], quote), quote+quote, quote)
 	case "[":
+		if t.Kind == Symbol {
+			break
+		}
 		return strings.TrimSuffix(t.Text[1:], "]")
 	}
 	return t.Text
@@ -48,11 +51,17 @@ func (t Token) Unquoted() string {
 // Quote spells text as a string literal.
 func Quote(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }
 
+// All is SQLite.All.
+func All(sql string) iter.Seq[Token] { return SQLite.All(sql) }
+
 // All yields the tokens of sql, without spaces and comments.
-func All(sql string) iter.Seq[Token] {
+func (syntax Syntax) All(sql string) iter.Seq[Token] {
 	return func(yield func(Token) bool) {
 		for offset := 0; offset < len(sql); {
-			kind, size := scan(sql[offset:])
+			kind, size := syntax.scanOwn(sql[offset:])
+			if size == 0 {
+				kind, size = scan(sql[offset:])
+			}
 			if kind != blank && !yield(Token{kind, sql[offset : offset+size], offset}) {
 				return
 			}

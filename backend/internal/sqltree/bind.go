@@ -31,23 +31,27 @@ func (b binder) query(q *Query, outer *Select, visible []*CTE) {
 
 func (b binder) relation(r *Relation, visible []*CTE) {
 	if r.Query != nil {
-		b.query(r.Query, r.Select.Outer, visible)
+		outer := r.Select.Outer
+		if r.Lateral { // it sees the relations before it
+			outer = &Select{Query: r.Select.Query, From: r.Select.From[:slices.Index(r.Select.From, r)], Outer: outer}
+		}
+		b.query(r.Query, outer, visible)
 		return
 	}
 	for _, cte := range slices.Backward(visible) {
-		if !sameName(cte.Name, r.Name) {
+		if !sameName(cte.Name, r.Name) || r.Schema != "" {
 			continue
 		}
 		// A CTE's use of itself is left opaque, so that following a column always ends.
 		if !cte.Holds(r.Span) {
 			r.CTE, r.Query = cte, cte.Query
 		} else {
-			r.Arguments = []*Expr{}
+			r.Arguments, r.Recursive = []*Expr{}, cte.Recursive && !cte.Query.Selects[0].Holds(r.Span)
 		}
 		return
 	}
-	if r.Arguments == nil {
-		r.Table = b.catalog.Table(r.Name)
+	if r.Arguments == nil && r.Renamed == nil {
+		r.Table = b.catalog.In(r.Schema, r.Name)
 	}
 }
 
@@ -134,8 +138,12 @@ func (r *Relation) output(name string, searched map[*Query]bool) *Expr {
 	}
 	searched[r.Query] = true
 	s := r.Query.Selects[0]
-	if r.CTE != nil && r.CTE.Columns != nil {
-		at := slices.IndexFunc(r.CTE.Columns, func(column string) bool { return sameName(column, name) })
+	names := r.Renamed
+	if names == nil && r.CTE != nil {
+		names = r.CTE.Columns
+	}
+	if names != nil {
+		at := slices.IndexFunc(names, func(column string) bool { return sameName(column, name) })
 		if at < 0 || at >= len(s.Items) {
 			return nil
 		}

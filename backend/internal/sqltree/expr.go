@@ -68,7 +68,9 @@ func (e *Expr) IsAggregate() bool {
 	}
 	return e.Is("MIN", "MAX") && len(e.Args) == 1 || e.Is("COUNT", "SUM", "TOTAL", "AVG", "GROUP_CONCAT", "STRING_AGG",
 		"JSON_GROUP_ARRAY", "JSON_GROUP_OBJECT", "MEDIAN", "PERCENTILE", "PERCENTILE_CONT", "PERCENTILE_DISC",
-		"STDDEV", "STDDEV_SAMP", "STDDEV_POP", "VARIANCE", "VAR_SAMP", "VAR_POP")
+		"STDDEV", "STDDEV_SAMP", "STDDEV_POP", "VARIANCE", "VAR_SAMP", "VAR_POP",
+		"ARRAY_AGG", "LIST", "LISTAGG", "JSON_AGG", "JSONB_AGG", "JSON_ARRAYAGG", "BOOL_AND", "BOOL_OR", "ANY_VALUE", "ARBITRARY", "MODE", "CORR",
+		"COUNT_IF", "MAX_BY", "MIN_BY", "ARG_MAX", "ARG_MIN", "QUANTILE_CONT", "QUANTILE_DISC", "APPROX_PERCENTILE", "APPROX_DISTINCT")
 }
 
 // HasAggregate reports whether e or a part of it is an aggregate.
@@ -173,6 +175,7 @@ func (s *Select) All() iter.Seq[*Expr] {
 		roots = append(append(roots, relation.Arguments...), relation.On)
 	}
 	roots = append(append(append(roots, s.Where), s.GroupBy...), s.Having)
+	roots = append(roots, s.others...)
 	for _, order := range s.Ordering() {
 		roots = append(roots, order.Expr)
 	}

@@ -17,9 +17,9 @@ const (
 
 // Parse reads one SELECT, WITH or VALUES statement and binds its names to the
 // catalogue. Names that it does not find there are left unbound.
-func Parse(sql string, catalog *source.Catalog) (tree *Tree, err error) {
-	p := &parser{tree: &Tree{SQL: sql}}
-	for token := range sqltoken.All(sql) {
+func Parse(sql string, catalog *source.Catalog, dialect source.Dialect) (tree *Tree, err error) {
+	p := &parser{tree: &Tree{SQL: sql, Dialect: dialect}, typed: dialect.Typed}
+	for token := range dialect.Syntax.All(sql) {
 		if p.tokens = append(p.tokens, token); len(p.tokens) > maxTokens {
 			return nil, errors.New("the query is too long")
 		}
@@ -51,6 +51,8 @@ type parser struct {
 	tokens []sqltoken.Token
 	at     int
 	depth  int
+	// typed allows the forms that SQLite lacks.
+	typed bool
 }
 
 func (p *parser) fail() {
@@ -141,7 +143,8 @@ func (p *parser) names() []string {
 
 func (p *parser) alias() string {
 	token := p.peek(0)
-	beginsClause := token.Is("LEFT", "RIGHT", "FULL", "INNER", "CROSS", "NATURAL", "INDEXED") || token.Is("WINDOW") && p.peek(2).Is("AS")
+	beginsClause := token.Is("LEFT", "RIGHT", "FULL", "INNER", "CROSS", "NATURAL", "INDEXED") || token.Is("WINDOW") && p.peek(2).Is("AS") ||
+		p.typed && token.Is("OFFSET", "FETCH", "QUALIFY", "WITH")
 	if p.accept("AS") || isName(token) && !beginsClause || isString(token) {
 		return p.name()
 	}
@@ -160,18 +163,24 @@ func (p *parser) query() *Query {
 	q.Selects = []*Select{p.selectCore(q)}
 	for p.peek(0).Is("UNION", "INTERSECT", "EXCEPT") {
 		operator := strings.ToUpper(p.next().Text)
-		if p.accept("ALL") {
+		if !p.accept("DISTINCT") && p.accept("ALL") {
 			operator += " ALL"
 		}
 		q.Operators, q.Selects = append(q.Operators, operator), append(q.Selects, p.selectCore(q))
 	}
 	q.OrderBy = p.orderBy()
-	if limit := p.start(); p.accept("LIMIT") {
+	limit := p.start()
+	if p.typed {
+		p.standardLimit(q)
+	}
+	if p.accept("LIMIT") {
 		if q.Limit = p.expr(); p.accept("OFFSET") {
 			q.Offset = p.expr()
 		} else if p.accept(",") {
 			q.Offset, q.Limit = q.Limit, p.expr()
 		}
+	}
+	if p.start() > limit {
 		q.LimitSpan = p.from(limit)
 	}
 	q.Span = p.from(start)
@@ -223,6 +232,9 @@ func (p *parser) selectCore(q *Query) *Select {
 	}
 	p.expect("SELECT")
 	s.Distinct = !p.accept("ALL") && p.accept("DISTINCT")
+	if s.Distinct && p.accept("ON") {
+		s.others = p.arguments()
+	}
 	s.Items = commaList(p, p.item)
 	if p.accept("FROM") {
 		from := p.start()
@@ -232,14 +244,20 @@ func (p *parser) selectCore(q *Query) *Select {
 	if p.accept("WHERE") {
 		s.Where = p.expr()
 	}
-	if p.accept("GROUP", "BY") {
+	if p.typed && p.accept("GROUP", "BY", "ALL") {
+		s.GroupBy = groupByAll(s)
+	} else if p.accept("GROUP", "BY") {
 		s.GroupBy = commaList(p, p.expr)
+		p.accept("WITH", "ROLLUP")
 	}
 	if p.accept("HAVING") {
 		s.Having = p.expr()
 	}
 	if p.accept("WINDOW") {
 		commaList(p, func() []*Expr { p.name(); p.expect("AS"); return p.window() })
+	}
+	if p.typed && p.accept("QUALIFY") {
+		s.others = append(s.others, p.expr())
 	}
 	s.Span = p.from(start)
 	return s
@@ -306,18 +324,21 @@ func (p *parser) joinOperator() (join JoinKind, natural, found bool) {
 
 func (p *parser) relation(s *Select) *Relation {
 	r, start := &Relation{Select: s}, p.start()
-	if p.peek(0).Is("(") {
+	if r.Lateral = p.typed && p.accept("LATERAL"); p.peek(0).Is("(") {
 		r.Query = p.subquery()
 	} else {
-		if r.Name = p.name(); p.accept(".") {
-			r.Name = p.name()
+		for r.Name = p.name(); p.accept("."); {
+			r.Catalog, r.Schema, r.Name = r.Schema, r.Name, p.name()
 		}
 		if p.peek(0).Is("(") {
 			r.Arguments = append([]*Expr{}, p.arguments()...)
 		}
 	}
 	r.NameSpan = p.from(start)
-	r.Alias = p.alias()
+	p.accept("WITH", "ORDINALITY")
+	if r.Alias = p.alias(); p.typed && r.Alias != "" && p.peek(0).Is("(") {
+		r.Renamed = p.names()
+	}
 	if p.accept("INDEXED", "BY") {
 		p.name()
 	}

@@ -19,6 +19,7 @@ const (
 	concatLevel
 	collateLevel
 	signLevel
+	castLevel
 )
 
 var levels = map[string]int{
@@ -39,7 +40,7 @@ func (p *parser) above(level int) *Expr {
 	defer p.descend()()
 	start := p.start()
 	left := p.finish(p.operand(), start)
-	for levels[strings.ToUpper(p.peek(0).Text)] > level {
+	for p.level() > level {
 		left = p.finish(p.operation(left), start)
 	}
 	return left
@@ -58,10 +59,15 @@ func (p *parser) finish(e *Expr, start int) *Expr {
 }
 
 func (p *parser) operation(left *Expr) *Expr {
+	if p.typed {
+		if e := p.furtherOperation(left); e != nil {
+			return e
+		}
+	}
 	e := &Expr{Kind: Operator, Args: []*Expr{left}, Not: p.accept("NOT")}
-	token := p.next()
+	level, token := p.level(), p.next()
 	e.Text = strings.ToUpper(token.Text)
-	switch level := levels[e.Text]; e.Text {
+	switch e.Text {
 	case "ISNULL", "NOTNULL", "NULL":
 		e.Not, e.Text = e.Text != "ISNULL", "IS"
 		e.Args = append(e.Args, &Expr{Span: p.from(token.Offset), Kind: Constant, Text: "NULL"})
@@ -87,6 +93,9 @@ func (p *parser) operation(left *Expr) *Expr {
 		if level == 0 || e.Text == "NOT" {
 			p.fail()
 		}
+		if e.Text == "SIMILAR" {
+			p.expect("TO")
+		}
 		e.Text = strings.NewReplacer("==", "=", "!=", "<>").Replace(e.Text)
 		if e.Args = append(e.Args, p.above(level)); p.accept("ESCAPE") {
 			e.Args = append(e.Args, p.above(level))
@@ -96,6 +105,11 @@ func (p *parser) operation(left *Expr) *Expr {
 }
 
 func (p *parser) operand() *Expr {
+	if p.typed {
+		if e := p.furtherOperand(); e != nil {
+			return e
+		}
+	}
 	token := p.peek(0)
 	switch {
 	case token.Is("(") && p.atQuery(1):
@@ -130,6 +144,9 @@ func (p *parser) operand() *Expr {
 		return &Expr{Kind: Constant, Text: "BLOB"}
 	case isString(token) && !p.peek(1).Is("."):
 		return &Expr{Kind: String, Text: p.next().Unquoted()}
+	case token.Kind == sqltoken.Literal && strings.ContainsAny(token.Text[:1], "eE$"):
+		p.next()
+		return &Expr{Kind: Constant, Text: "ESCAPED"}
 	case token.Kind == sqltoken.Literal && !isString(token):
 		return &Expr{Kind: Number, Text: p.next().Text}
 	case isName(token) && p.peek(1).Is("("):
@@ -148,7 +165,7 @@ func negated(operand *Expr) *Expr {
 }
 
 func (p *parser) column() *Expr {
-	e := &Expr{Kind: Column, doubleQuoted: p.peek(0).Kind == sqltoken.DoubleQuoted}
+	e := &Expr{Kind: Column, doubleQuoted: !p.typed && p.peek(0).Kind == sqltoken.DoubleQuoted}
 	for e.Text = p.name(); p.accept("."); {
 		if p.accept("*") {
 			return &Expr{Kind: Star, Qualifier: e.Text}
@@ -176,7 +193,12 @@ func (p *parser) call() *Expr {
 		e.Args = commaList(p, p.expr)
 	}
 	e.Others = orderedBy(p.orderBy())
+	e.Args = append(e.Args, p.wordedArguments()...)
 	p.expect(")")
+	if p.accept("WITHIN", "GROUP", "(") {
+		e.Args = append(orderedBy(p.orderBy()), e.Args...)
+		p.expect(")")
+	}
 	if p.accept("FILTER", "(", "WHERE") {
 		e.Filter = p.expr()
 		p.expect(")")
@@ -226,11 +248,13 @@ func (p *parser) skipThroughClosing() {
 }
 
 func (p *parser) cast() *Expr {
-	e := &Expr{Kind: Cast, Args: []*Expr{p.expr()}}
+	operand := p.expr()
 	p.expect("AS")
-	e.Text = strings.ToUpper(p.name())
-	p.skipThroughClosing()
-	return e
+	name := strings.ToUpper(p.name())
+	if p.skipThroughClosing(); p.typed {
+		return castOf(operand, name)
+	}
+	return &Expr{Kind: Cast, Text: name, Args: []*Expr{operand}}
 }
 
 func (p *parser) caseBranches() *Expr {

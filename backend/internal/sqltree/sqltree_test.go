@@ -16,7 +16,7 @@ var catalog = &source.Catalog{Tables: []source.Table{
 
 func parse(t *testing.T, sql string) *sqltree.Tree {
 	t.Helper()
-	tree, err := sqltree.Parse(sql, catalog)
+	tree, err := sqltree.Parse(sql, catalog, source.Dialect{})
 	if err != nil {
 		t.Fatalf("%s: %v", sql, err)
 	}
@@ -105,7 +105,7 @@ func TestWhatIsRefused(t *testing.T) {
 		"", "DELETE FROM orders", "SELECT 1; SELECT 2", "SELECT a FROM", "SELECT (1",
 		"SELECT " + strings.Repeat("(", 5000), "SELECT 1" + strings.Repeat(" + 1", 5000), "SELECT 1" + strings.Repeat(", 1", 50_000),
 	} {
-		if _, err := sqltree.Parse(sql, catalog); err == nil {
+		if _, err := sqltree.Parse(sql, catalog, source.Dialect{}); err == nil {
 			t.Errorf("%.40s was accepted", sql)
 		}
 	}
@@ -126,7 +126,7 @@ func FuzzParse(f *testing.F) {
 	f.Add(`WITH RECURSIVE a(x) AS (VALUES (1) UNION ALL SELECT x + 1 FROM a) SELECT DISTINCT a.*, "q" n FROM a, json_each(x) j LIMIT 1, 2`)
 	f.Add(`SELECT sum(o.id) OVER w, CASE WHEN id NOT IN (SELECT 1) THEN x'00' END FROM orders o NATURAL LEFT JOIN customers WINDOW w AS () ORDER BY 1 DESC`)
 	f.Fuzz(func(t *testing.T, sql string) {
-		tree, err := sqltree.Parse(sql, catalog)
+		tree, err := sqltree.Parse(sql, catalog, source.Dialect{})
 		if err != nil {
 			return
 		}

@@ -17,8 +17,9 @@ func (s Span) Holds(other Span) bool { return s.Start <= other.Start && other.En
 
 // Tree is a parsed statement.
 type Tree struct {
-	SQL  string
-	Root *Query
+	SQL     string
+	Dialect source.Dialect
+	Root    *Query
 	// Selects lists every SELECT in the statement, at any depth.
 	Selects []*Select
 }
@@ -69,6 +70,9 @@ type Select struct {
 	Having   *Expr
 	// Outer is the select whose columns this one can see too, or nil.
 	Outer *Select
+
+	// others holds the terms of DISTINCT ON and QUALIFY.
+	others []*Expr
 }
 
 // Item is one entry of a select list.
@@ -102,11 +106,13 @@ const (
 type Relation struct {
 	// Span covers the table and its alias, and Clause also the JOIN before and the ON after.
 	Span
-	Clause   Span
-	Name     string
-	NameSpan Span
-	Alias    string
-	Select   *Select
+	Clause Span
+	// Catalog and Schema stand before Name, if at all.
+	Catalog, Schema string
+	Name            string
+	NameSpan        Span
+	Alias           string
+	Select          *Select
 
 	Table *source.Table
 	Query *Query
@@ -114,6 +120,11 @@ type Relation struct {
 	CTE *CTE
 	// Arguments is not nil for a table function.
 	Arguments []*Expr
+	// Renamed holds the names in "AS alias(a, b)", which replace those of the columns.
+	Renamed []string
+	Lateral bool
+	// Recursive marks a recursive CTE's use of itself.
+	Recursive bool
 
 	Join    JoinKind
 	On      *Expr

@@ -37,13 +37,12 @@ func Shared(t testing.TB, relative string) string {
 	return path
 }
 
+// startedIn is the package's folder, which a test may since have left.
+var startedIn, _ = os.Getwd()
+
 func repositoryRoot(t testing.TB) string {
 	t.Helper()
-	folder, err := os.Getwd()
-	if err != nil {
-		t.Fatal(err)
-	}
-	for {
+	for folder := startedIn; ; {
 		if _, err := os.Stat(filepath.Join(folder, "go.mod")); err == nil {
 			return folder
 		}

@@ -67,8 +67,12 @@ func (c *checker) setsApart(s *sqltree.Select, column *sqltree.Expr) bool {
 // tally counts a relation's rows that go into a select, for each value of an expression.
 func (c *checker) tally(s *sqltree.Select, r *sqltree.Relation, value string) [][]source.Value {
 	id := c.rowIdentity(r)
-	rows, _ := c.probe(maxStatuses+1, fmt.Sprintf("%sSELECT v, count(*) FROM (SELECT DISTINCT %s AS v, %s %s) AS counted WHERE v IS NOT NULL GROUP BY v ORDER BY 2 DESC, 1",
-		c.Tree.With(s.Query, id.edits), value, strings.Join(id.terms, ", "), c.input(s, id.edits)))
+	items := []string{value + " AS v"}
+	for i, term := range id.terms {
+		items = append(items, fmt.Sprintf("%s AS k%d", term, i))
+	}
+	rows, _ := c.probe(maxStatuses+1, fmt.Sprintf("%sSELECT v, count(*) FROM (SELECT DISTINCT %s %s) AS counted WHERE v IS NOT NULL GROUP BY v ORDER BY 2 DESC, 1",
+		c.Tree.With(s.Query, id.edits), strings.Join(items, ", "), c.input(s, id.edits)))
 	return rows
 }
 
@@ -100,7 +104,7 @@ func (c *checker) statuses(s *sqltree.Select, r *sqltree.Relation, field source.
 }
 
 func (c *checker) flagged(s *sqltree.Select, r *sqltree.Relation, field source.Field, sort string) {
-	isSet := fmt.Sprintf("CASE WHEN lower(CAST(%s AS TEXT)) NOT IN ('', '0', 'f', 'false', 'n', 'no') THEN 1 END", c.column(r, field.Column.Name))
+	isSet := fmt.Sprintf("CASE WHEN lower(CAST(%s AS %s)) NOT IN ('', '0', 'f', 'false', 'n', 'no') THEN 1 END", c.column(r, field.Column.Name), c.dialect.TextType)
 	if rows := c.tally(s, r, isSet); len(rows) > 0 {
 		c.caveat("Includes %s.", included(s, rows[0][1], sort, r))
 	}

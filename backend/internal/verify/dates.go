@@ -3,7 +3,6 @@ package verify
 import (
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 	"time"
 
@@ -31,6 +30,8 @@ func timeArguments(call *sqltree.Expr) []*sqltree.Expr {
 func (c *checker) dateLogic(s *sqltree.Select) {
 	for e := range s.All() {
 		switch {
+		case c.dialect.Typed && (isDateCall(e) || e.Is("YEAR", "MONTH", "QUARTER", "DATE_FORMAT")):
+			c.datesAsText(e)
 		case isDateCall(e):
 			c.unreadableDates(e)
 		case e.Is("SUBSTR", "SUBSTRING") && len(e.Args) == 3:
@@ -38,8 +39,10 @@ func (c *checker) dateLogic(s *sqltree.Select) {
 		case e.Is("-") && len(e.Args) == 2:
 			c.subtractedText(e)
 		case e.IsComparison(), e.Is("BETWEEN", "IN") && e.Query == nil:
-			c.formattedAgainstNumber(e)
-			c.dayAgainstOtherForm(e)
+			if !c.dialect.Typed {
+				c.formattedAgainstNumber(e)
+				c.dayAgainstOtherForm(e)
+			}
 			c.comparedDates(e)
 		}
 	}
@@ -53,14 +56,14 @@ func (c *checker) dateLogic(s *sqltree.Select) {
 // dateColumn returns the form of a stored column of dates, or the zero Form.
 func (c *checker) dateColumn(e *sqltree.Expr) (source.Field, dates.Form) {
 	field, ok := e.Origin()
-	if !ok || !dates.Suggested(field.Column) && !mayHoldText(field) {
+	if !ok || !dates.Suggested(field.Column) && !field.Column.MayHoldText() {
 		return field, dates.Form{}
 	}
 	return field, dates.Detect(c.sample(field), dates.Suggested(field.Column))
 }
 
 func (c *checker) asISO(column *sqltree.Expr, form dates.Form) []sqltree.Edit {
-	if iso := form.SQL(c.text(column)); iso != "" {
+	if iso := form.SQL(c.dialect, c.text(column)); iso != "" {
 		return replace(column, iso)
 	}
 	return nil
@@ -68,7 +71,7 @@ func (c *checker) asISO(column *sqltree.Expr, form dates.Form) []sqltree.Edit {
 
 func (c *checker) reportDateForm(field source.Field, form dates.Form, fix []sqltree.Edit) {
 	advice := fmt.Sprintf("%s holds dates as %s, such as %s.", c.qualified(field), form.Kind, sqltoken.Quote(form.Example))
-	if iso := form.SQL(c.quote(field.Column.Name)); iso != "" {
+	if iso := form.SQL(c.dialect, c.quote(field.Column.Name)); iso != "" {
 		advice += " " + iso + " gives YYYY-MM-DD."
 	}
 	c.report(Finding{
@@ -77,6 +80,20 @@ func (c *checker) reportDateForm(field source.Field, form dates.Form, fix []sqlt
 			plainName(field), form.Kind, words.Quoted(form.Example)),
 		Advice: advice, Fix: fix,
 	})
+}
+
+// isTypedDate reports whether the engine itself knows a column for dates.
+func (c *checker) isTypedDate(field source.Field) bool {
+	return c.dialect.Typed && field.Column.IsDate()
+}
+
+// datesAsText finds a date function on a column that stores its dates in a way of its own, where MySQL gives NULL or a wrong day.
+func (c *checker) datesAsText(call *sqltree.Expr) {
+	for _, argument := range call.Args {
+		if field, form := c.dateColumn(argument); form.Kind != "" && form.Kind != dates.ISO && form.Kind != dates.Compact {
+			c.reportDateForm(field, form, c.asISO(argument, form))
+		}
+	}
 }
 
 // unreadableDates tries a date function on the column's values.
@@ -134,13 +151,18 @@ func (c *checker) misplacedCut(call *sqltree.Expr) {
 
 func (c *checker) subtractedText(e *sqltree.Expr) {
 	field, later := c.dateColumn(e.Args[0])
-	if later.Kind == "" || later.Numeric() {
+	// Other engines subtract dates rightly, or refuse to.
+	cure := map[sqltoken.Syntax]string{
+		sqltoken.SQLite: "subtracts text. Use julianday() for a difference in days, and date() with a modifier to move a date.",
+		sqltoken.MySQL:  "subtracts digits. Use DATEDIFF() for a difference in days, and INTERVAL to move a date.",
+	}[c.dialect.Syntax]
+	if later.Kind == "" || later.Numeric() || cure == "" || e.Args[1].Is("INTERVAL") {
 		return
 	}
 	c.report(Finding{
 		Kind:    DateFormat,
 		Message: fmt.Sprintf("This does arithmetic on the %s as if it were a number, which uses only its first digits. The result is probably wrong.", plainName(field)),
-		Advice:  fmt.Sprintf("%s subtracts text. Use julianday() for a difference in days, and date() with a modifier to move a date.", c.Tree.Text(e.Span)),
+		Advice:  c.Tree.Text(e.Span) + " " + cure,
 	})
 }
 
@@ -183,128 +205,4 @@ func (c *checker) dayAgainstOtherForm(e *sqltree.Expr) {
 		}
 		c.report(finding)
 	}
-}
-
-// comparedDates writes a comparison of dates as it was surely meant, and counts the rows on which the two differ.
-func (c *checker) comparedDates(e *sqltree.Expr) {
-	column, operator, bounds := e.Args[0], e.Text, e.Args[1:]
-	if e.IsComparison() && len(column.Columns()) == 0 {
-		column, operator, bounds = bounds[0], strings.NewReplacer("<>", "<>", "<", ">", ">", "<").Replace(operator), e.Args[:1]
-	}
-	if column.Kind != sqltree.Column || len(bounds) == 0 || !slices.ContainsFunc(bounds, looksLikeDate) {
-		return
-	}
-	field, ok := column.Origin()
-	if !ok {
-		return
-	}
-	form := dates.Detect(c.sample(field), dates.Suggested(field.Column) || bounds[0].Kind != sqltree.Number)
-	if form.Kind == "" {
-		return
-	}
-	meant := func(name string) string { return c.meantComparison(name, form, operator, bounds) }
-	if meant("x") == "" {
-		if c.misfits(form, operator, bounds) {
-			c.reportDateForm(field, form, nil)
-		}
-		return
-	}
-	written, _, _ := c.stored(e)
-	negation := map[bool]string{true: "NOT "}[e.Not]
-	wrong := 0
-	if len(written) > 0 {
-		wrong = int(c.number("SELECT count(*) FROM %s WHERE (%s) <> (%s%s)", c.quote(field.Table.Name), written[0], negation, meant(c.quote(field.Column.Name))))
-	}
-	fix := replace(e, negation+meant(c.text(column)))
-	switch last := bounds[len(bounds)-1]; {
-	case wrong == 0:
-	case form.Kind == dates.ISO && last.Kind == sqltree.String && len(last.Text) == len(time.DateOnly) && isoPrefix.MatchString(last.Text):
-		c.report(Finding{
-			Kind: DateFormat,
-			Message: fmt.Sprintf("The %s has a time of day, which was not allowed for: %s on %s fell on the wrong side of the date filter.",
-				plainName(field), words.Count(wrong, thing(column.Definition().Relation)), last.Text),
-			Advice: fmt.Sprintf("%s has times, so it sorts after the bare date %s. Use %s.", c.qualified(field), sqltoken.Quote(last.Text), fix[0].Text),
-			Fix:    fix,
-		})
-	default:
-		c.reportDateForm(field, form, fix)
-	}
-}
-
-var startsLikeDate = regexp.MustCompile(`^(?:\d{4}$|\d{1,4}[-/.]\d|\d{7,})`)
-
-func looksLikeDate(e *sqltree.Expr) bool {
-	return e.IsLiteral() && startsLikeDate.MatchString(e.Text) && (e.Kind == sqltree.String || !strings.Contains(e.Text, ".")) || givesISO(e)
-}
-
-func givesISO(e *sqltree.Expr) bool {
-	return e.Is("DATE", "DATETIME") && len(e.Columns()) == 0 || e.Kind == sqltree.Constant && strings.HasPrefix(e.Text, "CURRENT_")
-}
-
-// misfits judges a comparison that cannot be rewritten: against a date in another form, or in an order that the text lacks.
-func (*checker) misfits(form dates.Form, operator string, bounds []*sqltree.Expr) bool {
-	if !form.Sorts() && operator != "=" && operator != "<>" && operator != "IN" {
-		return true
-	}
-	given := dates.Detect([]source.Value{source.TextValue(bounds[0].Text)}, true)
-	if givesISO(bounds[0]) {
-		given.Kind = dates.ISO
-	}
-	return given.Kind != "" && given.Kind != form.Kind && (form.Sorts() || given.Sorts()) && (form.Kind != dates.Mixed || given.Kind == dates.ISO)
-}
-
-// meantComparison compares as much of the column's ISO date as each bound gives. It is empty if that cannot be written.
-func (c *checker) meantComparison(column string, form dates.Form, operator string, bounds []*sqltree.Expr) string {
-	iso := form.SQL(column)
-	if form.Kind == dates.ISO {
-		iso = column
-	}
-	var parts []string
-	for i, bound := range bounds {
-		op := operator
-		switch {
-		case operator == "IN":
-			op = "="
-		case operator == "BETWEEN" && i == 0:
-			op = ">="
-		case operator == "BETWEEN":
-			op = "<="
-			// From the first of one month to the first of another means up to it.
-			if form.Timed && strings.HasSuffix(bound.Text, "-01") && strings.HasSuffix(bounds[0].Text, "-01") && bound.Text != bounds[0].Text && len(bound.Text) == len(time.DateOnly) {
-				return ""
-			}
-		}
-		text := bound.Text
-		if day, ok := boundDay(text, form); ok {
-			text = day.Format(time.DateOnly)
-		}
-		switch {
-		case iso == "":
-			return ""
-		case givesISO(bound) && form.Kind == dates.ISO && (op == ">" || op == ">=" || op == "<" || !bound.Is("DATE")):
-			parts = append(parts, fmt.Sprintf("%s %s %s", column, op, c.text(bound)))
-		case givesISO(bound):
-			parts = append(parts, fmt.Sprintf("substr(%s, 1, 10) %s date(%s)", iso, op, c.text(bound)))
-		case !bound.IsLiteral() || !isoPrefix.MatchString(text):
-			return ""
-		case len(text) > len(time.DateOnly) && form.Kind == dates.ISO:
-			parts = append(parts, fmt.Sprintf("datetime(substr(%s, 1, 19)) %s datetime(%s)", iso, op, sqltoken.Quote(text[:min(len(text), 19)])))
-		default:
-			text = text[:min(len(text), len(time.DateOnly))]
-			parts = append(parts, fmt.Sprintf("substr(%s, 1, %d) %s %s", iso, len(text), op, sqltoken.Quote(text)))
-		}
-	}
-	return "(" + strings.Join(parts, map[bool]string{true: " OR ", false: " AND "}[operator == "IN"]) + ")"
-}
-
-// boundDay reads a day that is written out other than as ISO. Where day and month could be either, the column decides.
-func boundDay(text string, column dates.Form) (time.Time, bool) {
-	given := dates.Detect([]source.Value{source.TextValue(text)}, len(text) == len("YYYYMMDD"))
-	if given.Kind == dates.EitherFirst && (column.Kind == dates.DayFirst || column.Kind == dates.MonthFirst) {
-		given.Kind = column.Kind
-	}
-	if given.Kind == dates.ISO || given.Timed {
-		return time.Time{}, false
-	}
-	return given.Day(text)
 }

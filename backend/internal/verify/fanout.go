@@ -66,7 +66,7 @@ func (c *checker) repeatedValues(s *sqltree.Select, total *sqltree.Expr, columns
 	}
 	matters := map[string]string{
 		// An average is only moved by uneven repeats. Counting one row's key is a way to count its matches.
-		"AVG": "least < most", "COUNT": "most > 1 AND things > 1",
+		"AVG": "fewest < most", "COUNT": "most > 1 AND things > 1",
 	}[total.Text]
 	most := c.repeats(s, total, id, cmp.Or(matters, "most > 1"))
 	if most > 1 {
@@ -197,8 +197,8 @@ func (c *checker) rowIdentity(r *sqltree.Relation) identity {
 	id := identity{owner: r}
 	var names []string
 	if r.Table != nil && !r.Table.View {
-		if names = r.Table.PrimaryKey(); len(names) == 0 && c.Source.Dialect().RowID != "" {
-			names = []string{c.Source.Dialect().RowID}
+		if names = r.Table.PrimaryKey(); len(names) == 0 && c.dialect.RowID != "" {
+			names = []string{c.dialect.RowID}
 		}
 	}
 	if r.Arguments != nil {
@@ -206,14 +206,26 @@ func (c *checker) rowIdentity(r *sqltree.Relation) identity {
 	}
 	if len(names) == 0 {
 		names = []string{c.newAlias()}
-		numbered := fmt.Sprintf("(SELECT *, row_number() OVER () AS %s FROM %s AS numbered) AS %s",
-			names[0], c.Tree.Text(r.NameSpan), c.quote(cmp.Or(r.Label(), names[0])))
+		numbered := fmt.Sprintf("(SELECT %s, row_number() OVER () AS %s FROM %s AS numbered) AS %s",
+			c.allColumns(r), names[0], c.Tree.Text(r.NameSpan), c.quote(cmp.Or(r.Label(), names[0])))
 		id.edits = []sqltree.Edit{{Span: r.Span, Text: numbered}}
 	}
 	for _, name := range names {
 		id.terms = append(id.terms, c.column(r, name))
 	}
 	return id
+}
+
+// allColumns names a stored table's columns, since * would take in those that are hidden.
+func (c *checker) allColumns(r *sqltree.Relation) string {
+	if r.Table == nil {
+		return "*"
+	}
+	var names []string
+	for _, column := range r.Table.Columns {
+		names = append(names, c.quote(column.Name))
+	}
+	return strings.Join(names, ", ")
 }
 
 // repeats gives the most times that one row goes into a total, among the groups for which that matters.
@@ -236,7 +248,7 @@ func (c *checker) repeats(s *sqltree.Select, total *sqltree.Expr, id identity, m
 		names = append(names, fmt.Sprint("g", i))
 		items, groups = items+", "+c.text(group)+" AS "+names[i+1], groups+c.text(group)+", "
 	}
-	return int(c.number(`%sSELECT max(most) FROM (SELECT max(n) AS most, min(n) AS least, count(*) AS things FROM
+	return int(c.number(`%sSELECT max(most) FROM (SELECT max(n) AS most, min(n) AS fewest, count(*) AS things FROM
 		(SELECT 1 AS one, count(*) AS n%s %s GROUP BY %s%s) AS each_row GROUP BY %s) AS each_group WHERE %s`,
 		c.Tree.With(s.Query, id.edits), items, c.input(s, id.edits, counts...), groups, strings.Join(id.terms, ", "), strings.Join(names, ", "), matters))
 }

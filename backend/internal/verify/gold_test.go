@@ -39,7 +39,7 @@ func open(t *testing.T, path string) database {
 
 func (d database) parse(sql string) *sqltree.Tree {
 	d.Helper()
-	tree, err := sqltree.Parse(sql, d.catalog)
+	tree, err := sqltree.Parse(sql, d.catalog, sqlite.Dialect())
 	if err != nil {
 		d.Fatalf("%s: %v", sql, err)
 	}

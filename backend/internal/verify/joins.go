@@ -134,7 +134,7 @@ func (c *checker) pointsAt(table *source.Table, key source.Field) bool {
 // overlap is the larger share of one column's values that the other holds. Where there is no evidence it is 1.
 func (c *checker) overlap(a, b source.Field) (share float64) {
 	for _, pair := range [][2]source.Field{{a, b}, {b, a}} {
-		rows, ok := c.probe(1, profile.OverlapSQL(c.Source.Dialect(), pair[0], pair[1]))
+		rows, ok := c.probe(1, profile.OverlapSQL(c.dialect, pair[0], pair[1]))
 		if !ok || rows[0][0].Kind == source.Null {
 			return 1
 		}
@@ -174,7 +174,7 @@ func (c *checker) unjoined(s *sqltree.Select) {
 		first := s.From[0]
 		deliberate := strings.Contains(strings.ToUpper(c.Tree.Text(r.Clause)), "CROSS") || first.Table == r.Table && (filtered(r) || filtered(first))
 		if slices.Contains(joined, r) || r.Table == nil || first.Table == nil || deliberate ||
-			c.number("SELECT 1 FROM %s LIMIT 1 OFFSET 1", c.quote(r.Table.Name)) == 0 {
+			c.number("SELECT count(*) FROM (SELECT 1 AS one FROM %s LIMIT 2) AS head", c.dialect.QuoteTable(r.Table)) < 2 {
 			continue
 		}
 		c.report(Finding{

@@ -11,12 +11,15 @@ import (
 
 // integerDivision runs the query again with exact division, and sees whether the result moves.
 func (c *checker) integerDivision(s *sqltree.Select) {
+	if c.dialect.Fraction == "" {
+		return
+	}
 	var fix []sqltree.Edit
 	var first *sqltree.Expr
 	deliberate := deliberateDivisions(s)
 	for e := range s.All() {
-		if e.Is("/") && !isFractional(e, 0) && !slices.ContainsFunc(deliberate, func(meant *sqltree.Expr) bool { return sqltree.Same(meant, e) }) {
-			if fix = append(fix, sqltree.Insert(e.Args[0].End, " * 1.0")); first == nil {
+		if e.Is("/") && !c.dividesExactly(e) && !slices.ContainsFunc(deliberate, func(meant *sqltree.Expr) bool { return sqltree.Same(meant, e) }) {
+			if fix = append(fix, sqltree.Insert(e.Args[0].End, " * "+c.dialect.Fraction)); first == nil {
 				first = e
 			}
 		}
@@ -25,10 +28,15 @@ func (c *checker) integerDivision(s *sqltree.Select) {
 		c.report(Finding{
 			Kind:    IntegerDivision,
 			Message: "A division here drops everything after the decimal point, so figures are rounded down.",
-			Advice:  fmt.Sprintf("%s divides whole numbers, and is rounded down. Multiply by 1.0 before dividing.", c.Tree.Text(first.Span)),
+			Advice:  fmt.Sprintf("%s divides whole numbers, and is rounded down. Multiply by %s before dividing.", c.Tree.Text(first.Span), c.dialect.Fraction),
 			Fix:     fix,
 		})
 	}
+}
+
+// dividesExactly saves the probe. A strict engine keeps only as many decimals as the operands have, so 1.0 is no cure there.
+func (c *checker) dividesExactly(division *sqltree.Expr) bool {
+	return !c.dialect.Strict && isFractional(division, 0)
 }
 
 // deliberateDivisions lists those that are meant to round down: into bands, dates or whole numbers.
@@ -102,10 +110,10 @@ func (c *checker) numbersAsText(s *sqltree.Select) {
 	}
 	for _, use := range uses {
 		field, ok := use.Origin()
-		if !ok || !mayHoldText(field) || c.Keys.IsIdentifier(field) || !c.summary(field).AsText {
+		if !ok || !field.Column.MayHoldText() || c.Keys.IsIdentifier(field) || !c.summary(field).AsText {
 			continue
 		}
-		fix := replace(use, "CAST("+c.text(use)+" AS REAL)")
+		fix := replace(use, "CAST("+c.text(use)+" AS "+c.dialect.RealType+")")
 		if !c.changesResult(fix...) {
 			continue
 		}
@@ -121,7 +129,28 @@ func (c *checker) numbersAsText(s *sqltree.Select) {
 	}
 }
 
-func mayHoldText(field source.Field) bool {
-	declared := strings.ToUpper(field.Column.Type)
-	return declared == "" || strings.Contains(declared, "CHAR") || strings.Contains(declared, "TEXT")
+// roundingNoise finds sums of binary fractions that are tested for equality, where 0.1 + 0.2 is not 0.3.
+func (c *checker) roundingNoise(s *sqltree.Select) {
+	if c.dialect.Typed { // such engines have exact decimals for money
+		return
+	}
+	isNoisy := func(e *sqltree.Expr) bool {
+		return e.Definition().Is("+", "-", "*", "SUM", "TOTAL") && isFractional(e, 0)
+	}
+	var fix []sqltree.Edit
+	for e := range s.All() {
+		if e.Is("=", "<>") && slices.ContainsFunc(e.Args, isNoisy) && !slices.ContainsFunc(e.Args, func(arg *sqltree.Expr) bool { return arg.Kind == sqltree.String }) {
+			for _, side := range e.Args {
+				fix = append(fix, sqltree.Insert(side.Start, "round("), sqltree.Insert(side.End, ", 6)"))
+			}
+		}
+	}
+	if len(fix) > 0 && c.changesResult(fix...) {
+		c.report(Finding{
+			Kind:    Rounding,
+			Message: "Some amounts that are equal were taken to differ, because of how computers round fractions. The result is probably wrong.",
+			Advice:  "Arithmetic on fractions is not exact. Round both sides, as in round(x, 6), before you compare them.",
+			Fix:     fix,
+		})
+	}
 }

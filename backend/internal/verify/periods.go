@@ -3,7 +3,6 @@ package verify
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"sqlqueryagent/backend/internal/dates"
@@ -21,23 +20,7 @@ const (
 )
 
 // periodOf returns the period into which a call puts a date.
-func periodOf(call *sqltree.Expr) period {
-	switch {
-	case call.Is("STRFTIME") && len(call.Args) > 1:
-		switch format := call.Args[0].Text; {
-		case strings.ContainsAny(strings.ReplaceAll(format, "%Y", ""), "deFHjJsuUVwW"):
-		case strings.Contains(format, "%m"):
-			return month
-		case strings.Contains(format, "%Y"):
-			return year
-		}
-	case call.Is("SUBSTR", "SUBSTRING") && len(call.Args) == 3 && call.Args[1].Text == "1":
-		return map[string]period{"4": year, "7": month}[call.Args[2].Text]
-	case call.Is("DATE", "DATETIME") && len(call.Args) > 1:
-		return map[string]period{"start of year": year, "start of month": month}[call.Args[len(call.Args)-1].Text]
-	}
-	return noPeriod
-}
+func periodOf(call *sqltree.Expr) period { return period(call.DatePart().Months) }
 
 func (p period) start(day time.Time) time.Time {
 	return time.Date(day.Year(), day.Month()-(day.Month()-1)%time.Month(p), 1, 0, 0, 0, 0, time.UTC)
@@ -72,7 +55,7 @@ func comparedPeriods(s *sqltree.Select) (finest period, column *sqltree.Expr) {
 			if p == noPeriod || len(columns) == 0 {
 				continue
 			}
-			hasYear = hasYear || !call.Is("STRFTIME") || strings.Contains(call.Args[0].Text, "%Y")
+			hasYear = hasYear || call.DatePart().HasYear
 			if p == month && term.Definition().Has(func(e *sqltree.Expr) bool { return e.Is("/") && e.Args[1].Text == "3" }) {
 				p = quarter
 			}
@@ -99,16 +82,16 @@ func (c *checker) partialPeriod(s *sqltree.Select) {
 		return
 	}
 	form := dates.Detect(c.sample(field), true)
-	if form.SQL("x") == "" {
+	if form.SQL(c.dialect, "x") == "" {
 		return
 	}
-	days := c.days("SELECT DISTINCT %s FROM %s ORDER BY 1 DESC LIMIT 800", form.SQL(c.quote(field.Column.Name)), c.quote(field.Table.Name))
+	days := c.days("SELECT DISTINCT %s FROM %s ORDER BY 1 DESC LIMIT 800", form.SQL(c.dialect, c.quote(field.Column.Name)), c.dialect.QuoteTable(field.Table))
 	if len(days) < 2 || !endsInside(days, p) {
 		return
 	}
 	// The filters may leave that period out, or leave nothing to compare it with.
 	reader := column.Relation.Select
-	iso := form.SQL(c.text(column))
+	iso := form.SQL(c.dialect, c.text(column))
 	if c.isCorrelated(reader, reader.FromSpan) {
 		return
 	}

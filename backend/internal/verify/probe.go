@@ -66,7 +66,7 @@ func (c *checker) sample(field source.Field) []source.Value {
 
 // head is a relation of a column's first values.
 func (c *checker) head(field source.Field) string {
-	return fmt.Sprintf("(SELECT %s FROM %s WHERE %[1]s IS NOT NULL LIMIT %[3]d) AS head", c.quote(field.Column.Name), c.quote(field.Table.Name), maxProbeRows)
+	return fmt.Sprintf("(SELECT %s FROM %s WHERE %[1]s IS NOT NULL LIMIT %[3]d) AS head", c.quote(field.Column.Name), c.dialect.QuoteTable(field.Table), maxProbeRows)
 }
 
 func (c *checker) summary(field source.Field) *profile.Column {
@@ -169,7 +169,7 @@ func things(r *sqltree.Relation) string { return words.Plural(thing(r)) }
 func plainName(field source.Field) string { return words.Plain(field.Column.Name) }
 
 func (c *checker) qualified(field source.Field) string {
-	return c.quote(field.Table.Name) + "." + c.quote(field.Column.Name)
+	return c.dialect.QuoteTable(field.Table) + "." + c.quote(field.Column.Name)
 }
 
 func replace(e *sqltree.Expr, text string) []sqltree.Edit {

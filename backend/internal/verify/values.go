@@ -20,8 +20,8 @@ func (c *checker) unknownValues(s *sqltree.Select) {
 		case e.Is("=", "<>", "IS"):
 			c.unknownValue(e.Args[0], "=", e.Args[1])
 			c.unknownValue(e.Args[1], "=", e.Args[0])
-		case e.Is("LIKE") && len(e.Args) == 2:
-			c.unknownValue(e.Args[0], "LIKE", e.Args[1])
+		case e.Is("LIKE", "ILIKE") && len(e.Args) == 2:
+			c.unknownValue(e.Args[0], e.Text, e.Args[1])
 		case e.Is("IN"):
 			for _, entry := range e.Args[1:] {
 				c.unknownValue(e.Args[0], "=", entry)
@@ -49,14 +49,14 @@ func (c *checker) absent(subject *sqltree.Expr, operator string, value, literal 
 		bare = bare.Args[0]
 	}
 	texts, field, ok := c.stored(subject)
-	if !ok || bare.Kind != sqltree.Column {
+	if !ok || bare.Kind != sqltree.Column || c.isTypedDate(field) || c.dialect.Typed && (value.Kind == sqltree.Constant || field.Column.IsBulky()) {
 		return
 	}
 	sought := c.Tree.Text(value.Span)
-	if value.Kind == sqltree.String {
+	if value.Kind == sqltree.String && !c.dialect.Typed {
 		sought = sqltoken.Quote(value.Text)
 	}
-	table, column := c.quote(field.Table.Name), c.quote(field.Column.Name)
+	table, column := c.dialect.QuoteTable(field.Table), c.quote(field.Column.Name)
 	if rows, ok := c.probe(1, fmt.Sprintf("SELECT 1 FROM %s WHERE %s %s %s LIMIT 1", table, texts[0], operator, sought)); !ok || len(rows) > 0 {
 		return
 	}
@@ -105,11 +105,12 @@ func isNumeral(text string) bool {
 
 // heldValues lists a column's values or, where it has very many, those that begin like the wanted one too.
 func (c *checker) heldValues(field source.Field, wanted string) []string {
-	all := fmt.Sprintf("SELECT DISTINCT %s FROM %s WHERE %[1]s IS NOT NULL", c.quote(field.Column.Name), c.quote(field.Table.Name))
+	all := fmt.Sprintf("SELECT DISTINCT %s FROM %s WHERE %[1]s IS NOT NULL", c.quote(field.Column.Name), c.dialect.QuoteTable(field.Table))
 	rows, _ := c.probe(maxProbeRows, all)
 	if letters := []rune(wanted); len(rows) == maxProbeRows {
 		for _, length := range []int{len(letters), min(len(letters), 3)} {
-			alike, _ := c.probe(maxProbeRows, fmt.Sprintf("%s AND trim(%s) LIKE %s", all, c.quote(field.Column.Name), sqltoken.Quote(string(letters[:length])+"%")))
+			alike, _ := c.probe(maxProbeRows, fmt.Sprintf("%s AND lower(trim(%s)) LIKE lower(%s)", all, c.dialect.AsText(c.quote(field.Column.Name)),
+				sqltoken.Quote(string(letters[:length])+"%")))
 			rows = append(slices.Clip(rows), alike...)
 		}
 	}

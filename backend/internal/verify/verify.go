@@ -22,6 +22,7 @@ const (
 	IntegerDivision = "integer_division"
 	DateFormat      = "date_format"
 	NumberAsText    = "number_as_text"
+	Rounding        = "rounding"
 	PartialPeriod   = "partial_period"
 	Truncated       = "truncated"
 )
@@ -61,6 +62,7 @@ type checker struct {
 	Subject
 	Report
 	ctx     context.Context
+	dialect source.Dialect
 	quote   func(string) string
 	probed  map[string][][]source.Value
 	aliases int
@@ -70,7 +72,7 @@ type checker struct {
 func Check(ctx context.Context, subject Subject) (report Report) {
 	ctx, cancel := context.WithTimeout(ctx, subject.Budget)
 	defer cancel()
-	c := &checker{Subject: subject, ctx: ctx, quote: subject.Source.Dialect().QuoteName, probed: map[string][][]source.Value{}}
+	c := &checker{Subject: subject, ctx: ctx, dialect: subject.Tree.Dialect, quote: subject.Tree.Dialect.QuoteName, probed: map[string][][]source.Value{}}
 	// A query that trips a check up is reported as unchecked, and keeps its result.
 	defer func() {
 		c.Incomplete = recover() != nil || c.Incomplete
@@ -79,7 +81,7 @@ func Check(ctx context.Context, subject Subject) (report Report) {
 	// The cheap checks come first, in case time runs out.
 	for _, check := range []func(*sqltree.Select){
 		c.suspectJoins, c.dateLogic, c.unknownValues, c.notInNulls, c.fanOut, c.integerDivision,
-		c.numbersAsText, c.droppedByJoin, c.partialPeriod, c.cutOff, c.contents,
+		c.numbersAsText, c.roundingNoise, c.droppedByJoin, c.partialPeriod, c.cutOff, c.contents,
 	} {
 		for _, s := range c.Tree.Selects {
 			if ctx.Err() != nil {

@@ -63,9 +63,21 @@ func (d *Desktop) Launch(args ...string) *Window {
 	w.inspector = d.connect(address)
 	w.WaitFor("main", "")
 	if len(args) > 0 {
-		w.WaitFor("aside", "Read-only")
+		w.Await("the file to open", func() bool { return len(w.Texts("aside, [role=dialog]")) > 0 })
 	}
 	return w
+}
+
+// LaunchAgain starts a second copy in a folder, and waits for it to end.
+func (d *Desktop) LaunchAgain(folder string, args ...string) {
+	d.t.Helper()
+	app := d.display.command(d.binary, args...)
+	app.Env, app.Dir = d.env, folder
+	check(d.t, app.Start())
+	overdue := time.AfterFunc(patience, func() { _ = app.Process.Kill() })
+	if _ = app.Wait(); !overdue.Stop() {
+		d.t.Fatal("the second launch did not end")
+	}
 }
 
 func (d *Desktop) connect(address string) (page *inspector) {

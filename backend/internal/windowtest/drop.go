@@ -28,7 +28,7 @@ func (w *Window) Drop(path string) {
 	}
 	const feedback = ".dragging, .drop-overlay"
 	wiggle := 0
-	w.await(patience, "the page to notice the drag", func() bool {
+	w.Await("the page to notice the drag", func() bool {
 		wiggle = 10 - wiggle
 		w.display.xdotool("mousemove", "--window", w.id, 600+wiggle, 400)
 		return len(w.Texts(feedback)) > 0

@@ -26,7 +26,7 @@ type point struct{ X, Y int }
 func (w *Window) Click(name string) {
 	w.t.Helper()
 	var before point
-	w.await(patience, fmt.Sprintf("the control %q", name), func() bool {
+	w.Await(fmt.Sprintf("the control %q", name), func() bool {
 		var now point
 		w.call(&now, locateControl, name)
 		still := now == before && now != point{}
@@ -102,7 +102,7 @@ func (w *Window) answerDialog(title, keyToType, path string) {
 	w.Press(keyToType)
 	w.display.xdotool("type", "--", path)
 	// The dialog ignores Return until it has looked the path up.
-	w.await(patience, "the file dialog to close", func() bool {
+	w.Await("the file dialog to close", func() bool {
 		w.Press("Return")
 		return eventually(time.Second, func() bool { return w.display.find(title) == "" })
 	})

@@ -39,7 +39,7 @@ func TestDropAskAndFollowUp(t *testing.T) {
 }
 
 func TestBadDropLeavesTheOpenDatabase(t *testing.T) {
-	notes := filepath.Join(t.TempDir(), "notes.txt")
+	notes := filepath.Join(t.TempDir(), "notes.db")
 	if err := os.WriteFile(notes, []byte("Buy milk.\n"), 0o600); err != nil {
 		t.Fatal(err)
 	}
@@ -48,7 +48,7 @@ func TestBadDropLeavesTheOpenDatabase(t *testing.T) {
 
 	w.Drop(notes)
 
-	w.WaitFor(alert, "Could not open “notes.txt”")
+	w.WaitFor(alert, "Could not open “notes.db”")
 	w.WaitFor(tables, "orders")
 	w.WaitForAll("textarea", "Half a thought")
 }

@@ -32,7 +32,11 @@ func TestQuestions(t *testing.T) {
 		t.Fatal(err)
 	}
 	env := slices.DeleteFunc(os.Environ(), func(variable string) bool { return !appVariable.MatchString(variable) })
-	w := windowtest.NewDesktop(t, env...).Launch(database)
+	w := windowtest.NewDesktop(t, env...).Launch(strings.Split(database, "\n")...)
+	if len(w.Texts(dialog)) > 0 { // a spreadsheet's preview
+		w.Click("Looks right")
+		w.WaitForAll(dialog)
+	}
 
 	for i, line := range questions {
 		question, followsUp := strings.CutPrefix(line, "+")

@@ -31,7 +31,7 @@ func TestKeySurvivesARestartInTheKeyringOnly(t *testing.T) {
 	w.Quit()
 
 	wantKeySent(t, model)
-	wantKeyInNoFile(t, desktop.Home)
+	wantInNoFile(t, desktop.Home, key)
 }
 
 func TestWithoutAKeyringTheKeyIsHeldInMemory(t *testing.T) {
@@ -48,7 +48,7 @@ func TestWithoutAKeyringTheKeyIsHeldInMemory(t *testing.T) {
 	w.Quit()
 
 	wantKeySent(t, model)
-	wantKeyInNoFile(t, desktop.Home)
+	wantInNoFile(t, desktop.Home, key)
 }
 
 func saveKey(w *windowtest.Window) {
@@ -69,7 +69,7 @@ func wantKeySent(t *testing.T, model *llmtest.Server) {
 	}
 }
 
-func wantKeyInNoFile(t *testing.T, folder string) {
+func wantInNoFile(t *testing.T, folder, key string) {
 	t.Helper()
 	files := os.DirFS(folder)
 	read := 0

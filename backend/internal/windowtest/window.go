@@ -62,7 +62,7 @@ func (w *Window) Texts(selector string) (texts []string) {
 // WaitFor waits until an element that matches the selector holds the text.
 func (w *Window) WaitFor(selector, text string) {
 	w.t.Helper()
-	w.await(patience, fmt.Sprintf("%q in %s", text, selector), func() bool {
+	w.Await(fmt.Sprintf("%q in %s", text, selector), func() bool {
 		return slices.ContainsFunc(w.Texts(selector), func(got string) bool { return strings.Contains(got, text) })
 	})
 }
@@ -95,11 +95,11 @@ func (w *Window) Screenshot(path string) {
 		requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(() => window.painted = true, 200)))
 		return window.painted = false
 	}`)
-	w.await(patience, "a repaint", func() bool { w.call(&painted, `() => window.painted`); return painted })
+	w.Await("a repaint", func() bool { w.call(&painted, `() => window.painted`); return painted })
 	w.display.run("import", "-window", w.id, path)
 }
 
-// Await waits for something outside the page.
+// Await waits for a condition, for as long as anything on the page may take.
 func (w *Window) Await(what string, condition func() bool) {
 	w.t.Helper()
 	w.await(patience, what, condition)

@@ -50,7 +50,7 @@ func (w *Workspace) Content(job Job, id string, index, column int) (Content, err
 		if size, _ := strconv.Atoi(value.Text); size > maxViewedBytes {
 			return Content{Notice: "This file data is too large to show."}, nil
 		}
-		found, err := d.Rows(ctx, derive.Bytes(rows.SQL, row, column), 2)
+		found, err := d.Rows(ctx, derive.Bytes(d.tables().Dialect, rows.SQL, row, column), 2)
 		if err != nil || len(found) != 1 {
 			return Content{Notice: "This file data can no longer be found, or cannot be told from that of another row."}, plainly(err)
 		}

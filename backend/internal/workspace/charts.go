@@ -155,10 +155,10 @@ func (a *asking) byGrain(resultID string, grain chart.Grain) string {
 		if column.Name = chart.Heading(column.Name); i == when {
 			column.Name = string(grain)
 		}
-		names, adding = append(names, d.tables.Dialect.QuoteName(column.Name)), append(adding, column.Adds)
+		names, adding = append(names, d.tables().Dialect.QuoteName(column.Name)), append(adding, column.Adds)
 	}
 	if has.Length() < grain.Length() || data.Partial || !slices.Contains(adding, true) {
 		return ""
 	}
-	return derive.Rollup(rows.SQL, names, adding, when, grain.Length())
+	return derive.Rollup(d.tables().Dialect, rows.SQL, names, adding, when, grain.Length())
 }

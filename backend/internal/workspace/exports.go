@@ -81,7 +81,7 @@ func (w *Workspace) SaveFile(title, ending string, content []byte) (Saved, error
 func (w *Workspace) save(destination Destination, write func(io.Writer) error) (Saved, error) {
 	protected := []string{historyFile(w.config)}
 	for _, d := range w.all() {
-		protected = append(protected, d.record.Path)
+		protected = append(protected, d.Files()...)
 	}
 	return Saved{Name: filepath.Base(destination.Path), Link: destination.Link}, export.ToFile(destination.Path, protected, write)
 }

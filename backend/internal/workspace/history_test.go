@@ -134,7 +134,7 @@ func TestNextMonthsFileIsOfferedNotesPrivacyAndBoard(t *testing.T) {
 	s = s.restart(s.database.Path)
 	must(s.SaveNote(s.database.ID, knowledge.Entry{Kind: knowledge.Note, Text: "In francs"}))
 
-	if other := must(s.OpenDatabase(t.Context(), testkit.Database(t, "CREATE TABLE sales(day)"))); other.Offer != nil {
+	if other := must(s.OpenDatabase(t.Context(), "open", testkit.Database(t, "CREATE TABLE sales(day)"))); other.Offer != nil {
 		t.Errorf("other tables were offered %+v", other.Offer)
 	}
 	s = s.restart(testkit.Database(t, salesScript+"UPDATE sales SET amount = 100"))

@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"cmp"
+	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -13,8 +14,8 @@ import (
 
 	"sqlqueryagent/backend/internal/history"
 	"sqlqueryagent/backend/internal/privacy"
-	"sqlqueryagent/backend/internal/schema"
 	"sqlqueryagent/backend/internal/service"
+	"sqlqueryagent/backend/internal/source/server"
 )
 
 const maxRecent = 8
@@ -45,8 +46,11 @@ func (w *Workspace) Recent() (Recent, error) {
 	return recent, err
 }
 
-// Unlist takes a file off that list.
-func (w *Workspace) Unlist(path string) (Recent, error) {
+// Unlist takes a file or a server off that list. A server's password is forgotten.
+func (w *Workspace) Unlist(ctx context.Context, path string) (Recent, error) {
+	if server.IsURL(path) {
+		w.config.ForgetPassword(ctx, path)
+	}
 	if err := w.history.Unlist(path); err != nil {
 		return Recent{}, err
 	}
@@ -56,7 +60,7 @@ func (w *Workspace) Unlist(path string) (Recent, error) {
 func (w *Workspace) isMissing(record history.Database) bool {
 	_, err := os.Stat(record.Path)
 	_, isSample := w.sampleAt(record.Path)
-	return errors.Is(err, fs.ErrNotExist) && !isSample
+	return errors.Is(err, fs.ErrNotExist) && !isSample && !server.IsURL(record.Path)
 }
 
 // Offer counts what an earlier file with the same tables has that a new one could take over.
@@ -72,9 +76,15 @@ type Offer struct {
 }
 
 // shapeOf is the same for files whose tables and columns have the same names, in any order and letter case.
-func shapeOf(tables schema.Schema) string {
+// Spreadsheets that were added do not count, nor do the names of those that stand alone, which often hold a month.
+func shapeOf(d *database) string {
 	var names []string
-	for _, table := range tables.Tables {
+	for _, table := range d.tables().Tables {
+		if d.Kind == service.Spreadsheet {
+			table.Name = ""
+		} else if slices.Contains(d.ImportedTables(), table.Name) {
+			continue
+		}
 		for _, column := range table.Columns {
 			if !table.View {
 				names = append(names, strings.ToLower(table.Name+"\x00"+column.Name))
@@ -88,7 +98,7 @@ func shapeOf(tables schema.Schema) string {
 // recognise gives a database its record. A new path is taken for a file that has gone from its old one if it has
 // the same tables, and either the same name or the same size and time. With only the same tables, it gets an offer.
 func (w *Workspace) recognise(d *database, path, name string) (*Offer, error) {
-	d.record = history.Database{Path: path, Name: name, Folder: d.Folder(), Shape: shapeOf(d.tables)}
+	d.record = history.Database{Path: path, Name: name, Folder: d.Folder(), Shape: shapeOf(d)}
 	if info, err := os.Stat(path); err == nil {
 		d.record.Stamp = fmt.Sprint(info.Size(), " ", info.ModTime().Unix())
 	}
@@ -99,7 +109,7 @@ func (w *Workspace) recognise(d *database, path, name string) (*Offer, error) {
 	isNew := !slices.ContainsFunc(known, func(other history.Database) bool { return other.Path == path })
 	alike := slices.DeleteFunc(known, func(other history.Database) bool { return other.Shape != d.record.Shape || other.Path == path })
 	moved := slices.IndexFunc(alike, func(other history.Database) bool {
-		return (other.Stamp == d.record.Stamp || filepath.Base(other.Path) == filepath.Base(path)) && w.isMissing(other)
+		return d.Kind != service.Server && (other.Stamp == d.record.Stamp || filepath.Base(other.Path) == filepath.Base(path)) && w.isMissing(other)
 	})
 	if isNew && moved >= 0 {
 		d.record.ID = alike[moved].ID

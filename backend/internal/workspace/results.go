@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
 	"sqlqueryagent/backend/internal/derive"
@@ -14,6 +15,8 @@ import (
 
 const (
 	maxPageRows = 500
+	// maxBrowsedRows is how much is fetched of a table that would burden its server.
+	maxBrowsedRows = 10_000
 	// leastReadingTime is for reading that the user asked for and can stop, which a short limit on a model's queries should not cut off.
 	leastReadingTime = 5 * time.Minute
 )
@@ -102,7 +105,18 @@ func plainly(err error) error {
 // Browse reads a table.
 func (w *Workspace) Browse(job Job, table string) (*Result, error) {
 	return await(w, job, func(ctx context.Context, r *run) (*Result, error) {
-		sql := "SELECT * FROM " + r.database.tables.Dialect.QuoteName(table)
+		tables, err := r.database.Schema(ctx)
+		if err != nil {
+			return nil, err
+		}
+		found, err := tableNamed(tables, table)
+		if err != nil {
+			return nil, err
+		}
+		sql := "SELECT * FROM " + tables.Dialect.QuoteTable(found)
+		if found.Costly {
+			sql += fmt.Sprint(" LIMIT ", maxBrowsedRows)
+		}
 		return w.fill(ctx, r.database, r.database.Feed(sql), sql)
 	})
 }

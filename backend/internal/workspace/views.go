@@ -10,6 +10,7 @@ import (
 	"sqlqueryagent/backend/internal/problem"
 	"sqlqueryagent/backend/internal/query"
 	"sqlqueryagent/backend/internal/result"
+	"sqlqueryagent/backend/internal/service"
 	"sqlqueryagent/backend/internal/source"
 	"sqlqueryagent/backend/internal/words"
 )
@@ -27,7 +28,14 @@ type Database struct {
 	ID     string         `json:"id"`
 	Name   string         `json:"name"`
 	Path   string         `json:"path"`
+	Sample bool           `json:"sample"`
+	Kind   service.Kind   `json:"kind"`
 	Tables []source.Table `json:"tables"`
+	// Sheets names the tables that come from spreadsheets, and ImportNotes say what was left out of them.
+	Sheets      []string `json:"sheets"`
+	ImportNotes []string `json:"import_notes"`
+	// Caution says that a server's account could write, or is empty.
+	Caution string `json:"caution"`
 	// Main names the tables that it is most about.
 	Main        []string `json:"main"`
 	Suggestions []string `json:"suggestions"`
@@ -49,6 +57,8 @@ type RunEvent struct {
 	Answer   *Answer     `json:"answer,omitempty"`
 	// Rows counts those that an export has written.
 	Rows int `json:"rows,omitempty"`
+	// Percent is how much has been read of the spreadsheet that Text names.
+	Percent int `json:"percent,omitempty"`
 }
 
 // Answer is how a run ended.
@@ -162,5 +172,8 @@ func cells(values []source.Value) []Cell {
 }
 
 func cell(value source.Value) Cell {
+	if value.Kind == source.Decimal { // the page formats both from their digits
+		value.Kind = source.Real
+	}
 	return Cell{value.Kind.String(), words.Clip(value.Text, maxCellLength)}
 }

@@ -4,28 +4,23 @@ package workspace
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
-	"time"
+	"sync/atomic"
 
 	"sqlqueryagent/backend/internal/agent"
 	"sqlqueryagent/backend/internal/config"
 	"sqlqueryagent/backend/internal/history"
 	"sqlqueryagent/backend/internal/problem"
 	"sqlqueryagent/backend/internal/result"
-	"sqlqueryagent/backend/internal/sample"
 	"sqlqueryagent/backend/internal/schema"
 	"sqlqueryagent/backend/internal/service"
+	"sqlqueryagent/backend/internal/source"
 	"sqlqueryagent/backend/internal/sqltree"
 )
-
-const maxMainTables = 5
 
 // keptBytes caps the results that one database keeps on disk for the screen.
 const keptBytes = 4 * result.DefaultMaxBytes
@@ -57,9 +52,8 @@ type Workspace struct {
 
 type database struct {
 	*service.Database
-	record history.Database
-	// tables are as they were on opening.
-	tables        schema.Schema
+	record        history.Database
+	shown         atomic.Pointer[shown]
 	ctx           context.Context
 	cancel        context.CancelFunc
 	running       sync.WaitGroup
@@ -69,9 +63,21 @@ type database struct {
 	teaching map[string]*agent.Answer
 }
 
+func (d *database) tables() schema.Schema { return d.shown.Load().tables }
+
+// tableNamed goes by the exact name, since a server may have two that differ only by case.
+func tableNamed(tables schema.Schema, name string) (*source.Table, error) {
+	for _, table := range tables.Readable() {
+		if table.Name == name {
+			return table, nil
+		}
+	}
+	return nil, problem.New(problem.BadInput, "There is no table “%s” that can be read.", name)
+}
+
 // parse returns nil for a statement that cannot be read.
 func (d *database) parse(sql string) *sqltree.Tree {
-	tree, err := sqltree.Parse(sql, d.tables.Catalog)
+	tree, err := d.tables().Parse(sql)
 	if err != nil {
 		return nil
 	}
@@ -87,81 +93,6 @@ func New(cfg *config.Config, svc *service.Service, screen Screen) *Workspace {
 }
 
 func historyFile(cfg *config.Config) string { return filepath.Join(cfg.DataDir(), "history.db") }
-
-const samplePrefix, sampleEnding = "sample-", ".db"
-
-func (w *Workspace) samplePath(name string) string {
-	return filepath.Join(w.config.CacheDir(), samplePrefix+name+sampleEnding)
-}
-
-func (w *Workspace) sampleAt(path string) (sample.Kind, bool) {
-	kind, err := sample.Find(strings.TrimSuffix(strings.TrimPrefix(filepath.Base(path), samplePrefix), sampleEnding))
-	return kind, err == nil && path == w.samplePath(kind.Name)
-}
-
-// OpenDatabase opens a file and lists its tables.
-func (w *Workspace) OpenDatabase(ctx context.Context, path string) (*Database, error) {
-	path, err := filepath.Abs(path)
-	if err != nil {
-		return nil, err
-	}
-	if kind, is := w.sampleAt(path); is {
-		return w.OpenSample(ctx, kind.Name)
-	}
-	return w.open(ctx, path, filepath.Base(path))
-}
-
-func (w *Workspace) open(ctx context.Context, path, name string) (*Database, error) {
-	opened, err := w.service.Open(ctx, path, path == w.screen.NamedInTerminal)
-	if err != nil {
-		return nil, err
-	}
-	tables, err := opened.Schema(ctx)
-	if err != nil {
-		return nil, errors.Join(err, opened.Close())
-	}
-	d := &database{
-		Database: opened, tables: tables, results: result.NewStore(keptBytes),
-		conversations: map[string]*service.Conversation{}, teaching: map[string]*agent.Answer{},
-	}
-	view := &Database{ID: rand.Text(), Name: name, Path: path, Tables: tables.Tables, Suggestions: append([]string{}, tables.Suggest()...)}
-	for _, table := range tables.Main() {
-		view.Main = append(view.Main, table.Name)
-	}
-	view.Main = append([]string{}, view.Main[:min(len(view.Main), maxMainTables)]...)
-	if view.Offer, err = w.recognise(d, path, name); err != nil {
-		view.Notice = problem.From(err).Message
-	}
-	opened.Study(ctx)
-	d.ctx, d.cancel = context.WithCancel(context.WithoutCancel(ctx))
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.databases[view.ID] = d
-	return view, nil
-}
-
-// OpenSample opens a sample, written anew each day so that its dates run up to today.
-func (w *Workspace) OpenSample(ctx context.Context, name string) (*Database, error) {
-	kind, err := sample.Find(name)
-	if err != nil {
-		return nil, err
-	}
-	w.sampling.Lock()
-	defer w.sampling.Unlock()
-	path, now := w.samplePath(kind.Name), time.Now()
-	if info, err := os.Stat(path); err != nil || info.ModTime().Format(time.DateOnly) != now.Format(time.DateOnly) {
-		// Where the old one is in use and cannot be replaced, it will do.
-		if writeErr := kind.Write(ctx, path, now, true); writeErr != nil && err != nil {
-			return nil, writeErr
-		}
-	}
-	view, err := w.open(ctx, path, "Sample "+kind.Title)
-	if err != nil {
-		return nil, err
-	}
-	view.Suggestions = kind.Questions
-	return view, nil
-}
 
 // CloseDatabase ends a database's runs. It is not opened again at the next start.
 func (w *Workspace) CloseDatabase(id string) error {
@@ -223,5 +154,9 @@ func (w *Workspace) CountRows(id, table string) (int64, error) {
 	if err != nil {
 		return 0, err
 	}
-	return d.CountRows(d.ctx, table)
+	found, err := tableNamed(d.tables(), table)
+	if err != nil {
+		return 0, err
+	}
+	return d.CountRows(d.ctx, found)
 }

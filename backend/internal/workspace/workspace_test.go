@@ -48,7 +48,7 @@ func launch(t *testing.T, server *llmtest.Server, path string) *screen {
 	if path == "" {
 		s.database = must(s.OpenSample(t.Context(), "shop"))
 	} else {
-		s.database = must(s.OpenDatabase(t.Context(), path))
+		s.database = must(s.OpenDatabase(t.Context(), "open", path))
 	}
 	return s
 }
@@ -158,7 +158,7 @@ func TestConversationsAreSeparate(t *testing.T) {
 
 func TestOddTableNamesAreCounted(t *testing.T) {
 	s := open(t)
-	odd, err := s.OpenDatabase(t.Context(), testkit.Database(t, `CREATE TABLE "[foo]/bar"(a); CREATE TABLE "it's ""x"""(a); INSERT INTO "[foo]/bar" VALUES (1), (2);`))
+	odd, err := s.OpenDatabase(t.Context(), "open", testkit.Database(t, `CREATE TABLE "[foo]/bar"(a); CREATE TABLE "it's ""x"""(a); INSERT INTO "[foo]/bar" VALUES (1), (2);`))
 	if err != nil {
 		t.Fatal(err)
 	}

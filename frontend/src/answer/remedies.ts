@@ -30,7 +30,11 @@ export function remediesFor(kind: ProblemKind): Remedy[] {
     case 'no_query':
     case 'out_of_time':
       return ['edit', 'retry', 'settings']
+    case 'no_connection':
+      return ['retry']
     case 'bad_file':
+    case 'wrong_password':
+    case 'ambiguous':
       return []
     case 'bad_input':
       return ['edit']

@@ -3,6 +3,7 @@
   import BoardView from '../board/BoardView.svelte'
   import type { Command } from '../bridge/backend'
   import { getBackend } from '../bridge/context'
+  import ConnectionDialog from '../connection/ConnectionDialog.svelte'
   import type { Conversation } from '../conversation/conversation.svelte'
   import ConversationView from '../conversation/ConversationView.svelte'
   import { Runs } from '../conversation/runs'
@@ -14,6 +15,7 @@
   import { SettingsStore } from '../settings/store.svelte'
   import DownloadBanner from '../setup/DownloadBanner.svelte'
   import { ModelSetup } from '../setup/setup.svelte'
+  import ImportDialog from '../spreadsheets/ImportDialog.svelte'
   import StartScreen from '../start/StartScreen.svelte'
   import TableView from '../tables/TableView.svelte'
   import Notice from '../ui/Notice.svelte'
@@ -43,6 +45,7 @@
     const open = workspace.current
     const commands: Record<Command, () => unknown> = {
       open: () => workspace.pickFile(),
+      connect: () => workspace.connect(),
       settings: () => settings.show(),
       new: () => open?.startConversation(),
       report: () => open && report(open.conversation),
@@ -53,15 +56,16 @@
     commands[command]()
   }
 
-  // A local server may have been started since the settings were read.
-  function lookForModel() {
+  // A local server may have been started since the settings were read, and a spreadsheet saved.
+  function catchUp() {
+    void workspace.reread()
     if (settings.needsModel && !settings.open) void settings.load()
   }
 
   onMount(() => {
     backend.onRunEvent((event) => {
       runs.deliver(event)
-      if (event.type === 'end') lookForModel()
+      if (event.type === 'end') catchUp()
     })
     backend.onLost((problem) => {
       runs.failAll(problem)
@@ -75,7 +79,7 @@
 </script>
 
 <svelte:window
-  onfocus={lookForModel}
+  onfocus={catchUp}
   ondragenter={() => dragDepth++}
   ondragleave={() => (dragDepth = Math.max(0, dragDepth - 1))}
   ondrop={() => (dragDepth = 0)}
@@ -91,7 +95,7 @@
   <div class="workspace">
     <Sidebar bind:this={sidebar} {workspace} {open} footer={settingsButton} onreport={report} />
     <main>
-      <OpeningBanner {workspace} />
+      <OpeningBanner {workspace} {open} />
       <DownloadBanner {setup} />
       {#if open.view === 'conversation'}
         {#key open.conversation}<ConversationView conversation={open.conversation} {open} {setup} />{/key}
@@ -107,6 +111,8 @@
   <StartScreen {workspace} dragging={dragDepth > 0} footer={settingsButton} />
 {/if}
 
+{#if workspace.importing}<ImportDialog importing={workspace.importing} onclose={() => (workspace.importing = undefined)} />{/if}
+{#if workspace.connecting}<ConnectionDialog bind:form={workspace.connecting} onclose={() => (workspace.connecting = undefined)} />{/if}
 <SettingsDialog store={settings} />
 <SavingNotice {saving} />
 {#if lost}<div class="lost"><Notice tone="bad" message={lost} /></div>{/if}

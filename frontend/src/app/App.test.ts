@@ -10,7 +10,7 @@ import App from './App.svelte'
 type Payload<Event> = Event extends unknown ? Omit<Event, 'run' | 'parent' | 'sequence'> : never
 
 async function openShop(backend = fakeBackend()) {
-  backend.launchFile.mockResolvedValue('shop.db')
+  backend.launchFiles.mockResolvedValue(['shop.db'])
   render(App, { context: backendContext(backend) })
   const composer = await screen.findByRole<HTMLTextAreaElement>('textbox', { name: 'Your question' })
   const lastRun = () => backend.ask.mock.lastCall?.[0].run ?? ''

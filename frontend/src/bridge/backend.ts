@@ -1,18 +1,33 @@
 import type * as Setup from './settings'
+import type * as Sources from './sources'
 import type * as Wire from './types'
 
 /** The methods of Bridge in backend/internal/bridge. One that fails rejects with a Problem. */
 export interface Bridge {
   recent(): Promise<Wire.Recent>
-  /** Takes a file off the recent ones, and keeps its conversations. */
+  /** Takes a file off the recent ones, and keeps its conversations. A server's password is forgotten. */
   unlist(path: string): Promise<Wire.Recent>
-  openDatabase(path: string): Promise<Wire.Database>
+  /** Calls that may read a spreadsheet send `reading` events. */
+  openDatabase(run: string, path: string): Promise<Wire.Database>
   openSample(name: Wire.SampleName): Promise<Wire.Database>
   /** Ends the database's runs. It is not opened again at the next start. */
   closeDatabase(database: string): Promise<void>
   answerOffer(database: string, accept: boolean): Promise<void>
   /** Rejects when counting fails or takes too long. */
   countRows(database: string, table: string): Promise<number>
+
+  /** Picks those among some files. */
+  spreadsheets(paths: string[]): Promise<string[]>
+  /** What is remembered for a database or spreadsheet, with further spreadsheets added. */
+  importOf(path: string, further: string[]): Promise<Sources.Import>
+  preview(run: string, wanted: Sources.Import): Promise<Sources.FilePreview[]>
+  /** Remembers the files and their corrections, and opens the whole anew. */
+  openImport(run: string, wanted: Sources.Import): Promise<Wire.Database>
+  /** Null unless a spreadsheet has changed. */
+  reread(job: Wire.Job): Promise<Wire.Database | null>
+  readConnection(link: string): Promise<Sources.ServerConnection>
+  /** With `save`, a password that works goes into the keyring. */
+  testConnection(run: string, connection: Sources.ServerConnection, save: boolean): Promise<Sources.ConnectionTest>
 
   /** Lets the built-in model read the database's prompt ahead of a question. With any other it does nothing. */
   warm(job: Wire.Job): Promise<void>
@@ -84,15 +99,17 @@ export interface Bridge {
 }
 
 /** An item of the window's menus. */
-export type Command = 'new' | 'open' | 'report' | 'close' | 'settings' | 'board' | 'search'
+export type Command = 'new' | 'open' | 'connect' | 'report' | 'close' | 'settings' | 'board' | 'search'
 
 /** What the window and a browser each do in their own way. */
 export interface Host {
-  /** The file that the app was started with, or empty. */
-  launchFile(): Promise<string>
+  /** What the app was started with. */
+  launchFiles(): Promise<string[]>
   /** Shows the system's file dialog. Empty when it is cancelled. */
-  pickFile(): Promise<string>
-  /** The same for a file that the app is to use where it lies. A browser cannot tell where that is. */
+  pickFiles(): Promise<string[]>
+  /** Where the app finds a file that was picked or dropped. A browser must first hand it over. */
+  locate(path: string): Promise<string>
+  /** The dialog for a file that the app is to use where it lies. A browser cannot tell where that is. */
   pickPath: ((title: string) => Promise<string>) | null
   copyText(text: string): Promise<void>
 

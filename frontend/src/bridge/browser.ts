@@ -21,15 +21,12 @@ export function browserBackend(): Backend {
   const host: Host & Partial<Bridge> = {
     export: (...args) => bridge.export(...args).then(download),
     saveFile: (...args) => bridge.saveFile(...args).then(download),
-    async openDatabase(path) {
+    async locate(path) {
       const file = chosen.get(path)
-      return bridge.openDatabase(file ? await upload(file, token) : path)
+      return file ? upload(file, token) : path
     },
-    launchFile: () => socket.call('LaunchFile', []) as Promise<string>,
-    async pickFile() {
-      const file = await showFileDialog()
-      return file ? choose(file) : ''
-    },
+    launchFiles: async () => [(await socket.call('LaunchFile', [])) as string].filter(Boolean),
+    pickFiles: async () => (await showFileDialog()).map(choose),
     pickPath: null,
     copyText: async (text) => navigator.clipboard.writeText(text),
     onRunEvent(listener) {
@@ -49,10 +46,10 @@ function download(saved: Saved): Saved {
   return saved
 }
 
-function showFileDialog(): Promise<File | undefined> {
-  const input = Object.assign(document.createElement('input'), { type: 'file' })
+function showFileDialog(): Promise<File[]> {
+  const input = Object.assign(document.createElement('input'), { type: 'file', multiple: true })
   return new Promise((resolve) => {
-    input.onchange = input.oncancel = () => resolve(input.files?.[0])
+    input.onchange = input.oncancel = () => resolve(Array.from(input.files ?? []))
     input.click()
   })
 }

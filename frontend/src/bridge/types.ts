@@ -14,6 +14,9 @@ export type ProblemKind =
   | 'provider_down'
   | 'rejected'
   | 'bad_file'
+  | 'no_connection'
+  | 'wrong_password'
+  | 'ambiguous'
   | 'bad_setting'
   | 'bad_input'
   | 'no_query'
@@ -30,7 +33,7 @@ export interface Problem {
 
 /** `text` is exact: all of a number's digits (or Infinity, -Infinity, NaN), a date as stored, a blob's size in bytes. */
 export interface Cell {
-  kind: 'null' | 'integer' | 'real' | 'text' | 'blob'
+  kind: 'null' | 'integer' | 'real' | 'text' | 'blob' | 'boolean'
   text: string
 }
 
@@ -39,6 +42,7 @@ export interface Column {
   type: string
   primary_key: boolean
   not_null: boolean
+  comment?: string
 }
 
 export interface ForeignKey {
@@ -50,6 +54,9 @@ export interface ForeignKey {
 export interface Table {
   name: string
   view: boolean
+  comment?: string
+  /** It is on a server, and is not read whole unless a question calls for it. */
+  costly?: boolean
   columns: Column[]
   foreign_keys: ForeignKey[]
   /** Why the table cannot be read, or empty. */
@@ -59,8 +66,16 @@ export interface Table {
 export interface Database {
   id: string
   name: string
+  /** For a server, its address without the password. */
   path: string
+  kind: 'sqlite' | 'spreadsheet' | 'duckdb' | 'server'
+  sample: boolean
   tables: Table[]
+  /** The tables that come from spreadsheets, and what was left out of them or taken for granted. */
+  sheets: string[]
+  import_notes: string[]
+  /** Says that a server's account could write, or is empty. */
+  caution: string
   /** The names of the tables that it is most about. */
   main: string[]
   suggestions: string[]
@@ -321,6 +336,7 @@ export type RunEvent = { run: string; parent: string; sequence: number } & (
   | { type: 'discard' } // the draft so far was not the answer
   | { type: 'result'; result: Result; chart: Chart | null } // replaces any earlier one
   | { type: 'progress'; rows?: number } // of an export, which sends nothing else
+  | { type: 'reading'; text: string; percent?: number } // of the spreadsheet that `text` names
   | { type: 'end'; answer: Answer } // exactly one, and the last
 )
 

@@ -5,7 +5,7 @@ import type { RunEvent } from './types'
 /** What Wails puts on `window`. */
 interface WailsGlobals {
   go: {
-    main: { App: { LaunchFile(): Promise<string>; PickFile(title: string): Promise<string>; KeepSize(): Promise<void> } }
+    main: { App: { LaunchFiles(): Promise<string[]>; PickFiles(): Promise<string[] | null>; PickFile(title: string): Promise<string>; KeepSize(): Promise<void> } }
     bridge: { Bridge: Record<string, (...args: unknown[]) => Promise<unknown>> }
   }
   runtime: {
@@ -19,7 +19,6 @@ interface WailsGlobals {
 
 export function wailsBackend(): Backend {
   const { go, runtime } = window as unknown as WailsGlobals
-  const pickPath = (title: string) => go.main.App.PickFile(title).catch(asProblem)
 
   let resized: ReturnType<typeof setTimeout> | undefined
   addEventListener('resize', () => {
@@ -28,9 +27,10 @@ export function wailsBackend(): Backend {
   })
 
   const host: Host = {
-    launchFile: () => go.main.App.LaunchFile().catch(asProblem),
-    pickFile: () => pickPath('Open a database'),
-    pickPath,
+    launchFiles: () => go.main.App.LaunchFiles().catch(asProblem),
+    pickFiles: async () => (await go.main.App.PickFiles().catch(asProblem)) ?? [],
+    locate: (path) => Promise.resolve(path),
+    pickPath: (title) => go.main.App.PickFile(title).catch(asProblem),
     async copyText(text) {
       await runtime.ClipboardSetText(text).catch(asProblem)
     },

@@ -8,6 +8,7 @@ import { Turn } from './turn.svelte'
 export class Runs {
   readonly #backend: Backend
   readonly #running = new Map<string, Turn>()
+  readonly #watched = new Map<string, (name: string, percent: number) => void>()
 
   constructor(backend: Backend) {
     this.#backend = backend
@@ -42,7 +43,19 @@ export class Runs {
     }
   }
 
+  /** Tells of the spreadsheets that a run reads. It gives the function that stops that. */
+  watch(run: string, onreading: (name: string, percent: number) => void): () => void {
+    this.#watched.set(run, onreading)
+    return () => this.#watched.delete(run)
+  }
+
+  /** Stops a run that is no turn. */
+  cancel(run: string): void {
+    this.#backend.stop(run).catch(() => undefined)
+  }
+
   deliver(event: RunEvent): void {
+    if (event.type === 'reading') return this.#watched.get(event.run)?.(event.text, event.percent ?? 0)
     const goal = this.#running.get(event.parent)
     if (goal && event.type === 'asked') {
       const finding = new Turn({ ...goal.request, run: event.run, question: event.text })

@@ -53,24 +53,17 @@
     gap: 8px;
   }
 
-  h3,
-  legend {
-    padding: 0;
-    font-size: 13px;
-    font-weight: 600;
-  }
-
   h3 {
     margin-bottom: -6px;
+    font-size: 13px;
+    font-weight: 600;
   }
 
   fieldset {
     display: grid;
     grid-template-columns: repeat(3, minmax(0, 1fr));
     gap: 2px 12px;
-    min-width: 0;
     padding: 2px 0 4px;
-    border: 0;
   }
 
   legend {

@@ -37,17 +37,9 @@
   </div>
   <footer class="dialog-footer">
     {#if task.failure}<Notice tone="bad" message={task.failure} />{/if}
-    <div>
+    <div class="dialog-actions">
       <Button variant="quiet" onclick={onclose}>Cancel</Button>
       <Button variant="primary" disabled={task.busy} onclick={() => privacy && save(privacy)}>Save</Button>
     </div>
   </footer>
 {/if}
-
-<style>
-  footer div {
-    display: flex;
-    justify-content: end;
-    gap: 8px;
-  }
-</style>

@@ -31,17 +31,6 @@
 </fieldset>
 
 <style>
-  fieldset {
-    padding: 0;
-    border: 0;
-  }
-
-  legend {
-    padding: 0;
-    font-size: 13px;
-    font-weight: 600;
-  }
-
   div {
     display: grid;
     grid-template-columns: repeat(3, 1fr);

@@ -11,7 +11,7 @@
   <ul class="plain-list">
     {#each workspace.recent.files as { path, name, missing } (path)}
       <li>
-        <button onclick={() => (missing ? workspace.pickFile() : workspace.openFiles([path]))}>
+        <button onclick={() => (missing ? workspace.pickFile() : workspace.reopen(path, name))}>
           <strong class="one-line">{name}</strong>
           <span class="aside one-line" title={path}>{missing ? 'Moved or deleted. Find it, and its conversations come back.' : path}</span>
         </button>

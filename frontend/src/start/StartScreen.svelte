@@ -2,19 +2,16 @@
   import Database from '@lucide/svelte/icons/database'
   import FolderOpen from '@lucide/svelte/icons/folder-open'
   import Lock from '@lucide/svelte/icons/lock'
+  import Server from '@lucide/svelte/icons/server'
   import Store from '@lucide/svelte/icons/store'
   import type { Snippet } from 'svelte'
   import Button from '../ui/Button.svelte'
   import Notice from '../ui/Notice.svelte'
+  import ActivityBar from '../workspace/ActivityBar.svelte'
   import type { Workspace } from '../workspace/workspace.svelte'
   import RecentFiles from './RecentFiles.svelte'
 
   let { workspace, dragging, footer }: { workspace: Workspace; dragging: boolean; footer: Snippet } = $props()
-
-  const invitation = $derived.by(() => {
-    if (workspace.opening) return `Opening ${workspace.opening}…`
-    return dragging ? 'Let go to open it' : 'Drop a database here'
-  })
 </script>
 
 <div class="screen">
@@ -26,22 +23,25 @@
 
     <section class={['drop-area', { dragging }]} aria-label="Open a database">
       <span class="tile"><Database size={30} strokeWidth={1.75} /></span>
-      <h2 aria-live="polite">{invitation}</h2>
-      <p>A SQLite file, usually ending in .db or .sqlite</p>
+      <h2 aria-live="polite">{dragging ? 'Let go to open it' : 'Drop a database or spreadsheet here'}</h2>
+      <p>Excel, CSV, SQLite, DuckDB or Parquet</p>
       <div class="buttons">
         <Button variant="primary" size="large" onclick={() => workspace.pickFile()}>
           <FolderOpen size={17} />Open a file
         </Button>
+        <Button size="large" onclick={() => workspace.connect()}><Server size={17} />Connect to a server</Button>
         <Button size="large" onclick={() => workspace.openSample('shop')}><Store size={17} />Try a sample</Button>
       </div>
     </section>
 
-    {#if workspace.failure}
+    {#if workspace.opening.doing}
+      <ActivityBar activity={workspace.opening} />
+    {:else if workspace.failure}
       <Notice tone="bad" {...workspace.failure}>
         <Button size="small" onclick={() => workspace.pickFile()}>Choose another file</Button>
       </Notice>
     {:else}
-      <p class="promise"><Lock size={14} />Your file is only read. Nothing in it is ever changed.</p>
+      <p class="promise"><Lock size={14} />Your data is only read. Nothing in it is ever changed.</p>
     {/if}
     {#if workspace.recent.notice}<Notice tone="caution" message={workspace.recent.notice} />{/if}
     {#if workspace.recent.files.length > 0}<RecentFiles {workspace} />{/if}
@@ -85,7 +85,7 @@
   .drop-area {
     display: grid;
     justify-items: center;
-    padding: clamp(24px, 4.5vh, 72px) 32px;
+    padding: clamp(24px, 4.5vh, 72px) 20px;
     border: 2px dashed var(--line-strong);
     border-radius: 22px;
     background: var(--raised);
@@ -125,6 +125,8 @@
 
   .buttons {
     display: flex;
+    flex-wrap: wrap;
+    justify-content: center;
     gap: 10px;
     margin-top: 24px;
   }

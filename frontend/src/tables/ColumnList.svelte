@@ -17,6 +17,7 @@
         {/if}
         <span class="type" title={column.type}>{plainType(column.type)}</span>
       </div>
+      {#if column.comment}<p class="link">{column.comment}</p>{/if}
       {#each linkedTables(table, column.name) as linked (linked)}
         <div class="link"><Link2 size={11} /><span class="one-line">Links to {linked}</span></div>
       {/each}

@@ -24,7 +24,7 @@
     {#if table.error}
       <span class="count unreadable">Can’t be read</span>
     {:else if rows === null}
-      <span class="count" title="Counting these rows failed or took too long">Not counted</span>
+      <span class="count" title="Counting these rows failed, or would take too long">Not counted</span>
     {:else if rows !== undefined}
       <span class="count">{rows.toLocaleString(locale)}<span class="screen-reader-only">rows</span></span>
     {/if}
@@ -36,6 +36,7 @@
     {#if table.error}
       <p>{table.error}</p>
     {:else}
+      {#if table.comment}<p>{table.comment}</p>{/if}
       {#if table.view}<p>Worked out from other tables</p>{/if}
       <ColumnList {table} />
     {/if}

@@ -12,7 +12,7 @@
 
 <header class="page-heading">
   <h1 class="one-line">{table.name}</h1>
-  <p class="aside">{countOf(table.columns.length, 'column')}. Nothing here is sent to a model.</p>
+  <p class="aside">{countOf(table.columns.length, 'column')}. {table.costly ? 'To spare the server, at most the first 10,000 rows are fetched. ' : ''}Nothing here is sent to a model.</p>
 </header>
 <div><Loaded {database} title={table.name} read={(job) => backend.browse(job, table.name)} fill summarised /></div>
 

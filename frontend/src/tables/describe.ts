@@ -2,6 +2,10 @@ import type { Table } from '../bridge/types'
 
 // The first match wins: DATETIME is not a DATE, nor POINT an INT.
 const plainTypes: [RegExp, string][] = [
+  [/]$|^ARRAY/i, 'List'],
+  [/^(?:STRUCT|ROW|MAP)/i, 'Several values'],
+  [/^ENUM/i, 'Text'],
+  [/INTERVAL/i, 'Length of time'],
   [/DATETIME|TIMESTAMP/i, 'Date and time'],
   [/DATE/i, 'Date'],
   [/TIME/i, 'Time'],
@@ -10,7 +14,7 @@ const plainTypes: [RegExp, string][] = [
   [/INT/i, 'Whole number'],
   [/CHAR|TEXT|CLOB|STRING|JSON|UUID/i, 'Text'],
   [/REAL|FLOA|DOUB|NUM|DEC|MONEY/i, 'Number'],
-  [/BLOB|BINARY/i, 'File data'],
+  [/BLOB|BINARY|BYTEA/i, 'File data'],
 ]
 
 /** A declared type in everyday words, or empty when it says nothing that a reader could use. */

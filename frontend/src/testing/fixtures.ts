@@ -24,7 +24,8 @@ export function table(name: string, changes: Partial<Table> = {}): Table {
 }
 
 export function database(name: string): Database {
-  return { id: name, name, path: `/data/${name}`, tables: [table('orders')], main: [], suggestions: ['How many orders?'], offer: null, notice: '' }
+  const origin = { path: `/data/${name}`, kind: 'sqlite' as const, sample: false, sheets: [], import_notes: [], caution: '' }
+  return { id: name, name, ...origin, tables: [table('orders')], main: [], suggestions: ['How many orders?'], offer: null, notice: '' }
 }
 
 export function answer(changes: Partial<Answer>): Answer {

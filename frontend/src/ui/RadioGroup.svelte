@@ -21,17 +21,6 @@
 </fieldset>
 
 <style>
-  fieldset {
-    padding: 0;
-    border: 0;
-  }
-
-  legend {
-    padding: 0;
-    font-size: 13px;
-    font-weight: 600;
-  }
-
   label {
     display: flex;
     gap: 8px;

@@ -10,6 +10,7 @@ export function formatCell(cell: Cell, decimals: number | null): string {
     case 'blob':
       return `File data, ${formatBytes(Number(cell.text))}`
     case 'text':
+    case 'boolean':
       return cell.text
     case 'integer':
     case 'real':

@@ -4,9 +4,11 @@
   import ChevronsUpDown from '@lucide/svelte/icons/chevrons-up-down'
   import Clock from '@lucide/svelte/icons/clock'
   import Database from '@lucide/svelte/icons/database'
+  import FileSpreadsheet from '@lucide/svelte/icons/file-spreadsheet'
   import FolderOpen from '@lucide/svelte/icons/folder-open'
   import Landmark from '@lucide/svelte/icons/landmark'
   import Lock from '@lucide/svelte/icons/lock'
+  import Server from '@lucide/svelte/icons/server'
   import Store from '@lucide/svelte/icons/store'
   import X from '@lucide/svelte/icons/x'
   import { DropdownMenu } from 'bits-ui'
@@ -54,7 +56,7 @@
         </DropdownMenu.Item>
       {/each}
       {#each closed as { path, name } (path)}
-        <DropdownMenu.Item class="popup-item" onSelect={() => workspace.openFiles([path])}>
+        <DropdownMenu.Item class="popup-item" onSelect={() => workspace.reopen(path, name)}>
           <Clock size={16} /><span class="one-line" title={path}>{name}</span>
         </DropdownMenu.Item>
       {/each}
@@ -62,12 +64,20 @@
       <DropdownMenu.Item class="popup-item" onSelect={() => workspace.pickFile()}>
         <FolderOpen size={16} />Open another file
       </DropdownMenu.Item>
+      <DropdownMenu.Item class="popup-item" onSelect={() => workspace.connect()}>
+        <Server size={16} />Connect to a server
+      </DropdownMenu.Item>
       {#each samples as { name, title, Icon } (name)}
         <DropdownMenu.Item class="popup-item" onSelect={() => workspace.openSample(name)}>
           <Icon size={16} />Try the sample {title}
         </DropdownMenu.Item>
       {/each}
       <DropdownMenu.Separator class="popup-separator" />
+      {#if open.database.sheets.length > 0}
+        <DropdownMenu.Item class="popup-item" onSelect={() => workspace.review(open)}>
+          <FileSpreadsheet size={16} />See how the files are read
+        </DropdownMenu.Item>
+      {/if}
       <DropdownMenu.Item class="popup-item" onSelect={() => workspace.close(open)}>
         <X size={16} />Close this database
       </DropdownMenu.Item>

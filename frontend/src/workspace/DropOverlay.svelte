@@ -4,8 +4,8 @@
 
 <div class="drop-overlay">
   <FileDown size={40} strokeWidth={1.5} />
-  <strong>Drop to open this database</strong>
-  <p>Your open databases and conversations stay as they are.</p>
+  <strong>Drop to open it</strong>
+  <p>A spreadsheet can be added to what is open. Your conversations stay as they are.</p>
 </div>
 
 <style>

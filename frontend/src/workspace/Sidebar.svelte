@@ -43,7 +43,7 @@
     <h2>Tables</h2>
     <span aria-hidden="true">Rows</span>
   </div>
-  {#key open}
+  {#key open.rowCounts}
     <TableList tables={open.database.tables} rowCounts={open.rowCounts} browsed={open.browsed} onbrowse={(table) => (open.view = table)} />
   {/key}
 

@@ -8,8 +8,11 @@ import { Task } from '../ui/task.svelte'
 
 /** A database with what the window holds about it until it is closed. */
 export class OpenDatabase {
-  readonly database: Database
-  readonly rowCounts: RowCounts
+  database: Database
+  rowCounts: RowCounts
+  /** These are set until the user has dismissed the notes on its spreadsheets, and the caution on its account. */
+  readingUnseen = $state(true)
+  cautionUnseen = $state(true)
   readonly board: Board
   /** The latest change to the list of conversations. */
   readonly listing = new Task()
@@ -22,8 +25,8 @@ export class OpenDatabase {
   readonly #runs: Runs
 
   constructor(database: Database, backend: Backend, runs: Runs) {
-    this.database = database
-    this.rowCounts = new RowCounts((table) => backend.countRows(database.id, table))
+    this.database = $state.raw(database)
+    this.rowCounts = $state.raw(new RowCounts((table) => backend.countRows(database.id, table)))
     this.board = new Board(database.id, backend)
     this.offer = $state.raw(database.offer)
     this.#backend = backend
@@ -31,6 +34,15 @@ export class OpenDatabase {
     const first = new Conversation(this.board, backend, runs)
     this.conversations = $state.raw([first])
     this.conversation = $state.raw(first)
+  }
+
+  /** Takes in the tables as they are after a spreadsheet has changed. */
+  update(database: Database): void {
+    const { browsed } = this
+    this.readingUnseen ||= database.import_notes.join() !== this.database.import_notes.join()
+    this.database = database
+    this.rowCounts = new RowCounts((table) => this.#backend.countRows(database.id, table))
+    if (browsed) this.view = database.tables.find(({ name }) => name === browsed.name) ?? 'conversation'
   }
 
   get browsed(): Table | undefined {

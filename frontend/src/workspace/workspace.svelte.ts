@@ -1,17 +1,22 @@
-import { toProblem } from '../bridge/problem'
 import type { Backend } from '../bridge/backend'
+import { toProblem } from '../bridge/problem'
 import type { Database, Recent, SampleName } from '../bridge/types'
+import { ConnectionForm } from '../connection/form.svelte'
 import type { Runs } from '../conversation/runs'
+import { Importing } from '../spreadsheets/importing.svelte'
+import { Activity } from './activity.svelte'
 import { OpenDatabase } from './openDatabase.svelte'
 
 /** The databases that are open, and the opening of more. A failure leaves the open ones as they are. */
 export class Workspace {
   databases = $state.raw<OpenDatabase[]>([])
   current = $state.raw<OpenDatabase>()
-  /** The name of what is being opened, or empty. */
-  opening = $state('')
+  readonly opening: Activity
   failure = $state.raw<{ title: string; message: string }>()
   recent = $state.raw<Recent>({ files: [], notice: '' })
+  /** Each of these is set while its dialog is open. */
+  importing = $state.raw<Importing>()
+  connecting = $state.raw<ConnectionForm>()
   readonly #backend: Backend
   readonly #runs: Runs
   #queue = Promise.resolve()
@@ -19,15 +24,17 @@ export class Workspace {
   constructor(backend: Backend, runs: Runs) {
     this.#backend = backend
     this.#runs = runs
+    this.opening = new Activity(runs)
   }
 
-  /** Opens the databases that were left open, and in front of them the file that the app was started with. */
+  /** Opens the databases that were left open, and in front of them what the app was started with. */
   async resume(): Promise<void> {
+    const launching = this.#backend.launchFiles().catch(this.#failAs('Could not start'))
     await this.#list(this.#backend.recent())
-    const left = this.recent.files.filter(({ was_open, missing }) => was_open && !missing)
-    const launched = await this.#backend.launchFile().catch(this.#failAs('Could not start'))
-    const paths = [...left.map(({ path }) => path).reverse(), launched ?? '']
-    if (paths.some(Boolean)) await this.openFiles(paths)
+    const launched = (await launching) ?? []
+    const left = this.recent.files.filter(({ path, was_open, missing }) => was_open && !missing && !launched.includes(path))
+    for (const { path, name } of left.reverse()) await this.#open(path, `“${name}”`)
+    await this.#openNew(launched, false)
   }
 
   unlist(path: string): Promise<void> {
@@ -38,20 +45,76 @@ export class Workspace {
     this.recent = (await recent.catch(this.#failAs('Could not read your recent files'))) ?? this.recent
   }
 
-  pickFile(): Promise<void> {
-    return this.#openChosen(this.#backend.pickFile())
+  async pickFile(): Promise<void> {
+    const paths = await this.#backend.pickFiles().catch(this.#failAs('Could not choose a file'))
+    if (paths?.length) await this.openFiles(paths)
   }
 
-  async openFiles(paths: string[]): Promise<void> {
+  /** Spreadsheets go to the preview, from which they can be added to the database in front. */
+  openFiles(paths: string[]): Promise<void> {
     this.failure = undefined
-    for (const path of paths.filter(Boolean)) {
-      await this.#enqueue(`“${path.split(/[\\/]/).at(-1)}”`, () => this.#backend.openDatabase(path))
-    }
+    return this.#openNew(paths, true)
+  }
+
+  /** Opens something as it was the last time. */
+  reopen(path: string, name: string): Promise<void> {
+    this.failure = undefined
+    return this.#open(path, `“${name}”`)
+  }
+
+  async #openNew(given: string[], mayJoin: boolean): Promise<void> {
+    const paths: string[] = []
+    for (const path of given) await this.#enqueue(titleOf(path), async () => void paths.push(await this.#backend.locate(path)))
+    if (paths.length === 0) return
+    const spreadsheets = (await this.#backend.spreadsheets(paths).catch(this.#failAs('Could not open the files'))) ?? []
+    const databases = paths.filter((path) => !spreadsheets.includes(path))
+    for (const path of databases) await this.#open(path)
+    if (spreadsheets.length > 0) this.#import(spreadsheets, mayJoin || databases.length > 0 ? this.current?.database : undefined)
+  }
+
+  /** Shows how a database's spreadsheets are read. */
+  review(open: OpenDatabase): void {
+    open.readingUnseen = false
+    this.#import([open.database.path], undefined)
+  }
+
+  #import(paths: string[], inFront: Database | undefined): void {
+    this.importing?.activity.cancel()
+    this.importing = new Importing(paths, inFront, this.#backend, new Activity(this.#runs), async (database) => {
+      this.importing = undefined
+      const outdated = this.databases.find((open) => open.database.path === database.path)
+      this.databases = this.databases.filter((open) => open !== outdated)
+      const shown = await this.#show(database)
+      shown.readingUnseen = false
+      if (outdated) await this.#backend.closeDatabase(outdated.database.id)
+    })
+  }
+
+  /** With a location, the form is filled from that. */
+  connect(location = ''): ConnectionForm {
+    this.connecting = new ConnectionForm(this.#backend, new Activity(this.#runs), async ({ location, notice }) => {
+      this.connecting = undefined
+      this.failure = undefined
+      await this.#open(location)
+      if (notice) this.recent = { ...this.recent, notice }
+    })
+    if (location) void this.connecting.paste(location)
+    return this.connecting
   }
 
   openSample(name: SampleName): Promise<void> {
     this.failure = undefined
-    return this.#enqueue('the sample', () => this.#backend.openSample(name))
+    return this.#enqueue('the sample', async () => this.#show(await this.#backend.openSample(name)))
+  }
+
+  /** Takes in spreadsheets that have changed. */
+  async reread(): Promise<void> {
+    const open = this.current
+    if (!open?.database.sheets.length || this.opening.doing || this.importing) return
+    const changed = await this.opening
+      .run('', (run) => this.#backend.reread({ run, database: open.database.id }))
+      .catch((failure: unknown) => (toProblem(failure).kind === 'ambiguous' ? this.review(open) : this.#failAs('Could not read the file again')(failure)))
+    if (changed) open.update(changed)
   }
 
   async close(open: OpenDatabase): Promise<void> {
@@ -61,34 +124,43 @@ export class Workspace {
     await this.#list(this.#backend.recent())
   }
 
-  async #openChosen(choice: Promise<string>): Promise<void> {
-    const path = await choice.catch(this.#failAs('Could not choose a file'))
-    if (path) await this.openFiles([path])
+  #open(path: string, title = titleOf(path)): Promise<void> {
+    return this.#enqueue(title, async (run) => {
+      try {
+        await this.#show(await this.#backend.openDatabase(run, path))
+      } catch (failure) {
+        const { kind } = toProblem(failure)
+        if (kind === 'ambiguous') this.#import([path], undefined)
+        else if (kind === 'wrong_password') this.connect(path).needsPassword = true
+        else throw failure
+      }
+    })
   }
 
   /** One at a time, so that the file given last ends up in front. */
-  #enqueue(name: string, open: () => Promise<Database>): Promise<void> {
-    this.#queue = this.#queue.then(async () => {
-      this.opening = name
-      await open()
-        .then((database) => this.#show(database))
-        .catch(this.#failAs(`Could not open ${name}`))
-      this.opening = ''
-    })
+  #enqueue(name: string, open: (run: string) => Promise<unknown>): Promise<void> {
+    this.#queue = this.#queue.then(async () => void (await this.opening.run(`Opening ${name}…`, open).catch(this.#failAs(`Could not open ${name}`))))
     return this.#queue
   }
 
-  async #show(database: Database): Promise<void> {
+  async #show(database: Database): Promise<OpenDatabase> {
     const known = this.databases.find((open) => open.database.path === database.path)
-    this.current = known ?? new OpenDatabase(database, this.#backend, this.#runs)
-    void this.current.listConversations()
-    if (!known) this.databases = [...this.databases, this.current]
+    const shown = (this.current = known ?? new OpenDatabase(database, this.#backend, this.#runs))
+    void shown.listConversations()
+    if (!known) this.databases = [...this.databases, shown]
     else if (known.database.id !== database.id) await this.#backend.closeDatabase(database.id)
+    return shown
   }
 
   #failAs(title: string): (failure: unknown) => undefined {
     return (failure) => {
-      this.failure = { title, message: toProblem(failure).message }
+      const { kind, message } = toProblem(failure)
+      if (kind !== 'stopped') this.failure = { title, message }
     }
   }
+}
+
+/** A server's address is never shown, since it may hold a password. */
+function titleOf(location: string): string {
+  return location.includes('://') ? 'the database' : `“${location.split(/[\\/]/).at(-1)}”`
 }

@@ -36,3 +36,20 @@ test('a cancelled file dialog opens nothing', async () => {
   await workspace.pickFile()
   expect(backend.openDatabase).not.toHaveBeenCalled()
 })
+
+test('a remembered server that refuses its password opens the form', async () => {
+  const { backend, workspace } = setUp()
+  backend.openDatabase.mockRejectedValueOnce({ kind: 'wrong_password', message: 'No.' })
+  await workspace.reopen('mysql://ann@db:3306/shop', 'shop on db')
+
+  expect(backend.readConnection.mock.calls).toEqual([['mysql://ann@db:3306/shop']])
+  expect(workspace.connecting?.needsPassword).toBe(true)
+  expect(workspace.failure).toBeUndefined()
+})
+
+test('a password in an address is not shown in a failure', async () => {
+  const { backend, workspace } = setUp()
+  backend.openDatabase.mockRejectedValueOnce({ kind: 'no_connection', message: 'No.' })
+  await workspace.openFiles(['mysql://ann:hu/sh@db/shop?password=a@hush'])
+  expect(workspace.failure?.title).toBe('Could not open the database')
+})

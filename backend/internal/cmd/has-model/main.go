@@ -63,7 +63,7 @@ func needsDatabase() bool {
 	if err != nil {
 		return false
 	}
-	path, _ := settings.DatabasePath()
+	path, _ := settings.Database()
 	_, err = os.Stat(path)
 	return path == config.DefaultDatabase && err != nil
 }

@@ -1,19 +1,23 @@
 package sqlite
 
 import (
-	"strings"
 	"unicode"
 
 	"sqlqueryagent/backend/internal/source"
 	"sqlqueryagent/backend/internal/source/sqlite/engine"
 )
 
-func (database) Dialect() source.Dialect {
+func (database) Dialect() source.Dialect { return Dialect() }
+
+// Dialect is that of every SQLite source.
+func Dialect() source.Dialect {
 	return source.Dialect{
 		Name:      "SQLite",
 		Tips:      "Use strftime() and date() for dates. Multiply by 1.0 before dividing. median(x) and stddev(x) exist.",
 		RowID:     "_rowid_",
 		QuoteName: quoteName,
+		TextType:  "TEXT", RealType: "REAL", Fraction: "1.0", Same: "IS",
+		Year: "strftime('%%Y', %s)", Month: "strftime('%%Y-%%m', %s)", FromEpoch: "date(%s, 'unixepoch')", Hex: "hex(%s)",
 	}
 }
 
@@ -21,7 +25,7 @@ func quoteName(name string) string {
 	if isPlainWord(name) && !engine.IsKeyword(name) {
 		return name
 	}
-	return `"` + strings.ReplaceAll(name, `"`, `""`) + `"`
+	return source.Quoted(name, `"`)
 }
 
 func isPlainWord(name string) bool {

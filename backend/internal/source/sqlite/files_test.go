@@ -42,7 +42,6 @@ func TestOpenSaysWhatAFileIs(t *testing.T) {
 		"xls":          {[]byte("\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1\x00"), "spreadsheet"},
 		"zip":          {zipOf(t, "shop.db"), "archive"},
 		"CSV":          {[]byte("name,city\nZo\xeb,Paris\n"), "text file"},
-		"DuckDB":       {[]byte("12345678DUCK\x40\x00\x00\x00"), "DuckDB"},
 		"log":          {[]byte("\x37\x7f\x06\x82\x00\x2d\xe2\x18"), "helper file"},
 		"random":       {random, "encrypted"},
 		"cut short":    {database[:len(database)/2], "damaged"},

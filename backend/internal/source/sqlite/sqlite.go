@@ -33,8 +33,9 @@ var defaultLimits = engine.Limits{Heap: 512 << 20, Spill: 4 << 30}
 
 // setup is all else that a worker is told.
 type setup struct {
-	Limits engine.Limits
-	Hidden []source.ColumnName
+	Limits   engine.Limits
+	Hidden   []source.ColumnName
+	Imported string
 }
 
 // A worker takes over here, before main or a test starts. It uses only imported
@@ -42,7 +43,7 @@ type setup struct {
 func init() {
 	var told setup
 	if json.Unmarshal([]byte(os.Getenv(setupVariable)), &told) == nil {
-		worker.Serve(engine.New(os.Getenv(pathVariable), told.Hidden, told.Limits), goMemory)
+		worker.Serve(engine.New(os.Getenv(pathVariable), told.Imported, told.Hidden, told.Limits), goMemory)
 	}
 }
 
@@ -51,32 +52,27 @@ type database struct {
 	path string
 }
 
-// Version looks at the file and its WAL from outside, and takes no lock.
-func (d database) Version() string {
-	path, _ := filepath.EvalSymlinks(d.path)
-	version := path
-	for _, file := range []string{path, path + "-wal"} {
-		if info, err := os.Stat(file); err == nil && info.Size() > 0 {
-			version += fmt.Sprint(" ", info.Size(), " ", info.ModTime().UnixNano())
-		}
-	}
-	return version
-}
+func (d database) Version() string { return source.FileVersion(d.path, "-wal") }
 
 // Open checks that path is a database that can be read, without reading its rows.
 // If it is not, the error is a *problem.Problem of kind BadFile. Large sorts spill
 // into tempDir, which is created if missing; "" means the system's temporary folder.
 // The hidden columns are left out of the catalogue, and no statement can read them.
 func Open(ctx context.Context, path, tempDir string, hidden ...source.ColumnName) (source.Source, error) {
-	return open(ctx, path, tempDir, defaultLimits, hidden...)
+	return open(ctx, path, tempDir, setup{Limits: defaultLimits, Hidden: hidden})
 }
 
-func open(ctx context.Context, path, tempDir string, limits engine.Limits, hidden ...source.ColumnName) (source.Source, error) {
+// OpenImported is Open with the tables of a database of spreadsheets, which never changes. With an empty path it has only those.
+func OpenImported(ctx context.Context, path, imported, tempDir string, hidden ...source.ColumnName) (source.Source, error) {
+	return open(ctx, cmp.Or(path, imported), tempDir, setup{defaultLimits, hidden, imported})
+}
+
+func open(ctx context.Context, path, tempDir string, told setup) (source.Source, error) {
 	absolute, err := filepath.Abs(path)
 	if err != nil {
 		return nil, err
 	}
-	command, err := workerCommand(path, cmp.Or(tempDir, os.TempDir()), setup{limits, hidden})
+	command, err := workerCommand(path, cmp.Or(tempDir, os.TempDir()), told)
 	if err != nil {
 		return nil, err
 	}

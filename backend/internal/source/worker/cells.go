@@ -12,7 +12,7 @@ import (
 // the program, which leaves the worker's processor to the engine.
 //
 // A cell is its source.Kind and, unless it is NULL, a varint: the number, the bits
-// of a real, or a length. The bytes of a text follow its length.
+// of a real, or a length. The bytes of a text or a decimal follow its length.
 type Row struct {
 	cells    []byte
 	tooLarge bool
@@ -26,13 +26,20 @@ func (r *Row) Integer(n int64) { r.add(source.Integer, uint64(n)) }
 func (r *Row) Real(f float64)  { r.add(source.Real, math.Float64bits(f)) }
 func (r *Row) Blob(size int)   { r.add(source.Blob, uint64(size)) }
 
+func (r *Row) Boolean(b bool) { r.add(source.Boolean, map[bool]uint64{true: 1}[b]) }
+
 // Text copies text, which need not be valid UTF-8.
-func (r *Row) Text(text []byte) {
+func (r *Row) Text(text []byte) { r.addBytes(source.Text, text) }
+
+// Exact copies the digits of a whole or decimal number of any size.
+func (r *Row) Exact(digits []byte) { r.addBytes(source.Decimal, digits) }
+
+func (r *Row) addBytes(kind source.Kind, text []byte) {
 	if len(r.cells)+len(text) > MaxMessage {
 		r.tooLarge = true
 		return
 	}
-	r.add(source.Text, uint64(len(text)))
+	r.add(kind, uint64(len(text)))
 	r.cells = append(r.cells, text...)
 }
 
@@ -68,6 +75,11 @@ func decodeCells(payload []byte, expected int) ([]source.Value, error) {
 		case kind == source.Text && number <= uint64(len(payload)-at):
 			values = append(values, source.TextValue(texts[at:at+int(number)]))
 			at += int(number)
+		case kind == source.Decimal && number <= uint64(len(payload)-at):
+			values = append(values, source.ExactValue(texts[at:at+int(number)]))
+			at += int(number)
+		case kind == source.Boolean:
+			values = append(values, source.BooleanValue(number != 0))
 		default:
 			return nil, errMalformed
 		}

@@ -9,9 +9,6 @@ import (
 	"sqlqueryagent/backend/internal/source"
 )
 
-// ErrClosed ends the calls that run, or begin, after a Pool's Close.
-var ErrClosed = problem.New(problem.Stopped, "The database was closed. Open it again to go on.")
-
 // OutOfMemory is the error for a query that reached the worker's memory cap.
 func OutOfMemory() *source.QueryError {
 	return &source.QueryError{

@@ -81,7 +81,7 @@ func (pool *Pool) call(caller context.Context, kind frameKind, payload []byte, h
 	case caller.Err() != nil:
 		return caller.Err()
 	case pool.open.Err() != nil:
-		return ErrClosed
+		return source.ErrClosed
 	}
 	return err
 }

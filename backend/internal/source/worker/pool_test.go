@@ -111,11 +111,11 @@ func TestFullPoolWaitsAndCloseEndsEverything(t *testing.T) {
 	}
 	pool.Close()
 	for range MaxWorkers {
-		if err := <-ended; !errors.Is(err, ErrClosed) {
+		if err := <-ended; !errors.Is(err, source.ErrClosed) {
 			t.Errorf("a running query gave %v", err)
 		}
 	}
-	if err := pool.Query(t.Context(), "one", allRows); !errors.Is(err, ErrClosed) {
+	if err := pool.Query(t.Context(), "one", allRows); !errors.Is(err, source.ErrClosed) {
 		t.Errorf("a later query gave %v", err)
 	}
 }

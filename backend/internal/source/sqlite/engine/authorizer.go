@@ -7,6 +7,8 @@ import (
 
 	"modernc.org/libc"
 	lib "modernc.org/sqlite/lib"
+
+	"sqlqueryagent/backend/internal/source/guard"
 )
 
 // The pragmas that table functions such as pragma_table_info, and virtual tables, may run.
@@ -57,26 +59,26 @@ func forbiddenEffect(action int32, table string, detail uintptr) string {
 		if slices.Contains(describingPragmas, subject) || detail == 0 && slices.Contains(reportingPragmas, subject) {
 			return ""
 		}
-		return changesSetting
+		return guard.ChangesSetting
 	case lib.SQLITE_INSERT:
-		return writeEffect(subject, addsRows)
+		return writeEffect(subject, guard.AddsRows)
 	case lib.SQLITE_UPDATE:
-		return writeEffect(subject, changesRows)
+		return writeEffect(subject, guard.ChangesRows)
 	case lib.SQLITE_DELETE:
-		return writeEffect(subject, deletesRows)
+		return writeEffect(subject, guard.DeletesRows)
 	case lib.SQLITE_ALTER_TABLE:
-		return changesTables
+		return guard.ChangesTables
 	case lib.SQLITE_ATTACH, lib.SQLITE_DETACH:
-		return opensFile
+		return guard.OpensFile
 	case lib.SQLITE_TRANSACTION, lib.SQLITE_SAVEPOINT:
-		return controlsWrites
+		return guard.ControlsWrites
 	}
-	return doesOther
+	return guard.DoesOther
 }
 
 func writeEffect(table, effect string) string {
 	if table == "sqlite_master" || table == "sqlite_temp_master" {
-		return changesTables
+		return guard.ChangesTables
 	}
 	// To be read, an R-tree compiles writes to its own tables, which it never runs.
 	// A query that really writes to a table of such a name fails the read-only check that follows.

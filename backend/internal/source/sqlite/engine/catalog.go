@@ -44,7 +44,7 @@ func (c *conn) catalog() (*source.Catalog, error) {
 func (c *conn) listTables() ([]*table, error) {
 	var tables []*table
 	internal := map[string]bool{}
-	err := c.each("PRAGMA main.table_list", func(row *statement) error {
+	err := c.each("PRAGMA table_list", func(row *statement) error {
 		name, kind := row.text(1), row.text(2)
 		if kind == "virtual" {
 			// SQLite knows the inner tables only of modules that it has. These are those of FTS3
@@ -88,7 +88,7 @@ func (c *conn) describe(t *table) error {
 func (c *conn) readColumns(t *table, argument string) error {
 	const hiddenColumn = 1 // 2 and 3 are generated columns
 	keyPosition := map[string]int{}
-	err := c.each("PRAGMA main.table_xinfo"+argument, func(row *statement) error {
+	err := c.each("PRAGMA table_xinfo"+argument, func(row *statement) error {
 		if row.integer(6) == hiddenColumn {
 			return nil
 		}
@@ -105,7 +105,7 @@ func (c *conn) readColumns(t *table, argument string) error {
 }
 
 func (c *conn) readForeignKeys(t *table, argument string) error {
-	err := c.each("PRAGMA main.foreign_key_list"+argument, func(row *statement) error {
+	err := c.each("PRAGMA foreign_key_list"+argument, func(row *statement) error {
 		if row.integer(1) == 0 { // the first column of a key
 			t.declared = append(t.declared, source.ForeignKey{Table: row.text(2)})
 		}

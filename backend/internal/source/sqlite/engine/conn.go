@@ -2,9 +2,12 @@ package engine
 
 import (
 	"context"
+	"os"
 
 	"modernc.org/libc"
 	lib "modernc.org/sqlite/lib"
+
+	"sqlqueryagent/backend/internal/sqltoken"
 )
 
 const (
@@ -34,9 +37,11 @@ type conn struct {
 	tls  *libc.TLS
 	db   uintptr
 	file *file
+	// imported is the database of spreadsheets, which is the file itself or is attached to it. It may be empty.
+	imported string
 }
 
-func connect(tls *libc.TLS, file *file) (*conn, error) {
+func connect(tls *libc.TLS, file *file, imported string) (*conn, error) {
 	uri, pop := pushString(tls, file.uri())
 	defer pop()
 	out := tls.Alloc(pointerSize)
@@ -44,7 +49,7 @@ func connect(tls *libc.TLS, file *file) (*conn, error) {
 
 	const flags = lib.SQLITE_OPEN_READONLY | lib.SQLITE_OPEN_URI | lib.SQLITE_OPEN_EXRESCODE
 	code := lib.Xsqlite3_open_v2(tls, uri, out, flags, 0)
-	c := &conn{tls: tls, db: *at[uintptr](out), file: file}
+	c := &conn{tls: tls, db: *at[uintptr](out), file: file, imported: imported}
 	err := c.check(code)
 	if err == nil {
 		err = c.configure()
@@ -68,6 +73,11 @@ func (c *conn) configure() error {
 		code := lib.Xsqlite3_db_config(c.tls, c.db, option, arguments)
 		libc.Xfree(c.tls, arguments)
 		if err := c.check(code); err != nil {
+			return err
+		}
+	}
+	if info, err := os.Stat(c.imported); c.imported != "" && (err != nil || !os.SameFile(info, c.file.info)) {
+		if err := c.each("ATTACH "+sqltoken.Quote((&file{path: c.imported, access: withoutLog}).uri())+" AS imported", nil); err != nil {
 			return err
 		}
 	}

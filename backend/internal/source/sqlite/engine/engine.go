@@ -37,6 +37,7 @@ const (
 // Engine reads one file, as it is at the time of each call.
 type Engine struct {
 	path     string
+	imported string
 	hidden   []source.ColumnName
 	tls      *libc.TLS
 	setupErr error
@@ -49,8 +50,9 @@ type Engine struct {
 var _ worker.Engine = (*Engine)(nil)
 
 // New does not touch the file. The hidden columns are left out of the catalogue, and no statement can read them.
-func New(path string, hidden []source.ColumnName, limits Limits) *Engine {
-	e := &Engine{path: path, hidden: hidden, tls: libc.NewTLS()}
+// The tables of imported, unless that is empty, are read as if they were the file's own.
+func New(path, imported string, hidden []source.ColumnName, limits Limits) *Engine {
+	e := &Engine{path: path, imported: imported, hidden: hidden, tls: libc.NewTLS()}
 	e.setupErr = configureProcess(e.tls, limits)
 	e.idle = time.AfterFunc(keepOpen, func() {
 		e.mu.Lock()
@@ -123,7 +125,7 @@ func (e *Engine) attempt(ctx context.Context, work func(*conn) error) error {
 		if err != nil {
 			return err
 		}
-		if e.conn, err = connect(e.tls, file); err != nil {
+		if e.conn, err = connect(e.tls, file, e.imported); err != nil {
 			return err
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	lib "modernc.org/sqlite/lib"
 
 	"sqlqueryagent/backend/internal/source"
+	"sqlqueryagent/backend/internal/source/guard"
 	"sqlqueryagent/backend/internal/source/worker"
 )
 
@@ -42,10 +43,10 @@ func explain(err error, path string) error {
 		return err
 	}
 	if running.denied == readsHidden {
-		return errHidden
+		return source.ErrHidden
 	}
 	if running.denied != "" {
-		return refuseBecauseItWould(running.denied)
+		return guard.Would(running.denied)
 	}
 	if running.spillFull {
 		return tooLarge("The query needs more temporary disk space than is allowed. Sort or group fewer rows.")
@@ -79,32 +80,19 @@ func tooLarge(message string) error {
 	return &source.QueryError{Fault: source.TooLarge, Message: message}
 }
 
-// SQLite gives all of these the same code. A pattern's group is the name at fault.
-var messageFaults = []struct {
-	pattern *regexp.Regexp
-	fault   source.Fault
-}{
-	{regexp.MustCompile(`(?s)^no such table: (.*)`), source.UnknownTable},
-	{regexp.MustCompile(`(?s)^no such column: (.*)`), source.UnknownColumn},
-	{regexp.MustCompile(`(?s)^cannot join using column (.*) - column not present`), source.UnknownColumn},
-	{regexp.MustCompile(`(?s)^ambiguous column name: (.*)`), source.AmbiguousColumn},
-	{regexp.MustCompile(`(?s)^no such function: (.*)`), source.UnknownFunction},
-	{regexp.MustCompile(`(?s)^(?:near .*: syntax error$|incomplete input|unrecognized token)()`), source.Syntax},
-	{regexp.MustCompile(`^(?:table|view) .* may not be (?:modified|altered|dropped)()|^cannot modify `), source.Refused},
+// SQLite gives all of these the same code.
+var symptoms = []source.Symptom{
+	{Pattern: regexp.MustCompile(`(?s)^no such table: (.*)`), Fault: source.UnknownTable},
+	{Pattern: regexp.MustCompile(`(?s)^no such column: (.*)`), Fault: source.UnknownColumn},
+	{Pattern: regexp.MustCompile(`(?s)^cannot join using column (.*) - column not present`), Fault: source.UnknownColumn},
+	{Pattern: regexp.MustCompile(`(?s)^ambiguous column name: (.*)`), Fault: source.AmbiguousColumn},
+	{Pattern: regexp.MustCompile(`(?s)^no such function: (.*)`), Fault: source.UnknownFunction},
+	{Pattern: regexp.MustCompile(`(?s)^(?:near .*: syntax error$|incomplete input|unrecognized token)`), Fault: source.Syntax},
+	{Pattern: regexp.MustCompile(`^(?:table|view) .* may not be (?:modified|altered|dropped)|^cannot modify `), Fault: source.Refused},
 }
 
 func classify(message string) *source.QueryError {
-	// A message may quote a value of any size.
-	const maxMessage = 2000
-	if len(message) > maxMessage {
-		message = message[:maxMessage] + "…"
-	}
-	failure := &source.QueryError{Fault: source.Failed, Message: message, QuotesData: running.stepping}
-	for _, known := range messageFaults {
-		if match := known.pattern.FindStringSubmatch(message); match != nil {
-			failure.Fault, failure.Name = known.fault, match[1]
-			break
-		}
-	}
+	failure := source.Diagnose(message, symptoms)
+	failure.QuotesData = running.stepping
 	return failure
 }

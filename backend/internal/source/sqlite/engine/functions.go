@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"unsafe"
@@ -37,12 +38,13 @@ func (c *conn) addFunctions() error {
 	// Innocuous functions may be used by the file's views too.
 	const flags = lib.SQLITE_UTF8 | lib.SQLITE_DETERMINISTIC | lib.SQLITE_INNOCUOUS
 
-	for _, f := range []struct {
+	type function struct {
 		name      string
 		arguments int32
 		aggregate
 		variant
-	}{
+	}
+	functions := []function{
 		{"median", 1, percentile, 0},
 		{"percentile", 2, percentile, inPercent},
 		{"percentile_cont", 2, percentile, 0},
@@ -54,7 +56,11 @@ func (c *conn) addFunctions() error {
 		{"stdev", 1, spread, squareRoot},
 		{"stddev_samp", 1, spread, squareRoot},
 		{"stddev_pop", 1, spread, squareRoot | ofPopulation},
-	} {
+	}
+	if c.imported != "" {
+		functions = append(functions, function{"sum", 1, aggregate{addToSum, removeFromSum, sumValue, sumValue}, 0})
+	}
+	for _, f := range functions {
 		name, pop := pushString(c.tls, f.name)
 		code := lib.Xsqlite3_create_window_function(c.tls, c.db, name, f.arguments, flags, uintptr(f.variant),
 			callback(f.add), callback(f.final), callback(f.value), callback(f.remove), 0)
@@ -63,9 +69,12 @@ func (c *conn) addFunctions() error {
 			return err
 		}
 	}
-	name, pop := pushString(c.tls, "regexp")
-	defer pop()
-	return c.check(lib.Xsqlite3_create_function_v2(c.tls, c.db, name, 2, flags, 0, callback(matchRegexp), 0, 0, 0))
+	scalar := func(title string, arguments int32, function uintptr) error {
+		name, pop := pushString(c.tls, title)
+		defer pop()
+		return c.check(lib.Xsqlite3_create_function_v2(c.tls, c.db, name, arguments, flags, 0, function, 0, 0, 0))
+	}
+	return cmp.Or(scalar("regexp", 2, callback(matchRegexp)), scalar("loose_key", 1, callback(looseKey)))
 }
 
 // call is one call of a function by SQLite.

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -9,46 +8,19 @@ import (
 	lib "modernc.org/sqlite/lib"
 
 	"sqlqueryagent/backend/internal/source"
+	"sqlqueryagent/backend/internal/source/guard"
 	"sqlqueryagent/backend/internal/sqltoken"
 )
 
-const maxStatementSize = 1 << 20
-
-// What a refused statement would have done.
-const (
-	addsRows       = "add rows"
-	changesRows    = "change rows"
-	deletesRows    = "delete rows"
-	changesTables  = "create, change or remove a table, view or index"
-	changesSetting = "use a PRAGMA or change a setting"
-	opensFile      = "open or write another file"
-	controlsWrites = "begin or end a transaction"
-	doesOther      = "do something other than read"
-)
-
-func refuse(message string) error {
-	return &source.QueryError{Fault: source.Refused, Message: message}
-}
-
-func refuseBecauseItWould(effect string) error {
-	return refuse("Only queries that read are allowed; this one would " + effect + ".")
-}
-
 // refuseEarly turns away what needs no database to judge. It approves nothing.
 func refuseEarly(sql string) error {
-	if len(sql) > maxStatementSize {
-		return &source.QueryError{
-			Fault:   source.TooLarge,
-			Message: fmt.Sprintf("The query is longer than the %d MB allowed.", maxStatementSize>>20),
-		}
-	}
-	if strings.ContainsRune(sql, 0) {
-		return refuse("The query holds a NUL character, which would hide the rest of it.")
+	if err := guard.Whole(sql); err != nil {
+		return err
 	}
 	// The parser reads comments and quotes as MySQL does, so it is not asked about what may be a read.
 	if !beginsAsRead(sql) {
 		if effect := parsedEffect(sql); effect != "" {
-			return refuseBecauseItWould(effect)
+			return guard.Would(effect)
 		}
 	}
 	return nil
@@ -61,15 +33,15 @@ func parsedEffect(sql string) (effect string) {
 	parsed, _ := sqlparser.Parse(sql)
 	switch parsed.(type) {
 	case *sqlparser.Insert:
-		return addsRows
+		return guard.AddsRows
 	case *sqlparser.Update:
-		return changesRows
+		return guard.ChangesRows
 	case *sqlparser.Delete:
-		return deletesRows
+		return guard.DeletesRows
 	case *sqlparser.DDL, *sqlparser.DBDDL:
-		return changesTables
+		return guard.ChangesTables
 	case *sqlparser.Set:
-		return changesSetting
+		return guard.ChangesSetting
 	}
 	return ""
 }
@@ -95,7 +67,7 @@ func (c *conn) prepareRead(sql string) (*statement, error) {
 		return nil, err
 	}
 	if s == nil {
-		return nil, refuse("There is no query to run.")
+		return nil, guard.ErrEmpty
 	}
 	if err := c.approve(s, sql, tail); err != nil {
 		s.close()
@@ -107,16 +79,16 @@ func (c *conn) prepareRead(sql string) (*statement, error) {
 func (c *conn) approve(s *statement, sql, tail string) error {
 	switch verb := verb(sql); {
 	case verb == "PRAGMA":
-		return refuse("PRAGMA statements are not allowed. Read one as a table: SELECT * FROM pragma_table_info('name').")
+		return guard.Refuse("PRAGMA statements are not allowed. Read one as a table: SELECT * FROM pragma_table_info('name').")
 	case verb == "VACUUM":
-		return refuseBecauseItWould("rewrite or copy the database")
+		return guard.Would("rewrite or copy the database")
 	case !beginsAsRead(sql) || lib.Xsqlite3_stmt_readonly(c.tls, s.handle) == 0:
-		return refuseBecauseItWould(doesOther)
+		return guard.Would(guard.DoesOther)
 	}
 	next, _, err := c.prepare(tail)
 	next.close()
 	if next != nil || err != nil {
-		return refuse("Only one statement can run at a time. Remove what follows the semicolon.")
+		return guard.ErrSeveral
 	}
 	// SQLite would take each placeholder as NULL, and match nothing without a word.
 	if lib.Xsqlite3_bind_parameter_count(c.tls, s.handle) > 0 {
@@ -126,7 +98,7 @@ func (c *conn) approve(s *statement, sql, tail string) error {
 		}
 	}
 	if concealed.isBypassedBy(sql) {
-		return errHidden
+		return source.ErrHidden
 	}
 	return c.checkQuotedNames(sql)
 }

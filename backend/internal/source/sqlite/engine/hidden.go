@@ -11,12 +11,6 @@ import (
 // readsHidden is the effect of a statement that touches what the user has hidden.
 const readsHidden = "read what is hidden"
 
-// errHidden does not name the column, since its name is hidden too.
-var errHidden = &source.QueryError{
-	Fault:   source.Hidden,
-	Message: "The query would read something that the user has hidden. Use only the listed columns, by name: no *, NATURAL JOIN or INDEXED BY.",
-}
-
 // concealment is what no statement may read. Names are folded.
 type concealment struct {
 	columns map[source.ColumnName]bool
@@ -33,7 +27,7 @@ func (c *conn) conceal(chosen []source.ColumnName) (*concealment, error) {
 	for _, name := range chosen {
 		hidden.columns[folded(name.Table, name.Column)], tables[foldName(name.Table)] = true, true
 	}
-	err := c.each("PRAGMA main.table_list", func(row *statement) error {
+	err := c.each("PRAGMA table_list", func(row *statement) error {
 		table, kind := row.text(1), row.text(2)
 		switch {
 		case !tables[foldName(table)] || kind == "view":
@@ -43,7 +37,7 @@ func (c *conn) conceal(chosen []source.ColumnName) (*concealment, error) {
 			return nil
 		}
 		// The authorizer is not asked about what a generated column reads.
-		return c.each("PRAGMA main.table_xinfo("+sqltoken.Quote(table)+")", func(column *statement) error {
+		return c.each("PRAGMA table_xinfo("+sqltoken.Quote(table)+")", func(column *statement) error {
 			if generated := column.integer(6) > 1; generated {
 				hidden.columns[folded(table, column.text(1))] = true
 			}

@@ -21,12 +21,11 @@ const (
 	inaccessible unreadable = "could not be read. Check that its drive is connected and that you may read the files beside it with the same name, then try again."
 	empty        unreadable = "is empty. If it was being copied or downloaded, get it again."
 	sqlText      unreadable = "holds SQL commands, not a database. Ask whoever made it for the SQLite database file itself."
-	spreadsheet  unreadable = "is a spreadsheet, not a SQLite database. Choose a database file, which usually ends in .db or .sqlite."
+	spreadsheet  unreadable = "is a spreadsheet that is old, damaged, protected by a password or not in Excel’s format. Save it as .xlsx or CSV, with no password."
 	archive      unreadable = "is a compressed archive. Unpack it and open the database file inside."
-	plainText    unreadable = "is a text file, such as a CSV, not a SQLite database. Choose a database file, which usually ends in .db or .sqlite."
-	duckDB       unreadable = "is a DuckDB database, which cannot be opened here. Ask for a copy in SQLite format."
+	plainText    unreadable = "is a text file, not a database. If it holds a table, give it a name that ends in .csv."
 	sideFile     unreadable = "is a helper file that belongs to a database. Open the file with the same name without “-wal” or “-journal”."
-	unknownKind  unreadable = "is not a SQLite database, or it is encrypted. Check that it is the right file, or ask for an unencrypted copy."
+	unknownKind  unreadable = "is not a database or spreadsheet of a kind that can be opened, or it is encrypted. Check that it is the right file, or ask for an unencrypted copy."
 	damaged      unreadable = "is damaged or incomplete. Copy or download it again, or use a backup."
 	halfSaved    unreadable = "was left half-saved by another program. Open it once in that program, which will repair it, then try again."
 	locked       unreadable = "is locked by another program. Wait for that program to finish, or close it, then try again."
@@ -69,8 +68,6 @@ func identify(head []byte) unreadable {
 		return archive
 	case isLogHeader(head), starts("\xd9\xd5\x05\xf9"):
 		return sideFile
-	case len(head) >= 12 && string(head[8:12]) == "DUCK":
-		return duckDB
 	case starts("\xff\xfe"), starts("\xfe\xff"): // UTF-16
 		head = bytes.ReplaceAll(head[2:], []byte{0}, nil)
 	}

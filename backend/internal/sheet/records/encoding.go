@@ -1,0 +1,48 @@
+package records
+
+import (
+	"bufio"
+	"io"
+	"slices"
+	"unicode/utf8"
+
+	"golang.org/x/net/html/charset"
+)
+
+// decoder gives a file as UTF-8. The library judges by a kilobyte, so it is asked at the first byte that is not ASCII, however late that comes.
+type decoder struct {
+	input *bufio.Reader
+	// name is the encoding's. It and decoded are empty until that byte.
+	name    string
+	decoded io.Reader
+}
+
+func newDecoder(input io.Reader, label string) (*decoder, error) {
+	d := &decoder{input: bufio.NewReaderSize(input, chunkSize)}
+	if label != "" {
+		encoding, name := charset.Lookup(label)
+		if encoding == nil {
+			return nil, Flaw("cannot be read as “" + label + "”, which is no known encoding. Choose one such as utf-8 or windows-1250.")
+		}
+		d.name, d.decoded = name, encoding.NewDecoder().Reader(d.input)
+	}
+	return d, nil
+}
+
+func (d *decoder) Read(p []byte) (int, error) {
+	if d.decoded != nil {
+		return d.decoded.Read(p)
+	}
+	ahead, _ := d.input.Peek(min(len(p), chunkSize))
+	switch plain := slices.IndexFunc(ahead, func(b byte) bool { return b >= utf8.RuneSelf }); {
+	case plain < 0:
+		return d.input.Read(p[:max(len(ahead), min(len(p), 1))])
+	case plain > 0:
+		return d.input.Read(p[:plain])
+	}
+	ahead, _ = d.input.Peek(1024)
+	// It sets aside a last character as cut short, even where the file ends with it.
+	encoding, name, _ := charset.DetermineEncoding(append(slices.Clone(ahead), '\n'), "")
+	d.name, d.decoded = name, encoding.NewDecoder().Reader(d.input)
+	return d.decoded.Read(p)
+}

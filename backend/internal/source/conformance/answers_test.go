@@ -1,0 +1,163 @@
+//go:build unix
+
+package conformance
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"testing"
+
+	"sqlqueryagent/backend/internal/derive"
+	"sqlqueryagent/backend/internal/mend"
+	"sqlqueryagent/backend/internal/profile"
+	"sqlqueryagent/backend/internal/schema"
+	"sqlqueryagent/backend/internal/service"
+	"sqlqueryagent/backend/internal/source"
+)
+
+// asSource lets the profiler read an open database.
+type asSource struct {
+	*service.Database
+	tables schema.Schema
+}
+
+func (a asSource) Dialect() source.Dialect                          { return a.tables.Dialect }
+func (a asSource) Catalog(context.Context) (*source.Catalog, error) { return a.tables.Catalog, nil }
+func (a asSource) Query(ctx context.Context, sql string, sink source.Sink) error {
+	return a.Feed(sql)(ctx, sink)
+}
+
+func (s *suite) tables(t *testing.T) schema.Schema {
+	tables, err := s.db.Schema(t.Context())
+	must(t, err)
+	return tables
+}
+
+func (s *suite) profiled(t *testing.T) schema.Schema {
+	tables := s.tables(t)
+	profiler := profile.NewProfiler(asSource{s.db, tables}, t.TempDir(), "")
+	defer profiler.Close()
+	profiler.Start()
+	profiler.Wait()
+	return schema.New(tables.Catalog, tables.Dialect, profiler.Current(t.Context()))
+}
+
+func (s *suite) checks(t *testing.T) {
+	dialect := s.tables(t).Dialect
+	month, day, division := fmt.Sprintf(dialect.Month, "placed_at"), "", "integer_division"
+	if dialect.Typed {
+		day = "DATE "
+	}
+	if dialect.Fraction == "" {
+		division = ""
+	}
+	for sql, want := range map[string]string{
+		"SELECT sum(a.amount) FROM orders a JOIN orders b ON b.customer_id = a.customer_id":                                         "fan_out",
+		"SELECT c.country, sum(o.amount) FROM orders o JOIN customers c ON c.id = o.customer_id GROUP BY c.country":                 "dropped_rows",
+		"SELECT name FROM customers WHERE id NOT IN (SELECT customer_id FROM orders)":                                               "dropped_rows",
+		"SELECT c.name FROM customers c JOIN orders o ON o.id = c.id":                                                               "suspect_join",
+		"SELECT c.name FROM customers c, orders o":                                                                                  "suspect_join",
+		"SELECT name FROM customers WHERE country = 'Frances'":                                                                      "unknown_value",
+		"SELECT count(customer_id) / count(*) FROM orders":                                                                          division,
+		fmt.Sprintf("SELECT count(*) FROM orders WHERE placed_at BETWEEN %s'2024-03-01' AND %[1]s'2024-03-31'", day):                "date_format",
+		fmt.Sprintf("SELECT %s, sum(amount) FROM orders GROUP BY 1", month):                                                         "partial_period",
+		"SELECT id FROM orders LIMIT 20":                                                                                            "truncated",
+		fmt.Sprintf("SELECT count(*) FROM orders WHERE placed_at >= %s'2024-03-01' AND placed_at < %[1]s'2024-04-01'", day):         "",
+		"SELECT c.name, count(o.id) FROM customers c LEFT JOIN orders o ON o.customer_id = c.id GROUP BY 1 ORDER BY 2 DESC LIMIT 1": "",
+	} {
+		got := s.try(t, sql)
+		if strings.Join(kinds(got), " ") != want || !got.Checked {
+			t.Errorf("%s: checked %t, %v %s", sql, got.Checked, got.Warnings, got.Error)
+			continue
+		}
+		if len(got.Findings) > 0 && len(got.Findings[0].Fix) > 0 {
+			fixed := s.try(t, got.Tree.Edited(got.Findings[0].Fix...))
+			if fixed.Error != "" || len(fixed.Warnings) > 0 || want == "date_format" && fixed.Rows[0][0].Text != "31" {
+				t.Errorf("%s: %v %v %s", fixed.SQL, fixed.Rows, fixed.Warnings, fixed.Error)
+			}
+		}
+	}
+	if got := s.try(t, "SELECT sum(amount) FROM orders"); fmt.Sprint(got.Caveats) != "[Includes 25 cancelled orders.]" {
+		t.Errorf("caveats: %v", got.Caveats)
+	}
+}
+
+func (s *suite) derivedQueries(t *testing.T) {
+	dialect := s.tables(t).Dialect
+	for _, sql := range []string{
+		"SELECT count(*), customer_id FROM orders GROUP BY 2",
+		"SELECT count(*), placed_at FROM orders WHERE id < 3 GROUP BY placed_at",
+		"SELECT count(*), " + fmt.Sprintf(dialect.Month, "placed_at") + " AS m FROM orders GROUP BY 2",
+		"SELECT count(*), c.name FROM orders o JOIN customers c ON c.id = o.customer_id GROUP BY c.id, c.name",
+	} {
+		got := s.try(t, sql)
+		for _, row := range got.Rows[:2] {
+			behind, groups := derive.Behind(got.Tree, row)
+			if fmt.Sprint(len(s.rows(t, behind))) != row[0].Text || groups != "" && s.rows(t, groups)[0][0].Text != "1" {
+				t.Errorf("%s: not %s rows", behind, row[0].Text)
+			}
+		}
+	}
+	monthly := derive.Rollup(dialect, "SELECT placed_at, count(*) FROM orders GROUP BY 1;", []string{"m", "n"}, []bool{false, true}, 0, len("2024-01"))
+	if got := fmt.Sprint(s.rows(t, monthly)); got != "[[2024-01 31] [2024-02 29] [2024-03 31] [2024-04 10]]" {
+		t.Errorf("by month: %s", got)
+	}
+	for expression, value := range s.values {
+		if sql := "SELECT name, " + expression + " FROM customers"; value == `{"bytes":2}` {
+			if hex := s.rows(t, derive.Bytes(dialect, sql, s.rows(t, sql)[0], 1)); len(hex) != 1 || len(hex[0][0].Text) != 4 {
+				t.Errorf("a blob's bytes: %v", hex)
+			}
+		}
+	}
+}
+
+// examples are what a small model copies, so each must run.
+func (s *suite) examples(t *testing.T) {
+	tables := s.profiled(t)
+	notes := tables.Describe(tables.Readable()) + tables.Notes(tables.Readable(), 1000, false)
+	for _, fact := range []string{"references customers(id)", "'paid', 'cancelled'", "from 2024-01-01 to 2024-04-10"} {
+		if !strings.Contains(notes, fact) {
+			t.Errorf("the prompt lacks %s:\n%s", fact, notes)
+		}
+	}
+	tried := map[string]bool{}
+	for _, question := range []string{
+		"Which customers have no orders?", "What is the total amount of orders in each month?", "How many orders per year?", "Which customer has the most orders?",
+		"What is the average amount for each customer?", "Which 3 customers have the highest total amount?", "How many orders are from France?", "Which orders are above average?",
+	} {
+		for _, example := range tables.Examples(tables.Read(question), tables.Readable(), 5) {
+			if !tried[example.SQL] {
+				s.rows(t, example.SQL)
+			}
+			tried[example.SQL] = true
+		}
+	}
+	if len(tried) < 8 {
+		t.Errorf("only %d examples", len(tried))
+	}
+}
+
+// mending covers what a model writes out of habit for another engine.
+func (s *suite) mending(t *testing.T) {
+	tables := s.profiled(t)
+	mender := mend.Mender{Schema: tables, Reading: tables.Read("")}
+	for sql, want := range map[string]string{
+		"SELECT strftime('%Y-%m', placed_at) FROM orders WHERE id = 1":                                                "2024-01",
+		"SELECT count(*) FROM orders WHERE strftime('%Y', placed_at) = '2024'":                                        "101",
+		"SELECT YEAR(placed_at) FROM orders WHERE id = 1":                                                             "2024",
+		"SELECT IFNULL(customer_id, 0) FROM orders WHERE id = 8":                                                      "0",
+		`SELECT "Name" FROM Customers WHERE country = "Spain"`:                                                        "Cy",
+		"SELECT TOP 1 name FROM customers ORDER BY name":                                                              "Bo",
+		"SELECT c.name, count(*) FROM customers c JOIN orders o ON o.customer_id = c.id WHERE c.id = 3 GROUP BY c.id": "Cy",
+	} {
+		got := s.try(t, sql)
+		for tries := 0; got.Error != "" && tries < 3; tries++ {
+			mended, _ := mender.Mend(got, nil)
+			got = s.try(t, mended)
+		}
+		if got.Error != "" || got.Rows[0][0].Text != want {
+			t.Errorf("%s became %s: %v %s", sql, got.SQL, got.Rows, got.Error)
+		}
+	}
+}

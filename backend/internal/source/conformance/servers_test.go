@@ -1,0 +1,128 @@
+//go:build unix
+
+package conformance
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"sqlqueryagent/backend/internal/config"
+	"sqlqueryagent/backend/internal/problem"
+	"sqlqueryagent/backend/internal/service"
+	"sqlqueryagent/backend/internal/testkit/servers"
+)
+
+func TestConnections(t *testing.T) {
+	isolate(t)
+	for scheme, engine := range map[string]struct {
+		start  func(testing.TB) *servers.Server
+		script string
+	}{
+		"postgresql": {servers.Postgres, `CREATE TABLE t (a INT); COMMENT ON TABLE t IS 'Things'; COMMENT ON COLUMN t.a IS 'How many';
+			CREATE SCHEMA other; CREATE TABLE other."Order" (id INT PRIMARY KEY, "Net Total" INT); CREATE TABLE other.t (order_id INT REFERENCES other."Order");`},
+		"mysql": {servers.MariaDB, "CREATE TABLE t (a INT COMMENT 'How many') COMMENT 'Things'; CREATE DATABASE other;" +
+			"CREATE TABLE other.`Order` (id INT PRIMARY KEY, `Net Total` INT); CREATE TABLE other.t (order_id INT, FOREIGN KEY (order_id) REFERENCES other.`Order` (id));"},
+	} {
+		t.Run(scheme, func(t *testing.T) {
+			server := engine.start(t)
+			must(t, server.Exec(engine.script+"INSERT INTO other.t VALUES (NULL)"))
+			c := connections{server, server.URL(scheme, "reader"), server.URL(scheme, "admin")}
+			t.Run("messages", c.messages)
+			t.Run("password", c.password)
+			t.Run("schemas", c.schemas)
+			t.Run("recovery", c.recovery)
+		})
+	}
+}
+
+type connections struct {
+	*servers.Server
+	reader, admin string
+}
+
+func (c connections) messages(t *testing.T) {
+	svc := newService(t, config.Overrides{})
+	for link, want := range map[string]string{
+		c.reader:                      "1 table. The connection is encrypted.|",
+		c.reader + "?sslmode=disable": "not encrypted.|",
+		c.admin:                       "|This account",
+		c.reader + "?sslmode=verify-full&sslrootcert=" + c.Authority:                                               "is encrypted",
+		c.reader + "?sslmode=verify-full":                                                                          "could not prove who it is",
+		strings.Replace(c.reader, "localhost", "127.0.0.1", 1) + "?sslmode=verify-full&sslrootcert=" + c.Authority: "could not prove who it is",
+		strings.Replace(c.reader, "localhost", "127.0.0.1", 1) + "?sslmode=verify-ca&sslrootcert=" + c.Authority:   "is encrypted",
+		strings.Replace(c.reader, servers.Password, servers.Password+"x", 1):                                       "did not accept the user “reader”",
+		c.reader + "s": "has no database “shops”",
+		strings.Replace(c.reader, fmt.Sprint(c.Port), fmt.Sprint(servers.FreePort(t)), 1): "Nothing answers",
+	} {
+		connection, err := service.ReadConnection(link)
+		must(t, err)
+		test, err := svc.TestConnection(t.Context(), connection, false)
+		got := test.Message + "|" + test.Caution
+		if err != nil {
+			got = problem.From(err).Message
+		}
+		if !strings.Contains(got, want) || strings.HasSuffix(want, "|") && test.Caution != "" || strings.Contains(got+test.Location, "s3cr") {
+			t.Errorf("%s: %s", link, got)
+		}
+	}
+}
+
+func (c connections) password(t *testing.T) {
+	connection, _ := service.ReadConnection(c.reader)
+	test, err := newService(t, config.Overrides{}).TestConnection(t.Context(), connection, true)
+	must(t, err)
+	later := newService(t, config.Overrides{AuditLog: filepath.Join(os.Getenv("SQL_AGENT_HOME"), "audit.log")})
+	db, err := later.Open(t.Context(), service.Opening{Location: test.Location})
+	must(t, err)
+	db.Restate(t.Context(), "", "SELECT count(*) FROM t").Close()
+	must(t, db.Close())
+	if _, err := later.Open(t.Context(), service.Opening{Location: test.Location + "?sslmode=disable"}); !problem.Is(err, problem.WrongPassword) {
+		t.Errorf("the password went to another address: %v", err)
+	}
+	must(t, filepath.WalkDir(os.Getenv("SQL_AGENT_HOME"), func(path string, _ fs.DirEntry, err error) error {
+		if content, _ := os.ReadFile(path); strings.Contains(path+string(content), "s3cr") {
+			t.Errorf("%s holds the password", path)
+		}
+		return err
+	}))
+}
+
+func (c connections) schemas(t *testing.T) {
+	link, own := c.admin, "t"
+	if strings.HasPrefix(link, "mysql") {
+		link, own = strings.TrimSuffix(link, "shop"), "shop.t"
+	}
+	s := suite{subject: subject{location: link}}
+	s.db = s.open(t, config.Overrides{})
+	tables := s.tables(t)
+	described := strings.NewReplacer("`", `"`, "integer", "int").Replace(tables.Describe(tables.Readable()))
+	for _, line := range []string{"CREATE TABLE " + own + " (a int /* How many */); /* Things */", `CREATE TABLE other.t (order_id int references other."Order"(id));`} {
+		if !strings.Contains(described, line) {
+			t.Errorf("no %s in:\n%s", line, described)
+		}
+	}
+	if count, err := s.db.CountRows(t.Context(), tables.Table("other.t")); count != 1 {
+		t.Errorf("counted %d: %v", count, err)
+	}
+	if got := s.try(t, `SELECT count(*) FROM other.t JOIN other."Order" o ON o.id = t.order_id`); fmt.Sprint(kinds(got)) != "[dropped_rows]" {
+		t.Errorf("%v %s", got.Warnings, got.Error)
+	}
+}
+
+func (c connections) recovery(t *testing.T) {
+	s := suite{subject: subject{location: c.reader}}
+	s.db = s.open(t, config.Overrides{})
+	c.Stop()
+	c.Start()
+	s.rows(t, "SELECT 1")
+	c.Stop()
+	if _, err := s.db.Rows(t.Context(), "SELECT 1", 1); !problem.Is(err, problem.NoConnection) {
+		t.Errorf("with the server down: %v", err)
+	}
+	c.Start()
+	s.rows(t, "SELECT 1")
+}

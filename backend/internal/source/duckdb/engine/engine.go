@@ -1,0 +1,150 @@
+//go:build cgo
+
+// Package engine is DuckDB as it runs inside its worker program.
+package engine
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/pbnjay/memory"
+
+	"sqlqueryagent/backend/internal/source"
+	"sqlqueryagent/backend/internal/source/duckdb"
+	"sqlqueryagent/backend/internal/source/guard"
+	"sqlqueryagent/backend/internal/source/worker"
+	"sqlqueryagent/backend/internal/sqltoken"
+)
+
+// keepOpen is short because a reader's lock keeps the file's owner from writing.
+const keepOpen = time.Second
+
+// Engine reads one file, as it is at the time of each call.
+type Engine struct {
+	path string
+
+	mu      sync.Mutex // orders calls and the idle timer
+	conn    *conn
+	version string
+	idle    *time.Timer
+}
+
+// New does not touch the file.
+func New(path string) *Engine {
+	e := &Engine{path: path}
+	e.idle = time.AfterFunc(keepOpen, func() {
+		e.mu.Lock()
+		defer e.mu.Unlock()
+		e.disconnect()
+	})
+	return e
+}
+
+// Create runs a script on a new database.
+func Create(path, script string) error {
+	c, err := connect(path, nil)
+	if err != nil {
+		return err
+	}
+	defer c.close()
+	return c.exec(script)
+}
+
+var listing = source.Listing{
+	Tables: `SELECT schema_name, table_name, schema_name = 'main', false, comment, NULL, false FROM duckdb_tables() WHERE database_name = current_database()
+		UNION ALL SELECT schema_name, view_name, schema_name = 'main', sql NOT LIKE '%read_parquet(%' OR database_name <> 'memory', comment, sql, false
+		FROM duckdb_views() WHERE database_name = current_database() AND NOT internal`,
+	Columns: `SELECT c.schema_name, c.table_name, c.column_name, c.data_type, coalesce(list_contains(k.constraint_column_names, c.column_name), false),
+			NOT c.is_nullable, c.comment, c.column_default IS NOT NULL AND t.sql LIKE '%GENERATED ALWAYS AS%'
+		FROM duckdb_columns() c LEFT JOIN duckdb_constraints() k ON k.table_oid = c.table_oid AND k.constraint_type = 'PRIMARY KEY'
+		LEFT JOIN duckdb_tables() t ON t.table_oid = c.table_oid
+		WHERE c.database_name = current_database() AND NOT c.internal ORDER BY c.column_index`,
+	Keys: `SELECT schema_name, table_name, constraint_index, unnest(constraint_column_names), schema_name, referenced_table, unnest(referenced_column_names)
+		FROM duckdb_constraints() WHERE constraint_type = 'FOREIGN KEY' AND database_name = current_database()`,
+}
+
+func (e *Engine) Catalog(ctx context.Context) (catalog *source.Catalog, err error) {
+	err = e.read(func(c *conn) (err error) {
+		catalog, err = listing.Read(func(sql string) ([][]source.Value, error) { return c.all(ctx, sql) })
+		return err
+	})
+	return catalog, err
+}
+
+func (e *Engine) Query(ctx context.Context, sql string, result *worker.Result) error {
+	statement, err := guard.Read(sqltoken.Postgres, sql)
+	if err != nil {
+		return err
+	}
+	return e.read(func(c *conn) error {
+		if err := c.approve(ctx, statement); err != nil {
+			return err
+		}
+		return c.query(ctx, statement, result)
+	})
+}
+
+func (e *Engine) read(work func(*conn) error) (err error) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	defer e.idle.Reset(keepOpen)
+	if version := source.FileVersion(e.path, ".wal"); e.conn == nil || version != e.version {
+		e.disconnect()
+		if e.conn, err = open(e.path); err != nil {
+			return unreadable(e.path, err)
+		}
+		e.version = version
+	}
+	return explain(e.path, work(e.conn))
+}
+
+func (e *Engine) disconnect() {
+	if e.conn != nil {
+		e.conn.close()
+		e.conn = nil
+	}
+}
+
+// open takes away DuckDB's access to all files once a database is open. A Parquet file is opened
+// anew by each query, so it alone stays within reach, and only approve keeps it from being written.
+func open(path string) (*conn, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	head, _ := io.ReadAll(io.LimitReader(file, 16))
+	_ = file.Close()
+
+	const noOtherFiles = "SET enable_external_access = false;"
+	const leastMemory, mostMemory = 512 << 20, 4 << 30
+	settings := map[string]string{
+		"autoinstall_known_extensions": "false", "autoload_known_extensions": "false", "temp_directory": "",
+		"memory_limit": fmt.Sprint(min(max(memory.TotalMemory()/4, leastMemory), mostMemory), "B"),
+	}
+	database, script := path, noOtherFiles+"SET disabled_filesystems = 'LocalFileSystem';"
+	if duckdb.IsParquet(head) {
+		name := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
+		pattern := sqltoken.Quote(strings.NewReplacer("[", "[[]", "*", "[*]", "?", "[?]").Replace(path))
+		database, script = "", fmt.Sprintf("CREATE VIEW %s AS FROM read_parquet(%s, hive_partitioning = false); SET allowed_paths = [%[2]s, %s];",
+			source.Quoted(name, `"`), pattern, sqltoken.Quote(path))+noOtherFiles
+	} else {
+		settings["access_mode"] = "read_only"
+	}
+	c, err := connect(database, settings)
+	if err != nil {
+		return nil, err
+	}
+	// The first query loads the time zones, while files can still be read.
+	if err := c.exec("SELECT CAST(now() AS VARCHAR); SET enable_progress_bar = false;" +
+		script + "SET lock_configuration = true"); err != nil {
+		c.close()
+		return nil, err
+	}
+	return c, nil
+}

@@ -1,0 +1,229 @@
+package imported
+
+import (
+	"context"
+	"os"
+	"slices"
+	"sync"
+
+	"sqlqueryagent/backend/internal/sheet"
+	"sqlqueryagent/backend/internal/source"
+	"sqlqueryagent/backend/internal/source/sqlite"
+)
+
+// Set is some spreadsheets, and the SQLite database that they are joined to, if any. It is safe for concurrent use.
+type Set struct {
+	cache    Cache
+	tempDir  string
+	database string
+	files    []File
+	taken    []string
+
+	// turn is held while the files are read.
+	turn  chan struct{}
+	mu    sync.Mutex
+	built string
+	plan  []Planned
+	state string
+}
+
+// Open reads the files, as far as the cache does not hold them. It fails with problem.Ambiguous if one raises a question.
+func (c Cache) Open(ctx context.Context, database string, files []File, tempDir string, progress Progress) (*Set, error) {
+	taken, err := TableNames(ctx, database, tempDir)
+	if err != nil {
+		return nil, err
+	}
+	set := &Set{cache: c, tempDir: tempDir, database: database, files: files, taken: taken, turn: make(chan struct{}, 1)}
+	if err := set.Refresh(ctx, progress); err != nil {
+		return nil, err
+	}
+	c.Prune()
+	return set, nil
+}
+
+// TableNames lists those of a SQLite database, or none for an empty path.
+func TableNames(ctx context.Context, database, tempDir string) (names []string, err error) {
+	if database == "" {
+		return nil, nil
+	}
+	src, err := sqlite.Open(ctx, database, tempDir)
+	if err != nil {
+		return nil, err
+	}
+	defer src.Close()
+	rows, err := source.Collect(ctx, src, "SELECT name FROM sqlite_schema WHERE type IN ('table', 'view')", 1<<20)
+	for _, row := range rows {
+		names = append(names, row[0].Text)
+	}
+	return names, err
+}
+
+// version is that of the originals.
+func (s *Set) version() string {
+	var stamps []string
+	for _, file := range s.files {
+		state, _ := stamp(file.Path)
+		stamps = append(stamps, state)
+	}
+	return digest(stamps, s.files)
+}
+
+// Plan is how the files were last read.
+func (s *Set) Plan() []Planned {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.plan
+}
+
+func (s *Set) current() (built, state string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.built, s.state
+}
+
+// Refresh reads again the files that have changed. Progress may be nil.
+func (s *Set) Refresh(ctx context.Context, progress Progress) error {
+	select {
+	case s.turn <- struct{}{}:
+		defer func() { <-s.turn }()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	version := s.version()
+	built, state := s.current()
+	if _, err := os.Stat(built); err == nil && state == version {
+		return nil
+	}
+	if progress == nil {
+		progress = func(string, float64) {}
+	}
+	plan, err := s.cache.Plan(ctx, s.files, s.taken, progress)
+	if err != nil {
+		return err
+	}
+	owner := s.database
+	if owner == "" {
+		owner = s.files[0].Path
+	}
+	if built, err = s.cache.build(ctx, owner, plan, progress); err != nil {
+		return err
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.built, s.plan, s.state = built, plan, version
+	return nil
+}
+
+// Source returns a source without the hidden columns. Its Catalog first reads again the files that have changed.
+func (s *Set) Source(hidden ...source.ColumnName) source.Source {
+	// What is set aside from a column is as private as the rest of it.
+	hidden = slices.Clone(hidden)
+	for _, name := range hidden {
+		for _, ending := range sheet.AsideEndings {
+			hidden = append(hidden, source.ColumnName{Table: name.Table, Column: name.Column + ending})
+		}
+	}
+	return &reader{set: s, hidden: hidden, opened: map[string]*edition{}}
+}
+
+// reader follows a set from one cached database to the next.
+type reader struct {
+	set    *Set
+	hidden []source.ColumnName
+
+	mu     sync.Mutex
+	opened map[string]*edition
+	closed bool
+}
+
+// edition is one cached database, and how many calls are using it.
+type edition struct {
+	source.Source
+	users int
+}
+
+func (*reader) Dialect() source.Dialect { return sqlite.Dialect() }
+
+func (r *reader) Version() string {
+	if r.set.database == "" {
+		return r.set.version()
+	}
+	return r.set.version() + source.FileVersion(r.set.database, "-wal")
+}
+
+func (r *reader) Catalog(ctx context.Context) (catalog *source.Catalog, err error) {
+	if err := r.set.Refresh(ctx, nil); err != nil {
+		return nil, err
+	}
+	if err := r.use(ctx, func(src source.Source) error { catalog, err = src.Catalog(ctx); return err }); err != nil {
+		return nil, err
+	}
+	for _, file := range r.set.Plan() {
+		for _, planned := range file.Wanted() {
+			if table := catalog.Table(planned.Name); table != nil {
+				describe(table, planned)
+			}
+		}
+	}
+	return catalog, nil
+}
+
+func describe(table *source.Table, planned *sheet.Table) {
+	for _, column := range planned.Columns {
+		if found := table.Column(column.Name); found != nil {
+			found.Comment = column.Comment
+		}
+	}
+}
+
+func (r *reader) Query(ctx context.Context, sql string, sink source.Sink) error {
+	return r.use(ctx, func(src source.Source) error { return src.Query(ctx, sql, sink) })
+}
+
+func (r *reader) use(ctx context.Context, work func(source.Source) error) error {
+	latest, err := r.acquire(ctx)
+	if err != nil {
+		return err
+	}
+	defer func() {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		latest.users--
+		built, _ := r.set.current()
+		for path, old := range r.opened {
+			if path != built && old.users == 0 {
+				_ = old.Close() // it has only been read
+				delete(r.opened, path)
+			}
+		}
+	}()
+	return work(latest)
+}
+
+func (r *reader) acquire(ctx context.Context) (*edition, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.closed {
+		return nil, source.ErrClosed
+	}
+	built, _ := r.set.current()
+	if r.opened[built] == nil {
+		src, err := sqlite.OpenImported(ctx, r.set.database, built, r.set.tempDir, r.hidden...)
+		if err != nil {
+			return nil, err
+		}
+		r.opened[built] = &edition{Source: src}
+	}
+	r.opened[built].users++
+	return r.opened[built], nil
+}
+
+func (r *reader) Close() error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, open := range r.opened {
+		_ = open.Close()
+	}
+	r.closed, r.opened = true, nil
+	return nil
+}

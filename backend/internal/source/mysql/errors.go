@@ -1,0 +1,55 @@
+package mysql
+
+import (
+	"errors"
+	"regexp"
+
+	"github.com/go-sql-driver/mysql"
+
+	"sqlqueryagent/backend/internal/problem"
+	"sqlqueryagent/backend/internal/source"
+	"sqlqueryagent/backend/internal/source/guard"
+)
+
+// faults goes by the numbers that MySQL and MariaDB share. An account that may not see a table is told 1142.
+var faults = map[uint16]source.Fault{
+	1146: source.UnknownTable, 1109: source.UnknownTable, 1142: source.UnknownTable, 1054: source.UnknownColumn, 1052: source.AmbiguousColumn,
+	1305: source.UnknownFunction, 1370: source.UnknownFunction, 1630: source.UnknownFunction, 1582: source.UnknownFunction, 1064: source.Syntax, 1055: source.Ungrouped,
+}
+
+var symptoms = []source.Symptom{
+	{Pattern: regexp.MustCompile(`^(?:Table|Unknown column|Column) '(.*?)' `)},
+	{Pattern: regexp.MustCompile("for table .*[`'](.+)[`']$")},
+}
+
+// explain leaves as it is an error that ended the connection.
+func explain(err error) error {
+	const readOnly, killed, shuttingDown = 1792, 1927, 1053
+	cause, ok := errors.AsType[*mysql.MySQLError](err)
+	switch {
+	case !ok:
+		return err
+	case cause.Number == killed || cause.Number == shuttingDown:
+		return errors.New(cause.Message)
+	case cause.Number == readOnly:
+		return guard.Would(guard.DoesOther)
+	}
+	failure := source.Diagnose(cause.Message, symptoms)
+	if failure.Fault = faults[cause.Number]; failure.Fault == "" {
+		failure.Fault, failure.QuotesData = source.Failed, true
+	}
+	return failure
+}
+
+func (e engine) SignInFailure(err error) error {
+	switch cause, ok := errors.AsType[*mysql.MySQLError](err); {
+	case !ok:
+		return nil
+	case cause.Number == 1045 || cause.Number == 1698:
+		return e.address.WrongPassword()
+	case cause.Number == 1044 || cause.Number == 1049:
+		return e.address.NoSuchDatabase()
+	default:
+		return problem.New(problem.NoConnection, "%s refused the connection: %s. Ask its administrator, or try again later.", e.address.Host, cause.Message)
+	}
+}

@@ -1,0 +1,168 @@
+// Package postgres opens a PostgreSQL database as a source.Source that cannot change it.
+package postgres
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/stdlib"
+
+	"sqlqueryagent/backend/internal/problem"
+	"sqlqueryagent/backend/internal/source"
+	"sqlqueryagent/backend/internal/source/guard"
+	"sqlqueryagent/backend/internal/source/server"
+	"sqlqueryagent/backend/internal/sqltoken"
+)
+
+type engine struct{ address server.Address }
+
+// Open signs in. With no password, PGPASSWORD and ~/.pgpass are used as libpq would.
+func Open(ctx context.Context, address server.Address, password string) (*server.Source, error) {
+	place := url.Values{"host": {address.Host}, "port": {fmt.Sprint(address.Port)}, "sslmode": {"disable"}}
+	for name, value := range map[string]string{"user": address.User, "dbname": address.Database} {
+		if value != "" {
+			place.Set(name, value)
+		}
+	}
+	config, err := pgx.ParseConfig("postgresql:///?" + strings.ReplaceAll(place.Encode(), "+", "%20"))
+	if err != nil {
+		return nil, problem.New(problem.BadSetting, "The connection could not be set up (%v). Check the variables that begin with PG.", errors.Unwrap(err))
+	}
+	if config.TLSConfig, err = address.TLS(); err != nil {
+		return nil, err
+	}
+	if config.TLSConfig != nil && address.Encryption == server.IfOffered {
+		config.Fallbacks = []*pgconn.FallbackConfig{{Host: config.Host, Port: config.Port}}
+	}
+	config.Password, config.ConnectTimeout = cmp.Or(password, config.Password), server.ConnectTimeout
+	config.RuntimeParams["application_name"], config.RuntimeParams["client_encoding"] = "SQL Query Agent", "UTF8"
+	address.User, address.Database = config.User, cmp.Or(config.Database, config.User)
+	return server.Open(ctx, engine{address}, stdlib.GetConnector(*config), address, config.Password)
+}
+
+func (engine) Dialect() source.Dialect {
+	return source.Dialect{
+		Name: "PostgreSQL",
+		Tips: "Use date_trunc(), to_char(), EXTRACT and INTERVAL '1 month' for dates. Multiply by 1.0 before dividing. " +
+			"Write round(x::numeric, 2). Keep the double quotes around names that have them. ILIKE ignores case.",
+		Syntax: sqltoken.Postgres, QuoteName: source.QuoteWith(`"`, true), Typed: true, Remote: true,
+		TextType: "TEXT", RealType: "NUMERIC", Fraction: "1.0", Same: "IS NOT DISTINCT FROM",
+		Year: "EXTRACT(YEAR FROM %s)", Month: "to_char(%s, 'YYYY-MM')", FromEpoch: "(DATE '1970-01-01' + CAST(floor(%s / 86400) AS INTEGER))", Hex: "encode(%s, 'hex')",
+	}
+}
+
+func (e engine) Read(ctx context.Context, conn *sql.Conn, statement guard.Statement, sink source.Sink) error {
+	return conn.Raw(func(raw any) error {
+		s := session{raw.(*stdlib.Conn).Conn().PgConn()}
+		defer s.end()
+		if err := s.Exec(ctx, e.opening(ctx)).Close(); err != nil {
+			if s.IsClosed() {
+				return errors.Join(server.ErrStale, err)
+			}
+			return explain(err, false)
+		}
+		return s.read(ctx, statement, sink)
+	})
+}
+
+// opening begins a transaction whose settings are those that the guard and the reading of values assume.
+func (e engine) opening(ctx context.Context) string {
+	opening := fmt.Sprintf(`BEGIN READ ONLY; SET LOCAL standard_conforming_strings = on; SET LOCAL DateStyle = 'ISO, YMD';
+		SET LOCAL bytea_output = hex; SET LOCAL extra_float_digits = 3; SET LOCAL cursor_tuple_fraction = 1;
+		SET LOCAL lock_timeout = '5s'; SET LOCAL statement_timeout = %d;`, server.ServerTimeout(ctx).Milliseconds())
+	if e.address.Schema != "" {
+		var path []string
+		for name := range strings.SplitSeq(e.address.Schema, ",") {
+			path = append(path, source.Quoted(strings.Trim(name, `" `), `"`))
+		}
+		opening += "SET LOCAL search_path = " + strings.Join(path, ", ") + ", public;"
+	}
+	if zone := e.address.TimeZone; zone != "" {
+		opening += "SET LOCAL TimeZone = " + source.Quoted(zone, `"`)
+	}
+	return opening
+}
+
+type session struct{ *pgconn.PgConn }
+
+// end leaves nothing of the query on the server. When a context ends, pgconn closes the connection and asks the server to cancel.
+func (s session) end() {
+	ctx, cancel := context.WithTimeout(context.Background(), server.StopGrace)
+	defer cancel()
+	if !s.IsClosed() && s.Exec(ctx, "ROLLBACK").Close() == nil && s.Exec(ctx, "DISCARD ALL").Close() == nil {
+		return
+	}
+	_ = s.Close(ctx)
+	select {
+	case <-s.CleanupDone():
+	case <-ctx.Done():
+	}
+}
+
+// read runs a query as a cursor, for which the server accepts only a SELECT with no INTO and no writing WITH.
+func (s session) read(ctx context.Context, statement guard.Statement, sink source.Sink) error {
+	if err := s.checkNames(ctx, statement); err != nil {
+		return err
+	}
+	if statement.Query != "" {
+		if _, err := s.ExecParams(ctx, "DECLARE answer NO SCROLL CURSOR FOR "+statement.Query, nil, nil, nil, nil).Close(); err != nil {
+			return explain(err, false)
+		}
+	}
+	if statement.Query != statement.Text {
+		_, err := s.send(ctx, statement.Text, sink, true)
+		return err
+	}
+	for batch, first := 256, true; ; first = false {
+		started := time.Now()
+		if count, err := s.send(ctx, fmt.Sprintf("FETCH %d FROM answer", batch), sink, first); err != nil || count < batch {
+			return err
+		}
+		// The server gathers a whole batch before it sends any, and a reader that has enough must wait for its end.
+		if time.Since(started) < 50*time.Millisecond {
+			batch = min(2*batch, 16384)
+		}
+	}
+}
+
+// send passes on the rows of a statement. ExecParams takes only one, where Exec would take several.
+func (s session) send(ctx context.Context, sql string, sink source.Sink, first bool) (count int, err error) {
+	s.Frontend().SetMaxBodyLen(2 * server.MaxRowSize) // a blob comes as hexadecimal
+	reader := s.ExecParams(ctx, sql, nil, nil, nil, nil)
+	fields := reader.FieldDescriptions()
+	begin := func() error {
+		names := make([]string, len(fields))
+		for i, field := range fields {
+			names[i] = field.Name
+		}
+		first = false
+		return sink.Begin(names)
+	}
+	for err == nil && reader.NextRow() {
+		if first {
+			err = begin()
+		}
+		row := make([]source.Value, len(fields))
+		for i, text := range reader.Values() {
+			row[i] = valueOf(fields[i].DataTypeOID, text)
+		}
+		if count++; err == nil {
+			err = sink.Row(row)
+		}
+	}
+	if _, failure := reader.Close(); err == nil && failure != nil {
+		return count, explain(failure, true)
+	}
+	if err == nil && first {
+		err = begin()
+	}
+	return count, err
+}

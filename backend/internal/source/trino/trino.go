@@ -1,0 +1,175 @@
+// Package trino opens one catalogue of a Trino server as a source.Source that cannot change it.
+package trino
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/trinodb/trino-go-client/trino"
+
+	"sqlqueryagent/backend/internal/problem"
+	"sqlqueryagent/backend/internal/source"
+	"sqlqueryagent/backend/internal/source/guard"
+	"sqlqueryagent/backend/internal/source/server"
+	"sqlqueryagent/backend/internal/sqltoken"
+	"sqlqueryagent/backend/internal/words"
+)
+
+type engine struct {
+	address   server.Address
+	encrypted bool
+}
+
+// Open signs in. HTTP cannot offer encryption, so server.IfOffered means HTTPS where there is a password or the port is one of HTTPS.
+func Open(ctx context.Context, address server.Address, password string) (*server.Source, error) {
+	if address.Encryption == server.IfOffered {
+		if address.Encryption = server.Never; password != "" || address.Port == 443 || address.Port == 8443 {
+			address.Encryption = server.Verified
+		}
+	}
+	encryption, err := address.TLS()
+	if err != nil {
+		return nil, err
+	}
+	link := url.URL{Scheme: "https", Host: address.HostPort(), User: url.User(cmp.Or(address.User, "sql-query-agent"))}
+	switch {
+	case encryption == nil && password != "":
+		return nil, problem.New(problem.BadSetting, "Trino takes a password only over an encrypted connection. Turn encryption on, or leave the password out.")
+	case encryption == nil:
+		link.Scheme = "http"
+	case password != "":
+		link.User = url.UserPassword(link.User.Username(), password)
+	}
+	connector, err := trino.NewConnector(&trino.Config{
+		ServerURI: link.String(), Source: "sql-query-agent", Catalog: address.Database, Schema: address.Schema, TimeZone: address.TimeZone,
+		RequestRetryMaxAttempts: new(3),
+		HTTPClient: &http.Client{Transport: &http.Transport{
+			Proxy: http.ProxyFromEnvironment, TLSClientConfig: encryption, IdleConnTimeout: time.Minute,
+			DialContext: (&net.Dialer{Timeout: server.ConnectTimeout}).DialContext,
+		}},
+	})
+	if err != nil { // it may quote the URL
+		return nil, problem.New(problem.BadSetting, "The connection could not be set up. Check the server’s name and the time zone.")
+	}
+	return server.Open(ctx, engine{address, encryption != nil}, connector, address, password)
+}
+
+func (engine) Dialect() source.Dialect {
+	return source.Dialect{
+		Name: "Trino",
+		Tips: "Write dates as DATE '2024-01-31', and use date_trunc(), date_format(), date_diff() and INTERVAL '1' MONTH. " +
+			"Multiply by 1e0 before dividing. GROUP BY takes no alias. CAST before you compare different types.",
+		Syntax: sqltoken.Trino, QuoteName: source.QuoteWith(`"`, false), Typed: true, Strict: true, Remote: true,
+		TextType: "VARCHAR", RealType: "DOUBLE", Fraction: "1e0", Same: "IS NOT DISTINCT FROM",
+		Year: "year(%s)", Month: "date_format(%s, '%%Y-%%m')", FromEpoch: "date(from_unixtime(%s, 'UTC'))", Hex: "to_hex(%s)",
+	}
+}
+
+// Read refuses table functions, which can hand a statement to the database behind a catalogue.
+func (engine) Read(caller context.Context, conn *sql.Conn, statement guard.Statement, sink source.Sink) error {
+	for name := range statement.Names() {
+		if name.Bare && name.Text == "table" && name.Called {
+			return guard.Refuse("Table functions are not allowed, since one may do more than read.")
+		}
+	}
+	ctx, abandon := context.WithCancel(caller)
+	defer abandon()
+	tx, err := conn.BeginTx(context.WithoutCancel(ctx), &sql.TxOptions{ReadOnly: true})
+	if err != nil {
+		return explain(err)
+	}
+	defer func() { _ = tx.Rollback() }()
+	rows, err := tx.QueryContext(ctx, statement.Text,
+		sql.Named("X-Trino-Session", fmt.Sprintf("query_max_run_time=%.0fs", server.ServerTimeout(ctx).Seconds())))
+	if err != nil {
+		return explain(err)
+	}
+	defer rows.Close() // which has the server cancel
+	return server.Send(rows, sink, valueOf, explain)
+}
+
+var faults = map[string]source.Fault{
+	"TABLE_NOT_FOUND": source.UnknownTable, "SCHEMA_NOT_FOUND": source.UnknownTable, "MISSING_SCHEMA_NAME": source.UnknownTable,
+	"COLUMN_NOT_FOUND": source.UnknownColumn, "AMBIGUOUS_NAME": source.AmbiguousColumn, "FUNCTION_NOT_FOUND": source.UnknownFunction,
+	"SYNTAX_ERROR": source.Syntax, "TYPE_MISMATCH": source.UnknownFunction, "EXPRESSION_NOT_AGGREGATE": source.Ungrouped,
+	"READ_ONLY_VIOLATION": source.Refused, "EXCEEDED_LOCAL_MEMORY_LIMIT": source.TooLarge, "EXCEEDED_GLOBAL_MEMORY_LIMIT": source.TooLarge,
+}
+
+var (
+	position = regexp.MustCompile(`^line \d+:\d+: `)
+	symptoms = []source.Symptom{{Pattern: regexp.MustCompile(`^(?:Table|Column) '(.*?)' `)}}
+)
+
+func explain(err error) error {
+	cause, ok := errors.AsType[*trino.ErrTrino](err)
+	if !ok {
+		return err
+	}
+	failure := source.Diagnose(position.ReplaceAllString(cause.Message, ""), symptoms)
+	if failure.Fault = faults[cause.ErrorName]; failure.Fault == "" {
+		failure.Fault, failure.QuotesData = source.Failed, true
+	}
+	return failure
+}
+
+func (e engine) SignInFailure(err error) error {
+	if cause, ok := errors.AsType[*trino.ErrQueryFailed](err); ok && (cause.StatusCode == http.StatusUnauthorized || cause.StatusCode == http.StatusForbidden) {
+		return e.address.WrongPassword()
+	}
+	return nil
+}
+
+// Listing covers the schema that was named or, with none, the whole catalogue. No table's size is known, so each is costly.
+func (e engine) Listing() source.Listing {
+	scope := "t.table_schema = current_schema"
+	if e.address.Schema == "" {
+		scope = "t.table_schema <> 'information_schema'"
+	}
+	return source.Listing{
+		Tables: `SELECT t.table_schema, t.table_name, t.table_schema = current_schema, t.table_type = 'VIEW', c.comment, v.view_definition, true
+			FROM information_schema.tables t
+			LEFT JOIN information_schema.views v ON v.table_schema = t.table_schema AND v.table_name = t.table_name
+			LEFT JOIN system.metadata.table_comments c ON c.catalog_name = current_catalog AND c.schema_name = t.table_schema AND c.table_name = t.table_name
+			WHERE ` + scope,
+		Columns: `SELECT t.table_schema, t.table_name, t.column_name, t.data_type, false, t.is_nullable = 'NO', t.comment, false
+			FROM information_schema.columns t WHERE ` + scope + " ORDER BY t.ordinal_position",
+	}
+}
+
+func (e engine) Account(run func(string) ([][]source.Value, error)) (server.Account, error) {
+	if err := e.mustList(run, "SHOW CATALOGS", "catalogue", e.address.Database); err != nil {
+		return server.Account{}, err
+	}
+	if e.address.Schema != "" {
+		if err := e.mustList(run, "SHOW SCHEMAS", "schema", e.address.Schema); err != nil {
+			return server.Account{}, err
+		}
+	}
+	rows, err := run("SELECT version()")
+	if err != nil {
+		return server.Account{}, err
+	}
+	return server.Account{Product: "Trino " + rows[0][0].Text, Encrypted: e.encrypted, Power: "may be able to change data: Trino does not say"}, nil
+}
+
+func (e engine) mustList(run func(string) ([][]source.Value, error), listing, thing, wanted string) error {
+	rows, err := run(listing)
+	var names []string
+	for _, row := range rows {
+		names = append(names, row[0].Text)
+	}
+	if err != nil || slices.Contains(names, strings.ToLower(wanted)) {
+		return err
+	}
+	return problem.New(problem.NoConnection, "Name a %s that %s has: %s.", thing, e.address.Host, words.Clip(words.List(names, "or"), 400))
+}
