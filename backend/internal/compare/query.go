@@ -27,6 +27,11 @@ const (
 
 func (c *Comparison) only(side int) string { return "only in " + c.tables[side].Name }
 
+const opening = "WITH sides AS (\n  SELECT 1 AS side,"
+
+// IsQuery reports whether a statement is one that SQL gave, whose rows make no chart.
+func IsQuery(sql string) bool { return strings.HasPrefix(sql, opening) }
+
 // SQL gives one row for each key: its outcome, the key, a remark, and each shared column from both sides. What needs a look comes first.
 // Where a key repeats, amounts are added up.
 func (c *Comparison) SQL() string {
@@ -55,7 +60,7 @@ func (c *Comparison) SQL() string {
 		}
 		changes += fmt.Sprintf("\n    || iif(%s, %s, '')", unequal, sqltoken.Quote(", "+t[0].Name))
 		for side, letter := range "ab" {
-			shown += fmt.Sprintf(",\n  %c%d AS %s", letter, i, c.quote(t[side].Name+" in "+c.tables[side].Name))
+			shown += fmt.Sprintf(",\n  %c%d AS %s", letter, i, c.quote(words.Capitalize(t[0].Name)+" in "+c.tables[side].Name))
 		}
 	}
 	text := sqltoken.Quote

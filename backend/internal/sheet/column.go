@@ -89,7 +89,7 @@ type judge struct {
 
 var (
 	codeWords = strings.Fields("id code no nr zip zipcode postcode postal plz phone tel telephone mobile fax sku ean upc isbn iban account ref reference version ip")
-	dateWords = strings.Fields("date datum fecha dob day dated timestamp")
+	dateWords = strings.Fields("date datum fecha dob day dated timestamp datetime at on")
 )
 
 func (j *judge) isNamed(names []string) bool {

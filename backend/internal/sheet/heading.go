@@ -160,13 +160,13 @@ var unit = regexp.MustCompile(`^(?:[(\[].*[)\]]|\p{Sc}|%|(?i:eur|usd|gbp|kg|g|km
 func (f *frame) isUnits(r row) bool {
 	units := 0
 	for i, v := range r.values {
-		if isUnit := unit.MatchString(v.text); v.isTyped() || v.class == word && !isUnit && i > 0 {
+		if isUnit := unit.MatchString(v.text); v.isTyped() || v.class == word && !isUnit && i > 0 && (i >= len(f.classes) || f.classes[i] != date) {
 			return false
 		} else if isUnit && i < len(f.classes) && f.classes[i] != word {
 			units++
 		}
 	}
-	return units > 0
+	return units > 0 || !slices.ContainsFunc(r.values, func(v value) bool { return v.text != "" && v.text != "-" })
 }
 
 // names returns the headings. Where some are blank or repeat, those of a row just above, which span several columns, go in front.

@@ -33,7 +33,9 @@ func (v *value) isTyped() bool { return v.class >= number }
 
 // tidy also undoes ="007", by which programs keep Excel from dropping zeros.
 func tidy(text string) string {
-	text = strings.TrimSpace(text)
+	if text = strings.TrimSpace(text); strings.HasSuffix(text, "\x00") { // the padding of a fixed width
+		text = strings.TrimRight(text, "\x00 ")
+	}
 	if len(text) >= 3 && text[0] == '=' && text[1] == '"' && strings.IndexByte(text[2:], '"') == len(text)-3 {
 		return text[2 : len(text)-1]
 	}
@@ -117,7 +119,7 @@ func (r *row) texts() []string {
 
 // isRule reports whether a row is only a line drawn with dashes or their like.
 func (r *row) isRule() bool {
-	return len(r.label().text) >= 3 && !slices.ContainsFunc(r.values, func(v value) bool { return strings.Trim(v.text, "-=_—+ ") != "" })
+	return len(r.label().text) >= 3 && !slices.ContainsFunc(r.values, func(v value) bool { return strings.Trim(v.text, "-=_—+` ") != "" })
 }
 
 // isComment reports whether a row is one remark, as programs write them.

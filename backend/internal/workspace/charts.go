@@ -9,6 +9,7 @@ import (
 
 	"sqlqueryagent/backend/internal/agent"
 	"sqlqueryagent/backend/internal/chart"
+	"sqlqueryagent/backend/internal/compare"
 	"sqlqueryagent/backend/internal/derive"
 	"sqlqueryagent/backend/internal/problem"
 	"sqlqueryagent/backend/internal/query"
@@ -54,6 +55,9 @@ func (d *database) present(outcome *query.Outcome, kind chart.Kind) (*Result, *C
 	data, err := d.chartData(outcome.Result)
 	if err != nil || outcome.DryRun {
 		return nil, nil
+	}
+	if kind == "" && compare.IsQuery(outcome.Result.SQL) {
+		kind = chart.None
 	}
 	view, drawn := resultView(outcome.Result.ID, data), data.Draw(kind)
 	if view.Kinds = data.Kinds(); drawn == nil && kind != chart.None {

@@ -79,7 +79,7 @@
     </div>
     <div class="row">
       <TextField label="User" bind:value={form.connection.user} />
-      <TextField label="Password" hint="Kept only in this computer’s password store." type="password" bind:value={form.connection.password} />
+      <TextField label="Password" hint="Kept in the system’s password store." type="password" bind:value={form.connection.password} />
     </div>
     <Field label="Encryption" hint="">
       {#snippet children(attributes)}<Select {...attributes} options={encryptions} bind:value={form.connection.encryption} />{/snippet}
