@@ -2,6 +2,7 @@ import type { Cell } from '../bridge/types'
 import { locale } from './locale'
 
 const MOST_EXACT_DECIMALS = 4
+const LARGEST_FLOAT_WITH_CENTS = 1e13
 const SMALLEST_PLAIN = 1e-6
 const LARGEST_PLAIN = 1e21
 
@@ -21,7 +22,7 @@ export function decimalsFor(cells: Cell[]): number {
     const size = Math.abs(Number(cell.text))
     if (!isNumber(cell) || !Number.isFinite(size)) continue
     largest = Math.max(largest, size)
-    if (cell.kind === 'real') exact = Math.max(exact, exactDecimals(size))
+    if (cell.kind === 'real') exact = Math.max(exact, exactDecimals(size, cell.text))
   }
   // A large amount with one decimal is most often money that happens to end in a zero.
   if (exact === 1 && largest >= 100) return 2
@@ -30,7 +31,8 @@ export function decimalsFor(cells: Cell[]): number {
 }
 
 /** The decimals that a value has once floating-point noise is set aside; Infinity for a long fraction. */
-function exactDecimals(size: number): number {
+function exactDecimals(size: number, digits: string): number {
+  if (size > LARGEST_FLOAT_WITH_CENTS) return /\.(\d*?)0*$/.exec(digits)?.[1]?.length ?? 0
   const noise = Math.min(size * 1e-11, 1e-5)
   for (let decimals = 0; decimals <= MOST_EXACT_DECIMALS; decimals++) {
     if (Math.abs(size - Number(size.toFixed(decimals))) <= noise) return decimals
