@@ -83,7 +83,7 @@ func TestCallsAreAnsweredOrRefused(t *testing.T) {
 	defer func() { _ = socket.CloseNow() }()
 	for call, want := range map[string]string{
 		`{"id":1,"method":"OpenSample","arguments":["company"]}`:     `"name":"Sample company"`,
-		`{"id":2,"method":"Stop","arguments":["r"]}`:                 `{"id":2,"value":null}`,
+		`{"id":2,"method":"Stop","arguments":["s"]}`:                 `{"id":2,"value":null}`,
 		`{"id":3,"method":"OpenDatabase","arguments":["r","no.db"]}`: `"kind":"bad_file"`,
 		`{"id":4,"method":"Exit","arguments":[]}`:                    `"kind":"bad_input"`,
 		`{"id":5,"method":"Stop","arguments":[1]}`:                   `"kind":"bad_input"`,
