@@ -69,7 +69,7 @@ func (s *Store) Amend(id string, entry Entry, change func(), rows *result.Copy) 
 
 // Read fills in one entry.
 func (s *Store) Read(id string, entry Entry) error {
-	return explain(decode(s.db.QueryRow("SELECT body FROM entries WHERE id = ?", id), entry))
+	return s.explain(decode(s.db.QueryRow("SELECT body FROM entries WHERE id = ?", id), entry))
 }
 
 func decode(row *sql.Row, entry Entry) error {
@@ -99,7 +99,7 @@ func (s *Store) Owner(resultID string) (id string, err error) {
 	if err = s.db.QueryRow("SELECT id FROM entries WHERE result = ?", resultID).Scan(&id); errors.Is(err, sql.ErrNoRows) {
 		return "", result.ErrGone
 	}
-	return id, explain(err)
+	return id, s.explain(err)
 }
 
 // Copy returns what is kept of a result.
@@ -110,7 +110,7 @@ func (s *Store) Copy(resultID string) (rows result.Copy, err error) {
 	if errors.Is(err, sql.ErrNoRows) {
 		return rows, result.ErrGone
 	} else if err != nil {
-		return rows, explain(err)
+		return rows, s.explain(err)
 	}
 	return rows, json.Unmarshal(columns, &rows.Columns)
 }

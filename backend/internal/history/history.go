@@ -9,10 +9,8 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"time"
 
 	"modernc.org/sqlite"
-	lib "modernc.org/sqlite/lib"
 
 	"sqlqueryagent/backend/internal/problem"
 )
@@ -63,6 +61,7 @@ type Store struct {
 	// Notice says why earlier conversations are missing or new ones will not be kept. It is usually empty.
 	Notice string
 	db     *sql.DB
+	path   string
 }
 
 var errNewer = errors.New("it comes from a newer version of this app")
@@ -71,21 +70,19 @@ var errNewer = errors.New("it comes from a newer version of this app")
 func Open(path string) *Store {
 	db, err := connect(path)
 	var notice string
-	if failure, ok := errors.AsType[*sqlite.Error](err); ok && (failure.Code() == lib.SQLITE_NOTADB || failure.Code()&0xff == lib.SQLITE_CORRUPT) {
-		aside := path + time.Now().Format(".20060102-150405.damaged")
-		if err = os.Rename(path, aside); err == nil {
-			notice = "Your earlier conversations were in a file that is damaged. It is kept as " + aside + ", and a new one has been started."
-			db, err = connect(path)
-		}
+	if _, unmarked := os.Stat(path + markEnding); isDamage(err) || err == nil && unmarked == nil && db.Close() == nil {
+		db, notice, err = mend(path)
 	}
 	if err != nil {
 		notice = fmt.Sprintf("Conversations cannot be kept in %s (%v), so they last only until the app closes.", path, err)
 		db, _ = connect(inMemory)
 	}
-	return &Store{notice, db}
+	return &Store{notice, db, path}
 }
 
 const inMemory = ":memory:"
+
+func uri(path string) string { return "file:" + (&url.URL{Path: filepath.ToSlash(path)}).EscapedPath() }
 
 func connect(path string) (*sql.DB, error) {
 	if path != inMemory {
@@ -98,7 +95,7 @@ func connect(path string) (*sql.DB, error) {
 		}
 	}
 	const options = "?_txlock=immediate&_pragma=busy_timeout(10000)&_pragma=foreign_keys(1)&_pragma=secure_delete(1)"
-	db, err := sql.Open("sqlite", "file:"+(&url.URL{Path: filepath.ToSlash(path)}).EscapedPath()+options)
+	db, err := sql.Open("sqlite", uri(path)+options)
 	if err != nil {
 		return nil, err
 	}
@@ -142,32 +139,36 @@ func transact(db *sql.DB, work func(*sql.Tx) error) error {
 	return tx.Commit()
 }
 
-func (s *Store) write(work func(*sql.Tx) error) error { return explain(transact(s.db, work)) }
+func (s *Store) write(work func(*sql.Tx) error) error { return s.explain(transact(s.db, work)) }
 
 func (s *Store) exec(statement string, arguments ...any) error {
 	_, err := s.db.Exec(statement, arguments...)
-	return explain(err)
+	return s.explain(err)
 }
 
 // list scans each row into the fields that into names.
 func list[T any](s *Store, into func(*T) []any, statement string, arguments ...any) ([]T, error) {
 	rows, err := s.db.Query(statement, arguments...)
 	if err != nil {
-		return nil, explain(err)
+		return nil, s.explain(err)
 	}
 	defer rows.Close()
 	all := []T{}
 	for rows.Next() {
 		var item T
 		if err := rows.Scan(into(&item)...); err != nil {
-			return nil, explain(err)
+			return nil, s.explain(err)
 		}
 		all = append(all, item)
 	}
-	return all, explain(rows.Err())
+	return all, s.explain(rows.Err())
 }
 
-func explain(err error) error {
+func (s *Store) explain(err error) error {
+	if isDamage(err) {
+		_ = os.WriteFile(s.path+markEnding, nil, 0o600)
+		return problem.New(problem.Internal, "The app’s file of conversations is damaged. Start the app again, and it will save what it can.")
+	}
 	if _, ok := errors.AsType[*sqlite.Error](err); ok {
 		return problem.New(problem.Internal, "The app’s file of conversations could not be used (%v). Check that the disk has room, and start the app again.", err)
 	}
