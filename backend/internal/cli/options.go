@@ -94,11 +94,12 @@ func (o *options) checked(flags *pflag.FlagSet) (config.Overrides, error) {
 	overrides := o.overrides
 	// A later --db replaces an earlier one, unless it is a spreadsheet.
 	for i, location := range o.databases {
-		if i > 0 && service.KindOf(location) == service.Spreadsheet {
+		switch {
+		case i > 0 && service.KindOf(location) == service.Spreadsheet:
 			overrides.Added = append(overrides.Added, location)
-		} else if i > 0 && service.KindOf(overrides.Database) == service.Spreadsheet {
+		case i > 0 && service.KindOf(overrides.Database) == service.Spreadsheet:
 			overrides.Database, overrides.Added = location, append([]string{overrides.Database}, overrides.Added...)
-		} else {
+		default:
 			overrides.Database = location
 		}
 	}

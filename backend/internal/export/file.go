@@ -38,7 +38,7 @@ func ToFile(path string, protected []string, write func(io.Writer) error) error 
 	} else {
 		return err
 	}
-	return problem.New(problem.BadInput, "“%s” could not be written: %v. Close it if another program has it open, or choose another folder.", filepath.Base(path), cause)
+	return problem.New(problem.BadInput, "“%s” could not be written: %v. Check that the disk has room and that no other program has the file open, or choose another folder.", filepath.Base(path), cause)
 }
 
 var companion = regexp.MustCompile(`(?i)-(?:wal|shm|journal)$`)

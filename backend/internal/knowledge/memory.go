@@ -171,5 +171,5 @@ func (m Memory) change(id string, lines func(old Entry) []string) error {
 }
 
 func unsaved(cause error) error {
-	return problem.New(problem.BadSetting, "The notes could not be saved (%v), and are unchanged. Check that the app may write there.", cause)
+	return problem.New(problem.BadSetting, "The notes could not be saved (%v), and are unchanged. Check that the disk has room, and that the app may write there.", cause)
 }

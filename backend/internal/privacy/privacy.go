@@ -74,7 +74,7 @@ func (p Policy) Save(path string) error {
 		err = sharedfile.Replace(path, append(content, '\n'))
 	}
 	if err != nil {
-		return problem.New(problem.BadSetting, "The privacy choices could not be saved (%v), and are unchanged. Check that the app may write there.", err)
+		return problem.New(problem.BadSetting, "The privacy choices could not be saved (%v), and are unchanged. Check that the disk has room, and that the app may write there.", err)
 	}
 	return nil
 }

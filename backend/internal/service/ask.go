@@ -15,7 +15,8 @@ import (
 	"sqlqueryagent/backend/internal/words"
 )
 
-const maxQuestionLength = 10_000
+// MaxQuestionLength is in characters.
+const MaxQuestionLength = 10_000
 
 // Ask starts to answer a question and returns the run's events, to be read once
 // and to the end. Ending ctx stops the run. The reader closes the Answer.
@@ -61,8 +62,8 @@ func (s *Service) prepare(ctx context.Context, conversation *Conversation, quest
 	if question == "" {
 		return nil, problem.New(problem.BadInput, "The question is empty. Type what you would like to know.")
 	}
-	if utf8.RuneCountInString(question) > maxQuestionLength {
-		return nil, problem.New(problem.BadInput, "The question is longer than %s characters. Shorten it and ask again.", words.Number(maxQuestionLength))
+	if utf8.RuneCountInString(question) > MaxQuestionLength {
+		return nil, problem.New(problem.BadInput, "The question is longer than %s characters. Shorten it and ask again.", words.Number(MaxQuestionLength))
 	}
 	database := conversation.database
 	log := database.auditLog()

@@ -55,7 +55,7 @@ func (s *Service) Remember(path string, change func(*Reading)) error {
 	reading.Version = readingVersion
 	content, _ := json.MarshalIndent(reading, "", "  ") // it holds nothing that cannot be
 	if err := sharedfile.Replace(s.readingFile(path), append(content, '\n')); err != nil {
-		return problem.New(problem.BadSetting, "How to read “%s” could not be saved (%v). Check that the app may write there.", filepath.Base(path), err)
+		return problem.New(problem.BadSetting, "How to read “%s” could not be saved (%v). Check that the disk has room, and that the app may write there.", filepath.Base(path), err)
 	}
 	return nil
 }

@@ -36,14 +36,14 @@ type Choices struct {
 	DateOrder Reading `json:"date_order"`
 	Decimal   Reading `json:"decimal"`
 	// Sheets goes by a sheet's name, which is empty for a text file.
-	Sheets map[string]SheetChoices `json:"sheets"`
+	Sheets map[string]TableChoices `json:"sheets"`
 }
 
-// NoHeadings is the SheetChoices.Heading of a sheet that has none.
+// NoHeadings is the TableChoices.Heading of a sheet that has none.
 const NoHeadings = -1
 
-// SheetChoices are the corrections for one sheet.
-type SheetChoices struct {
+// TableChoices are the corrections for one sheet.
+type TableChoices struct {
 	Skip bool `json:"skip"`
 	// Heading is the line that names the columns, or zero to have it found.
 	Heading int `json:"heading"`
@@ -55,10 +55,10 @@ type SheetChoices struct {
 
 // Layout is the part of the choices on which a Survey depends.
 func (c Choices) Layout() Choices {
-	layout := Choices{Encoding: c.Encoding, Separator: c.Separator, Sheets: map[string]SheetChoices{}}
+	layout := Choices{Encoding: c.Encoding, Separator: c.Separator, Sheets: map[string]TableChoices{}}
 	for name, own := range c.Sheets {
 		if own.Heading != 0 || own.KeepAll {
-			layout.Sheets[name] = SheetChoices{Heading: own.Heading, KeepAll: own.KeepAll}
+			layout.Sheets[name] = TableChoices{Heading: own.Heading, KeepAll: own.KeepAll}
 		}
 	}
 	return layout

@@ -156,7 +156,7 @@ func TestWhatCannotBeToldIsAsked(t *testing.T) {
 }
 
 func TestCorrections(t *testing.T) {
-	got := read(t, write(t, "old,new\nname,n\nx,1\ny,2\nTotal,3\n"), sheet.Choices{Sheets: map[string]sheet.SheetChoices{
+	got := read(t, write(t, "old,new\nname,n\nx,1\ny,2\nTotal,3\n"), sheet.Choices{Sheets: map[string]sheet.TableChoices{
 		"": {Heading: 2, KeepAll: true, Readings: map[string]sheet.Reading{"n": sheet.AsText}},
 	}})[0]
 	if got.String() != `name,n | "x","1" | "y","2" | "Total","3"` {

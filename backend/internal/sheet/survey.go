@@ -104,7 +104,7 @@ func Study(ctx context.Context, path string, choices Choices, progress Progress)
 	return survey, err
 }
 
-func (s *Sheet) study(rows *pacer, choices SheetChoices) error {
+func (s *Sheet) study(rows *pacer, choices TableChoices) error {
 	var head []row
 	var current row
 	var below *body
@@ -137,7 +137,7 @@ func (s *Sheet) study(rows *pacer, choices SheetChoices) error {
 	return nil
 }
 
-func (s *Sheet) begin(head []row, choices SheetChoices) *body {
+func (s *Sheet) begin(head []row, choices TableChoices) *body {
 	below := &body{frame: findFrame(head, choices.Heading), sheet: s, keepAll: choices.KeepAll}
 	var spanning bool
 	if s.Headings, spanning = below.names(head); below.heading >= 0 {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"iter"
 	"slices"
+	"strings"
 	"time"
 
 	"sqlqueryagent/backend/internal/agent"
@@ -12,6 +13,8 @@ import (
 	"sqlqueryagent/backend/internal/problem"
 	"sqlqueryagent/backend/internal/query"
 	"sqlqueryagent/backend/internal/service"
+	"sqlqueryagent/backend/internal/source/guard"
+	"sqlqueryagent/backend/internal/words"
 )
 
 // Request is a question or a goal. The screen makes up the id of the conversation too.
@@ -61,6 +64,9 @@ func (w *Workspace) Investigate(request Request) error {
 
 func (w *Workspace) begin(request Request, isGoal bool, ask func(context.Context, *asking) iter.Seq[service.Event]) error {
 	w.stopAll(func(r *run) bool { return r.optional })
+	// Enough is kept to have it refused, without first storing all that was pasted.
+	request.Question = words.Clip(strings.TrimSpace(request.Question), service.MaxQuestionLength+1)
+	request.SQL = request.SQL[:min(len(request.SQL), guard.MaxStatementSize+1)]
 	return w.start(request.Job, func(ctx context.Context, r *run) {
 		a := &asking{Workspace: w, Request: request, run: r, conversation: w.conversation(r.database, request.Conversation)}
 		if request.Replaces != "" {

@@ -5,7 +5,7 @@ import type { Cell } from './types'
 /** How a column is read. Empty leaves it to the values. */
 export type Reading = '' | 'text' | 'point' | 'comma' | 'dmy' | 'mdy'
 
-export interface SheetChoices {
+export interface TableChoices {
   skip: boolean
   /** A line, 0 to have it found, or -1 for none. */
   heading: number
@@ -19,7 +19,7 @@ export interface Choices {
   separator: string
   date_order: Reading
   decimal: Reading
-  sheets: Record<string, SheetChoices> | null
+  sheets: Record<string, TableChoices> | null
 }
 
 /** Spreadsheets, and the SQLite database that they are joined to. With none, they go by the first of them. */

@@ -1,10 +1,10 @@
 import type { Backend } from '../bridge/backend'
 import { toProblem } from '../bridge/problem'
-import type { Choices, FilePreview, Import, SheetChoices } from '../bridge/sources'
+import type { Choices, FilePreview, Import, TableChoices } from '../bridge/sources'
 import type { Database } from '../bridge/types'
 import type { Activity } from '../workspace/activity.svelte'
 
-const untouched: SheetChoices = { skip: false, heading: 0, keep_all: false, readings: null }
+const untouched: TableChoices = { skip: false, heading: 0, keep_all: false, readings: null }
 
 /** Spreadsheets on their way in: what was understood of them, and the user's corrections. */
 export class Importing {
@@ -49,7 +49,7 @@ export class Importing {
     return this.wanted?.files.find((file) => file.path === path)?.choices
   }
 
-  sheet(path: string, sheet: string): SheetChoices {
+  sheet(path: string, sheet: string): TableChoices {
     const sheets = this.choices(path)?.sheets ?? {}
     return (Object.hasOwn(sheets, sheet) ? sheets[sheet] : undefined) ?? untouched
   }
@@ -58,7 +58,7 @@ export class Importing {
     return this.#change((files) => files.map((file) => (file.path === path ? { path, choices: { ...file.choices, ...changes } } : file)))
   }
 
-  correctSheet(path: string, sheet: string, changes: Partial<SheetChoices>): Promise<void> {
+  correctSheet(path: string, sheet: string, changes: Partial<TableChoices>): Promise<void> {
     return this.correct(path, { sheets: { ...this.choices(path)?.sheets, [sheet]: { ...this.sheet(path, sheet), ...changes } } })
   }
 

@@ -124,7 +124,7 @@ func split(text string, parts []part) (_ []part, marks [3]byte) {
 				return nil, marks
 			case month > 0:
 				parts = append(parts, part{value: month, named: true})
-			case len(parts) > 0 && strings.Contains("年月日", text[:size]):
+			case len(parts) > 0 && strings.ContainsAny(text[:size], "年月日"):
 				marks[len(parts)-1] = '-'
 			}
 			text = text[size:]

@@ -9,7 +9,8 @@ import (
 	"sqlqueryagent/backend/internal/source"
 )
 
-const maxStatementSize = 1 << 20
+// MaxStatementSize is in bytes.
+const MaxStatementSize = 1 << 20
 
 // What a refused statement would have done.
 const (
@@ -48,10 +49,10 @@ func Calls(function string) error {
 
 // Whole refuses text that an engine would not see all of.
 func Whole(sql string) error {
-	if len(sql) > maxStatementSize {
+	if len(sql) > MaxStatementSize {
 		return &source.QueryError{
 			Fault:   source.TooLarge,
-			Message: fmt.Sprintf("The query is longer than the %d MB allowed.", maxStatementSize>>20),
+			Message: fmt.Sprintf("The query is longer than the %d MB allowed.", MaxStatementSize>>20),
 		}
 	}
 	if strings.ContainsRune(sql, 0) {

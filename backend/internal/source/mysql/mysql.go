@@ -69,7 +69,7 @@ func (e engine) Read(ctx context.Context, conn *sql.Conn, statement guard.Statem
 	if err := conn.QueryRowContext(ctx, "SELECT CONNECTION_ID(), VERSION()").Scan(&id, &version); err != nil {
 		return errors.Join(server.ErrStale, err)
 	}
-	limit := server.ServerTimeout(ctx)
+	limit := server.TimeLimit(ctx)
 	own := fmt.Sprint(", max_execution_time = ", limit.Milliseconds())
 	if strings.Contains(version, "MariaDB") {
 		own = fmt.Sprintf(", max_statement_time = %.3f", limit.Seconds())

@@ -77,7 +77,7 @@ func (e engine) Read(ctx context.Context, conn *sql.Conn, statement guard.Statem
 func (e engine) opening(ctx context.Context) string {
 	opening := fmt.Sprintf(`BEGIN READ ONLY; SET LOCAL standard_conforming_strings = on; SET LOCAL DateStyle = 'ISO, YMD';
 		SET LOCAL bytea_output = hex; SET LOCAL extra_float_digits = 3; SET LOCAL cursor_tuple_fraction = 1;
-		SET LOCAL lock_timeout = '5s'; SET LOCAL statement_timeout = %d;`, server.ServerTimeout(ctx).Milliseconds())
+		SET LOCAL lock_timeout = '5s'; SET LOCAL statement_timeout = %d;`, server.TimeLimit(ctx).Milliseconds())
 	if e.address.Schema != "" {
 		var path []string
 		for name := range strings.SplitSeq(e.address.Schema, ",") {

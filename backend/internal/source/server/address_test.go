@@ -7,7 +7,7 @@ import (
 
 var links = map[string][2]string{
 	"postgresql+psycopg2://ann:p%40ss@DB.example.com/shop":          {"postgresql://ann@db.example.com:5432/shop", "p@ss"},
-	" postgres://ann:12/a#b?c@d@[::1]:6543/shop?sslmode=require\n":  {"postgresql://ann@[::1]:6543/shop?sslmode=require", "12/a#b?c@d"},
+	"\tpostgres://ann:12/a#b?c@d@[::1]:6543/shop?sslmode=require\n": {"postgresql://ann@[::1]:6543/shop?sslmode=require", "12/a#b?c@d"},
 	"jdbc:postgresql://h/shop?user=a@b&password=c@d&ssl=true":       {"postgresql://a%40b@h:5432/shop?sslmode=verify-full", "c@d"},
 	"postgresql:///shop?host=/run/pg&options=-csearch_path%3Dsales": {"postgresql:///shop?host=%2Frun%2Fpg&port=5432&schema=sales", ""},
 	"mariadb://root:100%@h?ssl-mode=DISABLED&charset=utf8":          {"mysql://root@h:3306/?sslmode=disable", "100%"},

@@ -177,8 +177,8 @@ func (w *watchedSink) Row(row []source.Value) error {
 	return w.err
 }
 
-// ServerTimeout is a little more than is left of ctx, so that the server ends a query even if this program is killed.
-func ServerTimeout(ctx context.Context) time.Duration {
+// TimeLimit is a little more than is left of ctx, so that the server ends a query even if this program is killed.
+func TimeLimit(ctx context.Context) time.Duration {
 	if deadline, has := ctx.Deadline(); has {
 		return max(time.Until(deadline), 0) + 2*time.Second
 	}

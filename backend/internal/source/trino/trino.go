@@ -90,7 +90,7 @@ func (engine) Read(caller context.Context, conn *sql.Conn, statement guard.State
 	}
 	defer func() { _ = tx.Rollback() }()
 	rows, err := tx.QueryContext(ctx, statement.Text,
-		sql.Named("X-Trino-Session", fmt.Sprintf("query_max_run_time=%.0fs", server.ServerTimeout(ctx).Seconds())))
+		sql.Named("X-Trino-Session", fmt.Sprintf("query_max_run_time=%.0fs", server.TimeLimit(ctx).Seconds())))
 	if err != nil {
 		return explain(err)
 	}

@@ -99,7 +99,6 @@ func (c *conn) each(ctx context.Context, sql string, visit func(cells [][]byte) 
 	}()
 	var result mapping.Result
 	defer mapping.DestroyResult(&result)
-	//nolint:staticcheck // the C interface has no other way to stream yet
 	for more := bindings.ExecutePreparedStreaming(statement, &result) != mapping.StateError; more && ctx.Err() == nil; {
 		chunk := mapping.FetchChunk(result)
 		if more = chunk.Ptr != nil; more {

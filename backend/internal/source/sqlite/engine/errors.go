@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"regexp"
+	"strings"
 
 	lib "modernc.org/sqlite/lib"
 
@@ -72,6 +73,9 @@ func explain(err error, path string) error {
 		return damaged.problem(name)
 	case lib.SQLITE_CANTOPEN, lib.SQLITE_IOERR, lib.SQLITE_PERM, lib.SQLITE_READONLY:
 		return inaccessible.problem(name)
+	}
+	if failure.message == "Recursion limit" || strings.HasPrefix(failure.message, "Expression tree is too large") {
+		return tooLarge("The query is nested too deeply, or chains too many terms. Write it more simply.")
 	}
 	return classify(failure.message)
 }
