@@ -2,6 +2,7 @@ version: "2"
 
 run:
   build-tags:
+    - built
     - measure
     - realmodel
     - webkit2_41

@@ -8,7 +8,7 @@ import (
 
 // Isolate cuts a test off from the user's settings, keys and servers: it gets an
 // empty working folder and home, and the local model at modelURL.
-func Isolate(t *testing.T, modelURL string) {
+func Isolate(t testing.TB, modelURL string) {
 	t.Helper()
 	for _, variable := range os.Environ() {
 		name, _, _ := strings.Cut(variable, "=")

@@ -26,7 +26,7 @@ type Desktop struct {
 	// Home holds every file that the app writes, WebKit's too.
 	Home string
 
-	t       *testing.T
+	t       testing.TB
 	display *display
 	binary  string
 	env     []string
@@ -34,7 +34,7 @@ type Desktop struct {
 
 // NewDesktop starts a desktop that ends with the test. The app gets the NAME=value
 // pairs in env, and nothing from the test's own environment.
-func NewDesktop(t *testing.T, env ...string) *Desktop {
+func NewDesktop(t testing.TB, env ...string) *Desktop {
 	t.Helper()
 	binary := os.Getenv(binaryVariable)
 	if !filepath.IsAbs(binary) {
@@ -51,14 +51,7 @@ func NewDesktop(t *testing.T, env ...string) *Desktop {
 // Launch starts the app and waits for its first screen or, given a file, for that to open.
 func (d *Desktop) Launch(args ...string) *Window {
 	d.t.Helper()
-	address := freeAddress(d.t)
-	app := d.display.command(d.binary, args...)
-	app.Env = append(slices.Clone(d.env), "WEBKIT_INSPECTOR_HTTP_SERVER="+address)
-	app.Dir = d.Home
-	app.Stderr = d.t.Output()
-
-	w := &Window{t: d.t, display: d.display, stop: start(d.t, app)}
-	w.process = app.Process
+	w, address := d.start(d.binary, args...)
 	w.id = d.display.focus(windowTitle)
 	w.inspector = d.connect(address)
 	w.WaitFor("main", "")
@@ -66,6 +59,18 @@ func (d *Desktop) Launch(args ...string) *Window {
 		w.Await("the file to open", func() bool { return len(w.Texts("aside, [role=dialog]")) > 0 })
 	}
 	return w
+}
+
+// start returns the address of the program's inspector too.
+func (d *Desktop) start(program string, args ...string) (w *Window, address string) {
+	d.t.Helper()
+	address = freeAddress(d.t)
+	app := d.display.command(program, args...)
+	app.Env = append(slices.Clone(d.env), "WEBKIT_INSPECTOR_HTTP_SERVER="+address)
+	app.Dir, app.Stderr = d.Home, d.t.Output()
+	w = &Window{t: d.t, display: d.display, stop: start(d.t, app)}
+	w.process = app.Process
+	return w, address
 }
 
 // LaunchAgain starts a second copy in a folder, and waits for it to end.
@@ -98,7 +103,7 @@ func (d *Desktop) connect(address string) (page *inspector) {
 }
 
 // freeAddress is below the ports that the system hands out, one of which could be taken before the app binds it.
-func freeAddress(t *testing.T) string {
+func freeAddress(t testing.TB) string {
 	t.Helper()
 	for range 100 {
 		if listener, err := net.Listen("tcp", fmt.Sprint("127.0.0.1:", 20000+rand.IntN(10000))); err == nil {

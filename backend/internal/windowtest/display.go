@@ -14,12 +14,12 @@ import (
 
 // display is a private X server with a window manager, which end with the test.
 type display struct {
-	t *testing.T
+	t testing.TB
 	// env leads a program to this display, and to none of the user's files or services.
 	env []string
 }
 
-func startDisplay(t *testing.T, home string) *display {
+func startDisplay(t testing.TB, home string) *display {
 	t.Helper()
 	server := exec.Command("Xvfb", "-displayfd", "1", "-screen", "0", "1920x1200x24", "-nolisten", "tcp", "-noreset")
 	output, err := server.StdoutPipe()

@@ -40,7 +40,7 @@ func (w *Window) Drop(path string) {
 	w.display.focus(windowTitle)
 }
 
-func buildDragSource(t *testing.T) (program string) {
+func buildDragSource(t testing.TB) (program string) {
 	t.Helper()
 	flags, err := exec.Command("pkg-config", "--cflags", "--libs", "gtk+-3.0").Output()
 	check(t, err)

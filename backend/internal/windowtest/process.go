@@ -14,9 +14,9 @@ import (
 const patience = 60 * time.Second
 
 // start runs a command until the test ends or stop is called. Its children end with it.
-func start(t *testing.T, command *exec.Cmd) (stop func()) {
+func start(t testing.TB, command *exec.Cmd) (stop func()) {
 	t.Helper()
-	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}
+	command.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Pdeathsig: syscall.SIGKILL}
 	command.WaitDelay = time.Second
 	check(t, command.Start())
 	stop = sync.OnceFunc(func() {
@@ -40,7 +40,7 @@ func eventually(limit time.Duration, condition func() bool) bool {
 	return true
 }
 
-func check(t *testing.T, err error) {
+func check(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)

@@ -11,11 +11,13 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"sqlqueryagent/backend/internal/testkit/built"
 )
 
 // Window is the running app. A method that cannot do its job fails the test.
 type Window struct {
-	t         *testing.T
+	t         testing.TB
 	display   *display
 	id        string
 	inspector *inspector
@@ -26,10 +28,13 @@ type Window struct {
 // Quit ends the app.
 func (w *Window) Quit() { w.stop() }
 
-// Kill ends the app with no warning, as a crash would.
+// Kill ends the app with no warning, as a crash would, and fails if any of its processes stays.
 func (w *Window) Kill() {
 	w.t.Helper()
 	check(w.t, w.process.Kill())
+	if left := built.Family(w.process.Pid).Left(); len(left) > 0 {
+		w.t.Errorf("the app left %q", left)
+	}
 	w.stop()
 }
 

@@ -122,3 +122,13 @@ func encode(value object) string {
 	text, _ := json.Marshal(value) // strings, numbers and maps cannot fail
 	return string(text)
 }
+
+// Answering is for Respond. It has each question answered by one query, and then in words.
+func Answering(sql, text string) func(Request) Reply {
+	return func(request Request) Reply {
+		if request.Messages[len(request.Messages)-1].Role == "tool" || len(request.Tools) == 0 {
+			return Text(text)
+		}
+		return Query(sql)
+	}
+}
