@@ -24,8 +24,11 @@ const contentSecurityPolicy: Plugin = {
 
 export default defineConfig({
   plugins: [svelte(), svelteTesting(), contentSecurityPolicy],
-  // The chart library is one large chunk, loaded with the first chart.
-  build: { chunkSizeWarningLimit: 700 },
+  build: {
+    // The chart library is one large chunk, loaded with the first chart.
+    chunkSizeWarningLimit: 700,
+    license: { fileName: 'licenses.md' },
+  },
   test: {
     include: ['src/**/*.test.ts'],
     environment: 'jsdom',

@@ -4,7 +4,7 @@
 
 root=$(CDPATH='' cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 bin=$root/build/bin
-os=$(uname -s | tr '[:upper:]' '[:lower:]')
+os=$(uname -s | tr '[:upper:]' '[:lower:]' | sed -E 's/^(mingw|msys).*/windows/')
 
 # Downloads live outside the clone, so that every clone shares them.
 if [[ -n ${SQL_AGENT_HOME:-} ]]; then
@@ -55,4 +55,4 @@ exit_after() {
   exit $((128 + $(kill -l "$signal")))
 }
 
-[[ $os == linux || $os == darwin ]] || die "These scripts run on Linux and macOS. docs/building.md shows how to build here."
+[[ $os == linux || $os == darwin || $os == windows ]] || die "These scripts run on Linux, on macOS, and in Git Bash on Windows."

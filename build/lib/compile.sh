@@ -33,12 +33,18 @@ build_frontend() {
   attend npm --prefix "$root/frontend" run --silent build >&2 </dev/null
 }
 
-build_window() {
-  local linker_flags=${CGO_LDFLAGS:-}
-  # The wails command adds this by itself; a plain go build does not.
-  [[ $os == darwin ]] && linker_flags+=" -framework UniformTypeIdentifiers"
+window_tags=desktop,production,webkit2_41
 
+# compile_window PACKAGE PROGRAM [LINKER_FLAGS] builds a Wails app.
+compile_window() {
+  local libraries=${CGO_LDFLAGS:-}
+  # The wails command adds this by itself; a plain go build does not.
+  [[ $os == darwin ]] && libraries+=" -framework UniformTypeIdentifiers"
+  CGO_ENABLED=1 CGO_LDFLAGS=$libraries attend go -C "$root" build -tags "$window_tags" -ldflags="${3:-}" -o "$2$(go env GOEXE)" "$1"
+}
+
+build_window() {
   build_frontend
   [[ -x $bin/sql-query-agent ]] || say "Building the window; the first time takes a few minutes"
-  CGO_ENABLED=1 CGO_LDFLAGS=$linker_flags attend go -C "$root" build -tags desktop,production,webkit2_41 -o "$bin/sql-query-agent" .
+  compile_window . "$bin/sql-query-agent"
 }

@@ -40,7 +40,9 @@ node_will_do() {
 }
 
 need_window_libraries() {
-  if [[ $os == darwin ]]; then
+  if [[ $os == windows ]]; then
+    have g++ || die "Install MSYS2's mingw-w64-ucrt-x86_64-gcc and put it on the PATH, then run this again."
+  elif [[ $os == darwin ]]; then
     xcode-select -p >/dev/null 2>&1 || die "Run xcode-select --install, then run this again."
   elif have gcc && have g++ && pkg-config --exists gtk+-3.0 webkit2gtk-4.1 2>/dev/null; then
     return
@@ -69,7 +71,7 @@ need_database_servers() {
   if have apt-get; then
     compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null || apt_install postgresql
     apt_install mariadb-server-core mariadb-client-core
-  else
+  elif [[ $os != windows ]]; then
     need_command initdb
     need_command mariadbd
   fi
@@ -92,6 +94,13 @@ need_browser() {
   SQL_AGENT_BROWSER=$(command -v google-chrome || command -v '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome') ||
     { need_command chromium && SQL_AGENT_BROWSER=$(command -v chromium); }
   export SQL_AGENT_BROWSER
+}
+
+need_actionlint() {
+  use_tool actionlint
+  have actionlint || conda_install actionlint actionlint ||
+    GOBIN=$cache/tools/actionlint/bin go install github.com/rhysd/actionlint/cmd/actionlint@v1.7.7
+  hash -r
 }
 
 # The version is fixed, because each release finds new things to report.

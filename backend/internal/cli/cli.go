@@ -29,6 +29,9 @@ const (
 	exitUsage  = 2
 )
 
+// version is set when a release is linked.
+var version = "development"
+
 // program is one invocation.
 type program struct {
 	stdin          io.Reader
@@ -51,6 +54,7 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	root := &cobra.Command{
 		Use:               "sql-agent",
 		Short:             "Ask questions about a database in plain words. Your data is only ever read.",
+		Version:           version,
 		SilenceErrors:     true,
 		SilenceUsage:      true,
 		CompletionOptions: cobra.CompletionOptions{HiddenDefaultCmd: true},
