@@ -107,7 +107,8 @@ func (f *frame) findHeading(head []row) int {
 	if data < 0 {
 		return max(slices.IndexFunc(head, isFull), 0)
 	}
-	if isRunOfYears(head[data]) && (data+1 == len(head) || !isRunOfYears(head[data+1])) {
+	headed := data > 0 && !head[data].afterGap && head[data].at(0).class != blank && namesEachColumn(head[data-1], head[data])
+	if !headed && isRunOfYears(head[data]) && (data+1 == len(head) || !isRunOfYears(head[data+1])) {
 		return data
 	}
 	// What looks like data above a gap and a row of names is a block of details about the file.
@@ -133,6 +134,14 @@ func (f *frame) findHeading(head []row) int {
 
 func hasTyped(r row) bool {
 	return slices.ContainsFunc(r.values, func(v value) bool { return v.isTyped() || v.class == missing })
+}
+
+func namesEachColumn(names, below row) bool {
+	return names.filled >= below.filled && !hasTyped(names) && !repeats(names.texts()) && !strings.HasSuffix(names.label().text, ":")
+}
+
+func repeats(names []string) bool {
+	return len(slices.Compact(slices.Sorted(slices.Values(names)))) < len(names)
 }
 
 // isRunOfYears finds headings such as 2019, 2020, 2021, or the numbers of months.
@@ -179,8 +188,7 @@ func (f *frame) names(head []row) (names []string, spanning bool) {
 		return names, false
 	}
 	above := head[f.heading-1]
-	repeats := len(slices.Compact(slices.Sorted(slices.Values(names)))) < len(names)
-	if spanning = (repeats || slices.Contains(names, "")) && above.filled >= 2 && !above.isComment(); !spanning {
+	if spanning = (repeats(names) || slices.Contains(names, "")) && above.filled >= 2 && !above.isComment(); !spanning {
 		return names, false
 	}
 	group := ""

@@ -114,6 +114,8 @@ func TestFilesComeOutAsMeant(t *testing.T) {
 		{"name,weight\n,(kg)\nx,1\n", `name,weight | "x",1`, "Line 2"},
 		{",2023,,2024,\nname,n,v,n,v\nx,1,2,3,4\n", `name,2023 n,2023 v,2024 n,2024 v | "x",1,2,3,4`, ""},
 		{"country,2019,2020\nx,5,9\ny,6,3\n", `country,2019,2020 | "x",5,9 | "y",6,3`, ""},
+		{"name,target\nx,2000\ny,15000\n", `name,target | "x",2000 | "y",15000`, ""},
+		{"name,from,to\nx,2000,2010\ny,1990,2015\n", `name,from,to | "x",2000,2010 | "y",1990,2015`, ""},
 		{"a,A,,d,\n1,2,3,,\n", "a,A 2,column 3,d | 1,2,3,null", ""},
 		{"x,1\ny,2\n", `column 1,column 2 | "x",1 | "y",2`, "no headings"},
 		{"name,n\nx,1\nname,n\ny,2\n", `name,n | "x",1 | "y",2`, "repeats the headings"},
