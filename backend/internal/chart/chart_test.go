@@ -64,6 +64,7 @@ func TestChoose(t *testing.T) {
 		{"one number", "COUNT(*); 42", "figure [] Count[42]"},
 		{"a name and its number", "name,total_spent; Ann,49.5", "figure [] Total spent[49.5]"},
 		{"an id is no figure", "customer_id; 7", "none"},
+		{"nor is one in small letters", "orderkey,customerid,paid; 7,8,9", "figure [] Paid[9]"},
 		{"no rows", "country,n", "none"},
 		{"only text", "name; a; b", "none"},
 		{"categories", "country,n; US,3; DE,2", "bar [US DE] N[3 2]"},
@@ -86,6 +87,19 @@ func TestChoose(t *testing.T) {
 	} {
 		if got := sketch(parse(c.table).Choose()); got != c.want {
 			t.Errorf("%s: got %s, want %s", c.name, got, c.want)
+		}
+	}
+}
+
+func TestPeriodsInNoOrderAreSorted(t *testing.T) {
+	for table, want := range map[string]string{
+		"month,n; 2024-02,2; 2024-03,3; 2024-01,1": "line [2024-01 2024-02 2024-03] N[1 2 3]",
+		"month,n; 9,2; 10,3; 2,1":                  "line [2 9 10] N[1 2 3]",
+		"month,n; Feb,2; Apr,3; Jan,1":             "line [Jan Feb Apr] N[1 2 3]",
+	} {
+		data := parse(table)
+		if data.Unsorted = true; sketch(data.Choose()) != want {
+			t.Errorf("got %s, want %s", sketch(data.Choose()), want)
 		}
 	}
 }

@@ -79,8 +79,12 @@ func namesLabel(name string) bool {
 		return true
 	}
 	isAmount := func(word string) bool { return slices.Contains(amountWords, word) }
-	return slices.Contains(labelWords, parts[len(parts)-1]) && !slices.ContainsFunc(parts, isAmount)
+	last := parts[len(parts)-1]
+	return (slices.Contains(labelWords, last) || gluedID.MatchString(last)) && !slices.ContainsFunc(parts, isAmount)
 }
+
+// gluedID is orderkey or customerid, from an engine that drops a name's capitals. Words such as paid and turkey are not.
+var gluedID = regexp.MustCompile(`^(?:\w{4,}key|\w*(?:er|or|ee|nt|ct|ce|on|em|ry|re|ck|um)id)$`)
 
 var (
 	rounded     = regexp.MustCompile(`(?i)^round\s*\((.*?)(?:,\s*\d+\s*)?\)$`)

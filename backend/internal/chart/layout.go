@@ -33,6 +33,10 @@ func (d Data) layOut() *layout {
 		l.note("Shows %s. The other figures are in the table.", strings.ToLower(lead))
 	}
 	l.Axis, l.Labels = l.axis.title, l.axis.labels
+	// Unless asked to sort, most engines give their groups in any order.
+	if d.Unsorted && l.axis.ordered && direction(l.Labels) == 0 {
+		l.inTimeOrder()
+	}
 	return l
 }
 
@@ -107,7 +111,7 @@ func (l *layout) gather(places [][]int) {
 
 func each(order []int) [][]int { return slices.Collect(slices.Chunk(order, 1)) }
 
-// inTimeOrder sorts ISO dates.
 func (l *layout) inTimeOrder() {
-	l.gather(each(slices.SortedFunc(slices.Values(indices(len(l.Labels))), func(a, b int) int { return strings.Compare(l.Labels[a], l.Labels[b]) })))
+	compare := periodOrder(l.Labels)
+	l.gather(each(slices.SortedFunc(slices.Values(indices(len(l.Labels))), func(a, b int) int { return compare(l.Labels[a], l.Labels[b]) })))
 }

@@ -139,15 +139,24 @@ func joinYearAndMonth(dimensions []dimension) []dimension {
 	return slices.Delete(dimensions, month, month+1)
 }
 
+// periodOrder compares names of months, whole numbers, or else ISO dates.
+func periodOrder(labels []string) func(a, b string) int {
+	switch {
+	case areMonthNames(labels):
+		return func(a, b string) int { return monthNumber(a) - monthNumber(b) }
+	case !slices.ContainsFunc(labels, func(label string) bool { _, err := strconv.Atoi(label); return err != nil }):
+		return func(a, b string) int { x, _ := strconv.Atoi(a); y, _ := strconv.Atoi(b); return x - y }
+	}
+	return strings.Compare
+}
+
 // direction is 1 when periods run forwards, -1 when they run backwards, and 0
 // when they are in some other order, such as that of their amounts.
 func direction(labels []string) int {
-	compare := strings.Compare
+	compare := periodOrder(labels)
 	if areMonthNames(labels) {
 		// A run of months may pass New Year, so each must be a short step from the last.
 		compare = func(a, b string) int { return (monthNumber(a)-monthNumber(b)+18)%12 - 6 }
-	} else if !slices.ContainsFunc(labels, func(label string) bool { _, err := strconv.Atoi(label); return err != nil }) {
-		compare = func(a, b string) int { x, _ := strconv.Atoi(a); y, _ := strconv.Atoi(b); return x - y }
 	}
 	switch {
 	case slices.IsSortedFunc(labels, compare):
