@@ -16,7 +16,7 @@ func Query(tree *sqltree.Tree, checked bool) []string {
 	if tree == nil {
 		return []string{"This query is in a form that could not be read here, so it was not checked for common mistakes."}
 	}
-	e := &explainer{seen: map[*sqltree.Query]bool{}}
+	e := &explainer{tree: tree, seen: map[*sqltree.Query]bool{}}
 	e.tables(tree)
 	e.query(tree.Root)
 	if !checked {
@@ -26,6 +26,7 @@ func Query(tree *sqltree.Tree, checked bool) []string {
 }
 
 type explainer struct {
+	tree  *sqltree.Tree
 	lines []string
 	seen  map[*sqltree.Query]bool
 	// several is set if the query reads more than one table, so that a column needs its table's name.

@@ -23,7 +23,10 @@ var (
 		"ABS": "the size of %s", "LAG": "the previous %s", "LEAD": "the next %s", "NOT": "it is not so that %s",
 		"ROUND": "%s", "LOWER": "%s", "UPPER": "%s", "TRIM": "%s", "COLLATE": "%s", "NULLIF": "%s", "JULIANDAY": "%s",
 	}
-	dateParts = map[string]string{"%Y": "year", "%m": "month", "%Y-%m": "month", "%d": "day", "%Y-%m-%d": "day", "%w": "weekday", "%W": "week", "%Y-%W": "week", "%H": "hour"}
+	dateParts = map[string]string{
+		"%Y": "year", "%m": "month", "%Y-%m": "month", "%d": "day", "%Y-%m-%d": "day", "%w": "weekday", "%W": "week", "%Y-%W": "week", "%H": "hour",
+		"YYYY": "year", "MM": "month", "YYYY-MM": "month", "YYYY-MM-DD": "day",
+	}
 	constants = map[string]string{"NULL": "empty", "CURRENT_DATE": "today", "CURRENT_TIMESTAMP": "now"}
 )
 
@@ -187,6 +190,14 @@ func (e *explainer) call(x *sqltree.Expr) string {
 		return "the number of rows that have " + args[0]
 	case x.Is("STRFTIME") && len(args) > 1 && dateParts[x.Args[0].Text] != "":
 		return dateParts[x.Args[0].Text] + " of " + moment(x.Args[1:], args[1])
+	case x.Is("STRFTIME", "TO_CHAR", "DATE_FORMAT") && len(args) == 2 && dateParts[x.Args[1].Text] != "":
+		return dateParts[x.Args[1].Text] + " of " + args[0]
+	case x.Is("INTERVAL"):
+		return strings.TrimSpace(strings.NewReplacer("interval", "", "'", "").Replace(strings.ToLower(e.tree.Text(x.Span))))
+	case x.Is("DATE_TRUNC", "DATE_PART") && len(args) == 2:
+		return strings.ToLower(x.Args[0].Text) + " of " + args[1]
+	case x.Is("YEAR", "QUARTER", "MONTH", "WEEK", "DAY"):
+		return strings.ToLower(x.Text) + " of " + args[0]
 	case x.Is("DATE", "DATETIME"):
 		return moment(x.Args, args[0])
 	case x.Is("COALESCE", "IFNULL") && len(args) > 1:

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"unicode"
 
 	"sqlqueryagent/backend/internal/source"
 	"sqlqueryagent/backend/internal/sqltoken"
@@ -132,6 +133,20 @@ func (p *parser) name() string {
 		p.fail()
 	}
 	return p.next().Unquoted()
+}
+
+// asUnderstood is the name just read, so that quoting it means the same: PostgreSQL takes a bare T1 for "t1".
+func (p *parser) asUnderstood() string {
+	token := p.tokens[p.at-1]
+	if token.Kind == sqltoken.Word && p.tree.Dialect.Syntax == sqltoken.Postgres {
+		return strings.Map(func(r rune) rune {
+			if r > unicode.MaxASCII {
+				return r
+			}
+			return unicode.ToLower(r)
+		}, token.Text)
+	}
+	return token.Unquoted()
 }
 
 func (p *parser) names() []string {
@@ -334,10 +349,14 @@ func (p *parser) relation(s *Select) *Relation {
 			r.Arguments = append([]*Expr{}, p.arguments()...)
 		}
 	}
-	r.NameSpan = p.from(start)
+	if r.NameSpan = p.from(start); r.Query == nil && r.Arguments == nil {
+		r.label = p.asUnderstood()
+	}
 	p.accept("WITH", "ORDINALITY")
-	if r.Alias = p.alias(); p.typed && r.Alias != "" && p.peek(0).Is("(") {
-		r.Renamed = p.names()
+	if r.Alias = p.alias(); r.Alias != "" {
+		if r.label = p.asUnderstood(); p.typed && p.peek(0).Is("(") {
+			r.Renamed = p.names()
+		}
 	}
 	if p.accept("INDEXED", "BY") {
 		p.name()

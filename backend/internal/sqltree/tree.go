@@ -3,6 +3,7 @@
 package sqltree
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -112,6 +113,7 @@ type Relation struct {
 	Name            string
 	NameSpan        Span
 	Alias           string
+	label           string
 	Select          *Select
 
 	Table *source.Table
@@ -133,12 +135,7 @@ type Relation struct {
 }
 
 // Label is the name by which the query's columns refer to the relation.
-func (r *Relation) Label() string {
-	if r.Alias != "" {
-		return r.Alias
-	}
-	return r.Name
-}
+func (r *Relation) Label() string { return cmp.Or(r.label, r.Name) }
 
 // Edit replaces a span. An empty span inserts.
 type Edit struct {

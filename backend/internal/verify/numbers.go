@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"sqlqueryagent/backend/internal/source"
+	"sqlqueryagent/backend/internal/sqltoken"
 	"sqlqueryagent/backend/internal/sqltree"
 )
 
@@ -114,7 +115,11 @@ func (c *checker) numbersAsText(s *sqltree.Select) {
 			continue
 		}
 		fix := replace(use, "CAST("+c.text(use)+" AS "+c.dialect.RealType+")")
-		if !c.changesResult(fix...) {
+		strays, trial := c.nonNumerals(field), fix
+		if len(strays) > 0 && c.dialect.Typed { // such an engine fails on them, where SQLite gives 0
+			trial = replace(use, fmt.Sprintf("CASE WHEN %s IN (%s) THEN 0 ELSE %s END", c.text(use), strings.Join(strays, ", "), fix[0].Text))
+		}
+		if !c.changesResult(trial...) {
 			continue
 		}
 		finding := Finding{
@@ -122,11 +127,20 @@ func (c *checker) numbersAsText(s *sqltree.Select) {
 			Message: fmt.Sprintf("The %s is stored as text and was compared as text, where 9 comes after 10. The result is probably wrong.", plainName(field)),
 			Advice:  fmt.Sprintf("%s holds numbers as text. Use %s, and leave out rows that hold no number.", c.qualified(field), fix[0].Text),
 		}
-		if !slices.ContainsFunc(c.sample(field), func(value source.Value) bool { return !isNumeral(value.Text) }) {
+		if len(strays) == 0 {
 			finding.Fix = fix
 		}
 		c.report(finding)
 	}
+}
+
+func (c *checker) nonNumerals(field source.Field) (literals []string) {
+	for _, value := range c.sample(field) {
+		if !isNumeral(value.Text) {
+			literals = append(literals, sqltoken.Quote(value.Text))
+		}
+	}
+	return literals
 }
 
 // roundingNoise finds sums of binary fractions that are tested for equality, where 0.1 + 0.2 is not 0.3.

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"sqlqueryagent/backend/internal/derive"
+	"sqlqueryagent/backend/internal/explain"
 	"sqlqueryagent/backend/internal/mend"
 	"sqlqueryagent/backend/internal/profile"
 	"sqlqueryagent/backend/internal/schema"
@@ -53,7 +54,7 @@ func (s *suite) checks(t *testing.T) {
 		division = ""
 	}
 	for sql, want := range map[string]string{
-		"SELECT sum(a.amount) FROM orders a JOIN orders b ON b.customer_id = a.customer_id":                                         "fan_out",
+		"SELECT sum(T1.amount) FROM orders AS T1 JOIN orders T2 ON T2.customer_id = T1.customer_id":                                 "fan_out",
 		"SELECT c.country, sum(o.amount) FROM orders o JOIN customers c ON c.id = o.customer_id GROUP BY c.country":                 "dropped_rows",
 		"SELECT name FROM customers WHERE id NOT IN (SELECT customer_id FROM orders)":                                               "dropped_rows",
 		"SELECT c.name FROM customers c JOIN orders o ON o.id = c.id":                                                               "suspect_join",
@@ -77,6 +78,9 @@ func (s *suite) checks(t *testing.T) {
 				t.Errorf("%s: %v %v %s", fixed.SQL, fixed.Rows, fixed.Warnings, fixed.Error)
 			}
 		}
+	}
+	if got := explain.Query(s.try(t, fmt.Sprintf("SELECT %s, count(*) FROM orders GROUP BY 1", month)).Tree, true); !strings.Contains(fmt.Sprint(got), "for each month of placed at") {
+		t.Errorf("the explanation: %v", got)
 	}
 	if got := s.try(t, "SELECT sum(amount) FROM orders"); fmt.Sprint(got.Caveats) != "[Includes 25 cancelled orders.]" {
 		t.Errorf("caveats: %v", got.Caveats)
