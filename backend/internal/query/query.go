@@ -116,10 +116,12 @@ func (r *Runner) recorded(ctx context.Context, sql, question string, stopAt int)
 }
 
 func (r *Runner) run(ctx context.Context, sql, question string, stopAt int) (*Outcome, error) {
-	started, src := time.Now(), r.Source
+	src := r.Source
 	if r.DryRun {
 		src = compileOnly{src}
 	}
+	checks := r.prepareChecks(ctx, sql, question)
+	defer checks.stop()
 	rows, err := result.Run(ctx, src, sql, result.Options{
 		Dir: r.SpoolDir, Timeout: r.Timeout, Preview: r.MaxRows + 1, MaxRows: stopAt, MaxBytes: result.DefaultMaxBytes,
 	})
@@ -140,31 +142,12 @@ func (r *Runner) run(ctx context.Context, sql, question string, stopAt int) (*Ou
 		SQL: sql, Columns: rows.Columns, Rows: page.Rows, RowCount: len(page.Rows),
 		Truncated: page.Total > len(page.Rows) || page.Notice != "", Warnings: []Warning{}, Caveats: []string{}, Result: rows, DryRun: r.DryRun,
 	}
-	r.check(ctx, outcome, question, min(checkTime+2*time.Since(started), r.Timeout))
+	checks.finish(outcome)
 	if ctx.Err() != nil {
 		rows.Close()
 		return nil, ctx.Err()
 	}
 	return outcome, nil
-}
-
-// checkTime is what the checks may take beyond twice the query's own time.
-const checkTime = 3 * time.Second
-
-func (r *Runner) check(ctx context.Context, outcome *Outcome, question string, budget time.Duration) {
-	tree, err := r.Schema.Parse(outcome.SQL)
-	if err != nil {
-		return
-	}
-	if outcome.Tree = tree; r.DryRun { // the checks would read the data
-		return
-	}
-	report := verify.Check(ctx, verify.Subject{Source: r.Source, Keys: r.Schema.Keys, Tree: tree, Question: question, Budget: budget})
-	outcome.Findings, outcome.Checked = report.Findings, !report.Incomplete
-	outcome.Caveats = append(outcome.Caveats, report.Caveats...)
-	for _, finding := range report.Findings {
-		outcome.Warnings = append(outcome.Warnings, Warning{finding.Kind, finding.Message})
-	}
 }
 
 // ErrorWithoutData is Error, or other words where that may quote a stored value.
