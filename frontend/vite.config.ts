@@ -27,6 +27,8 @@ export default defineConfig({
   build: {
     // The chart library is one large chunk, loaded with the first chart.
     chunkSizeWarningLimit: 700,
+    // One style sheet, so that the order of its rules does not depend on what has loaded.
+    cssCodeSplit: false,
     license: { fileName: 'licenses.md' },
   },
   test: {

@@ -6,6 +6,7 @@ import type { RunEvent } from '../bridge/types'
 import { fakeBackend } from '../testing/backend'
 import { answer, settings } from '../testing/fixtures'
 import App from './App.svelte'
+import './Screens.svelte' // compiled now, and not while a test waits for it
 
 type Payload<Event> = Event extends unknown ? Omit<Event, 'run' | 'parent' | 'sequence'> : never
 
