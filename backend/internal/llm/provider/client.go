@@ -8,8 +8,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/openai/openai-go/v3"
-
 	"sqlqueryagent/backend/internal/llm"
 	"sqlqueryagent/backend/internal/problem"
 )
@@ -24,7 +22,7 @@ const (
 // remembers what it learns about the server.
 type Client struct {
 	endpoint *Endpoint // a pointer, so that printing a Client does not print the key
-	sdk      openai.Client
+	send     sender
 	timing   timing
 
 	mu          sync.Mutex
@@ -52,7 +50,7 @@ func New(endpoint Endpoint) *Client {
 	endpoint.Model = cmp.Or(endpoint.Model, info.DefaultModel)
 	c := &Client{
 		endpoint: &endpoint,
-		sdk:      newSDK(endpoint),
+		send:     newSender(endpoint),
 		dialect:  firstDialect(endpoint),
 		timing: timing{
 			beforeText: 3 * time.Minute,

@@ -28,9 +28,12 @@ const (
 // errEnd is how a reader of events says that no more are due.
 var errEnd = errors.New("end of stream")
 
-// newSDK avoids openai.NewClient, which would add OPENAI_* variables from the
+// sender is the one method of the SDK's client that is used. Holding the client itself would link in all of OpenAI's services.
+type sender func(ctx context.Context, method, path string, body, response any, options ...option.RequestOption) error
+
+// newSender avoids openai.NewClient, which would add OPENAI_* variables from the
 // environment to the requests of every provider.
-func newSDK(endpoint Endpoint) openai.Client {
+func newSender(endpoint Endpoint) sender {
 	options := []option.RequestOption{
 		option.WithBaseURL(endpoint.BaseURL),
 		option.WithMaxRetries(0), // the SDK would retry a billing error
@@ -60,7 +63,7 @@ func newSDK(endpoint Endpoint) openai.Client {
 				option.WithHeader("X-OpenRouter-Title", endpoint.AppName))
 		}
 	}
-	return openai.Client{Options: options}
+	return (&openai.Client{Options: options}).Execute
 }
 
 // screenResponse bounds each body, and reads refusals before the SDK does, because
@@ -83,7 +86,7 @@ func screenResponse(request *http.Request, next option.MiddlewareNext) (*http.Re
 // A server that ignores the request to stream gives its whole reply as one event.
 func (c *Client) stream(ctx context.Context, path string, body any, onEvent func(string) error) error {
 	var response *http.Response
-	if err := c.sdk.Post(ctx, path, body, &response, option.WithJSONSet("stream", true)); err != nil {
+	if err := c.send(ctx, http.MethodPost, path, body, &response, option.WithJSONSet("stream", true)); err != nil {
 		return err
 	}
 	defer response.Body.Close()
@@ -143,7 +146,7 @@ func peekPastSpace(reader *bufio.Reader) (rune, error) {
 // get fetches a JSON document.
 func (c *Client) get(ctx context.Context, path string, options ...option.RequestOption) (gjson.Result, error) {
 	var body []byte
-	if err := c.sdk.Get(ctx, path, nil, &body, options...); err != nil {
+	if err := c.send(ctx, http.MethodGet, path, nil, &body, options...); err != nil {
 		return gjson.Result{}, err
 	}
 	if !gjson.ValidBytes(body) {
