@@ -49,15 +49,17 @@ func BenchmarkGrowth(b *testing.B) {
 			built.Must(built.Call[any](app, "Conversations", database.ID, "report 7"))
 		}},
 	} {
-		program := isolate(b, job.sql)
-		at := func(size int) func() cost {
-			path := job.file(size)
-			return inApp(b, program, func(app *built.App) func() {
-				return func() { job.do(app, built.Must(app.Open(path)), size) }
-			})
-		}
-		got := inTurns(3, at(10*job.size), at(job.size))
-		report(fmt.Sprintf("%d against %d %s", 10*job.size, job.size, job.what), "s", got[0].time, got[1].time, 12)
-		report("Their memory", "MB", got[0].memory, got[1].memory, 12)
+		b.Run(job.what, func(b *testing.B) {
+			program := isolate(b, job.sql)
+			at := func(size int) func() cost {
+				path := job.file(size)
+				return inApp(b, program, func(app *built.App) func() {
+					return func() { job.do(app, built.Must(app.Open(path)), size) }
+				})
+			}
+			got := inTurns(3, at(10*job.size), at(job.size))
+			report(fmt.Sprintf("%d against %d %s", 10*job.size, job.size, job.what), "s", got[0].time, got[1].time, 12)
+			report("Their memory", "MB", got[0].memory, got[1].memory, 12)
+		})
 	}
 }
