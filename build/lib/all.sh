@@ -1,15 +1,15 @@
-# shellcheck shell=bash
+# shellcheck shell=bash source-path=build/lib
 # Loads the parts that the scripts share.
 
-# shellcheck source=build/lib/common.sh
-source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
-source "$root/build/lib/packages.sh"
-source "$root/build/lib/download.sh"
-source "$root/build/lib/toolchain.sh"
-source "$root/build/lib/compile.sh"
-source "$root/build/lib/ollama.sh"
-source "$root/build/lib/model.sh"
-source "$root/build/lib/release.sh"
-source "$root/build/lib/linux.sh"
-source "$root/build/lib/windows.sh"
-source "$root/build/lib/darwin.sh"
+lib=$(CDPATH='' cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
+source "$lib/common.sh"
+source "$lib/packages.sh"
+source "$lib/download.sh"
+source "$lib/toolchain.sh"
+source "$lib/compile.sh"
+source "$lib/ollama.sh"
+source "$lib/model.sh"
+source "$lib/release.sh"
+source "$lib/linux.sh"
+source "$lib/windows.sh"
+source "$lib/darwin.sh"

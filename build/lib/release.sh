@@ -2,6 +2,7 @@
 # The files that every package and installation holds.
 
 version=$(sed -n 's/.*"productVersion": "\(.*\)".*/\1/p' "$root/wails.json")
+dist=$root/build/dist
 winres=github.com/tc-hib/go-winres@v0.3.3
 
 # build_release SYSTEM FOLDER puts the programs and their licences into a folder.

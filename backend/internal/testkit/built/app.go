@@ -74,7 +74,7 @@ func (a *App) connect(ctx context.Context) (err error) {
 	if announced.Error != "" {
 		return problem.New(problem.BadSetting, "%s", announced.Error)
 	}
-	if a.socket, _, err = websocket.Dial(ctx, strings.Replace(announced.URL, "/?", "/bridge?", 1), nil); err == nil { //nolint:bodyclose // Dial owns the body
+	if a.socket, _, err = websocket.Dial(ctx, strings.Replace(announced.URL, "/?", "/bridge?", 1), nil); err == nil {
 		a.socket.SetReadLimit(-1)
 		a.t.Cleanup(func() { _ = a.socket.CloseNow() })
 	}
