@@ -1,11 +1,14 @@
 # shellcheck shell=bash
 # Builds into build/bin. Whatever is up to date is left alone.
 
+# The compiler optimises what this profile shows to be hot, which speeds up SQLite.
+profile=$root/build/sqlite.pgo
+
 # build_go_program PACKAGE builds a pure Go program, named after its folder.
 build_go_program() {
   local package=$1
   [[ -x $bin/${package##*/} ]] || say "Building ${package##*/}"
-  CGO_ENABLED=0 attend go -C "$root" build -o "$bin/" "$package"
+  CGO_ENABLED=0 attend go -C "$root" build -pgo="$profile" -o "$bin/" "$package"
 }
 
 # DuckDB needs a C++ compiler. Without one this fails, and the rest of the app works.
@@ -40,7 +43,7 @@ compile_window() {
   local libraries=${CGO_LDFLAGS:-}
   # The wails command adds this by itself; a plain go build does not.
   [[ $os == darwin ]] && libraries+=" -framework UniformTypeIdentifiers"
-  CGO_ENABLED=1 CGO_LDFLAGS=$libraries attend go -C "$root" build -tags "$window_tags" -ldflags="${3:-}" -o "$2$(go env GOEXE)" "$1"
+  CGO_ENABLED=1 CGO_LDFLAGS=$libraries attend go -C "$root" build -pgo="$profile" -tags "$window_tags" -ldflags="${3:-}" -o "$2$(go env GOEXE)" "$1"
 }
 
 build_window() {

@@ -14,7 +14,7 @@ build_release() {
   mkdir -p "$folder"
 
   say "Building version $version for $system"
-  CGO_ENABLED=0 attend "${build[@]}" -ldflags="$flags" -o "$folder/" ./backend/cmd/sql-agent
+  CGO_ENABLED=0 attend "${build[@]}" -pgo="$profile" -ldflags="$flags" -o "$folder/" ./backend/cmd/sql-agent
   if [[ $system == windows ]]; then
     build_windows_window "$folder/sql-query-agent.exe" "$flags"
   else
@@ -36,7 +36,7 @@ build_windows_window() {
   local program=$1 flags=$2 status=0
   attend go run "$winres" make --in "$root/build/windows/resources.json" --out "$root/rsrc" --arch "$(go env GOARCH)" \
     --product-version "$version" --file-version "$version"
-  GOOS=windows CGO_ENABLED=0 attend go -C "$root" build -tags desktop,production -ldflags="$flags -H windowsgui" -o "$program" . || status=$?
+  GOOS=windows CGO_ENABLED=0 attend go -C "$root" build -pgo="$profile" -tags desktop,production -ldflags="$flags -H windowsgui" -o "$program" . || status=$?
   rm "$root"/rsrc_windows_*.syso
   return "$status"
 }
