@@ -33,7 +33,7 @@ func (s Schema) Explain(sql string, failure *source.QueryError) string {
 	default:
 		return failure.Message
 	}
-	return strings.TrimSuffix(failure.Message, ".") + ". " + strings.Join(hints, " ")
+	return strings.TrimRight(failure.Message, ".!") + ". " + strings.Join(hints, " ")
 }
 
 func (s Schema) tableHints(name string) []string {
