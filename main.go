@@ -37,7 +37,7 @@ func main() {
 		Menu:               app.menu(),
 		MinWidth:           820,
 		MinHeight:          560,
-		AssetServer:        &assetserver.Options{Assets: frontend.Files()},
+		AssetServer:        &assetserver.Options{Assets: frontend.Files(), Middleware: desktop.KeepAssetsFromChildren},
 		DragAndDrop:        &options.DragAndDrop{EnableFileDrop: true},
 		Bind:               []any{app, app.program.Methods},
 		SingleInstanceLock: &options.SingleInstanceLock{UniqueId: app.program.ID, OnSecondInstanceLaunch: app.takeOver},

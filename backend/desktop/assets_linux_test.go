@@ -1,0 +1,41 @@
+package desktop_test
+
+import (
+	"net/http"
+	"net/http/httptest"
+	"os/exec"
+	"syscall"
+	"testing"
+	"time"
+
+	"sqlqueryagent/backend/desktop"
+)
+
+func TestAChildStartedWhileAFileIsServedDoesNotHoldItsPipe(t *testing.T) {
+	var pipe [2]int
+	child, started := exec.CommandContext(t.Context(), "sleep", "600"), make(chan error, 1)
+	serveAsWailsDoes := http.HandlerFunc(func(http.ResponseWriter, *http.Request) {
+		if err := syscall.Pipe2(pipe[:], syscall.O_NONBLOCK); err != nil {
+			t.Fatal(err)
+		}
+		go func() { started <- child.Start() }()
+		time.Sleep(100 * time.Millisecond) // the child's chance to start too early
+	})
+
+	desktop.KeepAssetsFromChildren(serveAsWailsDoes).ServeHTTP(httptest.NewRecorder(), nil)
+	if err := <-started; err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _, _ = child.Wait(), syscall.Close(pipe[0]) })
+	_ = syscall.Close(pipe[1])
+
+	// The child may still be dropping its copies.
+	var err error
+	for range 500 {
+		if _, err = syscall.Read(pipe[0], make([]byte, 1)); err == nil {
+			return
+		}
+		time.Sleep(10 * time.Millisecond)
+	}
+	t.Errorf("the pipe has not ended: %v", err)
+}
