@@ -134,10 +134,13 @@ func (e Entry) lines() []string {
 	return []string{"- " + line}
 }
 
-// with is the file's content with an entry added to its section.
+// with is the file's content with an entry added to its section. It starts another section
+// where the entry would merge with its neighbours, as after a fence that was left open.
 func (d *document) with(entry Entry) []byte {
 	if end, found := d.ends[entry.Kind]; found {
-		return d.replacing(placed{start: end, end: end}, entry.lines())
+		if content := d.replacing(placed{start: end, end: end}, entry.lines()); parse(content).holds(entry) {
+			return content
+		}
 	}
 	section := append([]string{"## " + headings[entry.Kind], ""}, entry.lines()...)
 	if len(d.lines) > 0 {
@@ -149,6 +152,11 @@ func (d *document) with(entry Entry) []byte {
 // replacing is the file's content with other lines in an entry's place.
 func (d *document) replacing(old placed, lines []string) []byte {
 	return []byte(strings.Join(slices.Concat(d.lines[:old.start], lines, d.lines[old.end:]), "\n") + "\n")
+}
+
+func (d *document) holds(entry Entry) bool {
+	id := entry.identified().ID
+	return slices.ContainsFunc(d.entries, func(p placed) bool { return p.ID == id })
 }
 
 func (d *document) find(matches func(Entry) bool) (placed, bool) {

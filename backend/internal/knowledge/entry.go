@@ -68,7 +68,7 @@ func oneLine(text string) string { return strings.Join(strings.Fields(text), " "
 func (e Entry) tidied() (Entry, error) {
 	limit := maxSQLLength
 	if e.Subject, e.Text = oneLine(e.Subject), strings.TrimSpace(strings.ReplaceAll(e.Text, "\r", "")); e.Kind != Example {
-		e.Subject, e.Text, limit = oneLine(strings.ReplaceAll(e.Subject, "*", "")), oneLine(e.Text), maxTextLength
+		e.Subject, e.Text, limit = strings.Trim(oneLine(strings.ReplaceAll(e.Subject, "*", "")), "`: "), oneLine(e.Text), maxTextLength
 		e.Subject, e.Text = commentMarks.Replace(e.Subject), commentMarks.Replace(e.Text)
 	}
 	if e.Kind == Note {
@@ -81,8 +81,15 @@ func (e Entry) tidied() (Entry, error) {
 		return e, problem.New(problem.BadInput, "The note is empty. Fill in each field.")
 	case utf8.RuneCountInString(e.Subject+e.Text) > limit:
 		return e, problem.New(problem.BadInput, "The note is longer than %s characters. Shorten it, or split it in two.", words.Number(limit))
+	case !e.readsBack():
+		return e, problem.New(problem.BadInput, "The note holds only marks, or characters that the notes file cannot keep. Write it in plain words.")
 	}
 	return e.identified(), nil
+}
+
+func (e Entry) readsBack() bool {
+	content := parse(nil).with(e)
+	return !slices.Contains(content, 0) && parse(content).holds(e)
 }
 
 // telling is the words of a text that say what it is about.

@@ -140,6 +140,10 @@ func FuzzAnEntryReadsBackAndLeavesTheOthers(f *testing.F) {
 	f.Add("# a\n- b\n```\n", "What?", "SELECT 1 -- x\n\n# y\nFROM t", uint8(3))
 	f.Add("## Examples\n- q\n```sql\nSELECT 1\n```\n", "a: b", "x <!-- from: y -->", uint8(1))
 	f.Add("  - indented\n", "", "## Terms", uint8(0))
+	f.Add("```", "", "After an open fence", uint8(0))
+	f.Add("kept", "", "*", uint8(0))
+	f.Add("kept", "", "a\x00b", uint8(0))
+	f.Add("kept", "`Revenue`:", "Net of refunds", uint8(1))
 	f.Fuzz(func(t *testing.T, content, subject, text string, kind uint8) {
 		memory := knowledge.Memory{Path: filepath.Join(t.TempDir(), "m.md")}
 		write(t, memory.Path, content)
