@@ -54,7 +54,7 @@ func Read(syntax sqltoken.Syntax, sql string) (Statement, error) {
 		subject = afterOptions(tokens[1:])
 	}
 	switch {
-	case len(subject) == 0:
+	case len(subject) == 0, last.Is("-"): // MySQL would take two at the end of Text for a comment
 		return s, syntaxError("The query ends too early.")
 	case beginsQuery(subject[0]):
 		s.Query = from(subject[0])
