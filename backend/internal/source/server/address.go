@@ -114,16 +114,18 @@ func unescaped(text string) string {
 	return text
 }
 
+var hostName = regexp.MustCompile(`^[\pL\pM\pN._-]+$`)
+
 // Checked fills in the defaults, or says what is amiss.
 func (a Address) Checked() (Address, error) {
 	for _, text := range []*string{&a.Host, &a.Database, &a.Schema, &a.User, &a.Authority} {
 		*text = strings.TrimSpace(*text)
 	}
-	a.Host, a.Encryption = cmp.Or(strings.Trim(a.Host, "[]"), "localhost"), cmp.Or(a.Encryption, IfOffered)
 	if host, port, err := net.SplitHostPort(a.Host); err == nil && a.Port == 0 && strings.Trim(port, "0123456789") == "" {
 		a.Host = host
 		a.Port, _ = strconv.Atoi(port)
 	}
+	a.Host, a.Encryption = cmp.Or(strings.Trim(a.Host, "[]"), "localhost"), cmp.Or(a.Encryption, IfOffered)
 	if a.Port == 0 && a.Kind == Trino && a.Encryption != IfOffered && a.Encryption != Never {
 		a.Port = 443
 	}
@@ -132,7 +134,7 @@ func (a Address) Checked() (Address, error) {
 		return Address{}, errURL
 	case a.Port < 0 || a.Port > 65535:
 		return Address{}, problem.New(problem.BadSetting, "The port must be a number from 1 to 65535.")
-	case !a.IsSocket() && (strings.ContainsAny(a.Host, "@/?#,;% ") || strings.Contains(a.Host, ":") && net.ParseIP(a.Host) == nil):
+	case !a.IsSocket() && !hostName.MatchString(a.Host) && net.ParseIP(a.Host) == nil:
 		return Address{}, problem.New(problem.BadSetting, "The server must be one name or address, such as db.example.com.")
 	}
 	return a, nil

@@ -11,6 +11,7 @@ var links = map[string][2]string{
 	"jdbc:postgresql://h/shop?user=a@b&password=c@d&ssl=true":       {"postgresql://a%40b@h:5432/shop?sslmode=verify-full", "c@d"},
 	"postgresql:///shop?host=/run/pg&options=-csearch_path%3Dsales": {"postgresql:///shop?host=%2Frun%2Fpg&port=5432&schema=sales", ""},
 	"mariadb://root:100%@h?ssl-mode=DISABLED&charset=utf8":          {"mysql://root@h:3306/?sslmode=disable", "100%"},
+	"trino:///tpch?host=:8081":                                      {"trino://localhost:8081/tpch", ""},
 	"trino://ann@h/tpch/tiny?http_scheme=https":                     {"trino://ann@h:443/tpch?schema=tiny&sslmode=verify-full", ""},
 }
 
@@ -20,7 +21,7 @@ func TestParse(t *testing.T) {
 			t.Errorf("%s: %s, %s, %v", link, address, password, err)
 		}
 	}
-	for _, link := range []string{"oracle://a:secret@h", "mysql://a:secret@h:port", "mysql://a:secret", "mysql://a:secret@h:99999", "mysql://a:secret@h?sslmode=secret"} {
+	for _, link := range []string{"oracle://a:secret@h", "mysql://a:secret@h:port", "mysql://a:secret", "mysql://a:secret@h:99999", "mysql://a:secret@?host=a%00", "mysql://a:secret@h?sslmode=secret"} {
 		if _, _, err := Parse(link); err == nil || strings.Contains(err.Error(), "secret") {
 			t.Errorf("%s: %v", link, err)
 		}
