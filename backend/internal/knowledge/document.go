@@ -155,8 +155,12 @@ func (d *document) replacing(old placed, lines []string) []byte {
 }
 
 func (d *document) holds(entry Entry) bool {
-	id := entry.identified().ID
-	return slices.ContainsFunc(d.entries, func(p placed) bool { return p.ID == id })
+	_, found := d.findID(entry.identified().ID)
+	return found
+}
+
+func (d *document) findID(id string) (placed, bool) {
+	return d.find(func(e Entry) bool { return e.ID == id })
 }
 
 func (d *document) find(matches func(Entry) bool) (placed, bool) {

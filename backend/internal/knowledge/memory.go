@@ -145,18 +145,17 @@ func (m Memory) Delete(id string) error { return m.change(id, func(Entry) []stri
 var errGone = problem.New(problem.BadInput, "That note has been changed or deleted since it was shown. Open the notes again.")
 
 func (m Memory) change(id string, lines func(old Entry) []string) error {
-	matches := func(e Entry) bool { return e.ID == id }
 	for _, path := range m.files() {
 		content, err := readText(path)
 		if err != nil {
 			return err
 		}
-		if _, found := parse(content).find(matches); !found {
+		if _, found := parse(content).findID(id); !found {
 			continue
 		}
 		err = sharedfile.Update(path, func(content []byte) ([]byte, error) {
 			d := parse(content)
-			old, found := d.find(matches)
+			old, found := d.findID(id)
 			if !found {
 				return nil, errGone
 			}
