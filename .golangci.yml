@@ -12,6 +12,7 @@ linters:
   default: standard
   enable:
     - bodyclose
+    - depguard
     - errorlint
     - gocritic
     - misspell
@@ -21,6 +22,82 @@ linters:
     - unconvert
     - unparam
   settings:
+    # The floors of backend/internal, from the top down. Code may import its own floor and those
+    # below it. Tests may import any floor, and only tests may import testing/.
+    depguard:
+      rules:
+        front:
+          files: ['**/backend/internal/front/**', '!$test']
+          deny:
+            - pkg: sqlqueryagent/backend/internal/testing
+        app:
+          files: ['**/backend/internal/app/**', '!$test']
+          deny:
+            - pkg: sqlqueryagent/backend/internal/front
+            - pkg: sqlqueryagent/backend/internal/testing
+        answer:
+          files: ['**/backend/internal/answer/**', '!$test']
+          deny:
+            - pkg: sqlqueryagent/backend/internal/front
+            - pkg: sqlqueryagent/backend/internal/app
+            - pkg: sqlqueryagent/backend/internal/testing
+        llm:
+          files: ['**/backend/internal/llm/**', '!$test']
+          deny:
+            - pkg: sqlqueryagent/backend/internal/front
+            - pkg: sqlqueryagent/backend/internal/app
+            - pkg: sqlqueryagent/backend/internal/answer
+            - pkg: sqlqueryagent/backend/internal/testing
+        sql:
+          files: ['**/backend/internal/sql/**', '!$test']
+          deny:
+            - pkg: sqlqueryagent/backend/internal/front
+            - pkg: sqlqueryagent/backend/internal/app
+            - pkg: sqlqueryagent/backend/internal/answer
+            - pkg: sqlqueryagent/backend/internal/llm
+            - pkg: sqlqueryagent/backend/internal/testing
+        catalog:
+          files: ['**/backend/internal/catalog/**', '!$test']
+          deny:
+            - pkg: sqlqueryagent/backend/internal/front
+            - pkg: sqlqueryagent/backend/internal/app
+            - pkg: sqlqueryagent/backend/internal/answer
+            - pkg: sqlqueryagent/backend/internal/llm
+            - pkg: sqlqueryagent/backend/internal/sql
+            - pkg: sqlqueryagent/backend/internal/testing
+        result:
+          files: ['**/backend/internal/result/**', '!$test']
+          deny:
+            - pkg: sqlqueryagent/backend/internal/front
+            - pkg: sqlqueryagent/backend/internal/app
+            - pkg: sqlqueryagent/backend/internal/answer
+            - pkg: sqlqueryagent/backend/internal/llm
+            - pkg: sqlqueryagent/backend/internal/sql
+            - pkg: sqlqueryagent/backend/internal/catalog
+            - pkg: sqlqueryagent/backend/internal/testing
+        source:
+          files: ['**/backend/internal/source/**', '!$test']
+          deny:
+            - pkg: sqlqueryagent/backend/internal/front
+            - pkg: sqlqueryagent/backend/internal/app
+            - pkg: sqlqueryagent/backend/internal/answer
+            - pkg: sqlqueryagent/backend/internal/llm
+            - pkg: sqlqueryagent/backend/internal/sql
+            - pkg: sqlqueryagent/backend/internal/catalog
+            - pkg: sqlqueryagent/backend/internal/result
+            - pkg: sqlqueryagent/backend/internal/testing
+        base:
+          files: ['**/backend/internal/base/**', '!$test']
+          deny:
+            - pkg: sqlqueryagent/backend/internal/front
+            - pkg: sqlqueryagent/backend/internal/app
+            - pkg: sqlqueryagent/backend/internal/answer
+            - pkg: sqlqueryagent/backend/internal/llm
+            - pkg: sqlqueryagent/backend/internal/sql
+            - pkg: sqlqueryagent/backend/internal/catalog
+            - pkg: sqlqueryagent/backend/internal/result
+            - pkg: sqlqueryagent/backend/internal/source
+            - pkg: sqlqueryagent/backend/internal/testing
     nolintlint:
       require-explanation: true
       require-specific: true

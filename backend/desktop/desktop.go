@@ -13,12 +13,12 @@ import (
 	"path/filepath"
 	"strings"
 
-	"sqlqueryagent/backend/internal/bridge"
-	"sqlqueryagent/backend/internal/config"
-	"sqlqueryagent/backend/internal/problem"
-	"sqlqueryagent/backend/internal/service"
-	"sqlqueryagent/backend/internal/sharedfile"
-	"sqlqueryagent/backend/internal/workspace"
+	"sqlqueryagent/backend/internal/app/config"
+	"sqlqueryagent/backend/internal/app/service"
+	"sqlqueryagent/backend/internal/app/workspace"
+	"sqlqueryagent/backend/internal/base/problem"
+	"sqlqueryagent/backend/internal/base/sharedfile"
+	"sqlqueryagent/backend/internal/front/bridge"
 )
 
 const appID = "sqlqueryagent"

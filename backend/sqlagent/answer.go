@@ -1,6 +1,6 @@
 package sqlagent
 
-import "sqlqueryagent/backend/internal/agent"
+import "sqlqueryagent/backend/internal/answer/agent"
 
 // Status is how a question ended.
 type Status string

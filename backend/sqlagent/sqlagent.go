@@ -10,12 +10,12 @@ import (
 	"crypto/rand"
 	"errors"
 
-	"sqlqueryagent/backend/internal/agent"
-	"sqlqueryagent/backend/internal/config"
-	"sqlqueryagent/backend/internal/planner"
-	"sqlqueryagent/backend/internal/problem"
-	"sqlqueryagent/backend/internal/service"
-	"sqlqueryagent/backend/internal/sheet"
+	"sqlqueryagent/backend/internal/answer/agent"
+	"sqlqueryagent/backend/internal/answer/planner"
+	"sqlqueryagent/backend/internal/app/config"
+	"sqlqueryagent/backend/internal/app/service"
+	"sqlqueryagent/backend/internal/base/problem"
+	"sqlqueryagent/backend/internal/source/sheet"
 )
 
 // Options choose the model. An empty field, and the key, come from where the

@@ -7,8 +7,8 @@ import (
 	"log"
 	"testing"
 
-	"sqlqueryagent/backend/internal/llm/llmtest"
-	"sqlqueryagent/backend/internal/testkit"
+	"sqlqueryagent/backend/internal/testing/llmtest"
+	"sqlqueryagent/backend/internal/testing/testkit"
 	"sqlqueryagent/backend/sqlagent"
 )
 

@@ -7,7 +7,7 @@ import (
 	"os/signal"
 	"syscall"
 
-	"sqlqueryagent/backend/internal/cli"
+	"sqlqueryagent/backend/internal/front/cli"
 )
 
 func main() {

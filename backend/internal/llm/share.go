@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"sqlqueryagent/backend/internal/base/words"
 )
 
 // Tagged is the text as parts: one, or none if it is empty.
@@ -32,14 +34,14 @@ func Shared(parts []Part, limit Tag) string {
 func (r Request) Prepared(limit Tag, context int) Request {
 	whole := r.Messages
 	r.Messages = slices.Clone(whole)
-	excess := EstimateTokens(r.toolList()) + r.MaxTokens - context*9/10
+	excess := words.ModelTokens(r.toolList()) + r.MaxTokens - context*9/10
 	for i, message := range whole {
 		r.Messages[i].Parts = Tagged(limit, Shared(message.Parts, limit))
-		excess += EstimateTokens(r.Messages[i].transcript())
+		excess += words.ModelTokens(r.Messages[i].transcript())
 	}
 	for i, message := range whole {
 		gist := Shared(message.Gist, limit)
-		if saved := EstimateTokens(r.Messages[i].Text()) - EstimateTokens(gist); excess > 0 && gist != "" && saved > 0 {
+		if saved := words.ModelTokens(r.Messages[i].Text()) - words.ModelTokens(gist); excess > 0 && gist != "" && saved > 0 {
 			r.Messages[i].Parts, excess = Tagged(limit, gist), excess-saved
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"sqlqueryagent/backend/internal/problem"
+	"sqlqueryagent/backend/internal/base/problem"
 	"sqlqueryagent/backend/internal/source"
 )
 

@@ -5,8 +5,8 @@ import (
 	"encoding/binary"
 	"fmt"
 
+	"sqlqueryagent/backend/internal/base/words"
 	"sqlqueryagent/backend/internal/source"
-	"sqlqueryagent/backend/internal/words"
 )
 
 // Copy is the first rows of a result, as they outlast the program.

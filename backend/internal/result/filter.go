@@ -8,8 +8,8 @@ import (
 	"strings"
 	"unicode"
 
+	"sqlqueryagent/backend/internal/base/words"
 	"sqlqueryagent/backend/internal/source"
-	"sqlqueryagent/backend/internal/words"
 )
 
 // Filter keeps the rows whose cell holds Text, in any letter case. Text that begins with

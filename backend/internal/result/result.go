@@ -11,9 +11,9 @@ import (
 	"sync"
 	"time"
 
-	"sqlqueryagent/backend/internal/problem"
+	"sqlqueryagent/backend/internal/base/problem"
+	"sqlqueryagent/backend/internal/base/words"
 	"sqlqueryagent/backend/internal/source"
-	"sqlqueryagent/backend/internal/words"
 )
 
 // DefaultMaxBytes is the cap on one result's spool.

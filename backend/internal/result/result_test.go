@@ -13,7 +13,7 @@ import (
 	"sqlqueryagent/backend/internal/result"
 	"sqlqueryagent/backend/internal/source"
 	"sqlqueryagent/backend/internal/source/sqlite"
-	"sqlqueryagent/backend/internal/testkit"
+	"sqlqueryagent/backend/internal/testing/testkit"
 )
 
 const endless = "WITH RECURSIVE n(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n) "

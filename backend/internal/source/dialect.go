@@ -3,7 +3,7 @@ package source
 import (
 	"fmt"
 
-	"sqlqueryagent/backend/internal/sqltoken"
+	"sqlqueryagent/backend/internal/source/sqltoken"
 )
 
 // Dialect describes an engine's SQL.

@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"strings"
 
-	"sqlqueryagent/backend/internal/problem"
+	"sqlqueryagent/backend/internal/base/problem"
 )
 
 // Fault says why a statement did not run to its end.

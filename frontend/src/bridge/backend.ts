@@ -2,7 +2,7 @@ import type * as Setup from './settings'
 import type * as Sources from './sources'
 import type * as Wire from './types'
 
-/** The methods of Bridge in backend/internal/bridge. One that fails rejects with a Problem. */
+/** The methods of Bridge in backend/internal/front/bridge. One that fails rejects with a Problem. */
 export interface Bridge {
   recent(): Promise<Wire.Recent>
   /** Takes a file off the recent ones, and keeps its conversations. A server's password is forgotten. */

@@ -1,4 +1,4 @@
-// The settings as they cross the bridge. These mirror the Go types in backend/internal/config and builtin.
+// The settings as they cross the bridge. These mirror the Go types in backend/internal/app/config and builtin.
 
 export type ProviderId = 'openrouter' | 'openai' | 'gemini' | 'anthropic' | 'local' | 'builtin'
 

@@ -1,7 +1,7 @@
 import { toError } from './problem'
 import type { Problem, RunEvent } from './types'
 
-/** The reply to a call, or an event. It mirrors `message` in backend/internal/web. */
+/** The reply to a call, or an event. It mirrors `message` in backend/internal/front/web. */
 type Message = { event: RunEvent } | { id: number; value: unknown; problem?: Problem }
 
 const lost: Problem = {

@@ -1,4 +1,4 @@
-// What crosses the bridge. These mirror the Go types in backend/internal/workspace.
+// What crosses the bridge. These mirror the Go types in backend/internal/app/workspace.
 
 export type ProblemKind =
   | 'no_model'

@@ -8,8 +8,8 @@ import (
 	"sync"
 	"time"
 
+	"sqlqueryagent/backend/internal/base/problem"
 	"sqlqueryagent/backend/internal/llm"
-	"sqlqueryagent/backend/internal/problem"
 )
 
 const (

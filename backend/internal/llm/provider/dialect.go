@@ -4,7 +4,7 @@ import (
 	"net/http"
 	"strings"
 
-	"sqlqueryagent/backend/internal/problem"
+	"sqlqueryagent/backend/internal/base/problem"
 )
 
 // reasoningRoom is added to the cap on tokens, which counts hidden reasoning too.

@@ -5,8 +5,8 @@ import (
 	"encoding/json"
 	"strings"
 
+	"sqlqueryagent/backend/internal/base/problem"
 	"sqlqueryagent/backend/internal/llm"
-	"sqlqueryagent/backend/internal/problem"
 )
 
 // Far more than any cap on tokens allows, for servers that ignore the cap.

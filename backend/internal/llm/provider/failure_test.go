@@ -12,9 +12,9 @@ import (
 	"testing"
 	"time"
 
-	"sqlqueryagent/backend/internal/llm/llmtest"
+	"sqlqueryagent/backend/internal/base/problem"
 	"sqlqueryagent/backend/internal/llm/provider"
-	"sqlqueryagent/backend/internal/problem"
+	"sqlqueryagent/backend/internal/testing/llmtest"
 )
 
 func TestRefusals(t *testing.T) {

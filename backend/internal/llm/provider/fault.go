@@ -15,7 +15,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"sqlqueryagent/backend/internal/problem"
+	"sqlqueryagent/backend/internal/base/problem"
 )
 
 // fault is a failed request, classified but not yet worded.

@@ -10,10 +10,10 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"sqlqueryagent/backend/internal/base/problem"
 	"sqlqueryagent/backend/internal/llm"
-	"sqlqueryagent/backend/internal/llm/llmtest"
 	"sqlqueryagent/backend/internal/llm/provider"
-	"sqlqueryagent/backend/internal/problem"
+	"sqlqueryagent/backend/internal/testing/llmtest"
 )
 
 const testKey = "secret-0123456789"

@@ -10,7 +10,7 @@ import (
 	"time"
 	"unicode"
 
-	"sqlqueryagent/backend/internal/problem"
+	"sqlqueryagent/backend/internal/base/problem"
 )
 
 const maxQuoteRunes = 300

@@ -6,9 +6,9 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"sqlqueryagent/backend/internal/llm/llmtest"
+	"sqlqueryagent/backend/internal/base/problem"
 	"sqlqueryagent/backend/internal/llm/provider"
-	"sqlqueryagent/backend/internal/problem"
+	"sqlqueryagent/backend/internal/testing/llmtest"
 )
 
 type routes = map[string]llmtest.Reply

@@ -7,10 +7,10 @@ import (
 	"strings"
 	"testing"
 
+	"sqlqueryagent/backend/internal/base/problem"
 	"sqlqueryagent/backend/internal/llm"
-	"sqlqueryagent/backend/internal/llm/llmtest"
 	"sqlqueryagent/backend/internal/llm/provider"
-	"sqlqueryagent/backend/internal/problem"
+	"sqlqueryagent/backend/internal/testing/llmtest"
 )
 
 func TestEachProviderGetsOnlyTheFieldsItAccepts(t *testing.T) {

@@ -11,8 +11,8 @@ import (
 	"github.com/openai/openai-go/v3/responses"
 	"github.com/tidwall/gjson"
 
+	"sqlqueryagent/backend/internal/base/problem"
 	"sqlqueryagent/backend/internal/llm"
-	"sqlqueryagent/backend/internal/problem"
 )
 
 // responsesRequest is stateless: OpenAI would otherwise keep the user's data for a month.

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"testing"
 
+	"sqlqueryagent/backend/internal/base/problem"
 	"sqlqueryagent/backend/internal/llm"
-	"sqlqueryagent/backend/internal/llm/llmtest"
 	"sqlqueryagent/backend/internal/llm/provider"
-	"sqlqueryagent/backend/internal/problem"
+	"sqlqueryagent/backend/internal/testing/llmtest"
 )
 
 const (

@@ -7,8 +7,8 @@ import (
 
 	"sqlqueryagent/backend/internal/source"
 	"sqlqueryagent/backend/internal/source/guard"
-	"sqlqueryagent/backend/internal/sqltoken"
-	"sqlqueryagent/backend/internal/sqltree"
+	"sqlqueryagent/backend/internal/source/sqltoken"
+	"sqlqueryagent/backend/internal/source/sqltree"
 )
 
 var (

@@ -10,7 +10,7 @@ import (
 	"sync/atomic"
 
 	"sqlqueryagent/backend/internal/source"
-	"sqlqueryagent/backend/internal/sqltoken"
+	"sqlqueryagent/backend/internal/source/sqltoken"
 )
 
 type concealing struct {

@@ -8,13 +8,13 @@ import (
 	"strings"
 	"testing"
 
-	"sqlqueryagent/backend/internal/derive"
-	"sqlqueryagent/backend/internal/explain"
-	"sqlqueryagent/backend/internal/mend"
-	"sqlqueryagent/backend/internal/profile"
-	"sqlqueryagent/backend/internal/schema"
-	"sqlqueryagent/backend/internal/service"
+	"sqlqueryagent/backend/internal/answer/repair"
+	"sqlqueryagent/backend/internal/app/service"
+	"sqlqueryagent/backend/internal/catalog/profile"
+	"sqlqueryagent/backend/internal/catalog/schema"
 	"sqlqueryagent/backend/internal/source"
+	"sqlqueryagent/backend/internal/sql/explain"
+	"sqlqueryagent/backend/internal/sql/lineage"
 )
 
 // asSource lets the profiler read an open database.
@@ -97,19 +97,19 @@ func (s *suite) derivedQueries(t *testing.T) {
 	} {
 		got := s.try(t, sql)
 		for _, row := range got.Rows[:2] {
-			behind, groups := derive.Behind(got.Tree, row)
+			behind, groups := lineage.Behind(got.Tree, row)
 			if fmt.Sprint(len(s.rows(t, behind))) != row[0].Text || groups != "" && s.rows(t, groups)[0][0].Text != "1" {
 				t.Errorf("%s: not %s rows", behind, row[0].Text)
 			}
 		}
 	}
-	monthly := derive.Rollup(dialect, "SELECT placed_at, count(*) FROM orders GROUP BY 1;", []string{"m", "n"}, []bool{false, true}, 0, len("2024-01"))
+	monthly := lineage.Rollup(dialect, "SELECT placed_at, count(*) FROM orders GROUP BY 1;", []string{"m", "n"}, []bool{false, true}, 0, len("2024-01"))
 	if got := fmt.Sprint(s.rows(t, monthly)); got != "[[2024-01 31] [2024-02 29] [2024-03 31] [2024-04 10]]" {
 		t.Errorf("by month: %s", got)
 	}
 	for expression, value := range s.values {
 		if sql := "SELECT name, " + expression + " FROM customers"; value == `{"bytes":2}` {
-			if hex := s.rows(t, derive.Bytes(dialect, sql, s.rows(t, sql)[0], 1)); len(hex) != 1 || len(hex[0][0].Text) != 4 {
+			if hex := s.rows(t, lineage.Bytes(dialect, sql, s.rows(t, sql)[0], 1)); len(hex) != 1 || len(hex[0][0].Text) != 4 {
 				t.Errorf("a blob's bytes: %v", hex)
 			}
 		}
@@ -145,7 +145,7 @@ func (s *suite) examples(t *testing.T) {
 // mending covers what a model writes out of habit for another engine.
 func (s *suite) mending(t *testing.T) {
 	tables := s.profiled(t)
-	mender := mend.Mender{Schema: tables, Reading: tables.Read("")}
+	mender := repair.Mender{Schema: tables, Reading: tables.Read("")}
 	for sql, want := range map[string]string{
 		"SELECT strftime('%Y-%m', placed_at) FROM orders WHERE id = 1":                                                "2024-01",
 		"SELECT count(*) FROM orders WHERE strftime('%Y', placed_at) = '2024'":                                        "101",

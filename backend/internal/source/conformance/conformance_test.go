@@ -17,12 +17,12 @@ import (
 
 	"github.com/zalando/go-keyring"
 
-	"sqlqueryagent/backend/internal/config"
-	"sqlqueryagent/backend/internal/problem"
-	"sqlqueryagent/backend/internal/query"
-	"sqlqueryagent/backend/internal/service"
+	"sqlqueryagent/backend/internal/app/config"
+	"sqlqueryagent/backend/internal/app/service"
+	"sqlqueryagent/backend/internal/base/problem"
 	"sqlqueryagent/backend/internal/source"
-	"sqlqueryagent/backend/internal/testkit"
+	"sqlqueryagent/backend/internal/sql/query"
+	"sqlqueryagent/backend/internal/testing/testkit"
 )
 
 func isolate(t *testing.T) {

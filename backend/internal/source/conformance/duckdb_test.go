@@ -10,10 +10,10 @@ import (
 	"testing"
 	"time"
 
-	"sqlqueryagent/backend/internal/config"
-	"sqlqueryagent/backend/internal/problem"
-	"sqlqueryagent/backend/internal/sample"
-	"sqlqueryagent/backend/internal/service"
+	"sqlqueryagent/backend/internal/app/config"
+	"sqlqueryagent/backend/internal/app/sample"
+	"sqlqueryagent/backend/internal/app/service"
+	"sqlqueryagent/backend/internal/base/problem"
 	"sqlqueryagent/backend/internal/source"
 	"sqlqueryagent/backend/internal/source/duckdb"
 )

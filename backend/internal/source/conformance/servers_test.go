@@ -10,10 +10,10 @@ import (
 	"strings"
 	"testing"
 
-	"sqlqueryagent/backend/internal/config"
-	"sqlqueryagent/backend/internal/problem"
-	"sqlqueryagent/backend/internal/service"
-	"sqlqueryagent/backend/internal/testkit/servers"
+	"sqlqueryagent/backend/internal/app/config"
+	"sqlqueryagent/backend/internal/app/service"
+	"sqlqueryagent/backend/internal/base/problem"
+	"sqlqueryagent/backend/internal/testing/servers"
 )
 
 func TestConnections(t *testing.T) {

@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"sqlqueryagent/backend/internal/source/duckdb"
-	"sqlqueryagent/backend/internal/testkit"
-	"sqlqueryagent/backend/internal/testkit/servers"
+	"sqlqueryagent/backend/internal/testing/servers"
+	"sqlqueryagent/backend/internal/testing/testkit"
 )
 
 // subject is one kind of source, filled with the same small shop.

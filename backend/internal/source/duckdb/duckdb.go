@@ -13,11 +13,11 @@ import (
 	"path/filepath"
 	"strings"
 
-	"sqlqueryagent/backend/internal/child"
-	"sqlqueryagent/backend/internal/problem"
+	"sqlqueryagent/backend/internal/base/problem"
+	"sqlqueryagent/backend/internal/base/subprocess"
 	"sqlqueryagent/backend/internal/source"
+	"sqlqueryagent/backend/internal/source/sqltoken"
 	"sqlqueryagent/backend/internal/source/worker"
-	"sqlqueryagent/backend/internal/sqltoken"
 )
 
 const programName = "sql-agent-duckdb"
@@ -51,7 +51,7 @@ func (database) Dialect() source.Dialect {
 }
 
 func program(path string) (string, error) {
-	found, err := child.Find(programName)
+	found, err := subprocess.Find(programName)
 	if err != nil {
 		return "", problem.New(problem.BadFile,
 			"“%s” needs the part of this app that handles DuckDB and Parquet files, the program %s, which is missing. Install the app again, or build it with build/run.",
@@ -80,7 +80,7 @@ func Create(ctx context.Context, path string, script io.Reader) error {
 		return err
 	}
 	command := exec.CommandContext(ctx, found)
-	command.Env, command.Stdin, command.SysProcAttr = append(os.Environ(), CreateVariable+"="+path), script, child.Detached()
+	command.Env, command.Stdin, command.SysProcAttr = append(os.Environ(), CreateVariable+"="+path), script, subprocess.Detached()
 	if output, err := command.CombinedOutput(); err != nil {
 		return errors.Join(err, errors.New(strings.TrimSpace(string(output))))
 	}

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"sqlqueryagent/backend/internal/source"
-	"sqlqueryagent/backend/internal/sqltoken"
+	"sqlqueryagent/backend/internal/source/sqltoken"
 )
 
 // Statement is one statement that begins as a read.

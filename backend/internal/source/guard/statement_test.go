@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"sqlqueryagent/backend/internal/source"
-	"sqlqueryagent/backend/internal/sqltoken"
-	"sqlqueryagent/backend/internal/sqltree"
+	"sqlqueryagent/backend/internal/source/sqltoken"
+	"sqlqueryagent/backend/internal/source/sqltree"
 )
 
 // FuzzRead holds that what passes is one statement that passes again, and that no syntax makes the tree's parser panic.

@@ -11,11 +11,11 @@ import (
 	"slices"
 	"strings"
 
-	"sqlqueryagent/backend/internal/problem"
-	"sqlqueryagent/backend/internal/sheet"
+	"sqlqueryagent/backend/internal/base/problem"
 	"sqlqueryagent/backend/internal/source"
+	"sqlqueryagent/backend/internal/source/sheet"
 	"sqlqueryagent/backend/internal/source/sqlite/bulk"
-	"sqlqueryagent/backend/internal/sqltoken"
+	"sqlqueryagent/backend/internal/source/sqltoken"
 )
 
 const (

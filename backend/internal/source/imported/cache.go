@@ -12,8 +12,8 @@ import (
 	"slices"
 	"time"
 
-	"sqlqueryagent/backend/internal/sharedfile"
-	"sqlqueryagent/backend/internal/sheet"
+	"sqlqueryagent/backend/internal/base/sharedfile"
+	"sqlqueryagent/backend/internal/source/sheet"
 )
 
 const (

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"sync"
 
-	"sqlqueryagent/backend/internal/sheet"
 	"sqlqueryagent/backend/internal/source"
+	"sqlqueryagent/backend/internal/source/sheet"
 	"sqlqueryagent/backend/internal/source/sqlite"
 )
 

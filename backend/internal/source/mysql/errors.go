@@ -6,7 +6,7 @@ import (
 
 	"github.com/go-sql-driver/mysql"
 
-	"sqlqueryagent/backend/internal/problem"
+	"sqlqueryagent/backend/internal/base/problem"
 	"sqlqueryagent/backend/internal/source"
 	"sqlqueryagent/backend/internal/source/guard"
 )

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"sqlqueryagent/backend/internal/source/guard"
-	"sqlqueryagent/backend/internal/sqltoken"
+	"sqlqueryagent/backend/internal/source/sqltoken"
 )
 
 // forbidden begins the names of functions that a read-only transaction lets through, with those of well-known plug-ins.

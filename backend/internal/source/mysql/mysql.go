@@ -15,7 +15,7 @@ import (
 	"sqlqueryagent/backend/internal/source"
 	"sqlqueryagent/backend/internal/source/guard"
 	"sqlqueryagent/backend/internal/source/server"
-	"sqlqueryagent/backend/internal/sqltoken"
+	"sqlqueryagent/backend/internal/source/sqltoken"
 )
 
 type engine struct {

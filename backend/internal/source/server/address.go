@@ -11,7 +11,7 @@ import (
 	"strconv"
 	"strings"
 
-	"sqlqueryagent/backend/internal/problem"
+	"sqlqueryagent/backend/internal/base/problem"
 )
 
 // Kind is a kind of server, and the scheme of its URLs.

@@ -6,7 +6,7 @@ import (
 	"os"
 	"strings"
 
-	"sqlqueryagent/backend/internal/problem"
+	"sqlqueryagent/backend/internal/base/problem"
 )
 
 // Encryption is how much a connection insists on TLS. The names are libpq's.

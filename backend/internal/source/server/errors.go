@@ -8,7 +8,7 @@ import (
 	"os"
 	"strings"
 
-	"sqlqueryagent/backend/internal/problem"
+	"sqlqueryagent/backend/internal/base/problem"
 	"sqlqueryagent/backend/internal/source"
 )
 

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"sqlqueryagent/backend/internal/source"
-	"sqlqueryagent/backend/internal/testkit"
+	"sqlqueryagent/backend/internal/testing/testkit"
 )
 
 func catalogOf(t testing.TB, db source.Source) *source.Catalog {

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"sqlqueryagent/backend/internal/source"
-	"sqlqueryagent/backend/internal/testkit"
+	"sqlqueryagent/backend/internal/testing/testkit"
 )
 
 const manyRows = `

@@ -9,7 +9,7 @@ import (
 	"syscall"
 	"testing"
 
-	"sqlqueryagent/backend/internal/testkit"
+	"sqlqueryagent/backend/internal/testing/testkit"
 )
 
 // rerunUnprivileged runs the test again as an ordinary user if this one is root,

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"sqlqueryagent/backend/internal/source"
-	"sqlqueryagent/backend/internal/testkit"
+	"sqlqueryagent/backend/internal/testing/testkit"
 )
 
 const withVirtualTables = shop + `

@@ -12,10 +12,10 @@ import (
 	"strings"
 	"testing"
 
-	"sqlqueryagent/backend/internal/problem"
+	"sqlqueryagent/backend/internal/base/problem"
 	"sqlqueryagent/backend/internal/source"
 	"sqlqueryagent/backend/internal/source/sqlite"
-	"sqlqueryagent/backend/internal/testkit"
+	"sqlqueryagent/backend/internal/testing/testkit"
 )
 
 const shop = `

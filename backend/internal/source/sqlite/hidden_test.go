@@ -8,7 +8,7 @@ import (
 
 	"sqlqueryagent/backend/internal/source"
 	"sqlqueryagent/backend/internal/source/sqlite"
-	"sqlqueryagent/backend/internal/testkit"
+	"sqlqueryagent/backend/internal/testing/testkit"
 )
 
 func TestHiddenColumnsCannotBeReadInAnyWay(t *testing.T) {

@@ -12,7 +12,7 @@ import (
 	"sqlqueryagent/backend/internal/source"
 	"sqlqueryagent/backend/internal/source/sqlite"
 	"sqlqueryagent/backend/internal/source/sqlite/engine"
-	"sqlqueryagent/backend/internal/testkit"
+	"sqlqueryagent/backend/internal/testing/testkit"
 )
 
 // hugeSearch is one call that SQLite cannot interrupt.

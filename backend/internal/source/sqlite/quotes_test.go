@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"sqlqueryagent/backend/internal/source"
-	"sqlqueryagent/backend/internal/testkit"
+	"sqlqueryagent/backend/internal/testing/testkit"
 )
 
 func TestDoubleQuotedValuesAreStrings(t *testing.T) {

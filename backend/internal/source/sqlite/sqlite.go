@@ -14,7 +14,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"sqlqueryagent/backend/internal/problem"
+	"sqlqueryagent/backend/internal/base/problem"
 	"sqlqueryagent/backend/internal/source"
 	"sqlqueryagent/backend/internal/source/sqlite/engine"
 	"sqlqueryagent/backend/internal/source/worker"

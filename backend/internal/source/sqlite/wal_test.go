@@ -6,8 +6,8 @@ import (
 	"testing"
 	"time"
 
-	"sqlqueryagent/backend/internal/problem"
-	"sqlqueryagent/backend/internal/testkit"
+	"sqlqueryagent/backend/internal/base/problem"
+	"sqlqueryagent/backend/internal/testing/testkit"
 )
 
 const loggedShop = "PRAGMA journal_mode = WAL;" + shop

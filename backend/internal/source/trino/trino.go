@@ -17,12 +17,12 @@ import (
 
 	"github.com/trinodb/trino-go-client/trino"
 
-	"sqlqueryagent/backend/internal/problem"
+	"sqlqueryagent/backend/internal/base/problem"
+	"sqlqueryagent/backend/internal/base/words"
 	"sqlqueryagent/backend/internal/source"
 	"sqlqueryagent/backend/internal/source/guard"
 	"sqlqueryagent/backend/internal/source/server"
-	"sqlqueryagent/backend/internal/sqltoken"
-	"sqlqueryagent/backend/internal/words"
+	"sqlqueryagent/backend/internal/source/sqltoken"
 )
 
 type engine struct {

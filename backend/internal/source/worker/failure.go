@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 
-	"sqlqueryagent/backend/internal/problem"
+	"sqlqueryagent/backend/internal/base/problem"
 	"sqlqueryagent/backend/internal/source"
 )
 

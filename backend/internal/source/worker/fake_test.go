@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"sqlqueryagent/backend/internal/problem"
+	"sqlqueryagent/backend/internal/base/problem"
 	"sqlqueryagent/backend/internal/source"
 )
 

@@ -12,8 +12,8 @@ import (
 	"sync"
 	"time"
 
-	"sqlqueryagent/backend/internal/child"
-	"sqlqueryagent/backend/internal/problem"
+	"sqlqueryagent/backend/internal/base/problem"
+	"sqlqueryagent/backend/internal/base/subprocess"
 	"sqlqueryagent/backend/internal/source"
 )
 
@@ -51,7 +51,7 @@ type process struct {
 func start(ctx context.Context, command Command) (*process, error) {
 	p := &process{cmd: exec.Command(command.Path)}
 	p.cmd.Env = append(inheritedEnv(), command.Env...)
-	p.cmd.SysProcAttr = child.Detached()
+	p.cmd.SysProcAttr = subprocess.Detached()
 	p.cmd.Stderr = &p.stderr
 	p.end = sync.OnceValue(p.killAndWait)
 	input, err := p.cmd.StdinPipe()

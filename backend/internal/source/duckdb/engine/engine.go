@@ -18,8 +18,8 @@ import (
 	"sqlqueryagent/backend/internal/source"
 	"sqlqueryagent/backend/internal/source/duckdb"
 	"sqlqueryagent/backend/internal/source/guard"
+	"sqlqueryagent/backend/internal/source/sqltoken"
 	"sqlqueryagent/backend/internal/source/worker"
-	"sqlqueryagent/backend/internal/sqltoken"
 )
 
 // keepOpen is short because a reader's lock keeps the file's owner from writing.

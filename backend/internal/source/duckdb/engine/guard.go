@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"sqlqueryagent/backend/internal/source/guard"
-	"sqlqueryagent/backend/internal/sqltoken"
+	"sqlqueryagent/backend/internal/source/sqltoken"
 )
 
 var (

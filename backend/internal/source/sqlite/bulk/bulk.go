@@ -13,8 +13,8 @@ import (
 	"modernc.org/libc"
 	lib "modernc.org/sqlite/lib"
 
-	"sqlqueryagent/backend/internal/sheet"
 	"sqlqueryagent/backend/internal/source"
+	"sqlqueryagent/backend/internal/source/sheet"
 )
 
 const (

@@ -9,7 +9,7 @@ import (
 
 	"sqlqueryagent/backend/internal/source"
 	"sqlqueryagent/backend/internal/source/guard"
-	"sqlqueryagent/backend/internal/sqltoken"
+	"sqlqueryagent/backend/internal/source/sqltoken"
 )
 
 // refuseEarly turns away what needs no database to judge. It approves nothing.

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"sqlqueryagent/backend/internal/source"
-	"sqlqueryagent/backend/internal/sqltoken"
+	"sqlqueryagent/backend/internal/source/sqltoken"
 )
 
 // readsHidden is the effect of a statement that touches what the user has hidden.

@@ -8,7 +8,7 @@ import (
 	"unicode/utf8"
 
 	"sqlqueryagent/backend/internal/source"
-	"sqlqueryagent/backend/internal/sqltoken"
+	"sqlqueryagent/backend/internal/source/sqltoken"
 )
 
 // SQLite takes a double-quoted word that is no column as a string, so sum("amout")

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"sqlqueryagent/backend/internal/sqltoken"
+	"sqlqueryagent/backend/internal/source/sqltoken"
 )
 
 func textsOf(sql string) []string {

@@ -7,7 +7,7 @@ import (
 	"regexp"
 	"syscall"
 
-	"sqlqueryagent/backend/internal/problem"
+	"sqlqueryagent/backend/internal/base/problem"
 )
 
 // unreadable is why a file cannot be read, as the end of a sentence that starts with its name.

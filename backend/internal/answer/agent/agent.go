@@ -1,0 +1,115 @@
+// Package agent answers one question about a database: a single loop in which a
+// model writes queries, reads their results and words the answer.
+package agent
+
+import (
+	"context"
+	"errors"
+	"sync/atomic"
+	"time"
+
+	"sqlqueryagent/backend/internal/base/problem"
+	"sqlqueryagent/backend/internal/llm"
+	"sqlqueryagent/backend/internal/sql/query"
+)
+
+// Mode is how the model hands over its SQL.
+type Mode string
+
+// The modes.
+const (
+	Auto   Mode = "auto"   // tools, until the model proves unable to use them
+	Tools  Mode = "agent"  // tools only
+	Direct Mode = "direct" // as text
+)
+
+// Limits bound one question.
+type Limits struct {
+	// Steps caps the model calls, and OutputTokens what they write in all.
+	Steps        int
+	OutputTokens int
+	// Retries is how many failed queries go back to the model.
+	Retries int
+	Time    time.Duration
+	// Context is how many tokens the model can read.
+	Context int
+}
+
+// DefaultLimits leave a model that runs on a laptop's processor time to finish.
+func DefaultLimits() Limits {
+	return Limits{Steps: 10, OutputTokens: 32_000, Retries: 5, Time: 10 * time.Minute, Context: 128_000}
+}
+
+// Agent asks one model. It is safe for concurrent use.
+type Agent struct {
+	model     llm.Model
+	recipient string
+	// lacksTools saves later questions from finding that out again.
+	lacksTools atomic.Bool
+	// context is how many tokens the server was seen to read of a longer prompt, or zero.
+	context atomic.Int64
+}
+
+// New returns an agent for a model. The recipient says in plain words who runs it.
+func New(model llm.Model, recipient string) *Agent { return &Agent{model: model, recipient: recipient} }
+
+// ForgoTools tells the agent what it would else have to find out: that its model calls none.
+func (a *Agent) ForgoTools() { a.lacksTools.Store(true) }
+
+// Warm sends the opening of a question's conversation and ignores the reply, so that the server caches it.
+func (a *Agent) Warm(ctx context.Context, question Question) {
+	r := newRun(a, question, func(Event) {})
+	request := llm.Request{Messages: r.messages, MaxTokens: 1}
+	if !r.direct {
+		request.Tools = r.tools()
+	}
+	_, _, _ = r.gate.Send(ctx, r.Journal, Step{}, request, func(string) {})
+}
+
+// Gate is the way to the agent's model, with a context no larger than it was seen to read.
+func (a *Agent) Gate(share llm.Tag, context int) Gate {
+	if known := int(a.context.Load()); known > 0 {
+		context = min(context, known)
+	}
+	return Gate{a.model, a.recipient, share, context}
+}
+
+// Question is what to answer, and with what.
+type Question struct {
+	Text string
+	// Earlier holds the conversation so far, oldest first.
+	Earlier []Turn
+	Today   time.Time
+	Runner  *query.Runner
+	Mode    Mode
+	Limits  Limits
+	// Share is the most revealing tag that the model may see.
+	Share     llm.Tag
+	Knowledge Knowledge
+}
+
+// Ask answers a question, reporting progress to emit on the calling goroutine.
+// A failure is an Answer too. The caller closes the Answer.
+func (a *Agent) Ask(ctx context.Context, question Question, emit func(Event)) *Answer {
+	limited, cancel := context.WithTimeout(ctx, question.Limits.Time)
+	defer cancel()
+
+	r := newRun(a, question, emit)
+	err := r.loop(limited)
+	if final := r.Answer.FinalQuery(); err == nil && final != nil {
+		final.Result.Wait(limited)
+		err = ctx.Err()
+	}
+	switch {
+	case err == nil:
+	case ctx.Err() != nil:
+		r.Answer.Fail(ctx.Err())
+	case errors.Is(err, context.DeadlineExceeded):
+		r.giveUp(problem.New(problem.OutOfTime,
+			"No answer was found within %g minutes. Try a narrower question, or a faster model.", question.Limits.Time.Minutes()))
+	default:
+		r.Answer.Fail(err)
+	}
+	r.finish()
+	return r.Answer
+}

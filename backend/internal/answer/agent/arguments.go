@@ -1,0 +1,104 @@
+package agent
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"sqlqueryagent/backend/internal/llm"
+	"sqlqueryagent/backend/internal/source/sqltoken"
+)
+
+// mistakeIn says why a call cannot be carried out, or is empty.
+func mistakeIn(call llm.ToolCall) string {
+	const form = "The arguments must be a JSON object: "
+	switch {
+	case !isTool(call.Name):
+		return fmt.Sprintf("There is no such tool. Use %s.", queryTool)
+	case call.Name == queryTool && sqlArgument(call) == "":
+		return form + `{"query": "SELECT …"}`
+	case call.Name == schemaTool && len(listArgument(call, "tables")) == 0:
+		return form + `{"tables": ["name"]}`
+	case call.Name == valuesTool && textArgument(call, "text") == "":
+		return form + `{"text": "…"}`
+	case call.Name == skillTool && textArgument(call, "name") == "":
+		return form + `{"name": "…"}`
+	case call.Name == askTool && textArgument(call, "question") == "":
+		return form + `{"question": "…", "choices": ["…", "…"]}`
+	}
+	return ""
+}
+
+// aliases are the other names that models give to an argument.
+var aliases = map[string][]string{"query": {"sql"}, "text": {"value", "query", "term"}, "choices": {"options"}, "name": {"skill", "skill_name"}}
+
+func argument(call llm.ToolCall, name string) gjson.Result {
+	if !gjson.Valid(call.Arguments) {
+		return gjson.Result{}
+	}
+	found := gjson.Get(call.Arguments, name)
+	for _, alias := range aliases[name] {
+		if !found.Exists() {
+			found = gjson.Get(call.Arguments, alias)
+		}
+	}
+	return found
+}
+
+func textArgument(call llm.ToolCall, name string) string {
+	return strings.TrimSpace(argument(call, name).Str)
+}
+
+// listArgument also takes the comma-separated string that models send in place of a list.
+func listArgument(call llm.ToolCall, name string) []string {
+	given := argument(call, name)
+	entries := strings.Split(given.Str, ",")
+	if given.IsArray() {
+		for _, entry := range given.Array() {
+			entries = append(entries, entry.String())
+		}
+	}
+	var list []string
+	for _, entry := range entries {
+		if entry = strings.TrimSpace(entry); entry != "" {
+			list = append(list, entry)
+		}
+	}
+	return list
+}
+
+func sqlArgument(call llm.ToolCall) string {
+	sql := textArgument(call, "query")
+	if fenced, _ := fencedSQL(sql); strings.HasPrefix(sql, fence) {
+		return cmp.Or(fenced, sql)
+	}
+	return sql
+}
+
+// callKey is the same for calls that differ only in how they are written down.
+func callKey(call llm.ToolCall) string {
+	switch call.Name {
+	case queryTool:
+		return sqlKey(sqlArgument(call))
+	case schemaTool:
+		return call.Name + " " + strings.Join(listArgument(call, "tables"), ",")
+	case valuesTool:
+		return call.Name + " " + textArgument(call, "text")
+	case skillTool:
+		return call.Name + " " + textArgument(call, "name")
+	}
+	return call.Name
+}
+
+func sqlKey(sql string) string {
+	key := []string{queryTool}
+	for token := range sqltoken.All(strings.TrimRight(sql, "; \n")) {
+		if token.Kind == sqltoken.Word {
+			token.Text = strings.ToLower(token.Text)
+		}
+		key = append(key, token.Text)
+	}
+	return strings.Join(key, " ")
+}

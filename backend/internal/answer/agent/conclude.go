@@ -1,0 +1,134 @@
+package agent
+
+import (
+	"slices"
+	"strings"
+
+	"sqlqueryagent/backend/internal/base/problem"
+	"sqlqueryagent/backend/internal/base/words"
+	"sqlqueryagent/backend/internal/llm"
+	"sqlqueryagent/backend/internal/source"
+	"sqlqueryagent/backend/internal/sql/explain"
+	"sqlqueryagent/backend/internal/sql/query"
+	"sqlqueryagent/backend/internal/sql/verify"
+)
+
+// markers are how a model says that its reply rests on no rows.
+var markers = map[string]Status{"CANNOT:": CannotAnswer, "ASK:": NeedsClarification, "ABOUT:": Answered, "NONE:": ""}
+
+func cutMarker(text string) (status Status, rest string, found bool) {
+	for marker, status := range markers {
+		if rest, found := strings.CutPrefix(strings.TrimLeft(text, "* \n"), marker); found {
+			return status, words.Capitalize(strings.TrimSpace(strings.TrimLeft(rest, "* \n"))), true
+		}
+	}
+	return "", text, false
+}
+
+// takeMarked ends the question with a reply that needs no query, if it is one.
+func (r *run) takeMarked(reply string) bool {
+	status, text, _ := cutMarker(withoutCode(reply))
+	if status == "" || text == "" || status == Answered && r.Answer.Final != nil {
+		return false
+	}
+	r.decline(status, text, nil)
+	return true
+}
+
+const maxChoices = 6
+
+// decline ends the question with words that rest on no query.
+func (r *run) decline(status Status, text string, choices []string) {
+	if status == CannotAnswer && r.direct && words.IsEnglish(r.Text) {
+		text += " " + r.Runner.Schema.Contents()
+	}
+	r.Answer.Status, r.Answer.Text, r.Answer.Final, r.Answer.Warnings = status, text, nil, []query.Warning{}
+	r.Answer.Choices = append(r.Answer.Choices, choices[:min(len(choices), maxChoices)]...)
+}
+
+// conclude takes a reply that makes no call as the answer. It declines one that speaks
+// of the data without having looked, or has a number from nowhere, and asks the model again.
+func (r *run) conclude(reply llm.Reply) bool {
+	if r.takeMarked(reply.Text) {
+		return true
+	}
+	_, text, marked := cutMarker(withoutCode(reply.Text))
+	if reply.Truncated {
+		text = WholeSentences(text)
+	}
+	final := r.Answer.FinalQuery()
+	switch {
+	case final != nil && !r.mayWord():
+		r.answerInOwnWords()
+	case final != nil && final.Empty() && (!marked || text == ""):
+		r.answerWith(nothingMatched)
+	case final != nil && text != "":
+		return r.takeWords(text)
+	case final != nil:
+		r.answerInOwnWords()
+	case r.mayGoDirect():
+		r.start(true)
+		return false
+	case !r.reminded:
+		r.reminded = true
+		r.messages = append(r.messages, r.gate.Exchange(reply.Text, llm.Tagged(llm.Words, "You have not looked at the data. Call "+queryTool+" now.")...)...)
+		return false
+	default:
+		r.giveUp(r.whyNoQuery())
+	}
+	return true
+}
+
+func (r *run) answerWith(text string) {
+	r.Answer.Status, r.Answer.Text = Answered, text
+	// A model that was asked to change something may claim to have done so.
+	if slices.ContainsFunc(r.Answer.Queries, func(q *query.Outcome) bool { return q.Fault == source.Refused }) {
+		r.Answer.Warn(ReadOnly, "The model tried a step that is not allowed here. Your data can only be read, and nothing in it was changed.")
+	}
+}
+
+// finish adds to the answer what the checks made of the query that it rests on.
+func (r *run) finish() {
+	r.Answer.closeOthers()
+	final := r.Answer.FinalQuery()
+	if final == nil {
+		return
+	}
+	r.Answer.Warnings = append(slices.Clone(final.Warnings), r.Answer.Warnings...)
+	if page, _ := final.Result.Page(0, 0); page.Notice != "" {
+		r.Answer.Warn(verify.Truncated, page.Notice)
+	}
+	r.Answer.Caveats = final.Caveats
+	r.Answer.Explanation = append(explain.Query(final.Tree, final.Checked), r.assumptions...)
+}
+
+// giveUp ends a question at one of its limits, with what was found or else with why.
+func (r *run) giveUp(why *problem.Problem) {
+	if r.Answer.Final == nil {
+		r.Answer.Fail(why)
+		return
+	}
+	r.answerInOwnWords()
+	r.Answer.Warn(LowConfidence, "The model did not finish. This is the last result that it found, and it may not answer your question.")
+}
+
+func (r *run) whyNoQuery() *problem.Problem {
+	const nextStep = "Try asking in other words, or choose a more capable model."
+	if len(r.Answer.Queries) == 0 {
+		return problem.New(problem.NoQuery, "The model did not look anything up, so there is no answer to trust. %s", nextStep)
+	}
+	switch r.Answer.Queries[len(r.Answer.Queries)-1].Fault {
+	case source.Refused:
+		return problem.New(problem.NoQuery, "The model tried something other than reading, which is never allowed. Your data is unchanged. Ask a question about it instead.")
+	case source.TimedOut:
+		return problem.New(problem.OutOfTime, "Looking this up took longer than the %g seconds allowed. Ask about less data, or raise the time limit.", r.Runner.Timeout.Seconds())
+	case source.TooLarge:
+		return problem.New(problem.NoQuery, "Looking this up needs more memory than is allowed. Ask about less data.")
+	}
+	return problem.New(problem.NoQuery, "The model could not work out how to look this up. %s", nextStep)
+}
+
+// WholeSentences drops the sentence in which a reply was cut off: it may end in half a number.
+func WholeSentences(text string) string {
+	return strings.TrimSpace(text[:max(strings.LastIndex(text, ". "), strings.LastIndex(text, "\n"))+1])
+}

@@ -1,0 +1,123 @@
+package agent_test
+
+import (
+	"strings"
+	"testing"
+
+	"sqlqueryagent/backend/internal/answer/agent"
+	"sqlqueryagent/backend/internal/testing/llmtest"
+)
+
+func TestMistakesThatNeedNoModelAreMended(t *testing.T) {
+	for name, c := range map[string]struct{ question, written, want string }{
+		"a misspelt column":  {"What is the total amount?", "SELECT sum(amout) FROM orders", "42"},
+		"a singular table":   {"How many customers are there?", "SELECT count(*) FROM customer", "2"},
+		"another table":      {"How many customers are there?", "SELECT count(*) FROM orders", "2"},
+		"a missing join":     {"What is the total amount in France?", "SELECT sum(amount) FROM orders WHERE country = 'France'", "30"},
+		"the wrong table":    {"What is the total amount in France?", "SELECT sum(c.amount) FROM orders o JOIN customers c ON c.id = o.customer_id WHERE c.country = 'France'", "30"},
+		"unrelated keys":     {"What is the total amount in France?", "SELECT sum(o.amount) FROM orders o JOIN customers c ON c.id = o.id WHERE c.country = 'France'", "30"},
+		"a value's case":     {"How many customers are in france?", "SELECT count(*) FROM customers WHERE country = 'france'", "1"},
+		"another dialect":    {"Which order has the highest amount?", "SELECT TOP 1 id FROM orders ORDER BY amount DESC", "2"},
+		"the wrong way up":   {"Which order has the highest amount?", "SELECT id FROM orders ORDER BY amount ASC LIMIT 1", "2"},
+		"last answer's year": {"What is the total amount in 2025?", "SELECT sum(amount) FROM orders WHERE 2023 + customer_id = 2024", "12"},
+		"an invented filter": {"How many customers are there?", "SELECT count(*) FROM customers WHERE country = 'Spain'", "2"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			h := newHarness(t, shop, fenced(c.written), llmtest.Text("Here it is."))
+			h.Mode, h.Limits.Retries = agent.Direct, 0
+			answer := h.ask(c.question)
+			h.expect(answer, agent.Answered, "Here it is.", 2)
+			if final := answer.FinalQuery(); final.Rows[0][0].Text != c.want {
+				t.Errorf("%s gave %v", final.SQL, final.Rows)
+			}
+		})
+	}
+}
+
+func TestAQueryThatDoesNotFitTheQuestionIsUnsure(t *testing.T) {
+	h := newHarness(t, shop, fenced("SELECT name FROM customers"), llmtest.Text("Acme and Bolt."))
+	h.Mode, h.Limits.Retries = agent.Direct, 0
+	h.warns(h.ask("What is the average amount of orders?"), agent.LowConfidence)
+}
+
+func TestAnOrderIsNoRequestToSort(t *testing.T) {
+	h := newHarness(t, shop, fenced("SELECT avg(amount) FROM orders"), llmtest.Text("It is 14."))
+	h.Mode = agent.Direct
+	h.expect(h.ask("What is the average order amount?"), agent.Answered, "It is 14.", 2)
+}
+
+func TestABetterCandidateWins(t *testing.T) {
+	h := newHarness(t, shop, fenced("SELECT name FROM customers"), fenced("SELECT avg(amount) FROM orders"), llmtest.Text("It is 14."))
+	h.Mode = agent.Direct
+	answer := h.ask("What is the average amount of orders?")
+	h.expect(answer, agent.Answered, "It is 14.", 3)
+	h.warns(answer)
+}
+
+func TestDecliningSaysWhatTheDataHolds(t *testing.T) {
+	h := newHarness(t, shop, llmtest.Text("CANNOT: there is no weather here."))
+	h.Mode = agent.Direct
+	h.expect(h.ask("Will it rain in the morning?"), agent.CannotAnswer, "customers and orders", 1)
+}
+
+func hesitant(sql string) llmtest.Reply {
+	return llmtest.Events(`{"choices": [{"delta": {"content": "` + sql + `"}, "finish_reason": "stop", ` +
+		`"logprobs": {"content": [{"logprob": -4}, {"logprob": -3}]}}]}`)
+}
+
+func TestAQueryOverWhichASmallModelHesitatedNeedsASecondThatAgrees(t *testing.T) {
+	for second, warnings := range map[string][]string{
+		"SELECT total(amount) FROM orders":          nil,
+		"SELECT sum(amount) + count(*) FROM orders": {agent.LowConfidence},
+	} {
+		h := newHarness(t, shop, hesitant(totalSQL), fenced(second), llmtest.Text("It is 42."))
+		h.Mode, h.Limits.Context = agent.Direct, 8192
+		answer := h.ask("What is the total amount?")
+		h.expect(answer, agent.Answered, "It is 42.", 3)
+		h.warns(answer, warnings...)
+	}
+}
+
+func TestAServerMayRefuseToScore(t *testing.T) {
+	h := newHarness(t, shop, llmtest.Fail(400, `{"error": {"message": "logprobs is not supported"}}`), fenced(totalSQL), llmtest.Text("It is 42."))
+	h.Mode, h.Limits.Context = agent.Direct, 8192
+	h.expect(h.ask("What is the total amount?"), agent.Answered, "It is 42.", 2)
+	if requests := h.server.Requests(); !strings.Contains(requests[0].Body, "logprobs") || strings.Contains(requests[1].Body, "logprobs") {
+		t.Errorf("the second request should leave logprobs out: %s", requests[1].Body)
+	}
+}
+
+func TestCodeWordsAListForASmallModel(t *testing.T) {
+	const towns = `CREATE TABLE people(town TEXT, age REAL);
+		INSERT INTO people VALUES ('A', 1), ('B', 1), ('C', 20.126), ('C', 20), ('D', 1), ('E', 1), ('F', 1)`
+	for sql, want := range map[string]string{
+		"SELECT count(*), town FROM people GROUP BY town":                        "The result has 6 rows. The highest is C (2).",
+		"SELECT town, count(DISTINCT town) FROM people GROUP BY town":            "The result has 6 rows.",
+		"SELECT town, age FROM people WHERE age > (SELECT avg(age) FROM people)": "The result has 2 rows: C (20.13) and C (20).",
+	} {
+		h := newHarness(t, towns, fenced(sql))
+		h.Mode, h.Limits.Context, h.Limits.Retries = agent.Direct, 8192, 0
+		if answer := h.ask("What about the people?"); answer.Text != want {
+			t.Errorf("%s gave %q", sql, answer.Text+answer.Error)
+		}
+	}
+}
+
+func TestASmallModelsWordsMustGiveTheResult(t *testing.T) {
+	h := newHarness(t, shop, fenced(totalSQL), llmtest.Text("The total is the sum of the amounts."))
+	h.Mode, h.Limits.Context = agent.Direct, 8192
+	h.expect(h.ask("What is the total amount?"), agent.Answered, "The result is 42.", 2)
+}
+
+func TestASmallModelThatChangesItsResultIsUnsure(t *testing.T) {
+	h := newHarness(t, shop, fenced("SELECT name FROM customers"), fenced("SELECT avg(amount) FROM orders"), llmtest.Text("It is 14."))
+	h.Mode, h.Limits.Context = agent.Direct, 8192
+	h.warns(h.ask("What is the average amount of orders?"), agent.LowConfidence)
+}
+
+func TestAThingIsGivenByNameAndNotByNumber(t *testing.T) {
+	h := newHarness(t, shop, fenced("SELECT customer_id, count(*) FROM orders GROUP BY customer_id ORDER BY count(*) DESC LIMIT 1"), llmtest.Text("Acme has 2."))
+	h.Mode = agent.Direct
+	h.expect(h.ask("Which customer has the most orders?"), agent.Answered, "Acme has 2.", 2)
+	h.contains(h.lastMessage(1), "1 | Acme | 2")
+}

@@ -1,0 +1,89 @@
+package agent
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"sqlqueryagent/backend/internal/answer/knowledge"
+	"sqlqueryagent/backend/internal/answer/wording"
+	"sqlqueryagent/backend/internal/base/words"
+	"sqlqueryagent/backend/internal/llm"
+	"sqlqueryagent/backend/internal/source"
+	"sqlqueryagent/backend/internal/sql/query"
+)
+
+const notePrompt = `A query has answered a question about a database. Write one short sentence that will help with other questions on it: how two tables join, what a term means, or what a status means. Name the tables and columns. Give no figures and do not retell the answer. If nothing is worth keeping, reply NONE.`
+
+const (
+	maxNoteLength = 240
+	minNoteWords  = 4
+)
+
+// Teaches reports whether an answer is sound enough to learn from.
+func (a *Answer) Teaches() bool {
+	final := a.FinalQuery()
+	return a.Status == Answered && final != nil && final.Tree != nil && final.RowCount > 0 && !final.Empty() && len(a.Warnings) == 0
+}
+
+// Learn asks the model for a note on an answer that Teaches. The note has no text if nothing is worth keeping.
+func (a *Agent) Learn(ctx context.Context, question Question, answer *Answer) (knowledge.Entry, []Step, error) {
+	r, final := newRun(a, question, func(Event) {}), answer.FinalQuery()
+	var failed []llm.Part
+	for _, outcome := range answer.Queries {
+		if outcome.Error != "" && len(failed) == 0 && !r.gate.IsSmall() {
+			failed = llm.Tagged(llm.Result, "\nA first try failed: "+outcome.Error)
+		}
+	}
+	_, reply, err := r.gate.Send(ctx, r.Journal, Step{Label: "Taking a note", Reason: "Later questions may gain from what this one showed."}, llm.Request{
+		MaxTokens: 80,
+		Messages: []llm.Message{
+			{Role: llm.System, Parts: slices.Concat(llm.Tagged(llm.Words, notePrompt), known{notes: answer.Notes}.guidance())},
+			{Role: llm.User, Parts: slices.Concat(llm.Tagged(llm.Words, "Question: "+r.Text), llm.Tagged(llm.Result, "\nQuery: "+final.SQL), failed,
+				llm.Tagged(llm.Words, "\nThe sentence, or NONE:"))},
+		},
+	}, func(string) {})
+	note := knowledge.Entry{Kind: knowledge.Note, Unconfirmed: true, From: columnsRead(final)}
+	text := strings.TrimSpace(strings.TrimPrefix(strings.TrimLeft(reply.Text, "-* \n"), "Note:"))
+	if err == nil && !reply.Truncated && r.isReusable(text, final) {
+		note.Text = text
+	}
+	return note, r.Answer.Steps, err
+}
+
+// isReusable turns away a note that names nothing in the query, or that is an answer and will go out of date.
+func (r *run) isReusable(note string, final *query.Outcome) bool {
+	stems := words.Stems(note)
+	if len(note) > maxNoteLength || len(stems) < minNoteWords || stems[0] == "none" || withoutCode(note) != note || strings.Contains(note, "?") {
+		return false
+	}
+	// Such a note is about this one query.
+	if slices.ContainsFunc(stems, func(stem string) bool { return stem == "query" || stem == "question" || stem == "answer" }) {
+		return false
+	}
+	if slices.ContainsFunc(wording.Trace(note, wording.Evidence{Tables: []wording.Table{{Tree: final.Tree}}}), func(figure wording.Figure) bool {
+		return figure.Source != wording.FromQuestion
+	}) || words.Ranks(note) || words.Dating.In(note) {
+		return false
+	}
+	reading := r.Runner.Schema.Read(note)
+	return slices.ContainsFunc(fieldsRead(final), func(field source.Field) bool { return reading.Spells(field.Column.Name) })
+}
+
+func fieldsRead(outcome *query.Outcome) (fields []source.Field) {
+	for _, s := range outcome.Tree.Selects {
+		for e := range s.All() {
+			if field, stored := e.Origin(); stored && !slices.Contains(fields, field) {
+				fields = append(fields, field)
+			}
+		}
+	}
+	return fields
+}
+
+func columnsRead(outcome *query.Outcome) (names []string) {
+	for _, field := range fieldsRead(outcome) {
+		names = append(names, field.Table.Name+"."+field.Column.Name)
+	}
+	return names
+}

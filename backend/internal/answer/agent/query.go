@@ -1,0 +1,85 @@
+package agent
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"sqlqueryagent/backend/internal/llm"
+	"sqlqueryagent/backend/internal/source"
+	"sqlqueryagent/backend/internal/sql/query"
+)
+
+// queryDatabase serves the tool of that name. Where the model is not to see the result, it ends the question.
+func (r *run) queryDatabase(ctx context.Context, sql string, cutOff bool) ([]llm.Part, error) {
+	outcome, err := r.runOnce(ctx, r.queryStep(sql), cutOff)
+	if err != nil {
+		return nil, err
+	}
+	if outcome.Error != "" {
+		r.failures++
+		return r.report(ctx, outcome), nil
+	}
+	tried := &attempt{Outcome: outcome, written: sql}
+	// A model that cannot see how values are stored cannot mend them either.
+	if r.gate.IsBlind() && tried.faults() > 0 {
+		if tried, err = r.try(ctx, nil, sql, cutOff); err != nil {
+			return nil, err
+		}
+	}
+	r.restOn(tried)
+	if !r.mayWord() && (tried.faults() == 0 || r.advised) {
+		r.answerInOwnWords()
+	}
+	r.advised = true
+	return r.report(ctx, tried.Outcome), nil
+}
+
+func (r *run) queryStep(sql string) Step {
+	return Step{Label: lookingAt(r.Runner.Schema.Mentioned(sql)), Reason: "The model wrote this query.", SQL: sql}
+}
+
+// countingGrace is how long a large result may take to finish, so that the model can be told its size.
+const countingGrace = 500 * time.Millisecond
+
+// tryQuery runs a step's query, and records it in the answer.
+func (r *run) tryQuery(ctx context.Context, step Step, cutOff bool) (outcome *query.Outcome, err error) {
+	step.Kind, step.Input = QueryStep, step.SQL
+	step, end := r.begin(step)
+	defer func() { end(step) }()
+	if cutOff { // Half a query may run, and give a wrong result.
+		outcome, err = r.Runner.Refuse(step.SQL, source.Failed, "The query was too long and was cut off.")
+	} else {
+		outcome, err = r.Runner.Run(ctx, step.SQL, r.asked())
+	}
+	if err != nil {
+		step.Error = reason(err)
+		return nil, err
+	}
+	r.Answer.Queries = append(r.Answer.Queries, outcome)
+	if step.Error = outcome.Error; outcome.Error == "" {
+		grace, cancel := context.WithTimeout(ctx, countingGrace)
+		defer cancel()
+		outcome.Result.Wait(grace)
+		step.Output = strings.TrimSpace(DescribeResult(outcome, turnRowsBudget))
+	}
+	return outcome, nil
+}
+
+// asked is all that the user has said, since a follow-up leans on what came before.
+func (r *run) asked() string {
+	var said []string
+	for _, turn := range r.Earlier {
+		said = append(said, turn.Question)
+	}
+	return strings.Join(append(said, r.Text), " ")
+}
+
+// restOn makes a query the one that the answer rests on, and frees the whole results of all others.
+func (r *run) restOn(tried *attempt) {
+	r.Answer.Final, r.Answer.written = new(slices.Index(r.Answer.Queries, tried.Outcome)), tried.written
+	r.assumptions = tried.mended.Assumptions()
+	r.Answer.closeOthers()
+	r.Emit(Found{tried.Outcome})
+}

@@ -1,0 +1,27 @@
+package agent
+
+import (
+	"context"
+
+	"sqlqueryagent/backend/internal/base/problem"
+	"sqlqueryagent/backend/internal/sql/query"
+)
+
+// Restate answers a question from a query that is given, with no model: it is run, checked and worded by code. The caller closes the Answer.
+func Restate(ctx context.Context, runner *query.Runner, question, sql string, emit func(Event)) *Answer {
+	r := &run{Question: Question{Text: question, Runner: runner}, Journal: Journal{NewAnswer(), emit}}
+	step := r.queryStep(sql)
+	step.Reason = "The query was given, so no model was asked."
+	switch outcome, err := r.tryQuery(ctx, step, false); {
+	case err != nil:
+		r.Answer.Fail(err)
+	case outcome.Error != "":
+		r.Answer.Fail(problem.New(problem.BadInput, "The query did not run: %s", outcome.Error))
+	default:
+		r.restOn(&attempt{Outcome: outcome})
+		outcome.Result.Wait(ctx)
+		r.answerInOwnWords()
+	}
+	r.finish()
+	return r.Answer
+}

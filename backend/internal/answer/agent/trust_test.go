@@ -1,0 +1,102 @@
+package agent_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"sqlqueryagent/backend/internal/answer/agent"
+	"sqlqueryagent/backend/internal/sql/verify"
+	"sqlqueryagent/backend/internal/testing/llmtest"
+)
+
+const multipliedSQL = "SELECT sum(o.amount) FROM orders o JOIN orders other ON other.customer_id = o.customer_id"
+
+func (h *harness) warns(answer *agent.Answer, kinds ...string) {
+	h.Helper()
+	var got []string
+	for _, warning := range answer.Warnings {
+		got = append(got, warning.Kind)
+	}
+	if !slices.Equal(got, kinds) {
+		h.Errorf("want warnings %v, got %v", kinds, answer.Warnings)
+	}
+}
+
+func TestAFindingGoesBackToTheModelFirst(t *testing.T) {
+	h := newHarness(t, shop, llmtest.Query(multipliedSQL), llmtest.Query(totalSQL), llmtest.Text("It is 42."))
+	answer := h.ask("What is the total?")
+	h.contains(h.lastMessage(1), "A check found")
+	h.expect(answer, agent.Answered, "It is 42.", 3)
+	h.warns(answer)
+}
+
+func TestAFindingThatStandsIsShown(t *testing.T) {
+	h := newHarness(t, shop, llmtest.Query(multipliedSQL), llmtest.Text("It is 72."))
+	h.warns(h.ask("What is the total?"), verify.FanOut)
+}
+
+func TestAFigureFromAnEarlierQueryKeepsItsWarning(t *testing.T) {
+	h := newHarness(t, shop, llmtest.Query(multipliedSQL), llmtest.Query("SELECT count(*) FROM orders"), llmtest.Text("The 3 orders come to 72."))
+	h.warns(h.ask("What is the total?"), verify.FanOut)
+}
+
+func TestALimitIsNotACount(t *testing.T) {
+	h := newHarness(t, shop, llmtest.Query("SELECT id FROM orders LIMIT 2"), llmtest.Text("There are 2 orders."))
+	h.warns(h.ask("How many orders are there?"), verify.Truncated)
+}
+
+func TestANumberFromNowhereIsRewrittenOnce(t *testing.T) {
+	h := newHarness(t, shop, llmtest.Query(totalSQL), llmtest.Text("It is 57."), llmtest.Text("It is 42."))
+	answer := h.ask("What is the total?")
+	h.expect(answer, agent.Answered, "It is 42.", 3)
+	h.warns(answer)
+	if h.draft() != "It is 42." || len(answer.Figures) != 1 || len(answer.Figures[0].Cells) != 1 {
+		t.Errorf("drafted %q, traced %+v", h.draft(), answer.Figures)
+	}
+
+	h.server.Script(llmtest.Query(totalSQL), llmtest.Text("It is 57."), llmtest.Text("It is 58."))
+	h.warns(h.ask("What is the total?"), agent.UnverifiedNumber)
+}
+
+func TestAskUserOffersChoices(t *testing.T) {
+	h := newHarness(t, shop, llmtest.Call("ask_user", `{"question": "Best by what?", "choices": ["By amount", "By orders"]}`))
+	answer := h.ask("Who is the best customer?")
+	h.expect(answer, agent.NeedsClarification, "Best by what?", 1)
+	if !slices.Equal(answer.Choices, []string{"By amount", "By orders"}) {
+		t.Errorf("choices: %q", answer.Choices)
+	}
+}
+
+func TestFindValues(t *testing.T) {
+	h := newHarness(t, shop, llmtest.Call("find_values", `{"text": "FRANC"}`), llmtest.Query(totalSQL), llmtest.Text("It is 42."))
+	h.ask("What is the total?")
+	h.contains(h.lastMessage(1), "country", "France")
+}
+
+func TestTheExplanationComesFromTheQuery(t *testing.T) {
+	h := newHarness(t, shop, llmtest.Query("SELECT c.name, sum(o.amount) AS spent FROM orders o JOIN customers c ON c.id = o.customer_id "+
+		"WHERE c.country = 'France' GROUP BY c.name ORDER BY spent DESC LIMIT 1"), llmtest.Text("Acme."))
+	explanation := strings.Join(h.ask("Who spent most in France?").Explanation, " ")
+	h.contains(explanation, "Uses orders and customers.", "France", "highest first", "Keeps only the first 1.")
+}
+
+func TestDoubleCheck(t *testing.T) {
+	const byCustomer = "SELECT sum(spent) FROM (SELECT sum(amount) AS spent FROM orders GROUP BY customer_id)"
+	for want, ways := range map[agent.Agreement][2]string{
+		agent.Agrees:  {byCustomer, totalSQL},
+		agent.Differs: {byCustomer, "SELECT sum(amount) + count(*) FROM orders"},
+		agent.Unknown: {totalSQL + ";", "DELETE FROM orders"},
+	} {
+		h := newHarness(t, shop, fenced(ways[0]), fenced(ways[1]))
+		h.Text = "What is the total amount?"
+		if check, err := h.agent.DoubleCheck(t.Context(), h.Question, totalSQL); err != nil || check.Agreement != want {
+			t.Errorf("want %s, got %+v, %v", want, check, err)
+		}
+	}
+}
+
+func TestTheOneRowOfACountIsNotTheCount(t *testing.T) {
+	h := newHarness(t, shop, llmtest.Query("SELECT count(*) FROM customers"), llmtest.Text("There is 1 customer."), llmtest.Text("There are 2."))
+	h.expect(h.ask("How many customers are there?"), agent.Answered, "There are 2.", 3)
+}

@@ -1,0 +1,89 @@
+package planner
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"sqlqueryagent/backend/internal/base/words"
+)
+
+// String tells the change, with the findings that it rests on.
+func (c *Change) String() string {
+	total, moved := c.Total, "rose"
+	if total.Difference < 0 {
+		moved = "fell"
+	}
+	by := words.Amount(math.Abs(total.Difference))
+	if total.Before > 0 {
+		by += fmt.Sprintf(" (%.1f%%)", 100*math.Abs(total.Difference)/total.Before)
+	}
+	sides := fmt.Sprintf("%s in %s [%d] to %s in %s [%d].", words.Amount(total.Before), c.From, c.Findings[0], words.Amount(total.After), c.To, c.Findings[1])
+	subject := words.Capitalize(c.Measure)
+	switch {
+	case total.Difference == 0:
+		return fmt.Sprintf("%s did not change: it went from %s", subject, sides)
+	case !c.Confirmed:
+		return fmt.Sprintf("%s did not %s. It %s by %s, from %s", subject, map[int]string{-1: "fall", 1: "rise"}[c.direction], moved, by, sides)
+	}
+	paragraphs := []string{fmt.Sprintf("%s %s by %s, from %s", subject, moved, by, sides)}
+	for _, split := range c.Splits {
+		paragraphs = append(paragraphs, split.String())
+	}
+	if len(c.unsplit) > 0 {
+		paragraphs = append(paragraphs, "The figures by "+words.List(c.unsplit, "and by")+" do not add up to these totals, so they are left out.")
+	}
+	if len(c.Splits) > 0 {
+		paragraphs = append(paragraphs, "This shows where the change lies. Any cause beyond that is a guess.")
+	}
+	return strings.Join(paragraphs, "\n\n")
+}
+
+func (s Split) String() string {
+	var parts []string
+	for _, part := range s.Parts {
+		parts = append(parts, part.Label+" "+signed(part.Difference))
+	}
+	remainder := "The remainder is " + signed(s.Remainder.Difference)
+	if math.Abs(s.Unexplained) >= 0.005 {
+		remainder += ", of which " + signed(s.Unexplained) + " is in no group"
+	}
+	return fmt.Sprintf("By %s: %s [%d, %d]. %s.", s.By, words.List(parts, "and"), s.Findings[0], s.Findings[1], remainder)
+}
+
+func signed(difference float64) string {
+	switch {
+	case difference < 0:
+		return "−" + words.Amount(-difference)
+	case difference > 0:
+		return "+" + words.Amount(difference)
+	}
+	return "0"
+}
+
+// numbers lists what a report may say of the change, which may be nil.
+func (c *Change) numbers() (numbers []float64) {
+	if c == nil {
+		return nil
+	}
+	parts := []Part{c.Total}
+	for _, split := range c.Splits {
+		parts = slices.Concat(parts, split.Parts, []Part{split.Remainder})
+	}
+	for _, part := range parts {
+		numbers = append(numbers, movement(part.Before, part.After)...)
+		if c.Total.Difference != 0 {
+			numbers = append(numbers, 100*math.Abs(part.Difference/c.Total.Difference))
+		}
+	}
+	return numbers
+}
+
+// movement is the size of a change, also in per cent.
+func movement(before, after float64) []float64 {
+	if before == 0 {
+		return []float64{math.Abs(after)}
+	}
+	return []float64{math.Abs(after - before), 100 * math.Abs((after-before)/before)}
+}

@@ -1,0 +1,142 @@
+package smallmodel
+
+import (
+	"slices"
+	"strings"
+
+	"sqlqueryagent/backend/internal/base/words"
+	"sqlqueryagent/backend/internal/catalog/joins"
+	"sqlqueryagent/backend/internal/catalog/schema"
+	"sqlqueryagent/backend/internal/source"
+	"sqlqueryagent/backend/internal/source/sqltree"
+)
+
+// covers reports whether every word of a name is in the name of some table or column that the query uses.
+func (d *doubter) covers(name string) bool {
+	var used []string
+	for _, s := range d.tree.Selects {
+		for _, table := range s.Tables() {
+			used = append(used, words.Squash(table.Name))
+			for _, field := range table.Fields() {
+				if slices.Contains(d.fields, field) || slices.ContainsFunc(s.Items, func(item *sqltree.Item) bool { return item.Expr.Kind == sqltree.Star }) {
+					used = append(used, words.Squash(field.Column.Name))
+				}
+			}
+		}
+	}
+	return !slices.ContainsFunc(words.Stems(name), func(stem string) bool {
+		return !slices.ContainsFunc(used, func(squashed string) bool { return strings.Contains(squashed, stem) }) && stem != "of"
+	})
+}
+
+// missingColumns finds a column that the question names and the query does not use.
+func (d *doubter) missingColumns() {
+	var doubted []string
+	for _, field := range d.Reading.Fields {
+		name := words.Squash(field.Column.Name)
+		isOperation := slices.Contains([]string{"average", "total", "count", "number", "highest", "lowest", "year", "month", "order"}, name)
+		inValue := slices.ContainsFunc(d.Reading.Values, func(value schema.NamedValue) bool { return strings.Contains(words.Squash(value.Phrase), name) })
+		namesTable := slices.ContainsFunc(d.Reading.Tables, func(table *source.Table) bool { return words.Squash(table.Name) == name })
+		spelled := d.Reading.Spells(field.Column.Name)
+		used := slices.ContainsFunc(d.fields, func(used source.Field) bool {
+			return strings.Contains(words.Squash(used.Table.Name+" "+used.Column.Name), name)
+		})
+		covered := d.covers(field.Column.Name) && (used || !spelled || len(words.Stems(field.Column.Name)) == 1 || d.Schema.Keys.IsIdentifier(field))
+		if isOperation || inValue || namesTable || covered || !spelled && d.Schema.Keys.IsIdentifier(field) || slices.Contains(doubted, name) {
+			continue
+		}
+		// Of namesakes, the one in a table that the query has is meant.
+		if at := slices.IndexFunc(d.Reading.Fields, func(other source.Field) bool {
+			return words.Squash(other.Column.Name) == name && slices.Contains(d.root.Tables(), other.Table)
+		}); at >= 0 {
+			field = d.Reading.Fields[at]
+		} else if !d.Reading.NamesTable(field.Table) && !spelled {
+			continue
+		}
+		doubted = append(doubted, name)
+		doubt := d.doubt("it does not use %s", plain(field))
+		column, join, ok := d.Schema.Reach(d.root, field)
+		showsRows := len(d.root.GroupBy) > 0 || len(d.root.Aggregates()) == 0
+		if ok && d.isSimple() && showsRows && d.Reading.AsksFor(field) {
+			doubt.Fix = append(slices.Clip(join), sqltree.Insert(d.root.Items[len(d.root.Items)-1].End, ", "+column))
+		}
+	}
+}
+
+// missingTables finds a table that the question names and that the query neither uses nor refers to.
+func (d *doubter) missingTables() {
+	for _, table := range d.Reading.Tables {
+		referred := slices.ContainsFunc(d.fields, func(field source.Field) bool { return d.Schema.Keys.Root(field).Table == table })
+		if d.asks(words.Negating) || d.groups() {
+			// That there is no row, or how many there are, shows in the table that refers to it.
+			referred = referred || slices.ContainsFunc(d.Schema.Keys.Links(table), func(link joins.Link) bool {
+				return d.anySelect(func(s *sqltree.Select) bool { return slices.Contains(s.Tables(), link.Child[0].Table) })
+			})
+		}
+		if d.Reading.Spells(table.Name) && !referred && !d.covers(table.Name) {
+			doubt := d.doubt("it does not look at %s", words.Plural(words.Plain(table.Name)))
+			if d.countsOtherTable(table) {
+				doubt.Fix = replace(d.root.From[0].NameSpan, d.Schema.Dialect.QuoteTable(table))
+			}
+		}
+	}
+}
+
+// countsOtherTable reports whether the question only asks how many rows a table has, and the query only counts those of another.
+func (d *doubter) countsOtherTable(table *source.Table) bool {
+	return d.asks(words.HowMany) && d.Reading.Spells("many "+table.Name) && strings.HasSuffix(strings.Join(words.Stems(d.question), " "), " there") &&
+		len(d.fields) == 0 && len(d.tree.Selects) == 1 && len(d.root.From) == 1 && d.uses("COUNT")
+}
+
+// bareKeys finds a result that gives a thing's number, where the question asks which thing it is.
+func (d *doubter) bareKeys() {
+	rows := d.Outcome.Rows
+	field, stored := d.root.Items[0].Expr.Origin()
+	if !stored || len(rows) == 0 || slices.ContainsFunc(rows[0], func(cell source.Value) bool { return cell.Kind == source.Text }) ||
+		slices.ContainsFunc([]string{"id", "code", "identifier", "key"}, d.Reading.Says) {
+		return
+	}
+	for _, table := range d.Reading.Tables {
+		name := words.Squash(table.Name)
+		identifies := d.Schema.Keys.IsIdentifier(field) && d.Schema.Keys.Root(field).Table == table || words.Squash(field.Column.Name) == name && field.Table != table
+		label := slices.IndexFunc(table.Fields(), schema.IsLabel)
+		if !identifies || label < 0 || !d.Reading.Spells("which "+table.Name) && !d.Reading.Spells("what "+table.Name) {
+			continue
+		}
+		doubt := d.doubt("it gives a number in place of the %s’s name", words.Singular(words.Plain(table.Name)))
+		if column, join, ok := d.Schema.Reach(d.root, table.Fields()[label]); ok && d.isSimple() {
+			doubt.Fix = append(slices.Clip(join), sqltree.Insert(d.root.Items[0].End, ", "+column))
+		}
+		return
+	}
+}
+
+// unaskedColumns finds a total or a ranking of one amount, where the question names only others.
+func (d *doubter) unaskedColumns() {
+	var measured []*sqltree.Expr
+	for _, s := range d.tree.Selects {
+		for _, order := range s.Ordering() {
+			measured = append(measured, order.Expr)
+		}
+	}
+	for _, e := range d.parts {
+		if e.Is("SUM", "AVG", "MIN", "MAX", "<", "<=", ">", ">=") && len(e.Args) > 0 {
+			measured = append(measured, e.Args[0])
+		}
+	}
+	for _, e := range measured {
+		field, stored := e.Origin()
+		if stored && !d.Reading.Touches(field) && d.Schema.Keys.IsIdentifier(field) && !d.Reading.Says("id") {
+			d.doubt("it goes by %s, which you did not ask about", plain(field))
+			return
+		}
+	}
+}
+
+// unrelatedQuestion finds a question that shares no word with the database.
+func (d *doubter) unrelatedQuestion() {
+	touched := slices.ContainsFunc(d.fields, d.Reading.Touches)
+	if len(d.Reading.Tables) == 0 && !touched {
+		d.doubt("nothing in it matches a name in this data")
+	}
+}

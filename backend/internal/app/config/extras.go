@@ -1,0 +1,109 @@
+package config
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"sqlqueryagent/backend/internal/answer/privacy"
+	"sqlqueryagent/backend/internal/base/problem"
+	"sqlqueryagent/backend/internal/source/sheet"
+)
+
+// Extras are the settings around a question that only flags and variables give.
+type Extras struct {
+	// Memory says whether notes are loaded and written. MemoryFile is empty unless one was named.
+	Memory     bool
+	MemoryFile string
+	// AuditLog is empty for no log.
+	AuditLog string
+	// Share, unless it is empty, outranks each database's own choice. Hide adds to it, as table.column or column.
+	Share  privacy.Level
+	Hide   []string
+	DryRun bool
+	// Added are spreadsheets to join to the database that is named. Reading outranks what is remembered of each.
+	Added   []string
+	Reading sheet.Choices
+	// Tracing is nil unless it was asked for.
+	Tracing *Tracing
+}
+
+// Tracing is where LangSmith traces go.
+type Tracing struct {
+	Endpoint, Project, Key string
+}
+
+// Extras do not change after Load.
+func (c *Config) Extras() Extras { return c.extras }
+
+func resolveExtras(flags Overrides, env environment) (extras Extras, err error) {
+	extras = Extras{
+		MemoryFile: absolute(cmp.Or(flags.MemoryFile, env.get("SQL_AGENT_MEMORY_FILE").text)),
+		AuditLog:   absolute(cmp.Or(flags.AuditLog, env.get("SQL_AGENT_AUDIT_LOG_FILE").text)),
+		Share:      privacy.Level(strings.ToLower(flags.Share)), Hide: flags.Hide, DryRun: flags.DryRun,
+	}
+	if extras.Share != "" && !extras.Share.Valid() {
+		return extras, problem.New(problem.BadSetting, "--share must be schema, samples or results.")
+	}
+	for _, path := range flags.Added {
+		extras.Added = append(extras.Added, absolute(path))
+	}
+	if extras.Reading, err = checkReading(flags.Reading); err != nil {
+		return extras, err
+	}
+	if extras.Memory = !flags.NoMemory; extras.Memory && flags.MemoryFile == "" {
+		if extras.Memory, err = switchedOn(env.get("SQL_AGENT_MEMORY_ENABLED"), true); err != nil {
+			return extras, err
+		}
+	}
+	extras.Tracing, err = resolveTracing(env)
+	return extras, err
+}
+
+func checkReading(given sheet.Choices) (sheet.Choices, error) {
+	given.DateOrder, given.Decimal = sheet.Reading(strings.ToLower(string(given.DateOrder))), sheet.Reading(strings.ToLower(string(given.Decimal)))
+	if strings.EqualFold(given.Separator, "tab") || given.Separator == `\t` {
+		given.Separator = "\t"
+	}
+	switch {
+	case !slices.Contains([]sheet.Reading{"", sheet.DayFirst, sheet.MonthFirst}, given.DateOrder):
+		return given, problem.New(problem.BadSetting, "--date-order must be dmy or mdy.")
+	case !slices.Contains([]sheet.Reading{"", sheet.Point, sheet.Comma}, given.Decimal):
+		return given, problem.New(problem.BadSetting, "--decimal must be point or comma.")
+	case len(given.Separator) > 1 || strings.ContainsAny(given.Separator, "\"\r\n"):
+		return given, problem.New(problem.BadSetting, "--separator must be tab, or one plain character such as ; or |.")
+	}
+	return given, nil
+}
+
+func resolveTracing(env environment) (*Tracing, error) {
+	if on, err := switchedOn(env.get("LANGSMITH_TRACING"), false); !on {
+		return nil, err
+	}
+	endpoint, key := env.get("LANGSMITH_ENDPOINT"), env.get("LANGSMITH_API_KEY")
+	return &Tracing{
+		Endpoint: cmp.Or(endpoint.text, "https://api.smith.langchain.com"),
+		Project:  cmp.Or(env.get("LANGSMITH_PROJECT").text, appName),
+		Key:      key.text,
+	}, cmp.Or(checkAddress(endpoint), checkKey(key))
+}
+
+func switchedOn(given value, unset bool) (bool, error) {
+	switch word := strings.ToLower(given.text); {
+	case word == "":
+		return unset, nil
+	case slices.Contains([]string{"1", "true", "yes", "on"}, word):
+		return true, nil
+	case slices.Contains([]string{"0", "false", "no", "off"}, word):
+		return false, nil
+	}
+	return false, problem.New(problem.BadSetting, "%s must be true or false.", given.source)
+}
+
+func absolute(path string) string {
+	if full, err := filepath.Abs(expandHome(path)); err == nil && path != "" {
+		return full
+	}
+	return path
+}

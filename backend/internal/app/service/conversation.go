@@ -1,0 +1,79 @@
+package service
+
+import (
+	"crypto/rand"
+	"slices"
+	"sync"
+
+	"sqlqueryagent/backend/internal/answer/agent"
+	"sqlqueryagent/backend/internal/answer/privacy"
+)
+
+const turnsKept = 10
+
+// Conversation is a run of questions on one database, each of which may follow on from those before.
+type Conversation struct {
+	database *Database
+	id       string
+
+	mu      sync.Mutex
+	earlier []Recap
+	count   int
+}
+
+// Recap is an answered question as later ones know it, with what could be shared at the time. Stored conversations depend on its JSON.
+type Recap struct {
+	agent.Turn
+	Run    string         `json:"run"`
+	Policy privacy.Policy `json:"policy"`
+}
+
+// NewConversation starts a conversation, or takes one up after the given turns.
+func (d *Database) NewConversation(earlier ...Recap) *Conversation {
+	return &Conversation{database: d, id: rand.Text(), earlier: earlier[max(len(earlier)-turnsKept, 0):], count: len(earlier)}
+}
+
+// Recap returns nil for a run that is not kept.
+func (c *Conversation) Recap(run string) *Recap {
+	if found, _, kept := c.find(run); kept {
+		return &found
+	}
+	return nil
+}
+
+// turnsUnder returns the kept turns, and counts all that there have been. Of one that was
+// answered under another policy it gives the question alone: the rest may hold what is now private.
+func (c *Conversation) turnsUnder(policy privacy.Policy) (turns []agent.Turn, count int) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, t := range c.earlier {
+		if !t.Policy.Equal(policy) {
+			t.Turn = agent.Turn{Question: t.Question}
+		}
+		turns = append(turns, t.Turn)
+	}
+	return turns, c.count
+}
+
+func (c *Conversation) add(t Recap) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.earlier = append(c.earlier[max(len(c.earlier)-turnsKept+1, 0):], t)
+	c.count++
+}
+
+// find returns a run's turn if it is still kept, with the number of kept turns before it.
+func (c *Conversation) find(run string) (found Recap, at int, kept bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if at = slices.IndexFunc(c.earlier, func(t Recap) bool { return t.Run == run }); at < 0 {
+		return Recap{}, 0, false
+	}
+	return c.earlier[at], at, true
+}
+
+func (c *Conversation) forget(run string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.earlier = slices.DeleteFunc(c.earlier, func(t Recap) bool { return t.Run == run })
+}

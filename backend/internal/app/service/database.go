@@ -1,0 +1,124 @@
+package service
+
+import (
+	"context"
+	"strconv"
+	"sync"
+	"time"
+
+	"sqlqueryagent/backend/internal/answer/knowledge"
+	"sqlqueryagent/backend/internal/answer/privacy"
+	"sqlqueryagent/backend/internal/base/problem"
+	"sqlqueryagent/backend/internal/catalog/profile"
+	"sqlqueryagent/backend/internal/catalog/schema"
+	"sqlqueryagent/backend/internal/source"
+	"sqlqueryagent/backend/internal/source/imported"
+	"sqlqueryagent/backend/internal/sql/query"
+)
+
+// countTimeout is short because a count holds a lock that the file's owner may be waiting for.
+const countTimeout = 3 * time.Second
+
+// Database is an open database. It is safe for concurrent use.
+type Database struct {
+	// Location is an absolute path, or a server's URL without its password.
+	Location string
+	Kind     Kind
+	// Caution says that a server's account could write, or is empty.
+	Caution string
+
+	service *Service
+	// source hides nothing, and is for what the user alone sees. without opens one that hides some columns.
+	source  source.Source
+	without func(ctx context.Context, hidden []source.ColumnName) (source.Source, error)
+	// sheets is nil unless some tables come from spreadsheets.
+	sheets *imported.Set
+	place  knowledge.Place
+
+	mu      sync.Mutex
+	flagged privacy.Policy
+	view    *view
+}
+
+// Remarks are the ImportNotes and the Caution.
+func (d *Database) Remarks() []string {
+	if d.Caution == "" {
+		return d.ImportNotes()
+	}
+	return []string{d.Caution}
+}
+
+// Close ends the database's queries.
+func (d *Database) Close() error {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.closeView()
+	return d.source.Close()
+}
+
+// Study begins to profile the database in the background, ahead of any question. The function that it returns waits for the end.
+func (d *Database) Study(ctx context.Context) (wait func()) {
+	_, seen, err := d.visible(ctx)
+	if err != nil {
+		return func() {} // the first question reports it
+	}
+	seen.profiler.Start()
+	return seen.profiler.Wait
+}
+
+// Schema reads the tables as they are now, with any hidden columns.
+func (d *Database) Schema(ctx context.Context) (schema.Schema, error) {
+	return schemaOf(ctx, d.source, nil)
+}
+
+func schemaOf(ctx context.Context, src source.Source, learnt *profile.Profile) (schema.Schema, error) {
+	catalog, err := src.Catalog(ctx)
+	if err != nil {
+		return schema.Schema{}, err
+	}
+	return schema.New(catalog, src.Dialect(), learnt), nil
+}
+
+func (d *Database) runner(ctx context.Context, src source.Source, learnt *profile.Profile) (*query.Runner, error) {
+	tables, err := schemaOf(ctx, src, learnt)
+	if err != nil {
+		return nil, err
+	}
+	limits := d.service.config.Limits()
+	return &query.Runner{Source: src, Schema: tables, MaxRows: limits.MaxRows, Timeout: limits.Timeout, SpoolDir: d.service.ScratchDir()}, nil
+}
+
+// Query tries one statement of the user's own as the agent would. With whole, the
+// Outcome of one that ran has a Result, which the caller closes.
+func (d *Database) Query(ctx context.Context, sql string, whole bool) (*query.Outcome, error) {
+	runner, err := d.runner(ctx, d.source, nil)
+	if err != nil {
+		return nil, err
+	}
+	if runner.Record = d.auditLog().Record; whole {
+		return runner.Run(ctx, sql, "")
+	}
+	return runner.Peek(ctx, sql)
+}
+
+// Rows runs a statement with no checks, and returns up to limit rows.
+func (d *Database) Rows(ctx context.Context, sql string, limit int) ([][]source.Value, error) {
+	return source.Collect(ctx, d.source, sql, limit)
+}
+
+// Feed runs a statement with no checks each time that it is called. It is for what the user alone sees.
+func (d *Database) Feed(sql string) source.Feed { return source.QueryFeed(d.source, sql) }
+
+// CountRows counts a table's rows, and gives up if that is slow or would burden a server.
+func (d *Database) CountRows(ctx context.Context, table *source.Table) (int64, error) {
+	if table.Costly {
+		return 0, problem.New(problem.OutOfTime, "Counting these rows would burden the server. Ask how many there are.")
+	}
+	ctx, cancel := context.WithTimeout(ctx, countTimeout)
+	defer cancel()
+	rows, err := d.Rows(ctx, "SELECT count(*) FROM "+d.source.Dialect().QuoteTable(table), 1)
+	if err != nil {
+		return 0, err
+	}
+	return strconv.ParseInt(rows[0][0].Text, 10, 64)
+}

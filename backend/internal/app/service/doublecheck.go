@@ -1,0 +1,44 @@
+package service
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"sqlqueryagent/backend/internal/answer/agent"
+	"sqlqueryagent/backend/internal/base/problem"
+)
+
+// Given is an answer that a conversation has given.
+type Given struct {
+	Run      string `json:"run"`
+	Question string `json:"question"`
+	SQL      string `json:"sql"`
+}
+
+// DoubleCheck works an answer out again, and compares the results.
+func (s *Service) DoubleCheck(ctx context.Context, conversation *Conversation, given Given) (check *agent.DoubleCheck, err error) {
+	defer Recover(&err)
+	asking, err := s.prepare(ctx, conversation, strings.TrimSpace(given.Question))
+	if err != nil {
+		return nil, FitToShow(err)
+	}
+	_, at, _ := conversation.find(given.Run)
+	asking.Earlier = asking.Earlier[:min(at, len(asking.Earlier))]
+	ctx, endTrace := asking.trace(ctx, "double_check", asking.model)
+	if check, err = asking.model.agent.DoubleCheck(ctx, asking.Question, given.SQL); err != nil {
+		endTrace(agent.Failure(err))
+		return nil, FitToShow(err)
+	}
+	endTrace(&agent.Answer{Text: check.Message, Steps: check.Steps})
+	return check, nil
+}
+
+// FitToShow words the error of work that was stopped or ran out of time, and passes any other on.
+func FitToShow(err error) error {
+	if errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
+		failure := agent.Failure(err)
+		return &problem.Problem{Kind: failure.ErrorKind, Message: failure.Error}
+	}
+	return err
+}

@@ -1,0 +1,132 @@
+package service
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"sqlqueryagent/backend/internal/answer/agent"
+	"sqlqueryagent/backend/internal/answer/knowledge"
+	"sqlqueryagent/backend/internal/answer/privacy"
+	"sqlqueryagent/backend/internal/base/problem"
+	"sqlqueryagent/backend/internal/base/words"
+)
+
+// ErrMemoryOff is the error for reading or writing notes while they are turned off.
+var ErrMemoryOff = problem.New(problem.BadSetting, "Notes are turned off. Start without --no-memory and SQL_AGENT_MEMORY_ENABLED=false to use them.")
+
+// Memory returns the database's notes, or ErrMemoryOff.
+func (d *Database) Memory() (knowledge.Memory, error) {
+	if !d.service.config.Extras().Memory {
+		return knowledge.Memory{}, ErrMemoryOff
+	}
+	return d.place.Memory(), nil
+}
+
+// Cards reads the database's skill cards.
+func (d *Database) Cards() ([]knowledge.Card, error) { return d.place.Cards() }
+
+// knowledge reads all that a policy lets a model know. It returns what it could read, even with an error.
+func (d *Database) knowledge(policy privacy.Policy) (agent.Knowledge, error) {
+	var entries []knowledge.Entry
+	cards, unread := d.Cards()
+	if memory, err := d.Memory(); err == nil {
+		if entries, err = memory.Entries(); err != nil {
+			unread = err
+		}
+	}
+	screen := knowledge.NewScreen(policy.Hidden)
+	return agent.Knowledge{Entries: screen.Entries(entries), Cards: screen.Cards(cards)}, unread
+}
+
+// Learnt is what came of asking a model for a note.
+type Learnt struct {
+	// Note is nil if none was added.
+	Note  *knowledge.Entry `json:"note"`
+	Steps []agent.Step     `json:"steps"`
+}
+
+// Learn lets the model add a note, once a run's answer has been shown. It makes no
+// call if notes are off, the answer is in doubt, or the model may not see results.
+func (s *Service) Learn(ctx context.Context, conversation *Conversation, run string, answer *agent.Answer) (learnt Learnt, err error) {
+	defer Recover(&err)
+	learnt.Steps = []agent.Step{}
+	memory, off := conversation.database.Memory()
+	answered, _, kept := conversation.find(run)
+	if off != nil || !kept || !answer.Teaches() || answered.Policy.Share != privacy.Results {
+		return learnt, nil
+	}
+	asking, err := s.prepare(ctx, conversation, answered.Question)
+	if err != nil || !asking.policy.Equal(answered.Policy) {
+		return learnt, FitToShow(err)
+	}
+	asking.traced.Turn--
+	ctx, endTrace := asking.trace(ctx, "note", asking.model)
+	note, steps, err := asking.model.agent.Learn(ctx, asking.Question, answer)
+	endTrace(&agent.Answer{Text: note.Text, Steps: steps})
+	// The answer stands without a note, and the step says why there is none.
+	if learnt.Steps = steps; err != nil || note.Text == "" {
+		return learnt, nil
+	}
+	if note, err = memory.Add(note); err == nil {
+		learnt.Note = &note
+	} else if !errors.Is(err, knowledge.ErrKnown) {
+		return learnt, err
+	}
+	return learnt, nil
+}
+
+// MarkRight keeps an answer's question and query as an example for similar questions.
+func (c *Conversation) MarkRight(given Given) error {
+	memory, err := c.database.Memory()
+	if err == nil {
+		_, err = memory.Add(knowledge.Entry{Kind: knowledge.Example, Subject: c.Standalone(given), Text: given.SQL})
+	}
+	return err
+}
+
+// maxFollowUpWords is the length up to which a later question is taken to lean on the one before.
+const maxFollowUpWords = 5
+
+// Standalone gives a follow-up such as "And in Spain?" the question that it follows.
+func (c *Conversation) Standalone(given Given) string {
+	found, at, _ := c.find(given.Run)
+	question := cmp.Or(found.Question, given.Question)
+	turns, _ := c.turnsUnder(privacy.Policy{})
+	for last := question; at > 0 && at <= len(turns) && (len(words.Tokens(last)) <= maxFollowUpWords || words.Referring.In(last)); at-- {
+		last = turns[at-1].Question
+		question = last + " " + question
+	}
+	return question
+}
+
+// MarkWrong remembers what was wrong with an answer, takes it out of the conversation, and returns the question to ask in its place.
+func (c *Conversation) MarkWrong(given Given, fault string) (question string, err error) {
+	if fault = strings.TrimSpace(fault); fault == "" {
+		return "", problem.New(problem.BadInput, "Say what was wrong, such as “leave out cancelled orders”.")
+	}
+	if memory, off := c.database.Memory(); off == nil {
+		asked := c.Standalone(given)
+		note := knowledge.Entry{Kind: knowledge.Note, Text: fmt.Sprintf("For questions like “%s”: %s", words.Clip(asked, 200), fault)}
+		if _, err := memory.Add(note); err != nil {
+			return "", err
+		}
+		if err := forgetExample(memory, given.SQL); err != nil {
+			return "", err
+		}
+	}
+	c.forget(given.Run)
+	return fmt.Sprintf("%s (%s)", given.Question, fault), nil
+}
+
+func forgetExample(memory knowledge.Memory, sql string) error {
+	entries, err := memory.Entries()
+	for _, entry := range entries {
+		if entry.Kind == knowledge.Example && entry.Text == strings.TrimSpace(sql) {
+			err = errors.Join(err, memory.Delete(entry.ID))
+		}
+	}
+	return err
+}

@@ -1,0 +1,168 @@
+package service
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"sqlqueryagent/backend/internal/answer/knowledge"
+	"sqlqueryagent/backend/internal/answer/privacy"
+	"sqlqueryagent/backend/internal/base/problem"
+	"sqlqueryagent/backend/internal/source"
+	"sqlqueryagent/backend/internal/source/columnnames"
+	"sqlqueryagent/backend/internal/source/conceal"
+	"sqlqueryagent/backend/internal/source/duckdb"
+	"sqlqueryagent/backend/internal/source/imported"
+	"sqlqueryagent/backend/internal/source/server"
+	"sqlqueryagent/backend/internal/source/sheet"
+	"sqlqueryagent/backend/internal/source/sqlite"
+)
+
+// Kind is a kind of thing that can be opened.
+type Kind string
+
+// The kinds.
+const (
+	SQLite      Kind = "sqlite"
+	Spreadsheet Kind = "spreadsheet"
+	DuckDB      Kind = "duckdb"
+	Server      Kind = "server"
+)
+
+// KindOf goes by what a file holds, and by its name only for text. What it does not know is SQLite's to explain.
+func KindOf(location string) Kind {
+	if server.IsURL(location) {
+		return Server
+	}
+	if info, err := os.Stat(location); err != nil || !info.Mode().IsRegular() {
+		return SQLite
+	}
+	var head []byte
+	if file, err := os.Open(location); err == nil {
+		head, _ = io.ReadAll(io.LimitReader(file, 16))
+		_ = file.Close()
+	}
+	switch {
+	case duckdb.IsDatabase(head), duckdb.IsParquet(head):
+		return DuckDB
+	case !strings.HasPrefix(string(head), "SQLite format 3") && sheet.IsFile(location):
+		return Spreadsheet
+	}
+	return SQLite
+}
+
+// TakesSpreadsheets reports whether they can be joined to this kind.
+func (k Kind) TakesSpreadsheets() bool { return k == SQLite || k == Spreadsheet }
+
+// Opening says what to open.
+type Opening struct {
+	// Location is a file, or a server's URL, which may hold a password.
+	Location string
+	// Added are spreadsheets to join to it.
+	Added []string
+	// NotesBeside has a first note go beside the file, and not into the app's own folder.
+	NotesBeside bool
+	// Progress may be nil.
+	Progress imported.Progress
+}
+
+// Locate returns the one spelling of a location by which it is remembered: an absolute path, or a URL
+// without its password. Such a password is held until the program ends.
+func (s *Service) Locate(location string) (string, error) {
+	if !server.IsURL(location) {
+		return filepath.Abs(location)
+	}
+	address, password, err := server.Parse(location)
+	if err == nil && password != "" {
+		s.config.HoldPassword(address.String(), password)
+	}
+	return address.String(), err
+}
+
+// Open opens a database for reading. The caller closes it.
+func (s *Service) Open(ctx context.Context, opening Opening) (*Database, error) {
+	if opening.Location == "" {
+		return nil, problem.New(problem.BadFile, "That is not the name of a file. Choose a database file.")
+	}
+	location, err := s.Locate(opening.Location)
+	if err != nil {
+		return nil, err
+	}
+	extras := s.config.Extras()
+	d := &Database{
+		service: s, Location: location, Kind: KindOf(location), flagged: privacy.Policy{Share: extras.Share},
+		place: knowledge.Place{Named: extras.MemoryFile, Database: location, Own: s.ownFolder(location), Beside: opening.NotesBeside},
+	}
+	if err := d.connect(ctx, opening); err != nil {
+		return nil, err
+	}
+	d.flagged.Hidden, err = d.columnsNamed(ctx, extras.Hide)
+	if slices.ContainsFunc(d.Files(), func(path string) bool {
+		return isSameFile(path, extras.MemoryFile) || isSameFile(path, extras.AuditLog)
+	}) {
+		err = problem.New(problem.BadSetting, "The notes or the audit log would be written into the database itself. Name another file for them.")
+	}
+	if err != nil {
+		return nil, errors.Join(err, d.source.Close())
+	}
+	return d, nil
+}
+
+// connect sets the source, and the way to one without some columns.
+func (d *Database) connect(ctx context.Context, opening Opening) (err error) {
+	s := d.service
+	switch {
+	case len(opening.Added) > 0 && !d.Kind.TakesSpreadsheets():
+		return problem.New(problem.BadSetting, "Spreadsheets can be joined only to each other and to a SQLite database. Open them by themselves.")
+	case d.Kind == Server:
+		address, _, _ := server.Parse(d.Location)
+		connected, err := connect(ctx, address, s.config.Password(ctx, d.Location))
+		if err != nil {
+			return err
+		}
+		d.source, d.Caution = columnnames.Source{Source: connected}, caution(connected.Account)
+		d.place.Database, d.place.Beside = filepath.Join(d.place.Own, "server"), false
+	case d.Kind == DuckDB:
+		src, err := duckdb.Open(ctx, d.Location)
+		if err != nil {
+			return err
+		}
+		d.source = columnnames.Source{Source: src}
+	case d.Kind == SQLite && len(opening.Added) == 0:
+		d.without = func(ctx context.Context, hidden []source.ColumnName) (source.Source, error) {
+			return sqlite.Open(ctx, d.Location, s.ScratchDir(), hidden...)
+		}
+		d.source, err = d.without(ctx, nil)
+		return err
+	default:
+		return d.openSpreadsheets(ctx, opening)
+	}
+	d.without = func(_ context.Context, hidden []source.ColumnName) (source.Source, error) {
+		return conceal.Columns(d.source, hidden), nil
+	}
+	return nil
+}
+
+// ownFolder is the same for every link to one file.
+func (s *Service) ownFolder(location string) string {
+	var name string
+	if address, _, err := server.Parse(location); err == nil {
+		name = string(address.Kind)
+	} else if target, err := filepath.EvalSymlinks(location); err == nil {
+		location = target
+	}
+	return filepath.Join(s.config.DataDir(), "databases", fmt.Sprintf("%.40s-%.6x", cmp.Or(name, filepath.Base(location)), sha256.Sum256([]byte(location))))
+}
+
+func isSameFile(a, b string) bool {
+	first, errA := os.Stat(a)
+	second, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(first, second)
+}

@@ -1,0 +1,87 @@
+package service
+
+import (
+	"context"
+	"fmt"
+	"iter"
+	"strings"
+
+	"sqlqueryagent/backend/internal/answer/agent"
+	"sqlqueryagent/backend/internal/answer/planner"
+	"sqlqueryagent/backend/internal/llm/provider"
+)
+
+// questionsAtOnce is for hosted providers. A local server takes one request at a time.
+const questionsAtOnce = 4
+
+// Plan starts to investigate a goal, and returns events as Ask does. Among them are
+// those of each question, as the run "<run>/<number>". The reader closes the Report.
+func (s *Service) Plan(ctx context.Context, run string, conversation *Conversation, goal string) iter.Seq[Event] {
+	return stream(func(send func(Event)) {
+		report, err := s.investigate(ctx, run, conversation, strings.TrimSpace(goal), send)
+		if err != nil {
+			report = planner.Failure(err)
+		}
+		send(Event{Run: run, What: agent.Ended{Answer: report.Answer}, Report: report})
+	})
+}
+
+func (s *Service) investigate(ctx context.Context, run string, conversation *Conversation, goal string, send func(Event)) (report *planner.Report, err error) {
+	defer Recover(&err)
+	asking, err := s.prepare(ctx, conversation, goal)
+	if err != nil {
+		return nil, err
+	}
+	endpoint, err := s.config.PlannerEndpoint(ctx, asking.model.endpoint)
+	if err != nil {
+		return nil, err
+	}
+	planning, atOnce := asking.model, questionsAtOnce
+	// One model runs on this computer at a time.
+	if endpoint.Provider != provider.Builtin || planning.endpoint.Provider != provider.Builtin {
+		if planning, err = s.modelAt(ctx, endpoint); err != nil {
+			return nil, err
+		}
+	}
+	if asking.model.isLocal() {
+		atOnce = 1
+	}
+	mode := asking.Mode
+	if planning != asking.model {
+		mode = agent.Auto // the setting describes the other model
+	}
+	ctx, endTrace := asking.trace(ctx, "planner", planning)
+	report = planner.Investigate(ctx, planner.Goal{
+		Text: goal, Earlier: asking.Earlier, Today: asking.Today, Schema: asking.Runner.Schema, Notes: asking.Knowledge.Entries,
+		Gate: planning.agent.Gate(asking.Share, planning.contextSize(ctx)), Mode: mode, MaxSteps: s.config.Planner().MaxSteps, AtOnce: atOnce,
+		Announce: func(number int, question string) func(context.Context, []agent.Turn) *agent.Answer {
+			emit := func(what agent.Event) { send(Event{Run: fmt.Sprintf("%s/%d", run, number), Parent: run, What: what}) }
+			emit(agent.Asked{Question: question})
+			return func(ctx context.Context, earlier []agent.Turn) *agent.Answer {
+				answer, err := asking.instead(ctx, question, earlier, emit)
+				if err != nil {
+					answer = agent.Failure(err)
+				}
+				emit(agent.Ended{Answer: answer})
+				return answer
+			}
+		},
+	}, func(what agent.Event) { send(Event{Run: run, What: what}) })
+	report.Model = planning.endpoint.Model
+	endTrace(report.Answer)
+	if report.Status != agent.Failed {
+		conversation.add(Recap{agent.Turn{Question: goal, Rows: report.Text}, run, asking.policy})
+	}
+	return report, nil
+}
+
+// instead asks another question with the same means.
+func (a *asking) instead(ctx context.Context, question string, earlier []agent.Turn, emit func(agent.Event)) (answer *agent.Answer, err error) {
+	defer Recover(&err)
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	other := *a
+	other.Text, other.Earlier = question, earlier
+	return other.ask(ctx, emit), nil
+}

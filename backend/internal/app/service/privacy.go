@@ -1,0 +1,129 @@
+package service
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"sqlqueryagent/backend/internal/answer/knowledge"
+	"sqlqueryagent/backend/internal/answer/privacy"
+	"sqlqueryagent/backend/internal/app/audit"
+	"sqlqueryagent/backend/internal/base/problem"
+	"sqlqueryagent/backend/internal/catalog/profile"
+	"sqlqueryagent/backend/internal/source"
+	"sqlqueryagent/backend/internal/sql/query"
+)
+
+// view is a database as a model sees it: opened, and profiled, without the hidden columns.
+type view struct {
+	hidden   []source.ColumnName
+	source   source.Source
+	profiler *profile.Profiler
+}
+
+func policyFile(place knowledge.Place) string { return filepath.Join(place.Own, "privacy.json") }
+
+// Policy returns what a model may see now: the stored choices, which another program may have changed, and the flags.
+func (d *Database) Policy() (privacy.Policy, error) {
+	policy, err := privacy.Load(policyFile(d.place))
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.flagged.Share != "" {
+		policy.Share = d.flagged.Share
+	}
+	hidden := slices.Concat(policy.Hidden, d.flagged.Hidden)
+	slices.SortFunc(hidden, func(a, b source.ColumnName) int {
+		return strings.Compare(a.Table+"\x00"+a.Column, b.Table+"\x00"+b.Column)
+	})
+	policy.Hidden = append([]source.ColumnName{}, slices.Compact(hidden)...)
+	return policy, err
+}
+
+// SetPolicy stores a policy, and puts it into force over any flag.
+func (d *Database) SetPolicy(policy privacy.Policy) error {
+	if err := policy.Save(policyFile(d.place)); err != nil {
+		return err
+	}
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.flagged = privacy.Policy{}
+	return nil
+}
+
+// visible returns the policy in force and the view that enforces it. A view that is out of date is closed, which ends its queries.
+func (d *Database) visible(ctx context.Context) (privacy.Policy, *view, error) {
+	policy, err := d.Policy()
+	if err != nil {
+		return policy, nil, err
+	}
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.view != nil && slices.Equal(d.view.hidden, policy.Hidden) {
+		return policy, d.view, nil
+	}
+	src, name := d.source, d.Location
+	if len(policy.Hidden) > 0 {
+		if src, err = d.without(ctx, policy.Hidden); err != nil {
+			return policy, nil, err
+		}
+		name += fmt.Sprintf("%q", policy.Hidden)
+	}
+	d.closeView()
+	d.view = &view{policy.Hidden, src, profile.NewProfiler(src, filepath.Join(d.service.config.CacheDir(), "profiles"), name)}
+	return policy, d.view, nil
+}
+
+// sharedRunner tries statements on what a model may see, and records them in a log that is known to work.
+func (d *Database) sharedRunner(ctx context.Context, log audit.Log) (privacy.Policy, *query.Runner, error) {
+	policy, seen, err := d.visible(ctx)
+	if err != nil {
+		return policy, nil, err
+	}
+	runner, err := d.runner(ctx, seen.source, seen.profiler.Current(ctx))
+	if err != nil {
+		return policy, nil, err
+	}
+	runner.Record = log.Record
+	return policy, runner, log.Check()
+}
+
+func (d *Database) auditLog() audit.Log {
+	return audit.Log{Path: d.service.config.Extras().AuditLog, Database: d.Location}
+}
+
+// closeView needs d.mu held.
+func (d *Database) closeView() {
+	if d.view == nil {
+		return
+	}
+	if d.view.profiler.Close(); len(d.view.hidden) > 0 {
+		_ = d.view.source.Close() // it has only been read
+	}
+}
+
+// columnsNamed finds each table.column, or a bare name in every table. A name that matches nothing is an error, since it would hide nothing.
+func (d *Database) columnsNamed(ctx context.Context, names []string) (columns []source.ColumnName, err error) {
+	if len(names) == 0 {
+		return nil, nil
+	}
+	tables, err := d.Schema(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range names {
+		before := len(columns)
+		for _, table := range tables.Tables {
+			for _, column := range table.Columns {
+				if name = strings.TrimSpace(name); strings.EqualFold(name, column.Name) || strings.EqualFold(name, table.Name+"."+column.Name) {
+					columns = append(columns, source.ColumnName{Table: table.Name, Column: column.Name})
+				}
+			}
+		}
+		if len(columns) == before {
+			return nil, problem.New(problem.BadSetting, "--hide names %q, which is no column of this database. Write table.column; 'sql-agent schema' lists them.", name)
+		}
+	}
+	return columns, nil
+}

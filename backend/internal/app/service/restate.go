@@ -1,0 +1,53 @@
+package service
+
+import (
+	"context"
+	"iter"
+
+	"sqlqueryagent/backend/internal/answer/agent"
+	"sqlqueryagent/backend/internal/answer/privacy"
+	"sqlqueryagent/backend/internal/sql/reconcile"
+)
+
+// Restate is Ask for a question whose query is given. It calls no model.
+func (s *Service) Restate(ctx context.Context, run string, conversation *Conversation, question, sql string) iter.Seq[Event] {
+	return stream(func(send func(Event)) {
+		emit := func(what agent.Event) { send(Event{Run: run, What: what}) }
+		answer, policy := conversation.database.restate(ctx, question, sql, emit)
+		if answer.Status != agent.Failed {
+			conversation.add(Recap{answer.Turn(question), run, policy})
+		}
+		emit(agent.Ended{Answer: answer})
+	})
+}
+
+// Restate answers from a given query, outside any conversation. The caller closes the Answer.
+func (d *Database) Restate(ctx context.Context, question, sql string) *agent.Answer {
+	answer, _ := d.restate(ctx, question, sql, func(agent.Event) {})
+	return answer
+}
+
+// restate keeps to the hidden columns, since a model may be told of the result.
+func (d *Database) restate(ctx context.Context, question, sql string, emit func(agent.Event)) (*agent.Answer, privacy.Policy) {
+	policy, runner, err := d.sharedRunner(ctx, d.auditLog())
+	if err != nil {
+		return agent.Failure(err), policy
+	}
+	return agent.Restate(ctx, runner, question, sql, emit), policy
+}
+
+// compare returns nil unless the question asks to compare two tables of a SQLite database.
+func (d *Database) compare(ctx context.Context, question string, emit func(agent.Event)) (*agent.Answer, privacy.Policy) {
+	if !reconcile.MayAsk(question) || !d.Kind.TakesSpreadsheets() {
+		return nil, privacy.Policy{}
+	}
+	policy, runner, err := d.sharedRunner(ctx, d.auditLog())
+	if err != nil {
+		return agent.Failure(err), policy
+	}
+	request, asked := reconcile.Read(question, runner.Schema.Readable(), d.ImportedTables())
+	if runner.DryRun = d.service.config.Extras().DryRun; !asked {
+		return nil, policy
+	}
+	return agent.Compare(ctx, runner, question, request, emit), policy
+}

@@ -1,0 +1,49 @@
+// Package service is what every front door calls: the window, the browser, the terminal and the Go API.
+package service
+
+import (
+	"fmt"
+	"path/filepath"
+	"sync"
+
+	"sqlqueryagent/backend/internal/app/config"
+	"sqlqueryagent/backend/internal/app/tracing"
+	"sqlqueryagent/backend/internal/llm/localmodel"
+	"sqlqueryagent/backend/internal/llm/provider"
+)
+
+// Service answers questions with the configured models. It is safe for concurrent use.
+type Service struct {
+	// Builtin has the model that the app runs itself.
+	Builtin *localmodel.Manager
+
+	config *config.Config
+	tracer *tracing.Tracer
+
+	mu     sync.Mutex
+	models map[provider.Endpoint]*model
+}
+
+// New returns a service that follows cfg as it changes. The caller closes it.
+func New(cfg *config.Config) *Service {
+	return &Service{
+		Builtin: localmodel.NewManager(filepath.Join(cfg.CacheDir(), "models"), cfg.ModelHub()),
+		config:  cfg, tracer: tracing.New(cfg.Extras().Tracing), models: map[provider.Endpoint]*model{},
+	}
+}
+
+// Close stops the built-in model and sends the last traces. Its error says only that some were lost.
+func (s *Service) Close() error {
+	s.Builtin.Stop()
+	return s.tracer.Close()
+}
+
+// ScratchDir is for temporary files.
+func (s *Service) ScratchDir() string { return filepath.Join(s.config.CacheDir(), "scratch") }
+
+// Recover, deferred, turns a panic into an error, so that a bug ends one call and not the program.
+func Recover(err *error) {
+	if cause := recover(); cause != nil {
+		*err = fmt.Errorf("internal error: %v", cause)
+	}
+}

@@ -1,0 +1,175 @@
+package service
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"sqlqueryagent/backend/internal/base/problem"
+	"sqlqueryagent/backend/internal/base/sharedfile"
+	"sqlqueryagent/backend/internal/source"
+	"sqlqueryagent/backend/internal/source/imported"
+	"sqlqueryagent/backend/internal/source/sheet"
+)
+
+const (
+	readingVersion = 1
+	maxAddedFiles  = 200
+)
+
+// Reading is what is remembered of a file: how to read it, and the spreadsheets that the window joins to it.
+type Reading struct {
+	Version int           `json:"version"`
+	Choices sheet.Choices `json:"choices"`
+	Added   []string      `json:"added"`
+}
+
+func (s *Service) readingFile(path string) string {
+	return filepath.Join(s.ownFolder(path), "reading.json")
+}
+
+// Reading fails if the record cannot be used, since the file might then be misread.
+func (s *Service) Reading(path string) (reading Reading, err error) {
+	content, err := os.ReadFile(s.readingFile(path))
+	if errors.Is(err, fs.ErrNotExist) {
+		return reading, nil
+	}
+	if err != nil || json.Unmarshal(content, &reading) != nil || reading.Version != readingVersion {
+		return Reading{}, problem.New(problem.BadSetting, "Your corrections for “%s” cannot be read. Delete %s, and make them again.", filepath.Base(path), s.readingFile(path))
+	}
+	return reading, nil
+}
+
+// Remember changes a file's Reading.
+func (s *Service) Remember(path string, change func(*Reading)) error {
+	reading, err := s.Reading(path)
+	if err != nil {
+		return err
+	}
+	change(&reading)
+	reading.Version = readingVersion
+	content, _ := json.MarshalIndent(reading, "", "  ") // it holds nothing that cannot be
+	if err := sharedfile.Replace(s.readingFile(path), append(content, '\n')); err != nil {
+		return problem.New(problem.BadSetting, "How to read “%s” could not be saved (%v). Check that the disk has room, and that the app may write there.", filepath.Base(path), err)
+	}
+	return nil
+}
+
+// Spreadsheets gives each path the choices that are remembered for it, and over them those of the flags.
+func (s *Service) Spreadsheets(paths []string) (files []imported.File, err error) {
+	if len(paths) > maxAddedFiles {
+		return nil, problem.New(problem.BadInput, "At most %d spreadsheets can be open together. Open fewer.", maxAddedFiles)
+	}
+	flags := s.config.Extras().Reading
+	for _, path := range paths {
+		if path, err = filepath.Abs(path); err != nil {
+			return nil, err
+		}
+		if _, err := os.Stat(path); err != nil {
+			return nil, sheet.Explain(path, err)
+		}
+		if KindOf(path) != Spreadsheet {
+			return nil, problem.New(problem.BadFile, "“%s” is not a CSV, TSV or XLSX file, so it cannot be joined to another. Open it by itself.", filepath.Base(path))
+		}
+		reading, err := s.Reading(path)
+		if err != nil {
+			return nil, err
+		}
+		own := reading.Choices
+		own.Encoding, own.Separator = cmp.Or(flags.Encoding, own.Encoding), cmp.Or(flags.Separator, own.Separator)
+		own.DateOrder, own.Decimal = cmp.Or(flags.DateOrder, own.DateOrder), cmp.Or(flags.Decimal, own.Decimal)
+		if !slices.ContainsFunc(files, func(file imported.File) bool { return isSameFile(file.Path, path) }) {
+			files = append(files, imported.File{Path: path, Choices: own})
+		}
+	}
+	return files, nil
+}
+
+func (s *Service) imports() imported.Cache {
+	return imported.Cache{Dir: filepath.Join(s.config.CacheDir(), "spreadsheets")}
+}
+
+// Preview settles how files would be read, if they were joined to the SQLite database at a path that may be empty.
+func (s *Service) Preview(ctx context.Context, database string, files []imported.File, progress imported.Progress) ([]imported.Planned, error) {
+	taken, err := imported.TableNames(ctx, database, s.ScratchDir())
+	if err != nil {
+		return nil, err
+	}
+	return s.imports().Plan(ctx, files, taken, progress)
+}
+
+func (d *Database) openSpreadsheets(ctx context.Context, opening Opening) error {
+	s, database, paths := d.service, d.Location, opening.Added
+	if d.Kind == Spreadsheet {
+		database, paths = "", append([]string{d.Location}, paths...)
+	}
+	files, err := s.Spreadsheets(paths)
+	if err != nil {
+		return err
+	}
+	if d.sheets, err = s.imports().Open(ctx, database, files, s.ScratchDir(), opening.Progress); err != nil {
+		return err
+	}
+	d.source = d.sheets.Source()
+	d.without = func(_ context.Context, hidden []source.ColumnName) (source.Source, error) {
+		return d.sheets.Source(hidden...), nil
+	}
+	return nil
+}
+
+// Refresh reads again the spreadsheets that have changed. Each question does so too, but tells of no progress.
+func (d *Database) Refresh(ctx context.Context, progress imported.Progress) error {
+	if d.sheets == nil {
+		return nil
+	}
+	return d.sheets.Refresh(ctx, progress)
+}
+
+// Plan is how the spreadsheets were last read, or nil.
+func (d *Database) Plan() []imported.Planned {
+	if d.sheets == nil {
+		return nil
+	}
+	return d.sheets.Plan()
+}
+
+// Version changes when the data may have.
+func (d *Database) Version() string { return d.source.Version() }
+
+// Files lists the user's files that the database reads.
+func (d *Database) Files() []string {
+	paths := []string{d.Location}
+	for _, file := range d.Plan() {
+		paths = append(paths, file.Path)
+	}
+	return slices.Compact(paths)
+}
+
+// ImportNotes say what was left out of each spreadsheet, or taken for granted.
+func (d *Database) ImportNotes() []string {
+	notes := []string{}
+	for _, file := range d.Plan() {
+		for _, table := range file.Wanted() {
+			for _, note := range table.Notes {
+				notes = append(notes, table.Name+": "+note)
+			}
+		}
+	}
+	return notes
+}
+
+// ImportedTables names those that come from spreadsheets.
+func (d *Database) ImportedTables() []string {
+	names := []string{}
+	for _, file := range d.Plan() {
+		for _, table := range file.Wanted() {
+			names = append(names, table.Name)
+		}
+	}
+	return names
+}

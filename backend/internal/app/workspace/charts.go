@@ -1,0 +1,168 @@
+package workspace
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"sqlqueryagent/backend/internal/answer/agent"
+	"sqlqueryagent/backend/internal/app/service"
+	"sqlqueryagent/backend/internal/base/problem"
+	"sqlqueryagent/backend/internal/result"
+	"sqlqueryagent/backend/internal/result/chart"
+	"sqlqueryagent/backend/internal/source"
+	"sqlqueryagent/backend/internal/sql/lineage"
+	"sqlqueryagent/backend/internal/sql/query"
+	"sqlqueryagent/backend/internal/sql/reconcile"
+)
+
+func (d *database) chartData(rows *result.Result) (data chart.Data, err error) {
+	defer service.Recover(&err)
+	page, err := rows.Page(0, chart.MaxRows)
+	tree := d.parse(rows.SQL)
+	data = chart.Data{Columns: chart.Describe(rows.Columns, page.Rows), Page: page, Partial: lineage.LeavesGroupsOut(tree), Today: time.Now()}
+	data.Unsorted = tree != nil && len(tree.Root.OrderBy) == 0 && len(tree.Selects) == 1
+	adding, totals := lineage.Adding(tree, len(rows.Columns)), lineage.Totals(tree, len(rows.Columns))
+	for i := range data.Columns {
+		data.Columns[i].Adds, data.Columns[i].Total = adding[i], totals[i]
+	}
+	data.Numbers = func(column int) (all []float64) {
+		if !page.Complete {
+			return nil
+		}
+		if source.Feed(rows.Feed).Each(context.Background(), func([]string) error { return nil }, func(row []source.Value) error {
+			if f, isNumber := row[column].Float(); isNumber {
+				all = append(all, f)
+			}
+			return nil
+		}) != nil {
+			return nil
+		}
+		return all
+	}
+	return data, err
+}
+
+func resultView(id string, data chart.Data) *Result {
+	data.Page.Rows = data.Page.Rows[:min(len(data.Page.Rows), previewRows)]
+	return &Result{ID: id, Columns: data.Columns, Preview: pageView(data.Page), Kinds: []chart.Kind{}}
+}
+
+// present returns a result and its chart, which is of the given kind if that suits. Both are nil if the rows are gone, or were never read.
+func (d *database) present(outcome *query.Outcome, kind chart.Kind) (*Result, *Chart) {
+	data, err := d.chartData(outcome.Result)
+	if err != nil || outcome.DryRun {
+		return nil, nil
+	}
+	if kind == "" && reconcile.IsQuery(outcome.Result.SQL) {
+		kind = chart.None
+	}
+	view, drawn := resultView(outcome.Result.ID, data), data.Draw(kind)
+	if view.Kinds = data.Kinds(); drawn == nil && kind != chart.None {
+		drawn = data.Choose()
+	}
+	return view, chartView(drawn)
+}
+
+// Redraw gives a result another kind of chart, and remembers that.
+func (w *Workspace) Redraw(ref Ref, kind chart.Kind) (*Chart, error) {
+	d, rows, err := w.result(ref)
+	if err != nil {
+		return nil, err
+	}
+	data, err := d.chartData(rows)
+	if err != nil {
+		return nil, err
+	}
+	drawn := chartView(data.Draw(kind))
+	if drawn == nil && kind != chart.None {
+		return nil, problem.New(problem.BadInput, "%s", unsuited(kind))
+	}
+	if owner, err := w.history.Owner(ref.Result); err == nil {
+		w.amend(owner, func(turn *Turn) {
+			if turn.Answer != nil {
+				turn.Answer.Chart = drawn
+			}
+		})
+	}
+	return drawn, nil
+}
+
+func unsuited(kind chart.Kind) string {
+	needs, known := map[chart.Kind]string{
+		chart.Figure:    "a single row",
+		chart.Stacked:   "several groups of amounts that add up",
+		chart.Line:      "figures over time",
+		chart.Area:      "figures over time, and amounts that add up",
+		chart.Pie:       "one set of positive amounts that add up to a whole",
+		chart.Scatter:   "two figures in each row",
+		chart.Histogram: "many different figures",
+	}[kind]
+	if !known {
+		needs = "a figure for each of a few names or periods"
+	}
+	return fmt.Sprintf("That kind of chart needs %s, so it does not suit this result.", needs)
+}
+
+// readWish takes words about a chart out of the question. It returns a query too if the last answer's will do, as it is or added up.
+func (a *asking) readWish() (question, sql string) {
+	wish := chart.ReadWish(a.Question)
+	if a.kind = wish.Kind; !wish.Redraws {
+		return wish.Rest, ""
+	}
+	d := a.run.database
+	turns, _ := a.turns(d.place(a.Conversation))
+	turns = slices.DeleteFunc(turns, func(t Turn) bool { return t.Recap == nil })
+	if len(turns) == 0 || turns[len(turns)-1].Answer.Result == nil {
+		return a.Question, ""
+	}
+	last := turns[len(turns)-1]
+	question, sql = last.Recap.Question, last.Answer.SQL
+	if wish.Grain != "" {
+		question = strings.TrimSpace(question + " By " + string(wish.Grain) + ".")
+		if sql = a.byGrain(last.Answer.Result.ID, wish.Grain); sql == "" {
+			return wish.Rest, ""
+		}
+	}
+	a.doubts = doubtsOn(last)
+	return question, sql
+}
+
+// doubtsOn are the warnings on a turn that running its query again would not bring back.
+func doubtsOn(turn Turn) []query.Warning {
+	doubts := slices.DeleteFunc(slices.Clone(turn.Answer.Warnings), func(w query.Warning) bool { return w.Kind != agent.LowConfidence })
+	if turn.Check != nil && turn.Check.Agreement == agent.Differs {
+		doubts = append(doubts, query.Warning{Kind: agent.LowConfidence, Message: turn.Check.Message})
+	}
+	return doubts
+}
+
+// byGrain is the query for a result by a period, or empty if that takes more than adding up.
+func (a *asking) byGrain(resultID string, grain chart.Grain) string {
+	d, rows, err := a.result(Ref{a.Database, resultID})
+	if err != nil {
+		return ""
+	}
+	data, _ := d.chartData(rows)
+	when, has := data.Dated()
+	if has == grain {
+		return rows.SQL
+	}
+	var names []string
+	var adding []bool
+	for i, column := range data.Columns {
+		if column.Role == chart.Measure && !column.Adds || column.Total && !column.Adds {
+			return ""
+		}
+		if column.Name = chart.Heading(column.Name); i == when {
+			column.Name = string(grain)
+		}
+		names, adding = append(names, d.tables().Dialect.QuoteName(column.Name)), append(adding, column.Adds)
+	}
+	if has.Length() < grain.Length() || data.Partial || !slices.Contains(adding, true) {
+		return ""
+	}
+	return lineage.Rollup(d.tables().Dialect, rows.SQL, names, adding, when, grain.Length())
+}

@@ -1,0 +1,143 @@
+package workspace
+
+import (
+	"context"
+	"errors"
+
+	"sqlqueryagent/backend/internal/answer/agent"
+	"sqlqueryagent/backend/internal/answer/knowledge"
+	"sqlqueryagent/backend/internal/answer/privacy"
+	"sqlqueryagent/backend/internal/app/service"
+)
+
+// Notes is what is known of a database.
+type Notes struct {
+	// File is empty, and Notice says why, when notes are turned off.
+	File    string            `json:"file"`
+	Notice  string            `json:"notice"`
+	Entries []knowledge.Entry `json:"entries"`
+	Cards   []Card            `json:"cards"`
+	// CardFolder is where a new card can be put.
+	CardFolder string `json:"card_folder"`
+}
+
+// Card is a skill card.
+type Card struct {
+	Name  string `json:"name"`
+	About string `json:"about"`
+	Text  string `json:"text"`
+}
+
+// Notes reads a database's notes and skill cards.
+func (w *Workspace) Notes(id string) (*Notes, error) {
+	return w.changeNotes(id, func(knowledge.Memory) error { return nil })
+}
+
+// SaveNote adds an entry that has no id, and else rewords and confirms it.
+func (w *Workspace) SaveNote(id string, entry knowledge.Entry) (*Notes, error) {
+	return w.changeNotes(id, func(memory knowledge.Memory) error {
+		if entry.Unconfirmed = false; entry.ID != "" {
+			return memory.Replace(entry)
+		}
+		_, err := memory.Add(entry)
+		return err
+	})
+}
+
+// DeleteNote removes an entry.
+func (w *Workspace) DeleteNote(id, entry string) (*Notes, error) {
+	return w.changeNotes(id, func(memory knowledge.Memory) error { return memory.Delete(entry) })
+}
+
+func (w *Workspace) changeNotes(id string, change func(knowledge.Memory) error) (*Notes, error) {
+	d, err := w.database(id)
+	if err != nil {
+		return nil, err
+	}
+	notes := &Notes{Entries: []knowledge.Entry{}, Cards: []Card{}, CardFolder: knowledge.SkillFolder(d.record.Path)}
+	cards, err := d.Cards()
+	if err != nil {
+		notes.Notice = err.Error()
+	}
+	for _, card := range cards {
+		notes.Cards = append(notes.Cards, Card{card.Name, card.About(), card.String()})
+	}
+	memory, err := d.Memory()
+	if errors.Is(err, service.ErrMemoryOff) {
+		notes.Notice = err.Error()
+		return notes, nil
+	}
+	if err := change(memory); err != nil {
+		return nil, err
+	}
+	notes.File = memory.Path
+	notes.Entries, err = memory.Entries()
+	return notes, err
+}
+
+// Learn lets the model add a note on the answer of a run, once. A new question stops it.
+func (w *Workspace) Learn(request Request, answered string) (service.Learnt, error) {
+	return await(w, request.Job, func(ctx context.Context, r *run) (service.Learnt, error) {
+		w.mu.Lock()
+		answer := r.database.teaching[answered]
+		delete(r.database.teaching, answered)
+		r.optional = true
+		w.mu.Unlock()
+		if answer == nil {
+			return service.Learnt{Steps: []agent.Step{}}, nil
+		}
+		learnt, err := w.service.Learn(ctx, w.conversation(r.database, request.Conversation), answered, answer)
+		if len(learnt.Steps) > 0 {
+			w.amend(answered, func(turn *Turn) { turn.LaterSteps = append(turn.LaterSteps, learnt.Steps...) })
+		}
+		return learnt, err
+	})
+}
+
+// MarkRight keeps an answer as an example.
+func (w *Workspace) MarkRight(request Request, given service.Given) error {
+	d, err := w.database(request.Database)
+	if err == nil {
+		err = w.conversation(d, request.Conversation).MarkRight(given)
+	}
+	if err == nil {
+		w.amend(given.Run, func(turn *Turn) { turn.Verdict = "right" })
+	}
+	return err
+}
+
+// MarkWrong remembers what was wrong with an answer, and returns the question to ask in its place.
+func (w *Workspace) MarkWrong(request Request, given service.Given, fault string) (string, error) {
+	d, err := w.database(request.Database)
+	if err != nil {
+		return "", err
+	}
+	question, err := w.conversation(d, request.Conversation).MarkWrong(given, fault)
+	if err == nil {
+		w.amend(given.Run, func(turn *Turn) { turn.Verdict, turn.Recap = "wrong", nil })
+	}
+	return question, err
+}
+
+// Privacy returns what a model may see of a database.
+func (w *Workspace) Privacy(id string) (privacy.Policy, error) {
+	d, err := w.database(id)
+	if err != nil {
+		return privacy.Policy{}, err
+	}
+	return d.Policy()
+}
+
+// SetPrivacy changes that, and stops the database's runs, which began under the old policy.
+func (w *Workspace) SetPrivacy(id string, policy privacy.Policy) (privacy.Policy, error) {
+	d, err := w.database(id)
+	if err == nil {
+		err = d.SetPolicy(policy)
+	}
+	if err != nil {
+		return privacy.Policy{}, err
+	}
+	w.stopAll(func(r *run) bool { return r.database == d })
+	d.Study(d.ctx)
+	return d.Policy()
+}

@@ -1,0 +1,137 @@
+package workspace
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"sqlqueryagent/backend/internal/answer/agent"
+	"sqlqueryagent/backend/internal/app/sample"
+	"sqlqueryagent/backend/internal/app/service"
+	"sqlqueryagent/backend/internal/base/problem"
+	"sqlqueryagent/backend/internal/base/words"
+	"sqlqueryagent/backend/internal/catalog/schema"
+	"sqlqueryagent/backend/internal/result"
+	"sqlqueryagent/backend/internal/source/server"
+	"sqlqueryagent/backend/internal/sql/reconcile"
+)
+
+const maxMainTables = 5
+
+const samplePrefix, sampleEnding = "sample-", ".db"
+
+func (w *Workspace) samplePath(name string) string {
+	return filepath.Join(w.config.CacheDir(), samplePrefix+name+sampleEnding)
+}
+
+func (w *Workspace) sampleAt(path string) (sample.Kind, bool) {
+	kind, err := sample.Find(strings.TrimSuffix(strings.TrimPrefix(filepath.Base(path), samplePrefix), sampleEnding))
+	return kind, err == nil && path == w.samplePath(kind.Name)
+}
+
+// OpenDatabase opens a file or a server, as a run that Stop can end, and lists its tables.
+func (w *Workspace) OpenDatabase(ctx context.Context, run, location string) (view *Database, err error) {
+	err = w.Stoppable(ctx, run, func(ctx context.Context) error {
+		if location, err = w.service.Locate(location); err != nil {
+			return err
+		}
+		if kind, is := w.sampleAt(location); is {
+			view, err = w.OpenSample(ctx, kind.Name)
+		} else if address, _, notURL := server.Parse(location); notURL == nil {
+			view, err = w.open(ctx, run, location, address.Title())
+		} else {
+			view, err = w.open(ctx, run, location, filepath.Base(location))
+		}
+		return err
+	})
+	return view, err
+}
+
+func (w *Workspace) open(ctx context.Context, run, location, name string) (*Database, error) {
+	added, gone, err := w.addedTo(location)
+	if err != nil {
+		return nil, err
+	}
+	opened, err := w.service.Open(ctx, service.Opening{
+		Location: location, Added: added, NotesBeside: location == w.screen.NamedInTerminal, Progress: w.progress(run),
+	})
+	if err != nil {
+		return nil, err
+	}
+	d := &database{
+		Database: opened, results: result.NewStore(keptBytes),
+		conversations: map[string]*service.Conversation{}, teaching: map[string]*agent.Answer{},
+	}
+	if others := len(opened.Files()) - 1; others > 0 {
+		name += " + " + words.Count(others, "file")
+	}
+	_, isSample := w.sampleAt(location)
+	view, err := d.describe(ctx, Database{ID: rand.Text(), Name: name, Path: location, Sample: isSample, Kind: opened.Kind, Caution: opened.Caution})
+	if err != nil {
+		return nil, errors.Join(err, opened.Close())
+	}
+	if view.Offer, err = w.recognise(d, location, name); err != nil {
+		view.Notice = problem.From(err).Message
+	} else if len(gone) > 0 {
+		view.Notice = "These added files could not be found, and are left out: " + words.List(gone, "and") + ". Drop them here again."
+	}
+	opened.Study(ctx)
+	d.ctx, d.cancel = context.WithCancel(context.WithoutCancel(ctx))
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.databases[view.ID] = d
+	return view, nil
+}
+
+// shown is a database as the screen last heard of it.
+type shown struct {
+	view    Database
+	tables  schema.Schema
+	version string
+}
+
+// describe fills in a view from the tables as they are now.
+func (d *database) describe(ctx context.Context, view Database) (*Database, error) {
+	version := d.Version()
+	tables, err := d.Schema(ctx)
+	if err != nil {
+		return nil, err
+	}
+	view.Tables, view.Suggestions, view.Main = tables.Tables, append([]string{}, tables.Suggest()...), []string{}
+	for _, table := range tables.Main() {
+		view.Main = append(view.Main, table.Name)
+	}
+	view.Main, view.ImportNotes, view.Sheets = view.Main[:min(len(view.Main), maxMainTables)], d.ImportNotes(), d.ImportedTables()
+	if comparable := reconcile.Suggest(tables.Readable(), view.Sheets); comparable != "" {
+		view.Suggestions = append([]string{comparable}, view.Suggestions[:min(len(view.Suggestions), 5)]...)
+	}
+	d.shown.Store(&shown{view, tables, version})
+	return &view, nil
+}
+
+// OpenSample opens a sample, written anew each day so that its dates run up to today.
+func (w *Workspace) OpenSample(ctx context.Context, name string) (*Database, error) {
+	kind, err := sample.Find(name)
+	if err != nil {
+		return nil, err
+	}
+	w.sampling.Lock()
+	defer w.sampling.Unlock()
+	path, now := w.samplePath(kind.Name), time.Now()
+	if info, err := os.Stat(path); err != nil || info.ModTime().Format(time.DateOnly) != now.Format(time.DateOnly) {
+		// Where the old one is in use and cannot be replaced, it will do.
+		if writeErr := kind.Write(ctx, path, now, true); writeErr != nil && err != nil {
+			return nil, writeErr
+		}
+	}
+	view, err := w.open(ctx, "", path, "Sample "+kind.Title)
+	if err != nil {
+		return nil, err
+	}
+	view.Suggestions = kind.Questions
+	return view, nil
+}

@@ -1,0 +1,172 @@
+package workspace
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"sqlqueryagent/backend/internal/answer/privacy"
+	"sqlqueryagent/backend/internal/app/history"
+	"sqlqueryagent/backend/internal/app/service"
+	"sqlqueryagent/backend/internal/source/server"
+)
+
+const maxRecent = 8
+
+// Recent is what the app remembers from its earlier runs.
+type Recent struct {
+	Files  []RecentFile `json:"files"`
+	Notice string       `json:"notice"`
+}
+
+// RecentFile is a database that has been opened.
+type RecentFile struct {
+	Path    string `json:"path"`
+	Name    string `json:"name"`
+	WasOpen bool   `json:"was_open"`
+	Missing bool   `json:"missing"`
+}
+
+// Recent lists the files that were opened last, the latest first, and all that were left open.
+func (w *Workspace) Recent() (Recent, error) {
+	known, err := w.history.Databases()
+	recent := Recent{Files: []RecentFile{}, Notice: w.history.Notice}
+	for _, record := range known {
+		if record.OpenedAt > 0 && (record.IsOpen || len(recent.Files) < maxRecent) {
+			recent.Files = append(recent.Files, RecentFile{record.Path, record.Name, record.IsOpen, w.isMissing(record)})
+		}
+	}
+	return recent, err
+}
+
+// Unlist takes a file or a server off that list. A server's password is forgotten.
+func (w *Workspace) Unlist(ctx context.Context, path string) (Recent, error) {
+	if server.IsURL(path) {
+		w.config.ForgetPassword(ctx, path)
+	}
+	if err := w.history.Unlist(path); err != nil {
+		return Recent{}, err
+	}
+	return w.Recent()
+}
+
+func (w *Workspace) isMissing(record history.Database) bool {
+	_, err := os.Stat(record.Path)
+	_, isSample := w.sampleAt(record.Path)
+	return errors.Is(err, fs.ErrNotExist) && !isSample && !server.IsURL(record.Path)
+}
+
+// Offer counts what an earlier file with the same tables has that a new one could take over.
+type Offer struct {
+	Name   string `json:"name"`
+	Notes  int    `json:"notes"`
+	Hidden int    `json:"hidden"`
+	// Private is set if it shares less than everything with a model.
+	Private bool `json:"private"`
+	Tiles   int  `json:"tiles"`
+	// Conversations are offered only if the earlier file has gone.
+	Conversations int `json:"conversations"`
+}
+
+// shapeOf is the same for files whose tables and columns have the same names, in any order and letter case.
+// Spreadsheets that were added do not count, nor do the names of those that stand alone, which often hold a month.
+func shapeOf(d *database) string {
+	var names []string
+	for _, table := range d.tables().Tables {
+		if d.Kind == service.Spreadsheet {
+			table.Name = ""
+		} else if slices.Contains(d.ImportedTables(), table.Name) {
+			continue
+		}
+		for _, column := range table.Columns {
+			if !table.View {
+				names = append(names, strings.ToLower(table.Name+"\x00"+column.Name))
+			}
+		}
+	}
+	slices.Sort(names)
+	return fmt.Sprintf("%.16x", sha256.Sum256([]byte(strings.Join(names, "\x00"))))
+}
+
+// recognise gives a database its record. A new path is taken for a file that has gone from its old one if it has
+// the same tables, and either the same name or the same size and time. With only the same tables, it gets an offer.
+func (w *Workspace) recognise(d *database, path, name string) (*Offer, error) {
+	d.record = history.Database{Path: path, Name: name, Folder: d.Folder(), Shape: shapeOf(d)}
+	if info, err := os.Stat(path); err == nil {
+		d.record.Stamp = fmt.Sprint(info.Size(), " ", info.ModTime().Unix())
+	}
+	known, err := w.history.Databases()
+	if err != nil {
+		return nil, err
+	}
+	isNew := !slices.ContainsFunc(known, func(other history.Database) bool { return other.Path == path })
+	alike := slices.DeleteFunc(known, func(other history.Database) bool { return other.Shape != d.record.Shape || other.Path == path })
+	moved := slices.IndexFunc(alike, func(other history.Database) bool {
+		return d.Kind != service.Server && (other.Stamp == d.record.Stamp || filepath.Base(other.Path) == filepath.Base(path)) && w.isMissing(other)
+	})
+	if isNew && moved >= 0 {
+		d.record.ID = alike[moved].ID
+		return nil, errors.Join(inherit(d, alike[moved]), w.history.Opened(&d.record))
+	}
+	if offering := slices.IndexFunc(alike, func(other history.Database) bool { return isNew && w.offerOf(other) != nil }); offering >= 0 {
+		d.record.Offer = alike[offering].ID
+	}
+	err = w.history.Opened(&d.record)
+	if offering := slices.IndexFunc(alike, func(other history.Database) bool { return other.ID == d.record.Offer }); offering >= 0 {
+		return w.offerOf(alike[offering]), err
+	}
+	return nil, err
+}
+
+func inherit(d *database, from history.Database) error {
+	legacy, err := service.LegacyOf(from.Path, from.Folder)
+	if err != nil || from.Folder == d.Folder() {
+		return err
+	}
+	return d.Inherit(legacy)
+}
+
+// offerOf returns nil if there is nothing to offer. What cannot be read is not offered.
+func (w *Workspace) offerOf(earlier history.Database) *Offer {
+	legacy, _ := service.LegacyOf(earlier.Path, earlier.Folder)
+	tiles, _ := w.history.Entries(history.Place{Database: earlier.ID})
+	offer := Offer{Notes: len(legacy.Entries), Hidden: len(legacy.Policy.Hidden), Private: cmp.Or(legacy.Policy.Share, privacy.Results) != privacy.Results, Tiles: len(tiles)}
+	if w.isMissing(earlier) {
+		conversations, _ := w.history.Conversations(earlier.ID, "")
+		offer.Conversations = len(conversations)
+	}
+	if offer == (Offer{}) {
+		return nil
+	}
+	offer.Name = earlier.Name
+	return &offer
+}
+
+// AnswerOffer takes over what a database was offered, or declines it for good.
+func (w *Workspace) AnswerOffer(id string, accept bool) error {
+	d, err := w.database(id)
+	if err != nil {
+		return err
+	}
+	known, err := w.history.Databases()
+	at := slices.IndexFunc(known, func(other history.Database) bool { return other.ID == d.record.Offer })
+	if err != nil || !accept || at < 0 {
+		return cmp.Or(err, w.history.SettleOffer(d.record.ID, 0))
+	}
+	earlier := known[at]
+	if err := cmp.Or(inherit(d, earlier), w.copyBoard(earlier.ID, d.record.ID)); err != nil {
+		return err
+	}
+	w.stopAll(func(r *run) bool { return r.database == d }) // they began under the old privacy choices
+	if !w.isMissing(earlier) {
+		earlier.ID = 0
+	}
+	return w.history.SettleOffer(d.record.ID, earlier.ID)
+}

@@ -1,0 +1,173 @@
+package workspace
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"sqlqueryagent/backend/internal/app/service"
+	"sqlqueryagent/backend/internal/base/problem"
+	"sqlqueryagent/backend/internal/source/imported"
+	"sqlqueryagent/backend/internal/source/sheet"
+)
+
+// Import is some spreadsheets, and the SQLite database that they are joined to. With none, they go by the first of them.
+type Import struct {
+	Database string          `json:"database"`
+	Files    []imported.File `json:"files"`
+}
+
+// FilePreview is what was understood of a spreadsheet.
+type FilePreview struct {
+	Path string `json:"path"`
+	Name string `json:"name"`
+	// Separator is empty for a workbook.
+	Separator string         `json:"separator"`
+	Tables    []TablePreview `json:"tables"`
+}
+
+// TablePreview is what was understood of one sheet.
+type TablePreview struct {
+	Name      string           `json:"name"`
+	Sheet     string           `json:"sheet"`
+	Rows      int              `json:"rows"`
+	Heading   int              `json:"heading"`
+	Top       []sheet.Line     `json:"top"`
+	Columns   []ColumnPreview  `json:"columns"`
+	Sample    [][]Cell         `json:"sample"`
+	Notes     []string         `json:"notes"`
+	Questions []sheet.Question `json:"questions"`
+}
+
+// ColumnPreview is a sheet.Column.
+type ColumnPreview struct {
+	Name    string        `json:"name"`
+	Reading sheet.Reading `json:"reading"`
+	Comment string        `json:"comment"`
+	Aside   bool          `json:"aside"`
+}
+
+// progress sends a run's progress events, a few in a second.
+func (w *Workspace) progress(run string) imported.Progress {
+	var sent time.Time
+	return func(name string, share float64) {
+		if time.Since(sent) > 100*time.Millisecond {
+			sent = time.Now()
+			w.screen.Send(RunEvent{Run: run, Type: "reading", Text: name, Percent: int(100 * share)})
+		}
+	}
+}
+
+// Spreadsheets picks those among some files.
+func (w *Workspace) Spreadsheets(paths []string) []string {
+	return slices.DeleteFunc(append([]string{}, paths...), func(path string) bool { return service.KindOf(path) != service.Spreadsheet })
+}
+
+// ImportOf gives what is remembered for a database or spreadsheet, with further spreadsheets added.
+func (w *Workspace) ImportOf(path string, further []string) (wanted Import, err error) {
+	if path, err = filepath.Abs(path); err != nil {
+		return wanted, err
+	}
+	added, _, err := w.addedTo(path)
+	if err != nil {
+		return wanted, err
+	}
+	if wanted.Database = path; service.KindOf(path) == service.Spreadsheet {
+		wanted.Database, added = "", append([]string{path}, added...)
+	}
+	files, err := w.service.Spreadsheets(append(added, further...))
+	wanted.Files = append([]imported.File{}, files...)
+	return wanted, err
+}
+
+// addedTo lists the spreadsheets that are joined to a file, and apart from them the names of those that have gone.
+func (w *Workspace) addedTo(path string) (added, gone []string, err error) {
+	reading, err := w.service.Reading(path)
+	if path == w.screen.NamedInTerminal {
+		reading.Added = append(reading.Added, w.config.Extras().Added...)
+	}
+	for _, file := range reading.Added {
+		if _, err := os.Stat(file); err == nil {
+			added = append(added, file)
+		} else {
+			gone = append(gone, "“"+filepath.Base(file)+"”")
+		}
+	}
+	return added, gone, err
+}
+
+// Preview reads some spreadsheets through, and stores nothing but in the cache.
+func (w *Workspace) Preview(ctx context.Context, run string, wanted Import) (previews []FilePreview, err error) {
+	previews = []FilePreview{}
+	err = w.Stoppable(ctx, run, func(ctx context.Context) error {
+		plan, err := w.service.Preview(ctx, wanted.Database, wanted.Files, w.progress(run))
+		for _, file := range plan {
+			preview := FilePreview{Path: file.Path, Name: filepath.Base(file.Path), Separator: file.Separator}
+			for _, table := range file.Tables {
+				preview.Tables = append(preview.Tables, tablePreview(table))
+			}
+			previews = append(previews, preview)
+		}
+		return err
+	})
+	return previews, err
+}
+
+func tablePreview(table *sheet.Table) TablePreview {
+	preview := TablePreview{
+		Name: table.Name, Sheet: table.Sheet.Name, Rows: table.Rows, Heading: table.Heading, Top: table.Top, Columns: []ColumnPreview{},
+		Sample: [][]Cell{}, Notes: append([]string{}, table.Notes...), Questions: append([]sheet.Question{}, table.Questions...),
+	}
+	for _, column := range table.Columns {
+		preview.Columns = append(preview.Columns, ColumnPreview{column.Name, column.Reading, column.Comment, column.Aside})
+	}
+	for _, row := range table.FirstRows() {
+		preview.Sample = append(preview.Sample, cells(row))
+	}
+	return preview
+}
+
+// OpenImport remembers the spreadsheets and their corrections, and opens the whole anew.
+func (w *Workspace) OpenImport(ctx context.Context, run string, wanted Import) (*Database, error) {
+	var added []string
+	for _, file := range wanted.Files {
+		if err := w.service.Remember(file.Path, func(reading *service.Reading) { reading.Choices = file.Choices }); err != nil {
+			return nil, err
+		}
+		added = append(added, file.Path)
+	}
+	path := wanted.Database
+	if path == "" && len(added) == 0 {
+		return nil, problem.New(problem.BadInput, "There is no file to open. Choose one.")
+	} else if path == "" {
+		path, added = added[0], added[1:]
+	}
+	var before []string
+	if err := w.service.Remember(path, func(reading *service.Reading) { before, reading.Added = reading.Added, added }); err != nil {
+		return nil, err
+	}
+	view, err := w.OpenDatabase(ctx, run, path)
+	if err != nil { // else a file that was cancelled would be read at the next start
+		_ = w.service.Remember(path, func(reading *service.Reading) { reading.Added = before })
+	}
+	return view, err
+}
+
+// Reread reads again the spreadsheets that have changed. It returns nil if none has.
+func (w *Workspace) Reread(job Job) (*Database, error) {
+	return await(w, job, func(ctx context.Context, r *run) (*Database, error) {
+		d := r.database
+		shown := d.shown.Load()
+		if d.Plan() == nil || d.Version() == shown.version {
+			return nil, nil
+		}
+		if err := d.Refresh(ctx, w.progress(job.Run)); err != nil {
+			return nil, err
+		}
+		view := shown.view
+		view.Offer, view.Notice = nil, ""
+		return d.describe(ctx, view)
+	})
+}

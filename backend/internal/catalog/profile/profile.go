@@ -1,0 +1,147 @@
+// Package profile learns what a database holds: its values, their ranges and forms,
+// and the joins that nobody declared.
+package profile
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+	"unicode/utf8"
+
+	"sqlqueryagent/backend/internal/catalog/dates"
+	"sqlqueryagent/backend/internal/source"
+)
+
+const (
+	maxValueLength  = 80
+	maxColumnValues = 20_000
+	maxCategories   = 20
+)
+
+// Profile is what was learnt of one version of a database. It does not change once
+// handed out, and a nil Profile knows nothing.
+type Profile struct {
+	Format  int               `json:"format"`
+	Version string            `json:"version"`
+	Tables  map[string]*Table `json:"tables"`
+	// Joins holds the undeclared keys of each table.
+	Joins map[string][]source.ForeignKey `json:"joins"`
+	// Finished is false for a profile that was interrupted, and can be continued.
+	Finished bool `json:"finished"`
+
+	indexed sync.Once
+	index   *index
+}
+
+// Table is the profile of one table.
+type Table struct {
+	// Rows counts the rows that were read; Sampled says that there are more.
+	Rows    int                `json:"rows"`
+	Sampled bool               `json:"sampled"`
+	Columns map[string]*Column `json:"columns"`
+}
+
+// Column is the profile of one column, over the rows that were read.
+type Column struct {
+	NullShare float64 `json:"null_share"`
+	Distinct  int     `json:"distinct"`
+	Unique    bool    `json:"unique"`
+	// Numeric is set when the values are numbers, and AsText when they are stored as text all the same.
+	Numeric bool       `json:"numeric"`
+	AsText  bool       `json:"as_text"`
+	Dates   dates.Form `json:"dates"`
+	// Min and Max bound numbers, and dates as YYYY-MM-DD.
+	Min string `json:"min"`
+	Max string `json:"max"`
+	// Values holds short texts, or a category's numbers, the commonest first.
+	Values []string `json:"values"`
+}
+
+// Column returns what is known of a field, which may be nothing. It is never nil.
+func (p *Profile) Column(field source.Field) *Column {
+	if p != nil && p.Tables[field.Table.Name] != nil {
+		if column := p.Tables[field.Table.Name].Columns[field.Column.Name]; column != nil {
+			return column
+		}
+	}
+	return &Column{}
+}
+
+// Whole reports whether every row of a table was read.
+func (p *Profile) Whole(table *source.Table) bool {
+	return p != nil && p.Tables[table.Name] != nil && !p.Tables[table.Name].Sampled
+}
+
+// IsCategory reports whether the column has a few values, all of which are in Values.
+func (c *Column) IsCategory() bool {
+	return c.Distinct > 0 && c.Distinct <= maxCategories && c.Distinct == len(c.Values)
+}
+
+// Summarise profiles a column from its values.
+func Summarise(declared *source.Column, values []source.Value) *Column {
+	counts, nulls := map[source.Value]int{}, 0
+	for _, value := range values {
+		if value.Kind == source.Null {
+			nulls++
+		} else {
+			counts[value]++
+		}
+	}
+	distinct := slices.SortedFunc(maps.Keys(counts), func(a, b source.Value) int {
+		return cmp.Or(counts[b]-counts[a], strings.Compare(a.Text, b.Text))
+	})
+	c := &Column{
+		NullShare: float64(nulls) / float64(max(len(values), 1)),
+		Distinct:  len(distinct), Unique: len(distinct) > 0 && len(distinct) == len(values)-nulls,
+		Dates: dates.Detect(distinct, dates.Suggested(declared)),
+	}
+	if c.Dates.Kind != "" {
+		c.learnPeriod(distinct)
+		return c
+	}
+	c.learnNumbers(distinct)
+	for _, value := range distinct {
+		isLabel := value.Kind == source.Text && (!c.Numeric || len(distinct) <= maxCategories) || value.Kind == source.Integer && len(distinct) <= maxCategories
+		if isLabel && utf8.RuneCountInString(value.Text) <= maxValueLength && len(c.Values) < maxColumnValues {
+			c.Values = append(c.Values, value.Text)
+		}
+	}
+	return c
+}
+
+func (c *Column) learnPeriod(distinct []source.Value) {
+	var days []time.Time
+	for _, value := range distinct {
+		if day, ok := c.Dates.Day(value.Text); ok {
+			days = append(days, day)
+		}
+	}
+	if len(days) > 0 {
+		c.Min, c.Max = slices.MinFunc(days, time.Time.Compare).Format(time.DateOnly), slices.MaxFunc(days, time.Time.Compare).Format(time.DateOnly)
+	}
+}
+
+// learnNumbers lets a few words stand among numbers, as "n/a" often does. A leading zero marks a code.
+func (c *Column) learnNumbers(distinct []source.Value) {
+	var numbers []float64
+	texts := 0
+	for _, value := range distinct {
+		text := strings.TrimSpace(value.Text)
+		if len(text) > 1 && text[0] == '0' && text[1] != '.' {
+			return
+		}
+		if n, finite := (source.Value{Kind: source.Real, Text: text}).Float(); finite && value.Kind != source.Blob {
+			if numbers = append(numbers, n); value.Kind == source.Text {
+				texts++
+			}
+		}
+	}
+	if others := len(distinct) - len(numbers); len(numbers) > 2*others && others <= max(2, len(distinct)/20) {
+		c.Numeric, c.AsText = true, texts > 0
+		c.Min, c.Max = strconv.FormatFloat(slices.Min(numbers), 'f', -1, 64), strconv.FormatFloat(slices.Max(numbers), 'f', -1, 64)
+	}
+}

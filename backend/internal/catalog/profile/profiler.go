@@ -1,0 +1,172 @@
+package profile
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"sqlqueryagent/backend/internal/catalog/joins"
+	"sqlqueryagent/backend/internal/source"
+)
+
+const (
+	format = 1
+	budget = 20 * time.Second
+	// headStart is how long after profiling began a question may still be held for it, if the database is small.
+	headStart      = 500 * time.Millisecond
+	maxSmallTables = 50
+	maxValues      = 200_000
+)
+
+// Profiler keeps one database's profile up to date in the background. It is safe for concurrent use.
+type Profiler struct {
+	reader
+	cacheFile string
+	ctx       context.Context
+	cancel    context.CancelFunc
+	working   sync.WaitGroup
+
+	mu     sync.Mutex
+	latest *Profile
+	// soon ends when the profile being made is done, or proves not to be worth waiting for. It is nil when none is.
+	soon context.Context
+}
+
+// NewProfiler reads nothing yet. The profile is cached in dir, under a name made from the database's.
+func NewProfiler(src source.Source, dir, name string) *Profiler {
+	p := &Profiler{
+		reader:    reader{src, src.Dialect()},
+		cacheFile: filepath.Join(dir, fmt.Sprintf("%x.json", sha256.Sum256([]byte(name)))),
+	}
+	p.ctx, p.cancel = context.WithCancel(context.Background())
+	return p
+}
+
+// Start begins a new profile, unless the data have not changed or one is being made.
+func (p *Profiler) Start() {
+	version := p.source.Version()
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.soon != nil || p.ctx.Err() != nil || p.latest != nil && p.latest.Version == version {
+		return
+	}
+	soon, release := context.WithTimeout(p.ctx, headStart)
+	p.soon = soon
+	p.working.Go(func() {
+		profile, changed := p.load(version), false
+		if !profile.Finished {
+			changed = p.learn(profile, release)
+		}
+		p.mu.Lock()
+		if p.soon = nil; changed || profile.Finished {
+			p.latest = profile
+		}
+		p.mu.Unlock()
+		if release(); changed {
+			p.save(profile)
+		}
+	})
+}
+
+// Current calls Start, and returns the newest profile there is: an outdated one, or nil, while a large database is being read.
+func (p *Profiler) Current(ctx context.Context) *Profile {
+	p.Start()
+	p.mu.Lock()
+	soon := p.soon
+	p.mu.Unlock()
+	if soon != nil {
+		select {
+		case <-soon.Done():
+		case <-ctx.Done():
+		}
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.latest
+}
+
+// Wait returns when no profile is being made.
+func (p *Profiler) Wait() { p.working.Wait() }
+
+// Close stops the work, and caches what it had learnt.
+func (p *Profiler) Close() {
+	p.mu.Lock()
+	p.cancel()
+	p.mu.Unlock()
+	p.Wait()
+}
+
+// learn fills in what the profile lacks, within the budget. It reports false if the tables could not be listed.
+func (p *Profiler) learn(profile *Profile, onLarge func()) bool {
+	ctx, cancel := context.WithTimeout(p.ctx, budget)
+	defer cancel()
+	catalog, err := p.source.Catalog(ctx)
+	if err != nil {
+		return false
+	}
+	if len(catalog.Tables) > maxSmallTables {
+		onLarge()
+	}
+	var tables []*source.Table
+	room := maxValues
+	for i := range catalog.Tables {
+		table := &catalog.Tables[i]
+		// Reading a view may mean computing all of it.
+		if table.View || table.Error != "" || len(table.Columns) == 0 {
+			continue
+		}
+		learnt := profile.Tables[table.Name]
+		if learnt == nil {
+			if learnt = p.table(ctx, table, onLarge); ctx.Err() != nil {
+				break
+			}
+		}
+		for _, column := range table.Columns {
+			known := learnt.Columns[column.Name]
+			known.Values = known.Values[:min(len(known.Values), max(room, maxCategories))]
+			room -= len(known.Values)
+		}
+		profile.Tables[table.Name], tables = learnt, append(tables, table)
+	}
+	declared, codes := joins.New(catalog, nil), textKeys(profile, tables)
+	for _, table := range tables {
+		profile.Joins[table.Name] = p.joins(ctx, profile, declared, table, codes)
+	}
+	profile.Finished = p.ctx.Err() == nil
+	return true
+}
+
+// textKeys finds the keys that are text, by each value that they hold.
+func textKeys(profile *Profile, tables []*source.Table) map[string][]source.Field {
+	codes := map[string][]source.Field{}
+	for _, table := range tables {
+		if key, ok := joins.Of(table); ok && !profile.Column(key).Numeric {
+			for _, value := range profile.Column(key).Values {
+				codes[value] = append(codes[value], key)
+			}
+		}
+	}
+	return codes
+}
+
+// load returns the cached profile of this version, or else an empty one.
+func (p *Profiler) load(version string) *Profile {
+	cached := &Profile{}
+	content, _ := os.ReadFile(p.cacheFile)
+	if json.Unmarshal(content, cached) == nil && cached.Format == format && cached.Version == version {
+		return cached
+	}
+	return &Profile{Format: format, Version: version, Tables: map[string]*Table{}, Joins: map[string][]source.ForeignKey{}}
+}
+
+// save is best effort: a cache that is missing or half written is made again.
+func (p *Profiler) save(profile *Profile) {
+	if content, err := json.Marshal(profile); err == nil && os.MkdirAll(filepath.Dir(p.cacheFile), 0o700) == nil {
+		_ = os.WriteFile(p.cacheFile, content, 0o600)
+	}
+}

@@ -1,0 +1,122 @@
+package schema
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"sqlqueryagent/backend/internal/base/words"
+	"sqlqueryagent/backend/internal/catalog/dates"
+	"sqlqueryagent/backend/internal/source"
+	"sqlqueryagent/backend/internal/source/sqltoken"
+)
+
+// Notes says what the tables hold that their declarations do not show, within a budget
+// of tokens. How dates and numbers are stored comes first, and with brief that is all.
+func (s Schema) Notes(tables []*source.Table, budget int, brief bool) string {
+	notes := []func(source.Field) string{s.storageNote, s.contentNote}
+	if brief {
+		notes = notes[:1]
+	}
+	var text strings.Builder
+	for _, note := range notes {
+		for _, table := range tables {
+			for _, field := range table.Fields() {
+				said := note(field)
+				line := fmt.Sprintf("-- %s: %s\n", s.Qualified(table.Name, field.Column.Name), said)
+				if cost := words.ModelTokens(line); said != "" && cost <= budget {
+					text.WriteString(line)
+					budget -= cost
+				}
+			}
+		}
+	}
+	return text.String()
+}
+
+func (s Schema) storageNote(field source.Field) string {
+	column := s.Profile.Column(field)
+	if column.Dates.Kind == "" || column.Dates.Kind == dates.ISO {
+		return ""
+	}
+	return fmt.Sprintf("dates as %s, such as %s", column.Dates.Kind, literal(column.Dates.Example))
+}
+
+func (s Schema) contentNote(field source.Field) string {
+	var facts []string
+	column := s.Profile.Column(field)
+	switch {
+	case s.Keys.IsIdentifier(field) && (column.Numeric || !column.IsCategory()):
+	case column.Dates.Kind == dates.ISO:
+		facts = append(facts, fmt.Sprintf("like %s, from %s to %s", literal(column.Dates.Example), column.Min, column.Max))
+	case column.AsText:
+		facts = append(facts, fmt.Sprintf("numbers as text (use CAST), %s to %s", column.Min, column.Max))
+	case column.Min != "":
+		facts = append(facts, column.Min+" to "+column.Max)
+	case column.IsCategory() && !column.Unique:
+		facts = append(facts, literals(column.Values))
+	case len(column.Values) > 0:
+		facts = append(facts, "such as "+literals(column.Values[:min(len(column.Values), 2)]))
+	}
+	if column.NullShare > 0 {
+		facts = append(facts, fmt.Sprintf("%.0f%% NULL", max(100*column.NullShare, 1)))
+	}
+	return strings.Join(facts, "; ")
+}
+
+func literal(value string) string { return sqltoken.Quote(strings.Join(strings.Fields(value), " ")) }
+
+func literals(values []string) string {
+	quoted := make([]string, len(values))
+	for i, value := range values {
+		quoted[i] = literal(value)
+	}
+	return strings.Join(quoted, ", ")
+}
+
+const (
+	maxNamedValues = 8
+)
+
+// ValueNotes says where the values that a question names are stored, at most places columns
+// for each, and lists the values of any short category that it names but picks no value of.
+func (s Schema) ValueNotes(reading *Reading, places int) string {
+	var notes []string
+	var told []source.Field
+	for _, value := range reading.Values[:min(len(reading.Values), maxNamedValues)] {
+		var spellings []string
+		for _, place := range value.Places[:min(len(value.Places), places)] {
+			spellings = append(spellings, s.Qualified(place.Table.Name, place.Column.Name)+" = "+place.Literal())
+			told = append(told, place.Field)
+		}
+		notes = append(notes, words.List(spellings, "or"))
+	}
+	for _, table := range reading.Tables[:min(len(reading.Tables), 2)] {
+		for _, field := range table.Fields() {
+			column := s.Profile.Column(field)
+			isFlag := column.IsCategory() && !column.Unique && !column.Numeric && column.Distinct == 2 && len(column.Values[0]) == 1
+			if isFlag && reading.Touches(field) && !slices.Contains(told, field) {
+				notes = append(notes, s.Qualified(table.Name, field.Column.Name)+" is "+strings.Replace(literals(column.Values), ",", " or", 1))
+			}
+		}
+	}
+	if len(notes) == 0 {
+		return ""
+	}
+	return "\n(Stored as: " + strings.Join(notes, "; ") + ")"
+}
+
+// Contents says in a sentence what the database is about.
+func (s Schema) Contents() string {
+	const most = 8
+	var names []string
+	tables := s.Readable()
+	slices.SortStableFunc(tables, func(a, b *source.Table) int { return len(b.Columns) - len(a.Columns) })
+	for _, table := range tables[:min(len(tables), most)] {
+		names = append(names, things(table))
+	}
+	if len(tables) > most {
+		names = append(names, words.Count(len(tables)-most, "more table"))
+	}
+	return "This database holds " + words.List(names, "and") + "."
+}

@@ -1,0 +1,127 @@
+package schema
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"sqlqueryagent/backend/internal/base/words"
+	"sqlqueryagent/backend/internal/source"
+)
+
+var amountWords = []string{"price", "amount", "salary", "cost", "score", "rating", "total", "revenue", "balance"}
+
+// placeWords name groupings that are often empty, or too many to chart.
+var placeWords = []string{"region", "state", "city"}
+
+var groupingWords = []string{"status", "category", "country", "region", "type", "genre", "department", "state", "city"}
+
+const (
+	leastSuggestions = 4
+	mostSuggestions  = 6
+)
+
+// Main lists the tables, or else the views, with those that the database is most about first: the widest and most linked.
+func (s Schema) Main() []*source.Table {
+	tables := slices.DeleteFunc(s.Readable(), func(table *source.Table) bool { return table.View })
+	if len(tables) == 0 {
+		tables = s.Readable()
+	}
+	weight := map[string]int{}
+	for _, table := range tables {
+		weight[table.Name] += len(table.Columns) + 5*len(table.ForeignKeys)
+		if len(table.Columns) <= 2*len(table.ForeignKeys)+1 { // it mostly links two others
+			weight[table.Name] -= 5 * len(table.ForeignKeys)
+		}
+		for _, key := range table.ForeignKeys {
+			weight[key.Table] += 2
+		}
+	}
+	slices.SortStableFunc(tables, func(a, b *source.Table) int { return weight[b.Name] - weight[a.Name] })
+	return tables
+}
+
+// Suggest returns four to six first questions that the names of tables and columns promise an answer to.
+func (s Schema) Suggest() []string {
+	tables := s.Main()
+	if len(tables) == 0 {
+		return nil
+	}
+	questions, asked := []string{fmt.Sprintf("How many %s are there?", things(tables[0]))}, map[*source.Table]int{}
+	// suggest takes the table that has been asked about least.
+	suggest := func(format string, fits func(last string, field source.Field) bool) {
+		for _, table := range slices.SortedStableFunc(slices.Values(tables), func(a, b *source.Table) int { return asked[a] - asked[b] }) {
+			for _, field := range table.Fields() {
+				parts, question := words.Split(field.Column.Name), fmt.Sprintf(format, things(table), words.Plain(field.Column.Name))
+				if len(parts) > 0 && fits(parts[len(parts)-1], field) && !slices.Contains(questions, question) {
+					asked[table]++
+					questions = append(questions, question)
+					return
+				}
+			}
+		}
+	}
+	isAmount := func(last string, _ source.Field) bool { return slices.Contains(amountWords, last) }
+	isGrouping := func(last string, _ source.Field) bool {
+		return slices.Contains(groupingWords, last) && !slices.Contains(placeWords, last)
+	}
+	suggest("How many %s are there for each year of %s?", func(last string, field source.Field) bool {
+		isDate := last == "date" || strings.Contains(strings.ToLower(field.Column.Type), "date")
+		return isDate && !slices.ContainsFunc(words.Split(field.Column.Name), func(part string) bool { return part == "birth" || part == "hire" })
+	})
+	suggest("How many %s are there for each %s?", isGrouping)
+	suggest("Which 5 %s have the highest %s?", func(last string, field source.Field) bool {
+		return isAmount(last, field) && slices.ContainsFunc(field.Table.Columns, func(column source.Column) bool {
+			return slices.Contains(words.Split(column.Name), "name") || slices.Contains(words.Split(column.Name), "title")
+		})
+	})
+	suggest("What is the average %[2]s of %[1]s?", isAmount)
+	suggest("How many %s are there for each %s?", isGrouping)
+	for _, format := range []string{"How many different values of %[2]s do %[1]s have?", "What is the most common %[2]s of %[1]s?", "How many %s have no %s?"} {
+		if len(questions) < leastSuggestions {
+			suggest(format, func(_ string, field source.Field) bool {
+				return !field.Column.PrimaryKey || len(field.Table.Columns) == 1
+			})
+		}
+	}
+	return questions[:min(len(questions), mostSuggestions)]
+}
+
+func things(table *source.Table) string { return words.Plural(words.Plain(table.Name)) }
+
+const maxGroups = 50
+
+// Groupings names, the most telling first, the categories by which a total over these tables can be split without counting a row twice.
+func (s Schema) Groupings(tables []*source.Table) (names []string) {
+	tables = slices.Clone(tables)
+	for _, table := range tables {
+		for _, link := range s.Keys.Links(table) {
+			if parent := link.Parent[0].Table; !slices.Contains(tables, parent) {
+				tables = append(tables, parent)
+			}
+		}
+	}
+	var others []string
+	for _, table := range tables {
+		for _, field := range table.Fields() {
+			column, parts := s.Profile.Column(field), words.Split(field.Column.Name)
+			isCategory := column.Distinct > 1 && column.Distinct <= maxGroups && !column.Unique && !column.Numeric && column.Dates.Kind == ""
+			if !isCategory || column.NullShare > 0.2 || s.Keys.IsIdentifier(field) || len(parts) == 0 {
+				continue
+			}
+			name := words.Plain(field.Column.Name)
+			if len(parts) == 1 {
+				name = thing(table) + " " + name
+			}
+			last := parts[len(parts)-1]
+			switch {
+			case slices.ContainsFunc(names, func(taken string) bool { return strings.HasSuffix(taken, last) }):
+			case slices.Contains(groupingWords, last) && last != "city":
+				names = append(names, name)
+			default:
+				others = append(others, name)
+			}
+		}
+	}
+	return append(names, others...)
+}

@@ -1,7 +1,0 @@
-//go:build !linux
-
-package child
-
-import "syscall"
-
-func tiedToParent() *syscall.SysProcAttr { return Detached() }

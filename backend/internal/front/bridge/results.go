@@ -1,0 +1,51 @@
+package bridge
+
+import (
+	"sqlqueryagent/backend/internal/app/workspace"
+	"sqlqueryagent/backend/internal/result"
+	"sqlqueryagent/backend/internal/result/chart"
+)
+
+func (b *Bridge) Page(ref workspace.Ref, offset, limit int) (workspace.Page, error) {
+	return call(b, func() (workspace.Page, error) { return b.workspace.Page(ref, offset, limit) })
+}
+
+func (b *Bridge) Statistics(ref workspace.Ref) (*workspace.Statistics, error) {
+	return call(b, func() (*workspace.Statistics, error) { return b.workspace.Statistics(b.ctx, ref) })
+}
+
+func (b *Bridge) Redraw(ref workspace.Ref, kind chart.Kind) (*workspace.Chart, error) {
+	return call(b, func() (*workspace.Chart, error) { return b.workspace.Redraw(ref, kind) })
+}
+
+func (b *Bridge) Browse(job workspace.Job, table string) (*workspace.Result, error) {
+	return call(b, func() (*workspace.Result, error) { return b.workspace.Browse(job, table) })
+}
+
+func (b *Bridge) Arrange(job workspace.Job, id string, arrangement result.Arrangement) (*workspace.Result, error) {
+	return call(b, func() (*workspace.Result, error) { return b.workspace.Arrange(job, id, arrangement) })
+}
+
+func (b *Bridge) Behind(job workspace.Job, id string, row int) (*workspace.Result, error) {
+	return call(b, func() (*workspace.Result, error) { return b.workspace.Behind(job, id, row) })
+}
+
+func (b *Bridge) CloseResult(ref workspace.Ref) error {
+	return do(b, func() error { b.workspace.CloseResult(ref); return nil })
+}
+
+func (b *Bridge) Content(job workspace.Job, id string, row, column int) (workspace.Content, error) {
+	return call(b, func() (workspace.Content, error) { return b.workspace.Content(job, id, row, column) })
+}
+
+func (b *Bridge) RangeText(ref workspace.Ref, block workspace.Range) (string, error) {
+	return call(b, func() (string, error) { return b.workspace.RangeText(ref, block) })
+}
+
+func (b *Bridge) Export(job workspace.Job, wanted workspace.Export) (workspace.Saved, error) {
+	return call(b, func() (workspace.Saved, error) { return b.workspace.Export(job, wanted) })
+}
+
+func (b *Bridge) SaveFile(title, ending string, content []byte) (workspace.Saved, error) {
+	return call(b, func() (workspace.Saved, error) { return b.workspace.SaveFile(title, ending, content) })
+}

@@ -1,0 +1,64 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"sqlqueryagent/backend/internal/app/service"
+	"sqlqueryagent/backend/internal/base/problem"
+	"sqlqueryagent/backend/internal/result/stats"
+	"sqlqueryagent/backend/internal/source"
+	"sqlqueryagent/backend/internal/sql/query"
+)
+
+type printedQuery struct {
+	*query.Outcome
+	Statistics *stats.Summary `json:"statistics,omitempty"`
+}
+
+func (p *program) queryCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   `query "SQL"`,
+		Short: "Run one read-only statement, with no model",
+		Args:  oneArgument("the statement"),
+		RunE: func(command *cobra.Command, args []string) error {
+			p.statement = args[0]
+			return p.withDatabase(command, func(_ *service.Service, database *service.Database) error {
+				outcome, err := database.Query(command.Context(), p.statement, p.options.statistics)
+				switch {
+				case err != nil:
+					return err
+				case outcome.Error != "":
+					return problem.New(problem.BadInput, "%s", outcome.Error)
+				}
+				printed := printedQuery{Outcome: outcome}
+				if p.options.statistics {
+					defer outcome.Result.Close()
+					if printed.Statistics, err = stats.Of(command.Context(), outcome.Result); err != nil {
+						return err
+					}
+				}
+				if p.options.json {
+					return p.printJSON(printed)
+				}
+				printRows(p.stdout, outcome)
+				printWarnings(p.stdout, outcome.Warnings, outcome.Caveats)
+				printStatistics(p.stdout, printed.Statistics)
+				if !outcome.Checked {
+					fmt.Fprintln(p.stderr, "This statement could not be fully checked for common mistakes.")
+				}
+				return nil
+			})
+		},
+	}
+	p.options.declareDatabase(command.Flags())
+	p.options.declareQueryLimits(command.Flags())
+	p.options.declareJSON(command.Flags())
+	p.options.declareRecords(command.Flags())
+	return command
+}
+
+func (p *program) queryFailure(err error) any {
+	return query.Failure(p.statement, source.Failed, problem.From(err).Message)
+}

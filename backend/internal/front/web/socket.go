@@ -1,0 +1,101 @@
+package web
+
+import (
+	"context"
+	"encoding/json"
+	"net/http"
+	"reflect"
+	"sync"
+
+	"github.com/coder/websocket"
+	"github.com/coder/websocket/wsjson"
+
+	"sqlqueryagent/backend/internal/app/workspace"
+	"sqlqueryagent/backend/internal/base/problem"
+	"sqlqueryagent/backend/internal/front/bridge"
+)
+
+// maxCallSize leaves room for a report with its charts.
+const maxCallSize = 64 << 20
+
+// call is a page's use of one of the bridge's methods.
+type call struct {
+	ID        int               `json:"id"`
+	Method    string            `json:"method"`
+	Arguments []json.RawMessage `json:"arguments"`
+}
+
+// message is the reply to the call with its ID or, with none, an event.
+type message struct {
+	ID      int                 `json:"id,omitempty"`
+	Value   any                 `json:"value"`
+	Problem *problem.Problem    `json:"problem,omitempty"`
+	Event   *workspace.RunEvent `json:"event,omitempty"`
+}
+
+// tab is what one page can call.
+type tab struct {
+	*bridge.Bridge
+	launchFile string
+}
+
+// LaunchFile returns the database that the app was started with, or "".
+func (t tab) LaunchFile() (string, error) { return t.launchFile, nil }
+
+// connect gives a tab a workspace, for as long as its socket is open.
+func (s *Server) connect(w http.ResponseWriter, r *http.Request) {
+	s.tabs.Add(1)
+	defer s.tabs.Done()
+	socket, err := websocket.Accept(w, r, nil)
+	if err != nil {
+		return // Accept has replied
+	}
+	defer func() { _ = socket.CloseNow() }()
+	socket.SetReadLimit(maxCallSize)
+	ctx, cancel := context.WithCancel(r.Context())
+	send := func(m message) {
+		if wsjson.Write(ctx, socket, m) != nil {
+			cancel()
+		}
+	}
+	open := workspace.New(s.Config, s.Service, workspace.Screen{
+		Send: func(event workspace.RunEvent) { send(message{Event: &event}) }, ChooseFile: s.newDownload, NamedInTerminal: s.LaunchFile,
+	})
+	methods := reflect.ValueOf(tab{bridge.New(ctx, s.Config, s.Service, open), s.LaunchFile})
+
+	var calls sync.WaitGroup
+	for {
+		var next call
+		if wsjson.Read(ctx, socket, &next) != nil {
+			break
+		}
+		calls.Go(func() { send(next.carryOut(methods)) })
+	}
+	cancel()
+	// Closing ends the runs that calls wait for, and a call may yet open a database.
+	_ = open.CloseDatabases()
+	calls.Wait()
+	_ = open.Close()
+}
+
+// carryOut relies on each method returning an error, after a value or alone.
+func (c call) carryOut(methods reflect.Value) message {
+	malformed := message{ID: c.ID, Problem: problem.New(problem.BadInput, "The page and the app do not match. Reload the page.")}
+	method := methods.MethodByName(c.Method)
+	if !method.IsValid() || method.Type().NumIn() != len(c.Arguments) {
+		return malformed
+	}
+	var arguments []reflect.Value
+	for i, encoded := range c.Arguments {
+		argument := reflect.New(method.Type().In(i))
+		if json.Unmarshal(encoded, argument.Interface()) != nil {
+			return malformed
+		}
+		arguments = append(arguments, argument.Elem())
+	}
+	returned := method.Call(arguments)
+	if err, failed := returned[len(returned)-1].Interface().(error); failed {
+		return message{ID: c.ID, Problem: problem.From(err)}
+	}
+	return message{ID: c.ID, Value: returned[0].Interface()}
+}

@@ -1,0 +1,174 @@
+package localmodel
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"io"
+	"net"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"sqlqueryagent/backend/internal/base/problem"
+	"sqlqueryagent/backend/internal/base/subprocess"
+	"sqlqueryagent/backend/internal/base/words"
+)
+
+const (
+	serverName  = "llama-server"
+	contextSize = 8192
+	loadTime    = 5 * time.Minute
+)
+
+// Server is a running model. Its fields do not change once it has been handed out.
+type Server struct {
+	// Model is the name to show. Key keeps other programs and web pages out.
+	Model, BaseURL, Key string
+	CallsTools          bool
+
+	path  string
+	ready bool
+	stop  io.Closer
+	ended chan struct{}
+	log   lastLines
+}
+
+func findServer() (string, error) {
+	path, err := subprocess.Find(serverName)
+	if err != nil {
+		return "", problem.New(problem.NoModel, "Running a model here needs the program llama-server, from llama.cpp. Put it beside this app or on your PATH.")
+	}
+	return path, nil
+}
+
+// Serve downloads and starts a model as far as need be, in place of any other.
+func (m *Manager) Serve(ctx context.Context, name string) (*Server, error) {
+	select {
+	case m.turn <- struct{}{}:
+		defer func() { <-m.turn }()
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+	program, missing := findServer()
+	model, path, err := m.choose(name)
+	if err = cmp.Or(missing, err); err == nil && !model.Downloaded {
+		err = m.download(ctx, model, path)
+	}
+	if err != nil {
+		return nil, err
+	}
+	m.mu.Lock()
+	server := m.server
+	m.mu.Unlock()
+	if server == nil || server.path != path || server.hasEnded() {
+		m.Stop()
+		if server, err = start(program, model.ID, path); err != nil {
+			return nil, err
+		}
+		m.mu.Lock()
+		m.server = server
+		m.mu.Unlock()
+	}
+	return server, server.await(ctx)
+}
+
+// Stop ends the model that is running, if any, and frees its memory.
+func (m *Manager) Stop() {
+	m.mu.Lock()
+	server := m.server
+	m.server = nil
+	m.mu.Unlock()
+	if server != nil {
+		_ = server.stop.Close()
+		<-server.ended
+	}
+}
+
+func start(program, name, path string) (*Server, error) {
+	free, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return nil, err
+	}
+	_, port, _ := net.SplitHostPort(free.Addr().String())
+	_ = free.Close()
+	s := &Server{Model: name, BaseURL: "http://127.0.0.1:" + port + "/v1", Key: rand.Text(), path: path, ended: make(chan struct{})}
+	command := subprocess.Guarded(program, "--model", path, "--host", "127.0.0.1", "--port", port, "--ctx-size", strconv.Itoa(contextSize), "--parallel", "1", "--jinja")
+	// As variables, these are ignored by a version that lacks them, and the key is not in the list of processes.
+	command.Env = append(command.Env, "LLAMA_API_KEY="+s.Key, "LLAMA_ARG_REASONING=off", "LLAMA_ARG_CACHE_RAM=2048", "LLAMA_ARG_ENDPOINT_SLOTS=0")
+	command.Stderr, command.WaitDelay = &s.log, time.Second
+	if s.stop, err = command.StdinPipe(); err == nil {
+		err = command.Start()
+	}
+	if err != nil {
+		return nil, problem.New(problem.Unreachable, "The model could not be started (%v). Install the app again, or choose an online service.", err)
+	}
+	go func() {
+		_ = command.Wait()
+		close(s.ended)
+	}()
+	return s, nil
+}
+
+func (s *Server) hasEnded() bool {
+	select {
+	case <-s.ended:
+		return true
+	default:
+		return false
+	}
+}
+
+func (s *Server) await(ctx context.Context) error {
+	for deadline := time.After(loadTime); !s.ready && !s.askProperties(ctx); {
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-deadline:
+			return problem.New(problem.Stalled, "The model is taking too long to load. Close other programs, or choose a smaller one.")
+		case <-s.ended:
+			return problem.New(problem.Unreachable, "The model could not be loaded. It may be too large for this computer, or its file may be damaged: choose another. llama-server said: %s", s.log.cause())
+		case <-time.After(100 * time.Millisecond):
+		}
+	}
+	return nil
+}
+
+// askProperties succeeds once the model is loaded.
+func (s *Server) askProperties(ctx context.Context) bool {
+	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
+	defer cancel()
+	request, _ := http.NewRequestWithContext(ctx, http.MethodGet, strings.TrimSuffix(s.BaseURL, "v1")+"props", nil)
+	request.Header.Set("Authorization", "Bearer "+s.Key)
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		return false
+	}
+	defer response.Body.Close()
+	body, err := io.ReadAll(response.Body)
+	s.CallsTools = gjson.GetBytes(body, "chat_template_caps.supports_tools").Type != gjson.False
+	s.ready = err == nil && response.StatusCode == http.StatusOK
+	return s.ready
+}
+
+// lastLines keeps the end of a log in memory. It is read only once the writer has ended.
+type lastLines struct{ text []byte }
+
+func (l *lastLines) Write(data []byte) (int, error) {
+	const kept = 4096
+	l.text = append(l.text[max(len(l.text)-kept, 0):], data...)
+	return len(data), nil
+}
+
+func (l *lastLines) cause() string {
+	var last string
+	for line := range strings.Lines(strings.TrimSpace(string(l.text))) {
+		if last = strings.TrimSpace(line); strings.Contains(last, "error") {
+			break
+		}
+	}
+	return words.Clip(last, 200)
+}

@@ -1,0 +1,143 @@
+// Package chart draws a chart from the shape of a result, with no model call.
+// Where no chart would be honest, it draws none.
+package chart
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"sqlqueryagent/backend/internal/base/words"
+	"sqlqueryagent/backend/internal/result"
+	"sqlqueryagent/backend/internal/source"
+)
+
+// MaxRows is how many rows a chart other than a histogram can use.
+const MaxRows = 5000
+
+// Kind is a type of chart. Stored answers depend on its text.
+type Kind string
+
+// The kinds.
+const (
+	Figure     Kind = "figure"
+	Bar        Kind = "bar"
+	Horizontal Kind = "horizontal"
+	Stacked    Kind = "stacked"
+	Line       Kind = "line"
+	Area       Kind = "area"
+	Pie        Kind = "pie"
+	Scatter    Kind = "scatter"
+	Histogram  Kind = "histogram"
+	None       Kind = "none"
+)
+
+// Chart is all that is needed to draw one. A scatter's two series are its x and its y.
+type Chart struct {
+	Kind Kind
+	// Title is set where the names of the series do not tell what is measured.
+	Title  string
+	Axis   string
+	Labels []string
+	// Times holds each label's instant, in Unix milliseconds, when Grain is set.
+	Times []int64
+	Grain Grain
+	// Edges bound a histogram's bars, which have no labels.
+	Edges  []source.Value
+	Series []Series
+	// Note says what the chart leaves out.
+	Note string
+}
+
+func (c *Chart) note(format string, args ...any) {
+	c.Note = strings.TrimSpace(c.Note + " " + fmt.Sprintf(format, args...))
+}
+
+// Data is a result, as far as a chart needs it.
+type Data struct {
+	Columns []Column
+	// Page holds the first rows, up to MaxRows.
+	Page result.Page
+	// Numbers reads one column of every row.
+	Numbers func(column int) []float64
+	// Partial is set if the query leaves some groups out.
+	Partial bool
+	// Unsorted is set if the query asks for no order.
+	Unsorted bool
+	Today    time.Time
+}
+
+func (d Data) allAtHand() bool { return len(d.Page.Rows) == d.Page.Total && d.Page.Whole() }
+
+func (d Data) size() string {
+	if d.Page.Whole() {
+		return words.Count(d.Page.Total, "row")
+	}
+	return "at least " + words.Count(d.Page.Total, "row")
+}
+
+// Draw returns nil for a kind that does not suit the data.
+func (d Data) Draw(kind Kind) *Chart {
+	switch kind {
+	case Figure:
+		return d.figure()
+	case Scatter:
+		return d.scatter()
+	case Histogram:
+		return d.histogram()
+	}
+	laid := d.layOut()
+	switch {
+	case laid == nil:
+		return nil
+	case kind == Line || kind == Area:
+		return laid.asLine(kind)
+	case kind == Pie:
+		return laid.asPie()
+	case kind == Bar || kind == Horizontal || kind == Stacked:
+		return laid.asBars(kind)
+	}
+	return nil
+}
+
+// Kinds lists those that suit the data.
+func (d Data) Kinds() []Kind {
+	d.Numbers = func(column int) []float64 { return numbers(cells(d.Page.Rows, column)) }
+	return slices.DeleteFunc([]Kind{Figure, Bar, Horizontal, Stacked, Line, Area, Pie, Scatter, Histogram}, func(kind Kind) bool { return d.Draw(kind) == nil })
+}
+
+// Choose returns what a careful analyst would draw, or nil.
+func (d Data) Choose() *Chart {
+	preferred := []Kind{Figure}
+	if laid := d.layOut(); laid != nil {
+		preferred = append(preferred, laid.preferred())
+	}
+	// A wide result is a list of records, and a chart of one of its fields would be arbitrary.
+	if measures := len(d.measures()); len(d.Columns) <= measures+1 && d.Page.Total >= minCloud {
+		preferred = append(preferred, map[int]Kind{1: Histogram, 2: Scatter}[measures])
+	}
+	for _, kind := range preferred {
+		if chart := d.Draw(kind); chart != nil {
+			return chart
+		}
+	}
+	return nil
+}
+
+func (d Data) measures() (all []Series) {
+	for i, column := range d.Columns {
+		if column.Role == Measure {
+			all = append(all, d.series(i))
+		}
+	}
+	return all
+}
+
+func (d Data) figure() *Chart {
+	const most = 4
+	if measures := d.measures(); d.Page.Total == 1 && d.Page.Whole() && len(measures) > 0 && len(measures) <= most {
+		return &Chart{Kind: Figure, Series: measures}
+	}
+	return nil
+}

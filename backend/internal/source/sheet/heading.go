@@ -1,0 +1,214 @@
+package sheet
+
+import (
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"sqlqueryagent/backend/internal/base/words"
+)
+
+// headRows is how many rows are looked at to find the headings.
+const headRows = 100
+
+// frame is where a table begins, as its first rows show.
+type frame struct {
+	// heading indexes the row of headings, or is -1. body indexes the first row below them.
+	heading, body int
+	// classes holds what most of each column is: number, date or word.
+	classes []class
+	// usual is how many cells a row usually fills.
+	usual int
+}
+
+func findFrame(head []row, chosenLine int) frame {
+	f := frame{heading: -1}
+	f.learnColumns(head)
+	switch {
+	case chosenLine == NoHeadings:
+		return f
+	case chosenLine > 0:
+		if f.heading = slices.IndexFunc(head, func(r row) bool { return r.line >= chosenLine }); f.heading < 0 {
+			f.heading = len(head) - 1
+		}
+	default:
+		f.heading = f.findHeading(head)
+	}
+	if f.body = f.heading + 1; f.heading < 0 {
+		f.body = max(slices.IndexFunc(head, f.isData), 0)
+	}
+	for f.heading >= 0 && f.body < len(head) && (head[f.body].isRule() || f.isUnits(head[f.body]) && chosenLine == 0) {
+		f.body++
+	}
+	return f
+}
+
+func (f *frame) learnColumns(head []row) {
+	fills := make([]int, len(head))
+	for i, r := range head {
+		fills[i] = r.filled
+	}
+	slices.Sort(fills)
+	f.usual = fills[len(fills)*3/4]
+	var counts [][date + 1]int
+	// The first full row is most often the headings, and would outvote a short table.
+	first := slices.IndexFunc(head, func(r row) bool { return 2*r.filled > f.usual })
+	for _, r := range head[first+1:] {
+		for i, v := range r.values {
+			if i == len(counts) {
+				counts = append(counts, [date + 1]int{})
+			}
+			if 2*r.filled > f.usual {
+				counts[i][v.class]++
+			}
+		}
+	}
+	for _, count := range counts {
+		switch {
+		case count[number] > 0 && count[number] >= max(count[word], count[date]):
+			f.classes = append(f.classes, number)
+		case count[date] > 0 && count[date] >= count[word]:
+			f.classes = append(f.classes, date)
+		default:
+			f.classes = append(f.classes, word)
+		}
+	}
+}
+
+// fit counts the cells in columns of numbers or dates that are such, and those that are something else.
+func (f *frame) fit(r *row) (fitting, other int) {
+	for i, class := range f.classes {
+		switch v := r.at(i); {
+		case class == word || v.class < word:
+		case v.class == class:
+			fitting++
+		default:
+			other++
+		}
+	}
+	return fitting, other
+}
+
+func (f *frame) isData(r row) bool {
+	fitting, other := f.fit(&r)
+	return fitting > other && 2*r.filled > f.usual && !strings.HasSuffix(r.label().text, ":")
+}
+
+// findHeading takes the fullest row above the data, where titles and notes stand too.
+func (f *frame) findHeading(head []row) int {
+	isFull := func(r row) bool {
+		return !r.isComment() && !r.isRule() && (2*r.filled > f.usual || r.at(0).class == blank && len(r.values) >= f.usual)
+	}
+	data := slices.IndexFunc(head, f.isData)
+	if data < 0 {
+		return max(slices.IndexFunc(head, isFull), 0)
+	}
+	headed := data > 0 && !head[data].afterGap && head[data].at(0).class != blank && namesEachColumn(head[data-1], head[data])
+	if !headed && isRunOfYears(head[data]) && (data+1 == len(head) || !isRunOfYears(head[data+1])) {
+		return data
+	}
+	// What looks like data above a gap and a row of names is a block of details about the file.
+	for i := data + 1; i < min(len(head)-1, data+10); i++ {
+		if fitting, other := f.fit(&head[i]); head[i].afterGap && fitting == 0 && other > 0 && head[i].filled >= f.usual && f.isData(head[i+1]) &&
+			!slices.ContainsFunc(head[:i], func(r row) bool { return r.filled > 2 }) && (f.usual > 2 || i < data+3) {
+			return i
+		}
+	}
+	best := -1
+	for i, r := range head[:data] {
+		_, names := f.fit(&r)
+		switch {
+		case !isFull(r) || strings.HasSuffix(r.label().text, ":") && r.filled <= 2:
+		case best < 0 || r.filled > head[best].filled && names > 0 && !f.isUnits(r) && !hasTyped(r):
+			best = i
+		case r.filled == head[best].filled && names > 0 && slices.ContainsFunc(head[best+1:i+1], func(r row) bool { return r.afterGap }):
+			best = i
+		}
+	}
+	return best
+}
+
+func hasTyped(r row) bool {
+	return slices.ContainsFunc(r.values, func(v value) bool { return v.isTyped() || v.class == missing })
+}
+
+func namesEachColumn(names, below row) bool {
+	return names.filled >= below.filled && !hasTyped(names) && !repeats(names.texts()) && !strings.HasSuffix(names.label().text, ":")
+}
+
+func repeats(names []string) bool {
+	return len(slices.Compact(slices.Sorted(slices.Values(names)))) < len(names)
+}
+
+// isRunOfYears finds headings such as 2019, 2020, 2021, or the numbers of months.
+func isRunOfYears(r row) bool {
+	var years []float64
+	for _, v := range r.values {
+		if v.class == number {
+			years = append(years, v.number.Point)
+		}
+	}
+	if len(years) < 2 {
+		return len(years) == 1 && len(r.values) == 2 && r.values[1].number.Plain && years[0] >= 1990 && years[0] <= 2050 && r.at(0).class != number
+	}
+	step := years[1] - years[0]
+	for i := range years[1:] {
+		if years[i+1]-years[i] != step {
+			return false
+		}
+	}
+	return math.Abs(step) <= 10 && step != 0 && years[0] >= 1800 && years[0] <= 2200 || years[0] == 1 && step == 1 && len(years) > 5 && r.at(0).class != number
+}
+
+var unit = regexp.MustCompile(`^(?:[(\[].*[)\]]|\p{Sc}|%|(?i:eur|usd|gbp|kg|g|km|m|cm|mm|l|h|s|pcs|units?|years?|days?|count|number|date|[ymd/.-]{8,10}))$`)
+
+func (f *frame) isUnits(r row) bool {
+	units := 0
+	for i, v := range r.values {
+		if isUnit := unit.MatchString(v.text); v.isTyped() || v.class == word && !isUnit && i > 0 && (i >= len(f.classes) || f.classes[i] != date) {
+			return false
+		} else if isUnit && i < len(f.classes) && f.classes[i] != word {
+			units++
+		}
+	}
+	return units > 0 || !slices.ContainsFunc(r.values, func(v value) bool { return v.text != "" && v.text != "-" })
+}
+
+// names returns the headings. Where some are blank or repeat, those of a row just above, which span several columns, go in front.
+func (f *frame) names(head []row) (names []string, spanning bool) {
+	if f.heading < 0 {
+		return nil, false
+	}
+	names = head[f.heading].texts()
+	if f.heading == 0 || head[f.heading].afterGap {
+		return names, false
+	}
+	above := head[f.heading-1]
+	if spanning = (repeats(names) || slices.Contains(names, "")) && above.filled >= 2 && !above.isComment(); !spanning {
+		return names, false
+	}
+	group := ""
+	for i := range names {
+		if text := above.at(i).text; text != "" {
+			group = text
+		}
+		names[i] = strings.TrimSpace(group + " " + names[i])
+	}
+	return names, true
+}
+
+// Unique returns a name, tidied, that no name in taken has in any letter case, and adds it there.
+func Unique(name string, taken map[string]bool) string {
+	const maxLength = 200
+	name = words.Clip(norm.NFC.String(strings.Join(strings.Fields(strings.ReplaceAll(strings.ToValidUTF8(name, "\uFFFD"), "\x00", " ")), " ")), maxLength)
+	unique := name
+	for n := 2; taken[strings.ToLower(unique)]; n++ {
+		unique = fmt.Sprint(name, " ", n)
+	}
+	taken[strings.ToLower(unique)] = true
+	return unique
+}

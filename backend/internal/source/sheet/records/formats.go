@@ -1,0 +1,120 @@
+package records
+
+import (
+	"fmt"
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+
+	"sqlqueryagent/backend/internal/source/sheet/cell"
+)
+
+// format is what a cell's number format says of its meaning.
+type format struct {
+	isDate, isTime, isPercentage bool
+	// digits is the width to which zeros pad it.
+	digits   int
+	currency string
+}
+
+var (
+	// builtIn holds the formats that a workbook names by number alone. Those from 27 to 36 and 50 to 58 are East Asian dates.
+	builtIn = map[int]string{9: "%", 10: "%", 14: "d", 15: "d", 16: "d", 17: "d", 18: "h", 19: "h", 20: "h", 21: "h", 22: "d", 32: "h", 33: "h", 45: "h", 46: "h", 47: "h"}
+	// literal matches the parts of a format that stand for themselves, or for a colour or a language.
+	literal     = regexp.MustCompile(`"[^"]*"|[\\_*].|\[[^]]{3,}]|(?i:general)`)
+	namedSymbol = regexp.MustCompile(`\[\$([^]-]*)[^]]*]`)
+)
+
+func parseFormat(code string) (f format) {
+	code, _, _ = strings.Cut(code, ";")
+	if named := namedSymbol.FindStringSubmatch(code); named != nil {
+		f.currency = named[1]
+	} else if at := strings.IndexFunc(code, func(r rune) bool { return unicode.Is(unicode.Sc, r) }); at >= 0 {
+		f.currency = string([]rune(code[at:])[0])
+	}
+	if !cell.IsCurrency(f.currency) {
+		f.currency = ""
+	}
+	code = strings.ToLower(literal.ReplaceAllString(code, ""))
+	f.isTime, f.isPercentage = strings.ContainsAny(code, "hs"), strings.Contains(code, "%")
+	f.isDate = strings.ContainsAny(code, "dy") || !f.isTime && strings.Contains(code, "m")
+	if strings.Trim(code, "0") == "" {
+		f.digits = len(code)
+	}
+	return f
+}
+
+func (w *Workbook) readFormats(part string) error {
+	var styles struct {
+		Own []struct {
+			ID   int    `xml:"numFmtId,attr"`
+			Code string `xml:"formatCode,attr"`
+		} `xml:"numFmts>numFmt"`
+		Cells []struct {
+			ID int `xml:"numFmtId,attr"`
+		} `xml:"cellXfs>xf"`
+	}
+	if err := w.decode(part, &styles); err != nil {
+		return err
+	}
+	own := map[int]string{}
+	for _, format := range styles.Own {
+		own[format.ID] = format.Code
+	}
+	for _, style := range styles.Cells {
+		code, known := own[style.ID]
+		if !known {
+			code, known = builtIn[style.ID]
+		}
+		if !known && (style.ID >= 27 && style.ID <= 36 || style.ID >= 50 && style.ID <= 58) {
+			code = "d"
+		}
+		w.formats = append(w.formats, parseFormat(code))
+	}
+	return nil
+}
+
+// spell gives a stored number as the text that it stands for, to the 15 digits that Excel keeps. It is exact if that is still a number.
+func (w *Workbook) spell(stored, style string) (text string, exact bool) {
+	n, err := strconv.ParseFloat(stored, 64)
+	if err != nil || math.IsNaN(n) || math.IsInf(n, 0) {
+		return stored, false
+	}
+	var f format
+	if index, _ := strconv.Atoi(style); index >= 0 && index < len(w.formats) {
+		f = w.formats[index]
+	}
+	rounded := func(n float64) string {
+		n, _ = strconv.ParseFloat(strconv.FormatFloat(n, 'g', 15, 64), 64)
+		return strconv.FormatFloat(n, 'f', -1, 64)
+	}
+	const lastDay = 2958465
+	switch seconds := int64(math.Round(n * 86400)); {
+	case f.isDate && n >= 0 && n <= lastDay:
+		return FromSerial(n, w.from1904).Format(time.DateTime), false
+	case f.isTime && n >= 0 && n <= lastDay:
+		return fmt.Sprintf("%02d:%02d:%02d", seconds/3600, seconds/60%60, seconds%60), false
+	case f.isPercentage:
+		return rounded(100*n) + "%", true
+	case f.digits > 1 && n >= 0 && n == math.Trunc(n):
+		return fmt.Sprintf("%0*.0f", min(f.digits, 30), n), true
+	case len(stored) > 15 && strings.Trim(stored, "0123456789") == "": // another program's long id
+		return stored, true
+	}
+	return strings.TrimSpace(rounded(n) + " " + f.currency), true
+}
+
+// FromSerial reads a spreadsheet's count of days, to the second.
+func FromSerial(days float64, from1904 bool) time.Time {
+	switch {
+	case from1904:
+		days += 1462
+	case days < 60: // Excel counts a 29 February 1900
+		days++
+	}
+	const daysTo1970 = 25569
+	return time.Unix(int64(math.Round((days-daysTo1970)*86400)), 0).UTC()
+}

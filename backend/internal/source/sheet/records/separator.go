@@ -1,0 +1,52 @@
+package records
+
+import (
+	"strings"
+
+	"sqlqueryagent/backend/internal/source/sheet/cell"
+)
+
+// chooseSeparator takes the one that splits the most rows into the same number of cells. The comma comes
+// last, since it stands within text and numbers too. A file of one column gets the tab.
+func chooseSeparator(head string, ended bool) byte {
+	best, bestScore := byte('\t'), 0
+	for _, separator := range []byte("\t;|,") {
+		if score := evenness(head, separator, ended); score > bestScore {
+			best, bestScore = separator, score
+		}
+	}
+	return best
+}
+
+func evenness(head string, separator byte, ended bool) int {
+	const maxRows = 200
+	widths, rows, split, amounts, firstIsSplit := map[int]int{}, 0, 0, 0, false
+	for rows < maxRows && head != "" {
+		cells, size, _ := parse(head, separator, ended, nil)
+		if size == 0 && rows == 0 { // the next read will say what is amiss
+			return len(cells) - 1
+		} else if size == 0 {
+			break
+		}
+		line := strings.TrimSpace(head[:size])
+		if head = head[size:]; line == "" {
+			continue
+		}
+		if rows++; len(cells) > 1 {
+			widths[len(cells)]++
+			split, firstIsSplit = split+1, firstIsSplit || rows == 1
+			if _, isNumber := cell.ParseNumber(line); isNumber {
+				amounts++
+			}
+		}
+	}
+	commonest := 0
+	for _, count := range widths {
+		commonest = max(commonest, count)
+	}
+	// Under a lone heading, 1,5 is one number, and a comma here and there is a part of the text.
+	if !firstIsSplit && (amounts == split || separator == ',' && 2*split < rows && split < 3 || commonest < 2) {
+		return 0
+	}
+	return split + commonest
+}

@@ -1,0 +1,137 @@
+package sheet
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"unicode"
+
+	"sqlqueryagent/backend/internal/source/sheet/cell"
+	"sqlqueryagent/backend/internal/source/sheet/records"
+)
+
+type class uint8
+
+const (
+	blank class = iota
+	missing
+	word
+	number
+	date
+)
+
+// value is a cell, and all that it could be.
+type value struct {
+	class  class
+	text   string
+	padded bool
+	number cell.Number
+	date   cell.Date
+}
+
+func (v *value) isTyped() bool { return v.class >= number }
+
+// tidy also undoes ="007", by which programs keep Excel from dropping zeros.
+func tidy(text string) string {
+	if text = strings.TrimSpace(text); strings.HasSuffix(text, "\x00") { // the padding of a fixed width
+		text = strings.TrimRight(text, "\x00 ")
+	}
+	if len(text) >= 3 && text[0] == '=' && text[1] == '"' && strings.IndexByte(text[2:], '"') == len(text)-3 {
+		return text[2 : len(text)-1]
+	}
+	return text
+}
+
+func (v *value) read(raw string, exact bool) {
+	v.text = tidy(raw)
+	v.padded = len(v.text) < len(raw)
+	var ok bool
+	if v.text == "" {
+		v.class = blank
+	} else if v.number, ok = cell.ParseNumber(v.text); ok {
+		if v.class = number; exact {
+			v.number.Comma = v.number.Point
+		}
+	} else if v.date, ok = cell.ParseDate(v.text); ok {
+		v.class = date
+	} else if cell.IsMissing(v.text) {
+		v.class = missing
+	} else {
+		v.class = word
+	}
+}
+
+// row is a record with its cells read. It has no blank cells at its end.
+type row struct {
+	line   int
+	values []value
+	// width counts the cells that were written, blank or not, and filled those that hold something.
+	width, filled int
+	afterGap      bool
+}
+
+func (r *row) read(record records.Record) {
+	r.line, r.width, r.filled = record.Line, len(record.Cells), 0
+	r.values = slices.Grow(r.values[:0], r.width)[:r.width]
+	end := 0
+	for i, text := range record.Cells {
+		if r.values[i].read(text, record.Exact != nil && record.Exact[i]); r.values[i].class != blank {
+			r.filled, end = r.filled+1, i+1
+		}
+	}
+	r.values = r.values[:end]
+}
+
+func (r row) clone() row {
+	r.values = slices.Clone(r.values)
+	for i := range r.values {
+		r.values[i].text = strings.Clone(r.values[i].text)
+	}
+	return r
+}
+
+var noValue value
+
+func (r *row) at(column int) *value {
+	if column >= len(r.values) {
+		return &noValue
+	}
+	return &r.values[column]
+}
+
+// label is the first cell that holds something.
+func (r *row) label() *value {
+	for i := range r.values {
+		if r.values[i].class != blank {
+			return &r.values[i]
+		}
+	}
+	return &noValue
+}
+
+func (r *row) texts() []string {
+	texts := make([]string, len(r.values))
+	for i, v := range r.values {
+		texts[i] = v.text
+	}
+	return texts
+}
+
+// isRule reports whether a row is only a line drawn with dashes or their like.
+func (r *row) isRule() bool {
+	return len(r.label().text) >= 3 && !slices.ContainsFunc(r.values, func(v value) bool { return strings.Trim(v.text, "-=_—+` ") != "" })
+}
+
+// isComment reports whether a row is one remark, as programs write them.
+func (r *row) isComment() bool {
+	text := r.label().text
+	return strings.HasPrefix(text, "#") && r.label().class == word && (len(text) == 1 || text[1] == '#' || unicode.IsSpace(rune(text[1])))
+}
+
+// amount is a number by whichever reading it has, the decimal point first.
+func (v *value) amount(commaFirst bool) float64 {
+	if math.IsNaN(v.number.Point) || commaFirst && !math.IsNaN(v.number.Comma) {
+		return v.number.Comma
+	}
+	return v.number.Point
+}

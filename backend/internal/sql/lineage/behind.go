@@ -1,0 +1,83 @@
+package lineage
+
+import (
+	"slices"
+	"strings"
+
+	"sqlqueryagent/backend/internal/source"
+	"sqlqueryagent/backend/internal/source/sqltree"
+)
+
+// Totals says for each column whether it is worked out from rows that Behind can find.
+func Totals(tree *sqltree.Tree, width int) []bool {
+	totals, columns := make([]bool, width), outputs(tree, width)
+	if columns == nil || len(tree.Root.Selects[0].From) == 0 || tree.Root.Selects[0].Distinct {
+		return totals
+	}
+	for i, e := range columns {
+		totals[i] = e.HasAggregate() && !e.Has(reachesOut)
+	}
+	return totals
+}
+
+// reachesOut reports whether an expression may read rows outside its own group.
+func reachesOut(e *sqltree.Expr) bool { return e.Windowed || e.Query != nil }
+
+// Behind finds the rows that one row of a result sums up. If groups is not empty, it counts the
+// groups that have this row's labels, and rows is right only if that is one. Both are empty if they cannot be told.
+func Behind(tree *sqltree.Tree, row []source.Value) (rows, groups string) {
+	if !slices.Contains(Totals(tree, len(row)), true) {
+		return "", ""
+	}
+	s := tree.Root.Selects[0]
+	// The new query has no select list for an alias to name.
+	var edits []sqltree.Edit
+	for e := range s.All() {
+		if e.Item != nil {
+			edits = append(edits, sqltree.Edit{Span: e.Span, Text: "(" + tree.Text(e.Item.Expr.Span) + ")"})
+		}
+	}
+	text := func(e *sqltree.Expr) string { return "(" + tree.Text(e.Span, edits...) + ")" }
+
+	var conditions, keys []string
+	if s.Where != nil {
+		conditions = append(conditions, text(s.Where))
+	}
+	columns, allShown := outputs(tree, len(row)), true
+	for _, key := range s.GroupBy {
+		keys = append(keys, text(key))
+		allShown = allShown && slices.ContainsFunc(columns, func(e *sqltree.Expr) bool { return sqltree.Same(e, key) })
+	}
+	for i, e := range columns {
+		isKey := slices.ContainsFunc(s.GroupBy, func(key *sqltree.Expr) bool { return sqltree.Same(e, key) })
+		if !isKey && (allShown || e.HasAggregate() || e.Has(reachesOut)) {
+			continue
+		}
+		condition := equals(tree.Dialect, text(e), row[i])
+		if conditions = append(conditions, condition); condition == "" {
+			return "", ""
+		}
+	}
+	from, with := " FROM "+tree.Text(s.FromSpan, edits...), tree.With(tree.Root, nil)
+	matching := from + where(conditions)
+	if allShown {
+		return with + "SELECT *" + matching, ""
+	}
+	// A label that is not grouped by may differ within the group, so the rows go by the group's keys.
+	list, first := strings.Join(keys, ", "), conditions[:0]
+	if s.Where != nil {
+		first = conditions[:1]
+	}
+	inGroup := slices.Clone(first)
+	for _, key := range keys {
+		inGroup = append(inGroup, key+" "+tree.Dialect.Same+" (SELECT "+key+matching+" LIMIT 1)")
+	}
+	return with + "SELECT *" + from + where(inGroup), with + "SELECT count(*) FROM (SELECT 1 AS one" + matching + " GROUP BY " + list + ") AS found"
+}
+
+func where(conditions []string) string {
+	if len(conditions) == 0 {
+		return ""
+	}
+	return " WHERE " + strings.Join(conditions, " AND ")
+}

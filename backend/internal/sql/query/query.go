@@ -1,0 +1,175 @@
+// Package query is the one way in which a statement is tried, whether a model
+// or a person wrote it: run within the limits, checked, and explained if it fails.
+package query
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"sqlqueryagent/backend/internal/base/problem"
+	"sqlqueryagent/backend/internal/catalog/schema"
+	"sqlqueryagent/backend/internal/result"
+	"sqlqueryagent/backend/internal/source"
+	"sqlqueryagent/backend/internal/source/sqltree"
+	"sqlqueryagent/backend/internal/sql/verify"
+)
+
+// Runner tries statements on one database.
+type Runner struct {
+	Source source.Source
+	Schema schema.Schema
+	// MaxRows is how many rows an Outcome holds. Its Result is not bound by that.
+	MaxRows  int
+	Timeout  time.Duration
+	SpoolDir string
+	// DryRun has Run stop once the guard has approved a statement.
+	DryRun bool
+	// Record, if set, is told of each statement that was tried. Its error ends the work.
+	Record func(outcome *Outcome, started time.Time) error
+}
+
+// Outcome is a statement that was tried. Scripts depend on its JSON.
+type Outcome struct {
+	SQL     string           `json:"sql"`
+	Columns []string         `json:"columns"`
+	Rows    [][]source.Value `json:"rows"`
+	// RowCount counts Rows; Truncated says that the query has more.
+	RowCount  int       `json:"row_count"`
+	Truncated bool      `json:"truncated"`
+	Error     string    `json:"error"`
+	Warnings  []Warning `json:"warnings"`
+	// Caveats say what a total includes or a ranking hides. They are not mistakes.
+	Caveats []string `json:"caveats"`
+	// Checked is false if the checks could not read the statement, or did not finish.
+	Checked bool `json:"checked"`
+	// DryRun marks a statement that was approved and not run. It has no columns and no rows.
+	DryRun bool `json:"dry_run,omitempty"`
+
+	// Tree is nil for a statement that failed or could not be read. Findings are behind Warnings.
+	Tree     *sqltree.Tree    `json:"-"`
+	Findings []verify.Finding `json:"-"`
+
+	// Fault is set when Error is.
+	Fault      source.Fault `json:"-"`
+	quotesData bool
+	// Result holds every row of a statement that ran. The caller closes it.
+	Result *result.Result `json:"-"`
+}
+
+// Warning is a doubt about a result or an answer, in plain words.
+type Warning struct {
+	Kind    string `json:"kind"`
+	Message string `json:"message"`
+}
+
+// Failure is the Outcome of a statement that did not run.
+func Failure(sql string, fault source.Fault, reason string) *Outcome {
+	return &Outcome{SQL: sql, Columns: []string{}, Rows: [][]source.Value{}, Error: reason, Warnings: []Warning{}, Caveats: []string{}, Fault: fault}
+}
+
+// Run tries a statement that should answer a question. One that is refused or fails is
+// an Outcome too: an error means that ctx has ended or that the database cannot be read.
+func (r *Runner) Run(ctx context.Context, sql, question string) (*Outcome, error) {
+	return r.recorded(ctx, sql, question, 0)
+}
+
+// Peek is Run for a caller that wants only the Outcome's own rows. It leaves no Result to close.
+func (r *Runner) Peek(ctx context.Context, sql string) (*Outcome, error) {
+	outcome, err := r.recorded(ctx, sql, "", r.MaxRows+1)
+	if err == nil && outcome.Result != nil {
+		outcome.Result.Close()
+		outcome.Result = nil
+	}
+	return outcome, err
+}
+
+// Refuse records a statement that the caller will not run.
+func (r *Runner) Refuse(sql string, fault source.Fault, reason string) (*Outcome, error) {
+	outcome := Failure(sql, fault, reason)
+	if r.Record == nil {
+		return outcome, nil
+	}
+	return outcome, r.Record(outcome, time.Now())
+}
+
+func (r *Runner) recorded(ctx context.Context, sql, question string, stopAt int) (*Outcome, error) {
+	started := time.Now()
+	outcome, err := r.run(ctx, sql, question, stopAt)
+	if r.Record == nil {
+		return outcome, err
+	}
+	tried := outcome
+	switch {
+	case err != nil && ctx.Err() != nil:
+		tried = Failure(sql, source.Stopped, "The query was stopped.")
+	case err != nil:
+		tried = Failure(sql, source.Failed, problem.From(err).Message)
+	}
+	if recordErr := r.Record(tried, started); recordErr != nil && err == nil {
+		if outcome.Result != nil {
+			outcome.Result.Close()
+		}
+		return nil, recordErr
+	}
+	return outcome, err
+}
+
+func (r *Runner) run(ctx context.Context, sql, question string, stopAt int) (*Outcome, error) {
+	src := r.Source
+	if r.DryRun {
+		src = compileOnly{src}
+	}
+	checks := r.prepareChecks(ctx, sql, question)
+	defer checks.stop()
+	rows, err := result.Run(ctx, src, sql, result.Options{
+		Dir: r.SpoolDir, Timeout: r.Timeout, Preview: r.MaxRows + 1, MaxRows: stopAt, MaxBytes: result.DefaultMaxBytes,
+	})
+	if failure, ok := errors.AsType[*source.QueryError](err); ok {
+		outcome := Failure(sql, failure.Fault, r.Schema.Explain(sql, failure))
+		outcome.quotesData = failure.QuotesData
+		return outcome, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	page, err := rows.Page(0, r.MaxRows)
+	if err != nil {
+		rows.Close()
+		return nil, err
+	}
+	outcome := &Outcome{
+		SQL: sql, Columns: rows.Columns, Rows: page.Rows, RowCount: len(page.Rows),
+		Truncated: page.Total > len(page.Rows) || page.Notice != "", Warnings: []Warning{}, Caveats: []string{}, Result: rows, DryRun: r.DryRun,
+	}
+	checks.finish(outcome)
+	if ctx.Err() != nil {
+		rows.Close()
+		return nil, ctx.Err()
+	}
+	return outcome, nil
+}
+
+// ErrorWithoutData is Error, or other words where that may quote a stored value.
+func (o *Outcome) ErrorWithoutData() string {
+	if o.quotesData {
+		return "A value in the data did not suit one of the query’s functions or operators."
+	}
+	return o.Error
+}
+
+// Empty reports whether the statement ran and found nothing: no rows, or the
+// one row of NULLs that a sum or a maximum over no rows gives.
+func (o *Outcome) Empty() bool {
+	if o.Error != "" || o.DryRun || len(o.Rows) > 1 || o.Truncated {
+		return false
+	}
+	for _, row := range o.Rows {
+		for _, value := range row {
+			if value.Kind != source.Null {
+				return false
+			}
+		}
+	}
+	return true
+}
