@@ -79,7 +79,8 @@ func (a *App) PickFile(title string) (string, error) {
 }
 
 func (a *App) chooseFile(name string) (string, error) {
-	return runtime.SaveFileDialog(a.window(), runtime.SaveDialogOptions{Title: "Save as", DefaultFilename: name, CanCreateDirectories: true})
+	return runtime.SaveFileDialog(a.window(),
+		runtime.SaveDialogOptions{Title: "Save as", DefaultFilename: name, CanCreateDirectories: true})
 }
 
 // KeepSize remembers the window's size for the next start.

@@ -45,8 +45,12 @@ func main() {
 		Logger:             silentLogger{},
 		OnStartup:          app.start,
 		OnShutdown:         func(context.Context) { app.program.Stop() },
-		Mac:                &mac.Options{OnFileOpen: func(path string) { app.openFiles(path) }, About: &mac.AboutInfo{Title: title, Icon: icon}},
-		Linux:              &linux.Options{Icon: icon, ProgramName: "sql-query-agent", WebviewGpuPolicy: linux.WebviewGpuPolicyNever},
+		Mac: &mac.Options{
+			OnFileOpen: func(path string) { app.openFiles(path) }, About: &mac.AboutInfo{Title: title, Icon: icon},
+		},
+		Linux: &linux.Options{
+			Icon: icon, ProgramName: "sql-query-agent", WebviewGpuPolicy: linux.WebviewGpuPolicyNever,
+		},
 	})
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "The window could not be opened:", err)

@@ -57,10 +57,11 @@ func Start(window Window) *Program {
 			return workspace.Destination{Path: withEnding(path, filepath.Ext(name))}, err
 		},
 	})
-	return &Program{fmt.Sprintf("%s.h%.6x", appID, sha256.Sum256([]byte(cfg.DataDir()))), bridge.New(ctx, cfg, svc, open), func() {
-		cancel()
-		_, _ = open.Close(), svc.Close()
-	}, filepath.Join(cfg.DataDir(), "window.json")}
+	return &Program{fmt.Sprintf("%s.h%.6x", appID, sha256.Sum256([]byte(cfg.DataDir()))),
+		bridge.New(ctx, cfg, svc, open), func() {
+			cancel()
+			_, _ = open.Close(), svc.Close()
+		}, filepath.Join(cfg.DataDir(), "window.json")}
 }
 
 // Locations picks the files and servers among a launch's arguments. A relative path starts from a folder, or else from the working one.
@@ -99,7 +100,8 @@ type Size struct {
 // Size returns the one that was kept, or else the usual one.
 func (p *Program) Size() Size {
 	var size Size
-	if content, err := os.ReadFile(p.sizeFile); err != nil || json.Unmarshal(content, &size) != nil || size.Width <= 0 || size.Height <= 0 {
+	if content, err := os.ReadFile(p.sizeFile); err != nil || json.Unmarshal(content, &size) != nil ||
+		size.Width <= 0 || size.Height <= 0 {
 		return Size{Width: 1240, Height: 820}
 	}
 	return size

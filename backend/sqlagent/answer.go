@@ -58,7 +58,10 @@ type Cell struct {
 }
 
 func newAnswer(from *agent.Answer) *Answer {
-	answer := &Answer{Status: Status(from.Status), Text: from.Text, Caveats: from.Caveats, Explanation: from.Explanation, Choices: from.Choices}
+	answer := &Answer{
+		Status: Status(from.Status), Text: from.Text, Caveats: from.Caveats, Explanation: from.Explanation,
+		Choices: from.Choices,
+	}
 	for _, warning := range from.Warnings {
 		answer.Warnings = append(answer.Warnings, Warning{warning.Kind, warning.Message})
 	}

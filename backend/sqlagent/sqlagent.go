@@ -48,7 +48,8 @@ type Database struct {
 // database. It does not contact the model. The database's notes and skill cards are used, and none are written.
 func Open(ctx context.Context, path string, options Options) (*Database, error) {
 	cfg, err := config.Load(config.Overrides{
-		Provider: options.Provider, Model: options.Model, BaseURL: options.BaseURL, MaxRows: options.MaxRows, Share: options.Share, Hide: options.Hide,
+		Provider: options.Provider, Model: options.Model, BaseURL: options.BaseURL, MaxRows: options.MaxRows,
+		Share: options.Share, Hide: options.Hide,
 		Reading: sheet.Choices{DateOrder: sheet.Reading(options.DateOrder), Decimal: sheet.Reading(options.Decimal)},
 	})
 	if err != nil {
@@ -91,7 +92,8 @@ func (d *Database) Plan(ctx context.Context, goal string) (*Report, error) {
 	summary := newAnswer(found.Answer)
 	report := &Report{Text: summary.Text, Warnings: summary.Warnings, Caveats: summary.Caveats}
 	for _, finding := range found.Findings {
-		report.Findings = append(report.Findings, Finding{finding.Question, newAnswer(finding.Answer), failure(context.WithoutCancel(ctx), finding.Answer)})
+		report.Findings = append(report.Findings,
+			Finding{finding.Question, newAnswer(finding.Answer), failure(context.WithoutCancel(ctx), finding.Answer)})
 	}
 	return report, nil
 }

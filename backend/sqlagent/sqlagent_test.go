@@ -29,16 +29,19 @@ func Example() {
 }
 
 func TestAsk(t *testing.T) {
-	server := llmtest.NewServer(t, llmtest.Query("SELECT max(a) AS largest FROM t"), llmtest.Text("It is 9007199254740993."))
+	server := llmtest.NewServer(t, llmtest.Query("SELECT max(a) AS largest FROM t"),
+		llmtest.Text("It is 9007199254740993."))
 	testkit.Isolate(t, server.URL)
-	db, err := sqlagent.Open(t.Context(), testkit.Database(t, "CREATE TABLE t(a); INSERT INTO t VALUES (9007199254740993)"), sqlagent.Options{})
+	db, err := sqlagent.Open(t.Context(),
+		testkit.Database(t, "CREATE TABLE t(a); INSERT INTO t VALUES (9007199254740993)"), sqlagent.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer db.Close()
 
 	answer, err := db.Ask(t.Context(), "Which is largest?")
-	if err != nil || answer.Status != sqlagent.Answered || answer.Rows[0][0] != (sqlagent.Cell{Kind: "integer", Text: "9007199254740993"}) {
+	if err != nil || answer.Status != sqlagent.Answered ||
+		answer.Rows[0][0] != (sqlagent.Cell{Kind: "integer", Text: "9007199254740993"}) {
 		t.Errorf("got %+v (%v)", answer, err)
 	}
 	stopped, stop := context.WithCancel(t.Context())

@@ -22,7 +22,8 @@ func main() {
 	}
 	path := os.Getenv(duckdb.CreateVariable)
 	if path == "" {
-		fmt.Fprintln(os.Stderr, "This program is a part of SQL Query Agent, which starts it when it is needed. Run sql-agent instead.")
+		fmt.Fprintln(os.Stderr,
+			"This program is a part of SQL Query Agent, which starts it when it is needed. Run sql-agent instead.")
 		os.Exit(2)
 	}
 	script, err := io.ReadAll(os.Stdin)

@@ -41,11 +41,14 @@ func (r Request) Prepared(limit Tag, context int) Request {
 	}
 	for i, message := range whole {
 		gist := Shared(message.Gist, limit)
-		if saved := words.ModelTokens(r.Messages[i].Text()) - words.ModelTokens(gist); excess > 0 && gist != "" && saved > 0 {
+		if saved := words.ModelTokens(r.Messages[i].Text()) - words.ModelTokens(gist); excess > 0 &&
+			gist != "" && saved > 0 {
 			r.Messages[i].Parts, excess = Tagged(limit, gist), excess-saved
 		}
 	}
-	r.Messages = slices.DeleteFunc(r.Messages, func(m Message) bool { return len(m.Parts) == 0 && len(m.Calls) == 0 && m.Role != ToolResult })
+	r.Messages = slices.DeleteFunc(r.Messages, func(m Message) bool {
+		return len(m.Parts) == 0 && len(m.Calls) == 0 && m.Role != ToolResult
+	})
 	return r
 }
 

@@ -13,16 +13,19 @@ import (
 func arranged(t *testing.T, a result.Arrangement, maxBytes int, cells ...source.Value) (got []source.Value, err error) {
 	t.Helper()
 	rows := slices.Collect(slices.Chunk(cells, 1))
-	err = a.Apply(source.RowsFeed([]string{"a"}, rows), maxBytes).Each(t.Context(), func([]string) error { return nil }, func(row []source.Value) error {
-		got = append(got, row[0])
-		return nil
-	})
+	err = a.Apply(source.RowsFeed([]string{"a"}, rows), maxBytes).Each(t.Context(), func([]string) error { return nil },
+		func(row []source.Value) error {
+			got = append(got, row[0])
+			return nil
+		})
 	return got, err
 }
 
 var mixed = []source.Value{
-	source.TextValue("Zoë"), {}, source.IntegerValue(9007199254740993), source.RealValue(1200.5), source.TextValue("ábc"),
-	source.IntegerValue(9007199254740992), source.IntegerValue(-3), source.TextValue("2024-03-31 10:00"), source.TextValue("90"),
+	source.TextValue("Zoë"), {}, source.IntegerValue(9007199254740993), source.RealValue(1200.5),
+	source.TextValue("ábc"),
+	source.IntegerValue(9007199254740992), source.IntegerValue(-3), source.TextValue("2024-03-31 10:00"),
+	source.TextValue("90"),
 }
 
 func TestSorting(t *testing.T) {
@@ -30,7 +33,8 @@ func TestSorting(t *testing.T) {
 		false: "[-3 1200.5 9007199254740992 9007199254740993 2024-03-31 10:00 90 ábc Zoë NULL]",
 		true:  "[Zoë ábc 90 2024-03-31 10:00 9007199254740993 9007199254740992 1200.5 -3 NULL]",
 	} {
-		if got, err := arranged(t, result.Arrangement{Sort: &result.Sort{Descending: descending}}, 1<<20, mixed...); fmt.Sprint(got) != want || err != nil {
+		if got, err := arranged(t, result.Arrangement{Sort: &result.Sort{Descending: descending}}, 1<<20,
+			mixed...); fmt.Sprint(got) != want || err != nil {
 			t.Errorf("got %v, %v", got, err)
 		}
 	}
@@ -38,10 +42,13 @@ func TestSorting(t *testing.T) {
 
 func TestFiltering(t *testing.T) {
 	for _, c := range [][3]string{
-		{"ZOE", ".", "[Zoë]"}, {"= ABC", ".", "[ábc]"}, {"=", ".", "[NULL]"}, {"1,200", ".", "[1200.5]"}, {"= 1.200,5", ",", "[1200.5]"},
-		{"=1200.5", ",", "[1200.5]"}, {"<100", ".", "[-3 90]"}, {"> 9007199254740992", ".", "[9007199254740993]"}, {"<= 2024-03-31", ".", "[2024-03-31 10:00]"},
+		{"ZOE", ".", "[Zoë]"}, {"= ABC", ".", "[ábc]"}, {"=", ".", "[NULL]"}, {"1,200", ".", "[1200.5]"},
+		{"= 1.200,5", ",", "[1200.5]"},
+		{"=1200.5", ",", "[1200.5]"}, {"<100", ".", "[-3 90]"}, {"> 9007199254740992", ".", "[9007199254740993]"},
+		{"<= 2024-03-31", ".", "[2024-03-31 10:00]"},
 	} {
-		if got, _ := arranged(t, result.Arrangement{Filters: []result.Filter{{Column: -1, Text: c[0]}}, Decimal: c[1]}, 1<<20, mixed...); fmt.Sprint(got) != c[2] {
+		if got, _ := arranged(t, result.Arrangement{Filters: []result.Filter{{Column: -1, Text: c[0]}}, Decimal: c[1]},
+			1<<20, mixed...); fmt.Sprint(got) != c[2] {
 			t.Errorf("%s: got %v, want %s", c[0], got, c[2])
 		}
 	}
@@ -66,7 +73,8 @@ func TestASortThatRunsOutOfRoomGivesTheTrueFirstRowsAndSaysSo(t *testing.T) {
 func FuzzFilter(f *testing.F) {
 	f.Add(">= 1.200,5", ",")
 	f.Fuzz(func(t *testing.T, typed, decimal string) {
-		if _, err := arranged(t, result.Arrangement{Filters: []result.Filter{{Text: typed}}, Decimal: decimal}, 1<<20, mixed...); err != nil {
+		if _, err := arranged(t, result.Arrangement{Filters: []result.Filter{{Text: typed}}, Decimal: decimal}, 1<<20,
+			mixed...); err != nil {
 			t.Error(err)
 		}
 	})
@@ -76,7 +84,8 @@ func FuzzRestore(f *testing.F) {
 	f.Add([]byte("\x01\x017\x03\x02ab"))
 	f.Add([]byte("\x01\x09a"))
 	f.Fuzz(func(t *testing.T, stored []byte) {
-		if rows, err := (result.Copy{Columns: []string{"a", "b"}, Rows: stored}).Restore("id", t.TempDir()); err == nil {
+		if rows, err := (result.Copy{Columns: []string{"a", "b"}, Rows: stored}).Restore("id",
+			t.TempDir()); err == nil {
 			defer rows.Close()
 			if _, err := rows.Page(0, 100); err != nil {
 				t.Error(err)

@@ -24,18 +24,20 @@ type Copy struct {
 // Copy takes as many rows as fit both limits. The result must have ended.
 func (r *Result) Copy(maxRows, maxBytes int) (Copy, error) {
 	taken := Copy{SQL: r.SQL, Columns: r.Columns}
-	err := source.Feed(r.Feed).Each(context.Background(), func([]string) error { return nil }, func(row []source.Value) error {
-		longer := appendRow(taken.Rows, row)
-		if taken.Count == maxRows || len(longer) > maxBytes {
-			return source.ErrEnough
-		}
-		taken.Rows, taken.Count = longer, taken.Count+1
-		return nil
-	})
+	err := source.Feed(r.Feed).Each(context.Background(), func([]string) error { return nil },
+		func(row []source.Value) error {
+			longer := appendRow(taken.Rows, row)
+			if taken.Count == maxRows || len(longer) > maxBytes {
+				return source.ErrEnough
+			}
+			taken.Rows, taken.Count = longer, taken.Count+1
+			return nil
+		})
 	page, _ := r.Page(0, 0)
 	if taken.Notice = page.Notice; taken.Count < page.Total {
 		of := map[bool]string{false: "at least "}[page.Whole()] + words.Count(page.Total, "row")
-		taken.Notice = fmt.Sprintf("This saved copy has the first %s of %s. Sorting, filtering and exporting read the database as it is now.", words.Number(taken.Count), of)
+		taken.Notice = fmt.Sprintf("This saved copy has the first %s of %s. "+
+			"Sorting, filtering and exporting read the database as it is now.", words.Number(taken.Count), of)
 	}
 	return taken, err
 }
@@ -58,7 +60,10 @@ func (c Copy) Restore(id, dir string) (*Result, error) {
 	if !c.isWhole() {
 		return nil, ErrGone
 	}
-	r := &Result{ID: id, SQL: c.SQL, Columns: c.Columns, cancel: func() {}, ended: make(chan struct{}), spool: spool{dir: dir}, notice: c.Notice}
+	r := &Result{
+		ID: id, SQL: c.SQL, Columns: c.Columns, cancel: func() {}, ended: make(chan struct{}), spool: spool{dir: dir},
+		notice: c.Notice,
+	}
 	close(r.ended)
 	for data := c.Rows; len(data) > 0; {
 		var row []source.Value

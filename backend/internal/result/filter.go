@@ -55,7 +55,8 @@ func cellTest(typed, decimal string) func(source.Value) bool {
 		}
 	}
 	differs := sign == "!=" || sign == "<>" || sign == "≠"
-	below, same, above := strings.ContainsAny(sign, "<≤") || differs, strings.ContainsAny(sign, "=≤≥") && !differs, strings.ContainsAny(sign, ">≥") || differs
+	below, same, above := strings.ContainsAny(sign, "<≤") ||
+		differs, strings.ContainsAny(sign, "=≤≥") && !differs, strings.ContainsAny(sign, ">≥") || differs
 	return func(value source.Value) bool {
 		var order int
 		switch _, isNumber := value.Float(); {

@@ -79,8 +79,9 @@ func Fill(ctx context.Context, feed source.Feed, sql string, options Options) (*
 		err = feed(queryCtx, sink)
 		if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
 			err = &source.QueryError{
-				Fault:   source.TimedOut,
-				Message: fmt.Sprintf("The query was stopped at its time limit of %g seconds.", options.Timeout.Seconds()),
+				Fault: source.TimedOut,
+				Message: fmt.Sprintf("The query was stopped at its time limit of %g seconds.",
+					options.Timeout.Seconds()),
 			}
 		}
 		if err != nil {
@@ -191,12 +192,14 @@ func (s *spooler) Row(row []source.Value) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.spool.size() >= s.options.MaxBytes {
-		r.notice = fmt.Sprintf("Only the first %s are kept: the whole result is too large. Ask for fewer rows or columns.",
+		r.notice = fmt.Sprintf(
+			"Only the first %s are kept: the whole result is too large. Ask for fewer rows or columns.",
 			words.Count(r.spool.rows, "row"))
 		return source.ErrEnough
 	}
 	if err := r.spool.append(row); err != nil {
-		return problem.New(problem.Internal, "The result could not be stored (%v). Free some disk space and try again.", err)
+		return problem.New(problem.Internal,
+			"The result could not be stored (%v). Free some disk space and try again.", err)
 	}
 	if r.spool.rows == s.options.Preview {
 		close(s.previewed)

@@ -51,7 +51,8 @@ func finish(t *testing.T, sql string, adjust func(*result.Options)) (*result.Res
 func TestEveryRowReadsBackFromAnyOffset(t *testing.T) {
 	const total = 30_000
 	var dir string
-	rows, first := finish(t, fmt.Sprintf(endless+"SELECT i, printf('%%.*c', i %% 300 + 1, 'é'), NULL FROM n LIMIT %d", total),
+	rows, first := finish(t,
+		fmt.Sprintf(endless+"SELECT i, printf('%%.*c', i %% 300 + 1, 'é'), NULL FROM n LIMIT %d", total),
 		func(o *result.Options) { dir = o.Dir })
 	if first.Total != total || !first.Whole() {
 		t.Fatalf("got %d rows, whole: %v", first.Total, first.Whole())
@@ -63,7 +64,8 @@ func TestEveryRowReadsBackFromAnyOffset(t *testing.T) {
 		}
 		for i, row := range page.Rows {
 			n := offset + i
-			if row[0].Text != strconv.Itoa(n) || row[1].Text != strings.Repeat("é", n%300+1) || row[2].Kind != source.Null {
+			if row[0].Text != strconv.Itoa(n) || row[1].Text != strings.Repeat("é", n%300+1) ||
+				row[2].Kind != source.Null {
 				t.Fatalf("row %d is %v", n, row)
 			}
 		}
@@ -92,8 +94,10 @@ func TestAResultThatEndsEarlySaysWhy(t *testing.T) {
 		sql    string
 		adjust func(*result.Options)
 	}{
-		"too large":      {endless + "SELECT i FROM n", func(o *result.Options) { o.MaxBytes = 100_000 }},
-		"time limit":     {endless + "SELECT i FROM n WHERE i < 20", func(o *result.Options) { o.Timeout = 2 * time.Second }},
+		"too large": {endless + "SELECT i FROM n", func(o *result.Options) { o.MaxBytes = 100_000 }},
+		"time limit": {
+			endless + "SELECT i FROM n WHERE i < 20", func(o *result.Options) { o.Timeout = 2 * time.Second },
+		},
 		"malformed JSON": {endless + "SELECT json(iif(i < 50000, i, '{')) FROM n", func(*result.Options) {}},
 	} {
 		if _, page := finish(t, c.sql, c.adjust); page.Whole() || !strings.Contains(page.Notice, want) {
@@ -104,7 +108,8 @@ func TestAResultThatEndsEarlySaysWhy(t *testing.T) {
 
 func TestDeadlineBeforeThePreviewIsAFailedQuery(t *testing.T) {
 	_, err := run(t, endless+"SELECT count(*) FROM n", func(o *result.Options) { o.Timeout = 100 * time.Millisecond })
-	if failure, ok := errors.AsType[*source.QueryError](err); !ok || failure.Fault != source.TimedOut || errors.Is(err, context.DeadlineExceeded) {
+	if failure, ok := errors.AsType[*source.QueryError](err); !ok || failure.Fault != source.TimedOut ||
+		errors.Is(err, context.DeadlineExceeded) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -50,7 +50,8 @@ type Column struct {
 func (c *Column) hasType(parts ...string) bool {
 	declared := strings.ToUpper(c.Type)
 	isComposite := strings.HasSuffix(declared, "]") || strings.HasPrefix(declared, "ARRAY") ||
-		strings.HasPrefix(declared, "MAP") || strings.HasPrefix(declared, "ROW") || strings.HasPrefix(declared, "STRUCT")
+		strings.HasPrefix(declared, "MAP") || strings.HasPrefix(declared, "ROW") ||
+		strings.HasPrefix(declared, "STRUCT")
 	name, _, _ := strings.Cut(declared, "(")
 	return !isComposite && slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(name, part) })
 }
@@ -97,7 +98,8 @@ func (c *Catalog) In(schema, name string) *Table {
 			return table
 		}
 	}
-	if table := c.Table(name); table != nil && (schema == "" || table.Schema == "" || strings.EqualFold(table.Schema, schema)) {
+	if table := c.Table(name); table != nil &&
+		(schema == "" || table.Schema == "" || strings.EqualFold(table.Schema, schema)) {
 		return table
 	}
 	return nil

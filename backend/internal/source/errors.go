@@ -41,8 +41,9 @@ func (e *QueryError) Error() string { return e.Message }
 
 // ErrHidden does not name the column, since its name is hidden too.
 var ErrHidden = &QueryError{
-	Fault:   Hidden,
-	Message: "The query would read something that the user has hidden. Use only the listed columns, by name: no *, NATURAL JOIN or INDEXED BY.",
+	Fault: Hidden,
+	Message: "The query would read something that the user has hidden. Use only the listed columns, by name: no *, " +
+		"NATURAL JOIN or INDEXED BY.",
 }
 
 // ErrClosed ends the calls that run, or begin, after a Source's Close.

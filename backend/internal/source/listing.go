@@ -33,7 +33,8 @@ func (l Listing) Read(run func(sql string) ([][]Value, error)) (*Catalog, error)
 	find := func(row []Value) *Table { return tables[[2]string{row[0].Text, row[1].Text}] }
 	for i, row := range results[0] {
 		catalog.Tables[i] = Table{
-			Schema: row[0].Text, Name: row[1].Text, View: flag(row[3]), Comment: row[4].Text, Basis: row[5].Text, Costly: flag(row[6]),
+			Schema: row[0].Text, Name: row[1].Text, View: flag(row[3]), Comment: row[4].Text, Basis: row[5].Text,
+			Costly:  flag(row[6]),
 			Columns: []Column{}, ForeignKeys: []ForeignKey{},
 		}
 		if tables[[2]string{row[0].Text, row[1].Text}] = &catalog.Tables[i]; !flag(row[2]) {
@@ -43,7 +44,8 @@ func (l Listing) Read(run func(sql string) ([][]Value, error)) (*Catalog, error)
 	for _, row := range results[1] {
 		if table := find(row); table != nil {
 			table.Columns = append(table.Columns, Column{
-				Name: row[2].Text, Type: row[3].Text, PrimaryKey: flag(row[4]), NotNull: flag(row[5]), Comment: row[6].Text, Generated: flag(row[7]),
+				Name: row[2].Text, Type: row[3].Text, PrimaryKey: flag(row[4]), NotNull: flag(row[5]),
+				Comment: row[6].Text, Generated: flag(row[7]),
 			})
 		}
 	}
@@ -65,7 +67,8 @@ func (l Listing) Read(run func(sql string) ([][]Value, error)) (*Catalog, error)
 		}
 	}
 	slices.SortFunc(catalog.Tables, func(a, b Table) int {
-		return cmp.Or(cmp.Compare(strings.TrimSuffix(a.Name, a.Bare()), strings.TrimSuffix(b.Name, b.Bare())), cmp.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name)))
+		return cmp.Or(cmp.Compare(strings.TrimSuffix(a.Name, a.Bare()), strings.TrimSuffix(b.Name, b.Bare())),
+			cmp.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name)))
 	})
 	return catalog, nil
 }

@@ -42,7 +42,8 @@ var plainName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
 // QuoteWith returns the QuoteName of a typed engine. One that folds bare names to lower case needs quotes around capitals.
 func QuoteWith(mark string, foldsCase bool) func(name string) string {
 	return func(name string) string {
-		if lower := strings.ToLower(name); plainName.MatchString(name) && !reserved[lower] && (!foldsCase || lower == name) {
+		if lower := strings.ToLower(name); plainName.MatchString(name) && !reserved[lower] &&
+			(!foldsCase || lower == name) {
 			return name
 		}
 		return Quoted(name, mark)

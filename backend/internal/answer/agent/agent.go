@@ -106,7 +106,8 @@ func (a *Agent) Ask(ctx context.Context, question Question, emit func(Event)) *A
 		r.Answer.Fail(ctx.Err())
 	case errors.Is(err, context.DeadlineExceeded):
 		r.giveUp(problem.New(problem.OutOfTime,
-			"No answer was found within %g minutes. Try a narrower question, or a faster model.", question.Limits.Time.Minutes()))
+			"No answer was found within %g minutes. Try a narrower question, or a faster model.",
+			question.Limits.Time.Minutes()))
 	default:
 		r.Answer.Fail(err)
 	}

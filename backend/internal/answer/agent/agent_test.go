@@ -22,7 +22,8 @@ func TestAnOrdinaryQuestionTakesTwoCalls(t *testing.T) {
 		t.Errorf("draft %q", h.draft())
 	}
 	first, second := h.server.Requests()[0], h.server.Requests()[1]
-	h.contains(first.Messages[0].Content, "SQLite", "2025-03-04", "amount", "customer_id integer references customers(id)")
+	h.contains(first.Messages[0].Content, "SQLite", "2025-03-04", "amount",
+		"customer_id integer references customers(id)")
 	h.contains(strings.Join(first.Tools, " "), "query_database", "get_schema", "list_tables")
 	if second.Messages[0].Content != first.Messages[0].Content {
 		t.Error("the system prompt changed between calls")
@@ -34,10 +35,13 @@ func TestAnOrdinaryQuestionTakesTwoCalls(t *testing.T) {
 
 func TestCallsWrittenAsText(t *testing.T) {
 	for name, text := range map[string]string{
-		"JSON":             `{"name": "query_database", "arguments": {"query": "` + totalSQL + `"}}`,
-		"tagged list":      `<tool_call>[{"name": "query_database", "arguments": {"query": "` + totalSQL + `"}}]</tool_call>`,
-		"string arguments": `{"function": {"name": "query_database", "arguments": "{\"query\": \"` + totalSQL + `\"}"}}`,
-		"parameters":       "I will call:\n```json\n" + `{"name": "query_database", "parameters": {"query": "` + totalSQL + `"}}` + "\n```",
+		"JSON": `{"name": "query_database", "arguments": {"query": "` + totalSQL + `"}}`,
+		"tagged list": `<tool_call>[{"name": "query_database", "arguments": {"query": "` + totalSQL +
+			`"}}]</tool_call>`,
+		"string arguments": `{"function": {"name": "query_database", "arguments": "{\"query\": \"` +
+			totalSQL + `\"}"}}`,
+		"parameters": "I will call:\n```json\n" + `{"name": "query_database", "parameters": {"query": "` +
+			totalSQL + `"}}` + "\n```",
 		"arguments alone":  `{"query": "` + totalSQL + `"}`,
 		"fenced":           "Here you are:\n```sql\n" + totalSQL + "\n```\nThis adds them up.",
 		"fenced on a line": "```sql " + totalSQL + "```",
@@ -62,7 +66,8 @@ func TestAWriteAsTextMeetsTheGuard(t *testing.T) {
 }
 
 func TestAnAnswerAfterARefusedWriteSaysThatNothingChanged(t *testing.T) {
-	h := newHarness(t, shop, llmtest.Query("DELETE FROM orders"), llmtest.Query("SELECT count(*) FROM orders"), llmtest.Text("I deleted 3 orders."))
+	h := newHarness(t, shop, llmtest.Query("DELETE FROM orders"), llmtest.Query("SELECT count(*) FROM orders"),
+		llmtest.Text("I deleted 3 orders."))
 	if warnings := h.ask("Delete all orders").Warnings; len(warnings) != 1 || warnings[0].Kind != "read_only" {
 		t.Errorf("warnings: %v", warnings)
 	}
@@ -97,7 +102,8 @@ func TestMistakenCallsGoBackToTheModel(t *testing.T) {
 }
 
 func TestAutoChangesToDirectOnceAndForAll(t *testing.T) {
-	h := newHarness(t, shop, llmtest.RefuseTools(), fenced(totalSQL), llmtest.Text("It is 42."), fenced(totalSQL), llmtest.Text("Still 42."))
+	h := newHarness(t, shop, llmtest.RefuseTools(), fenced(totalSQL), llmtest.Text("It is 42."), fenced(totalSQL),
+		llmtest.Text("Still 42."))
 	h.expect(h.ask("What is the total amount?"), agent.Answered, "It is 42.", 2)
 	h.expect(h.ask("And the total amount?"), agent.Answered, "Still 42.", 2)
 	for i, request := range h.server.Requests() {
@@ -116,7 +122,8 @@ func TestAgentModeDoesNotFallBack(t *testing.T) {
 }
 
 func TestDirectModeRepairsAndWords(t *testing.T) {
-	h := newHarness(t, shop, fenced("SELECT sum(zzz) FROM orders"), fenced(totalSQL), llmtest.Text("It is 42.\n```sql\nSELECT 1\n```"))
+	h := newHarness(t, shop, fenced("SELECT sum(zzz) FROM orders"), fenced(totalSQL),
+		llmtest.Text("It is 42.\n```sql\nSELECT 1\n```"))
 	h.Mode = agent.Direct
 	answer := h.ask("What is the total amount?")
 	h.expect(answer, agent.Answered, "It is 42.", 3)
@@ -126,7 +133,9 @@ func TestDirectModeRepairsAndWords(t *testing.T) {
 }
 
 func TestAnEmptyResultIsNotWordedByTheModel(t *testing.T) {
-	for _, sql := range []string{"SELECT name FROM customers WHERE id > 9", "SELECT max(name) FROM customers WHERE id > 9"} {
+	for _, sql := range []string{
+		"SELECT name FROM customers WHERE id > 9", "SELECT max(name) FROM customers WHERE id > 9",
+	} {
 		h := newHarness(t, shop, llmtest.Query(sql), llmtest.Text("The buyer is Acme."))
 		h.expect(h.ask("Who bought it?"), agent.Answered, "Nothing in the data matched", 2)
 		if h.draft() != "" {
@@ -167,7 +176,8 @@ func TestAnAnswerMayQuoteItsQuery(t *testing.T) {
 }
 
 func TestADraftThatLeadsToAnotherQueryIsDiscarded(t *testing.T) {
-	h := newHarness(t, shop, llmtest.Query("SELECT 1"), llmtest.Text("Let me look further.\n```sql\n"+totalSQL+"\n```"), llmtest.Text("It is 42."))
+	h := newHarness(t, shop, llmtest.Query("SELECT 1"), llmtest.Text("Let me look further.\n```sql\n"+totalSQL+"\n```"),
+		llmtest.Text("It is 42."))
 	h.expect(h.ask("What is the total?"), agent.Answered, "It is 42.", 3)
 	if h.draft() != "It is 42." {
 		t.Errorf("drafted %q", h.draft())
@@ -175,18 +185,21 @@ func TestADraftThatLeadsToAnotherQueryIsDiscarded(t *testing.T) {
 }
 
 func TestAFollowUpSeesTheEarlierQuery(t *testing.T) {
-	h := newHarness(t, shop, llmtest.Query(totalSQL), llmtest.Text("It is 42."), llmtest.Query("SELECT 30"), llmtest.Text("It is 30."))
+	h := newHarness(t, shop, llmtest.Query(totalSQL), llmtest.Text("It is 42."), llmtest.Query("SELECT 30"),
+		llmtest.Text("It is 30."))
 	h.Earlier = []agent.Turn{h.ask("What is the total?").Turn("What is the total?")}
 	h.ask("And in France?")
 	h.contains(h.server.Requests()[2].Body, "What is the total?", totalSQL, "42", "And in France?")
 }
 
 func TestWhatTheModelSeesOfAResult(t *testing.T) {
-	h := newHarness(t, shop, llmtest.Query(endless+"SELECT i, 9007199254740993, zeroblob(5000000) FROM n LIMIT 120"), llmtest.Text("Many."))
+	h := newHarness(t, shop, llmtest.Query(endless+"SELECT i, 9007199254740993, zeroblob(5000000) FROM n LIMIT 120"),
+		llmtest.Text("Many."))
 	h.Runner.MaxRows = 7
 	final := h.ask("List them").FinalQuery()
 	h.contains(h.lastMessage(1), "rows, of which only the first 7", "7 | 9007199254740993 | <5000000 bytes>")
-	if page, _ := final.Result.Page(0, 0); page.Total != 120 || final.RowCount != 7 || !final.Truncated || len(h.lastMessage(1)) > 1000 {
+	if page, _ := final.Result.Page(0, 0); page.Total != 120 || final.RowCount != 7 || !final.Truncated ||
+		len(h.lastMessage(1)) > 1000 {
 		t.Errorf("%d rows kept, %d given, %d bytes sent", page.Total, final.RowCount, len(h.lastMessage(1)))
 	}
 }
@@ -197,7 +210,8 @@ func TestALargeSchemaIsCutToTheQuestion(t *testing.T) {
 	for i := range 899 {
 		fmt.Fprintf(&script, "CREATE TABLE ledger_%d(id INTEGER PRIMARY KEY, note TEXT, posted_on TEXT);", i)
 	}
-	h := newHarness(t, script.String()+"CREATE TABLE zebras(stripes INTEGER); COMMIT", llmtest.Query("SELECT count(*) FROM zebras"), llmtest.Text("None."))
+	h := newHarness(t, script.String()+"CREATE TABLE zebras(stripes INTEGER); COMMIT",
+		llmtest.Query("SELECT count(*) FROM zebras"), llmtest.Text("None."))
 	h.Limits.Context = 8192
 	h.ask("How many zebras are there?")
 	system := h.server.Requests()[0].Messages[0].Content

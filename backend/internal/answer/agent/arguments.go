@@ -32,7 +32,9 @@ func mistakeIn(call llm.ToolCall) string {
 }
 
 // aliases are the other names that models give to an argument.
-var aliases = map[string][]string{"query": {"sql"}, "text": {"value", "query", "term"}, "choices": {"options"}, "name": {"skill", "skill_name"}}
+var aliases = map[string][]string{
+	"query": {"sql"}, "text": {"value", "query", "term"}, "choices": {"options"}, "name": {"skill", "skill_name"},
+}
 
 func argument(call llm.ToolCall, name string) gjson.Result {
 	if !gjson.Valid(call.Arguments) {

@@ -44,7 +44,9 @@ func (r *run) try(ctx context.Context, prompt []llm.Message, sql string, cutOff 
 		if cutOff || len(changes) == 0 || outcome.Fault == source.Refused {
 			break
 		}
-		step = Step{Label: "Correcting the query", Reason: "The query had a mistake that code can mend.", SQL: corrected}
+		step = Step{
+			Label: "Correcting the query", Reason: "The query had a mistake that code can mend.", SQL: corrected,
+		}
 		mended = slices.Concat(mended, changes)
 	}
 	return best, nil
@@ -54,7 +56,9 @@ func (r *run) doubts(outcome *query.Outcome) []smallmodel.Doubt {
 	if !r.direct {
 		return nil
 	}
-	subject := smallmodel.Subject{Schema: r.Runner.Schema, Reading: r.reading, Outcome: outcome, Earlier: r.known.text()}
+	subject := smallmodel.Subject{
+		Schema: r.Runner.Schema, Reading: r.reading, Outcome: outcome, Earlier: r.known.text(),
+	}
 	for _, turn := range r.Earlier {
 		subject.Earlier += turn.Question + " " + turn.SQL + " " + turn.Rows + " "
 	}
@@ -72,7 +76,8 @@ func (r *run) runOnce(ctx context.Context, step Step, cutOff bool) (outcome *que
 // replayed is the attempt as the model's turn of a conversation, and what is said back to it.
 func (a *attempt) replayed(back ...llm.Part) []llm.Message {
 	said := llm.Part{Tag: llm.Sample, Text: a.SQL + "\n", Instead: a.written + "\n"}
-	return slices.Concat(a.prompt, []llm.Message{{Role: llm.Assistant, Parts: []llm.Part{said}}, {Role: llm.User, Parts: back}})
+	return slices.Concat(a.prompt,
+		[]llm.Message{{Role: llm.Assistant, Parts: []llm.Part{said}}, {Role: llm.User, Parts: back}})
 }
 
 // faults counts the findings that another query could avoid.

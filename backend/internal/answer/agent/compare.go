@@ -9,7 +9,9 @@ import (
 )
 
 // Compare answers a request to compare two tables, with no model. The caller closes the Answer.
-func Compare(ctx context.Context, runner *query.Runner, question string, request reconcile.Request, emit func(Event)) *Answer {
+func Compare(
+	ctx context.Context, runner *query.Runner, question string, request reconcile.Request, emit func(Event),
+) *Answer {
 	choosing, cancel := context.WithTimeout(ctx, runner.Timeout)
 	defer cancel()
 	comparison, err := request.Prepare(choosing, runner.Source)
@@ -19,7 +21,8 @@ func Compare(ctx context.Context, runner *query.Runner, question string, request
 	if comparison == nil {
 		answer := NewAnswer()
 		answer.Status, answer.Text = CannotAnswer, fmt.Sprintf(
-			"%s and %s have no column in common by which to pair their rows. Give that column the same heading in both, and ask again.", request.Left.Name, request.Right.Name)
+			"%s and %s have no column in common by which to pair their rows. "+
+				"Give that column the same heading in both, and ask again.", request.Left.Name, request.Right.Name)
 		return answer
 	}
 	answer := Restate(ctx, runner, question, comparison.SQL(), emit)
@@ -27,7 +30,8 @@ func Compare(ctx context.Context, runner *query.Runner, question string, request
 		if answer.Text, err = comparison.Sentence(ctx, final.Result.Feed); err != nil {
 			answer.Fail(err)
 		}
-		answer.Explanation, answer.Caveats, answer.Figures = comparison.Explanation(), append([]string{}, comparison.Caveats()...), answer.Figures[:0]
+		answer.Explanation, answer.Caveats, answer.Figures = comparison.Explanation(),
+			append([]string{}, comparison.Caveats()...), answer.Figures[:0]
 	}
 	return answer
 }

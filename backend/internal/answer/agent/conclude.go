@@ -71,7 +71,8 @@ func (r *run) conclude(reply llm.Reply) bool {
 		return false
 	case !r.reminded:
 		r.reminded = true
-		r.messages = append(r.messages, r.gate.Exchange(reply.Text, llm.Tagged(llm.Words, "You have not looked at the data. Call "+queryTool+" now.")...)...)
+		r.messages = append(r.messages, r.gate.Exchange(
+			reply.Text, llm.Tagged(llm.Words, "You have not looked at the data. Call "+queryTool+" now.")...)...)
 		return false
 	default:
 		r.giveUp(r.whyNoQuery())
@@ -83,7 +84,9 @@ func (r *run) answerWith(text string) {
 	r.Answer.Status, r.Answer.Text = Answered, text
 	// A model that was asked to change something may claim to have done so.
 	if slices.ContainsFunc(r.Answer.Queries, func(q *query.Outcome) bool { return q.Fault == source.Refused }) {
-		r.Answer.Warn(ReadOnly, "The model tried a step that is not allowed here. Your data can only be read, and nothing in it was changed.")
+		r.Answer.Warn(ReadOnly,
+			"The model tried a step that is not allowed here. Your data can only be read, and nothing in it "+
+				"was changed.")
 	}
 }
 
@@ -109,19 +112,25 @@ func (r *run) giveUp(why *problem.Problem) {
 		return
 	}
 	r.answerInOwnWords()
-	r.Answer.Warn(LowConfidence, "The model did not finish. This is the last result that it found, and it may not answer your question.")
+	r.Answer.Warn(LowConfidence,
+		"The model did not finish. This is the last result that it found, and it may not answer your question.")
 }
 
 func (r *run) whyNoQuery() *problem.Problem {
 	const nextStep = "Try asking in other words, or choose a more capable model."
 	if len(r.Answer.Queries) == 0 {
-		return problem.New(problem.NoQuery, "The model did not look anything up, so there is no answer to trust. %s", nextStep)
+		return problem.New(problem.NoQuery,
+			"The model did not look anything up, so there is no answer to trust. %s", nextStep)
 	}
 	switch r.Answer.Queries[len(r.Answer.Queries)-1].Fault {
 	case source.Refused:
-		return problem.New(problem.NoQuery, "The model tried something other than reading, which is never allowed. Your data is unchanged. Ask a question about it instead.")
+		return problem.New(problem.NoQuery,
+			"The model tried something other than reading, which is never allowed. Your data is unchanged. "+
+				"Ask a question about it instead.")
 	case source.TimedOut:
-		return problem.New(problem.OutOfTime, "Looking this up took longer than the %g seconds allowed. Ask about less data, or raise the time limit.", r.Runner.Timeout.Seconds())
+		return problem.New(problem.OutOfTime,
+			"Looking this up took longer than the %g seconds allowed. Ask about less data, or raise the time limit.",
+			r.Runner.Timeout.Seconds())
 	case source.TooLarge:
 		return problem.New(problem.NoQuery, "Looking this up needs more memory than is allowed. Ask about less data.")
 	}

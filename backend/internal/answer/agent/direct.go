@@ -62,7 +62,9 @@ func (r *run) search(ctx context.Context) (done bool, err error) {
 	}
 	r.messages = best.replayed(slices.Concat(
 		llm.Tagged(llm.Result, "Result: "+r.readResult(ctx, best.Outcome)),
-		llm.Tagged(llm.Words, "\nUsing only this result, answer in one short, plain sentence in the language of the question, with no SQL: "+r.Text))...)
+		llm.Tagged(llm.Words,
+			"\nUsing only this result, answer in one short, plain sentence in the language of the question, "+
+				"with no SQL: "+r.Text))...)
 	return false, nil
 }
 
@@ -73,7 +75,9 @@ func (r *run) mayWord() bool { return !r.gate.IsBlind() && !r.Runner.DryRun }
 func (r *run) wordsBadly() bool { return r.direct && r.gate.IsSmall() && words.IsEnglish(r.Text) }
 
 // askForSQL returns the query in the model's reply, if any. With insist, a reply that has none is asked for again.
-func (r *run) askForSQL(ctx context.Context, request llm.Request, insist bool) (sql string, reply llm.Reply, err error) {
+func (r *run) askForSQL(
+	ctx context.Context, request llm.Request, insist bool,
+) (sql string, reply llm.Reply, err error) {
 	if reply, err = r.consult(ctx, request); err != nil {
 		return "", reply, err
 	}
@@ -83,7 +87,8 @@ func (r *run) askForSQL(ctx context.Context, request llm.Request, insist bool) (
 	if _, _, marked := cutMarker(reply.Text); marked || !insist || !r.mayCall() {
 		return "", reply, nil
 	}
-	request.Messages = append(request.Messages, r.gate.Exchange(reply.Text, llm.Tagged(llm.Words, "Reply with the SQL query alone.")...)...)
+	request.Messages = append(request.Messages,
+		r.gate.Exchange(reply.Text, llm.Tagged(llm.Words, "Reply with the SQL query alone.")...)...)
 	return r.askForSQL(ctx, request, false)
 }
 
@@ -99,7 +104,9 @@ func (r *run) nextRequest(attempts []*attempt) llm.Request {
 		complaint = failure(last.Outcome)
 	}
 	if len(complaint) > 0 && (len(attempts) == 1 || !r.gate.IsSmall()) {
-		return llm.Request{Messages: last.replayed(append(complaint, llm.Part{Text: "\nWrite a corrected query for: " + r.Text})...)}
+		return llm.Request{
+			Messages: last.replayed(append(complaint, llm.Part{Text: "\nWrite a corrected query for: " + r.Text})...),
+		}
 	}
 	return llm.Request{Messages: r.opening(r.examples()), Varied: len(attempts)}
 }
@@ -124,7 +131,8 @@ func (r *run) choose(ran []*attempt) *attempt {
 	case r.gate.IsSmall() && best != ran[0] && support(best) < 2:
 		r.Answer.Warn(LowConfidence, "This answer is unsure: the model’s tries gave different results.")
 	case r.hesitated && support(best) < 2:
-		r.Answer.Warn(LowConfidence, "This answer is unsure: the model hesitated over it, and no second try confirmed it.")
+		r.Answer.Warn(LowConfidence,
+			"This answer is unsure: the model hesitated over it, and no second try confirmed it.")
 	}
 	return best
 }

@@ -10,17 +10,36 @@ import (
 
 func TestMistakesThatNeedNoModelAreMended(t *testing.T) {
 	for name, c := range map[string]struct{ question, written, want string }{
-		"a misspelt column":  {"What is the total amount?", "SELECT sum(amout) FROM orders", "42"},
-		"a singular table":   {"How many customers are there?", "SELECT count(*) FROM customer", "2"},
-		"another table":      {"How many customers are there?", "SELECT count(*) FROM orders", "2"},
-		"a missing join":     {"What is the total amount in France?", "SELECT sum(amount) FROM orders WHERE country = 'France'", "30"},
-		"the wrong table":    {"What is the total amount in France?", "SELECT sum(c.amount) FROM orders o JOIN customers c ON c.id = o.customer_id WHERE c.country = 'France'", "30"},
-		"unrelated keys":     {"What is the total amount in France?", "SELECT sum(o.amount) FROM orders o JOIN customers c ON c.id = o.id WHERE c.country = 'France'", "30"},
-		"a value's case":     {"How many customers are in france?", "SELECT count(*) FROM customers WHERE country = 'france'", "1"},
-		"another dialect":    {"Which order has the highest amount?", "SELECT TOP 1 id FROM orders ORDER BY amount DESC", "2"},
-		"the wrong way up":   {"Which order has the highest amount?", "SELECT id FROM orders ORDER BY amount ASC LIMIT 1", "2"},
-		"last answer's year": {"What is the total amount in 2025?", "SELECT sum(amount) FROM orders WHERE 2023 + customer_id = 2024", "12"},
-		"an invented filter": {"How many customers are there?", "SELECT count(*) FROM customers WHERE country = 'Spain'", "2"},
+		"a misspelt column": {"What is the total amount?", "SELECT sum(amout) FROM orders", "42"},
+		"a singular table":  {"How many customers are there?", "SELECT count(*) FROM customer", "2"},
+		"another table":     {"How many customers are there?", "SELECT count(*) FROM orders", "2"},
+		"a missing join": {
+			"What is the total amount in France?", "SELECT sum(amount) FROM orders WHERE country = 'France'", "30",
+		},
+		"the wrong table": {
+			"What is the total amount in France?",
+			"SELECT sum(c.amount) FROM orders o JOIN customers c ON c.id = o.customer_id WHERE c.country = 'France'",
+			"30",
+		},
+		"unrelated keys": {
+			"What is the total amount in France?",
+			"SELECT sum(o.amount) FROM orders o JOIN customers c ON c.id = o.id WHERE c.country = 'France'", "30",
+		},
+		"a value's case": {
+			"How many customers are in france?", "SELECT count(*) FROM customers WHERE country = 'france'", "1",
+		},
+		"another dialect": {
+			"Which order has the highest amount?", "SELECT TOP 1 id FROM orders ORDER BY amount DESC", "2",
+		},
+		"the wrong way up": {
+			"Which order has the highest amount?", "SELECT id FROM orders ORDER BY amount ASC LIMIT 1", "2",
+		},
+		"last answer's year": {
+			"What is the total amount in 2025?", "SELECT sum(amount) FROM orders WHERE 2023 + customer_id = 2024", "12",
+		},
+		"an invented filter": {
+			"How many customers are there?", "SELECT count(*) FROM customers WHERE country = 'Spain'", "2",
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			h := newHarness(t, shop, fenced(c.written), llmtest.Text("Here it is."))
@@ -47,7 +66,8 @@ func TestAnOrderIsNoRequestToSort(t *testing.T) {
 }
 
 func TestABetterCandidateWins(t *testing.T) {
-	h := newHarness(t, shop, fenced("SELECT name FROM customers"), fenced("SELECT avg(amount) FROM orders"), llmtest.Text("It is 14."))
+	h := newHarness(t, shop, fenced("SELECT name FROM customers"), fenced("SELECT avg(amount) FROM orders"),
+		llmtest.Text("It is 14."))
 	h.Mode = agent.Direct
 	answer := h.ask("What is the average amount of orders?")
 	h.expect(answer, agent.Answered, "It is 14.", 3)
@@ -79,10 +99,12 @@ func TestAQueryOverWhichASmallModelHesitatedNeedsASecondThatAgrees(t *testing.T)
 }
 
 func TestAServerMayRefuseToScore(t *testing.T) {
-	h := newHarness(t, shop, llmtest.Fail(400, `{"error": {"message": "logprobs is not supported"}}`), fenced(totalSQL), llmtest.Text("It is 42."))
+	h := newHarness(t, shop, llmtest.Fail(400, `{"error": {"message": "logprobs is not supported"}}`), fenced(totalSQL),
+		llmtest.Text("It is 42."))
 	h.Mode, h.Limits.Context = agent.Direct, 8192
 	h.expect(h.ask("What is the total amount?"), agent.Answered, "It is 42.", 2)
-	if requests := h.server.Requests(); !strings.Contains(requests[0].Body, "logprobs") || strings.Contains(requests[1].Body, "logprobs") {
+	if requests := h.server.Requests(); !strings.Contains(requests[0].Body, "logprobs") ||
+		strings.Contains(requests[1].Body, "logprobs") {
 		t.Errorf("the second request should leave logprobs out: %s", requests[1].Body)
 	}
 }
@@ -110,13 +132,16 @@ func TestASmallModelsWordsMustGiveTheResult(t *testing.T) {
 }
 
 func TestASmallModelThatChangesItsResultIsUnsure(t *testing.T) {
-	h := newHarness(t, shop, fenced("SELECT name FROM customers"), fenced("SELECT avg(amount) FROM orders"), llmtest.Text("It is 14."))
+	h := newHarness(t, shop, fenced("SELECT name FROM customers"), fenced("SELECT avg(amount) FROM orders"),
+		llmtest.Text("It is 14."))
 	h.Mode, h.Limits.Context = agent.Direct, 8192
 	h.warns(h.ask("What is the average amount of orders?"), agent.LowConfidence)
 }
 
 func TestAThingIsGivenByNameAndNotByNumber(t *testing.T) {
-	h := newHarness(t, shop, fenced("SELECT customer_id, count(*) FROM orders GROUP BY customer_id ORDER BY count(*) DESC LIMIT 1"), llmtest.Text("Acme has 2."))
+	h := newHarness(t, shop,
+		fenced("SELECT customer_id, count(*) FROM orders GROUP BY customer_id ORDER BY count(*) DESC LIMIT 1"),
+		llmtest.Text("Acme has 2."))
 	h.Mode = agent.Direct
 	h.expect(h.ask("Which customer has the most orders?"), agent.Answered, "Acme has 2.", 2)
 	h.contains(h.lastMessage(1), "1 | Acme | 2")

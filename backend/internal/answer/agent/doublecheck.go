@@ -52,12 +52,15 @@ func (a *Agent) DoubleCheck(ctx context.Context, question Question, sql string) 
 	question.Mode = Direct
 	r := newRun(a, question, func(Event) {})
 	defer r.Answer.closeOthers()
-	original, err := r.runOnce(ctx, Step{Label: "Running the answer’s query again", Reason: "Its result is what the others are compared with.", SQL: sql}, false)
+	original, err := r.runOnce(ctx, Step{
+		Label: "Running the answer’s query again", Reason: "Its result is what the others are compared with.", SQL: sql,
+	}, false)
 	if err != nil {
 		return nil, err
 	}
 	if original.Error != "" {
-		return nil, problem.New(problem.BadInput, "The answer’s query no longer runs: %s Ask the question again.", original.Error)
+		return nil, problem.New(problem.BadInput,
+			"The answer’s query no longer runs: %s Ask the question again.", original.Error)
 	}
 
 	check, seen := &DoubleCheck{}, []string{sqlKey(sql)}
@@ -111,7 +114,8 @@ func setAgainst(ctx context.Context, original, other *query.Outcome, repeated bo
 		for _, value := range second[0] {
 			cells = append(cells, words.Clip(value.String(), 40))
 		}
-		way.Agreement, way.Summary = Differs, "Gave another result: "+words.Clip(words.List(cells, "and"), maxCellLength)+"."
+		way.Agreement, way.Summary = Differs, "Gave another result: "+
+			words.Clip(words.List(cells, "and"), maxCellLength)+"."
 	default:
 		way.Agreement, way.Summary = Differs, "Gave another result, of "+words.Count(len(second), "row")+"."
 	}
@@ -131,12 +135,15 @@ func (c *DoubleCheck) conclude() {
 	}
 	switch {
 	case count[Differs] > 0:
-		c.Agreement, c.Message = Differs, "Working this out in another way gave a different result. Do not rely on the answer until you know which reading is right."
+		c.Agreement, c.Message = Differs,
+			"Working this out in another way gave a different result. Do not rely on the answer until you know which "+
+				"reading is right."
 	case count[Agrees] > 1:
 		c.Agreement, c.Message = Agrees, "Worked out in two other ways, with the same result."
 	case count[Agrees] == 1:
 		c.Agreement, c.Message = Agrees, "Worked out in one other way, with the same result."
 	default:
-		c.Agreement, c.Message = Unknown, "No other way to work this out could be compared, so the answer is neither confirmed nor in doubt."
+		c.Agreement, c.Message = Unknown,
+			"No other way to work this out could be compared, so the answer is neither confirmed nor in doubt."
 	}
 }

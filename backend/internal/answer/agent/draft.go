@@ -23,7 +23,8 @@ func (d *draft) add(piece string) {
 		if !whole {
 			return
 		}
-		if _, _, marked := cutMarker(first); marked || first == "SELECT" || first == "WITH" || strings.HasPrefix(first, "[") {
+		if _, _, marked := cutMarker(first); marked || first == "SELECT" || first == "WITH" ||
+			strings.HasPrefix(first, "[") {
 			d.hidden = true
 			return
 		}

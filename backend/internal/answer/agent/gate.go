@@ -19,13 +19,16 @@ type Gate struct {
 }
 
 // Send makes one model call as a step of the journal. It also returns the request as it left.
-func (g Gate) Send(ctx context.Context, journal Journal, step Step, request llm.Request, onText func(string)) (llm.Request, llm.Reply, error) {
+func (g Gate) Send(
+	ctx context.Context, journal Journal, step Step, request llm.Request, onText func(string),
+) (llm.Request, llm.Reply, error) {
 	request = request.Prepared(g.Share, g.Context)
 	step.Kind, step.Input, step.Recipient = ModelStep, request.Transcript(), g.Recipient
 	step, end := journal.begin(step)
 	reply, err := g.Model.Reply(ctx, request, onText)
 	if err == nil {
-		step.InputTokens, step.OutputTokens = reply.InputTokens, max(reply.OutputTokens, words.ModelTokens(reply.Text)/2)
+		step.InputTokens, step.OutputTokens = reply.InputTokens,
+			max(reply.OutputTokens, words.ModelTokens(reply.Text)/2)
 		journal.Answer.Usage.Add(Usage{ModelCalls: 1, InputTokens: step.InputTokens, OutputTokens: step.OutputTokens})
 	}
 	if step.Output, step.Error = reply.Transcript(), reason(err); problem.Is(err, problem.ToolsRefused) {

@@ -50,9 +50,11 @@ func newHarness(t *testing.T, script string, replies ...llmtest.Reply) *harness 
 	return &harness{
 		T:      t,
 		server: server,
-		agent:  agent.New(provider.New(provider.Endpoint{Provider: provider.Local, BaseURL: server.URL, Model: llmtest.Model}), "the test server"),
+		agent: agent.New(provider.New(provider.Endpoint{Provider: provider.Local, BaseURL: server.URL,
+			Model: llmtest.Model}), "the test server"),
 		Question: agent.Question{
-			Today: time.Date(2025, 3, 4, 0, 0, 0, 0, time.UTC), Mode: agent.Auto, Share: llm.Result, Limits: agent.DefaultLimits(),
+			Today: time.Date(2025, 3, 4, 0, 0, 0, 0, time.UTC), Mode: agent.Auto, Share: llm.Result,
+			Limits: agent.DefaultLimits(),
 			Runner: &query.Runner{
 				Source: src, Schema: schema.New(catalog, src.Dialect(), nil),
 				MaxRows: 100, Timeout: time.Minute, SpoolDir: t.TempDir(),
@@ -89,8 +91,10 @@ func (h *harness) lastMessage(request int) string {
 
 func (h *harness) expect(answer *agent.Answer, status agent.Status, text string, calls int) {
 	h.Helper()
-	if answer.Status != status || !strings.Contains(answer.Text+answer.Error, text) || answer.Usage.ModelCalls != calls {
-		h.Fatalf("got %s %q after %d calls, want %s %q after %d", answer.Status, answer.Text+answer.Error, answer.Usage.ModelCalls, status, text, calls)
+	if answer.Status != status || !strings.Contains(answer.Text+answer.Error, text) ||
+		answer.Usage.ModelCalls != calls {
+		h.Fatalf("got %s %q after %d calls, want %s %q after %d", answer.Status, answer.Text+answer.Error,
+			answer.Usage.ModelCalls, status, text, calls)
 	}
 }
 

@@ -37,10 +37,12 @@ func (r *run) recall() {
 		notes:    knowledge.Notes(shareable, about, budget, brief),
 		examples: knowledge.Examples(shareable, r.Text, maxKnownExamples, budget),
 	}
-	r.Answer.Notes, r.Answer.Skills = append(append([]knowledge.Entry{}, r.known.notes...), r.known.examples...), []string{}
+	r.Answer.Notes, r.Answer.Skills = append(append([]knowledge.Entry{}, r.known.notes...), r.known.examples...),
+		[]string{}
 	if card, found := knowledge.Pick(r.Knowledge.Cards, about); found && r.direct {
 		r.Answer.Skills, r.known.rules = []string{card.Name}, card.Related(about, budget, brief)
-		r.known.examples = append(knowledge.Examples(card.Examples, r.Text, maxKnownExamples, budget), r.known.examples...)
+		r.known.examples = append(knowledge.Examples(card.Examples, r.Text, maxKnownExamples, budget),
+			r.known.examples...)
 	}
 	r.reading.Values = slices.DeleteFunc(r.reading.Values, r.known.redefines)
 }
@@ -49,10 +51,13 @@ func (r *run) recall() {
 // as "open" has by "an open loan has status 'active' or 'late'".
 func (k known) redefines(value schema.NamedValue) bool {
 	has := func(text string) bool {
-		return strings.Contains(" "+strings.Join(words.Stems(text), " ")+" ", " "+strings.Join(words.Stems(value.Phrase), " ")+" ")
+		return strings.Contains(" "+strings.Join(words.Stems(text), " ")+" ",
+			" "+strings.Join(words.Stems(value.Phrase), " ")+" ")
 	}
 	keepsValue := func(text string) bool { return strings.Contains(text, value.Places[0].Literal()) }
-	return slices.ContainsFunc(k.rules, func(rule string) bool { return has(rule) && strings.Contains(rule, "'") && !keepsValue(rule) }) ||
+	return slices.ContainsFunc(k.rules, func(rule string) bool {
+		return has(rule) && strings.Contains(rule, "'") && !keepsValue(rule)
+	}) ||
 		slices.ContainsFunc(k.notes, func(note knowledge.Entry) bool {
 			return note.Kind == knowledge.Term && has(note.Subject) && !keepsValue(note.Text)
 		})
@@ -109,7 +114,8 @@ func (k known) text() string {
 // confirmedExamples is for a model with tools, which a made-up exchange would teach to reply with SQL.
 func (k known) confirmedExamples() (parts []llm.Part) {
 	for _, example := range k.examples {
-		parts = append(parts, llm.Tagged(tagOf(example), "\n(The user confirmed this query for “"+example.Subject+"”: "+example.Text+")")...)
+		parts = append(parts, llm.Tagged(
+			tagOf(example), "\n(The user confirmed this query for “"+example.Subject+"”: "+example.Text+")")...)
 	}
 	return parts
 }

@@ -23,7 +23,8 @@ const (
 // Teaches reports whether an answer is sound enough to learn from.
 func (a *Answer) Teaches() bool {
 	final := a.FinalQuery()
-	return a.Status == Answered && final != nil && final.Tree != nil && final.RowCount > 0 && !final.Empty() && len(a.Warnings) == 0
+	return a.Status == Answered && final != nil && final.Tree != nil && final.RowCount > 0 && !final.Empty() &&
+		len(a.Warnings) == 0
 }
 
 // Learn asks the model for a note on an answer that Teaches. The note has no text if nothing is worth keeping.
@@ -35,14 +36,19 @@ func (a *Agent) Learn(ctx context.Context, question Question, answer *Answer) (k
 			failed = llm.Tagged(llm.Result, "\nA first try failed: "+outcome.Error)
 		}
 	}
-	_, reply, err := r.gate.Send(ctx, r.Journal, Step{Label: "Taking a note", Reason: "Later questions may gain from what this one showed."}, llm.Request{
-		MaxTokens: 80,
-		Messages: []llm.Message{
-			{Role: llm.System, Parts: slices.Concat(llm.Tagged(llm.Words, notePrompt), known{notes: answer.Notes}.guidance())},
-			{Role: llm.User, Parts: slices.Concat(llm.Tagged(llm.Words, "Question: "+r.Text), llm.Tagged(llm.Result, "\nQuery: "+final.SQL), failed,
-				llm.Tagged(llm.Words, "\nThe sentence, or NONE:"))},
-		},
-	}, func(string) {})
+	_, reply, err := r.gate.Send(ctx, r.Journal,
+		Step{Label: "Taking a note", Reason: "Later questions may gain from what this one showed."}, llm.Request{
+			MaxTokens: 80,
+			Messages: []llm.Message{
+				{
+					Role:  llm.System,
+					Parts: slices.Concat(llm.Tagged(llm.Words, notePrompt), known{notes: answer.Notes}.guidance()),
+				},
+				{Role: llm.User, Parts: slices.Concat(
+					llm.Tagged(llm.Words, "Question: "+r.Text), llm.Tagged(llm.Result, "\nQuery: "+final.SQL), failed,
+					llm.Tagged(llm.Words, "\nThe sentence, or NONE:"))},
+			},
+		}, func(string) {})
 	note := knowledge.Entry{Kind: knowledge.Note, Unconfirmed: true, From: columnsRead(final)}
 	text := strings.TrimSpace(strings.TrimPrefix(strings.TrimLeft(reply.Text, "-* \n"), "Note:"))
 	if err == nil && !reply.Truncated && r.isReusable(text, final) {
@@ -54,20 +60,26 @@ func (a *Agent) Learn(ctx context.Context, question Question, answer *Answer) (k
 // isReusable turns away a note that names nothing in the query, or that is an answer and will go out of date.
 func (r *run) isReusable(note string, final *query.Outcome) bool {
 	stems := words.Stems(note)
-	if len(note) > maxNoteLength || len(stems) < minNoteWords || stems[0] == "none" || withoutCode(note) != note || strings.Contains(note, "?") {
+	if len(note) > maxNoteLength || len(stems) < minNoteWords || stems[0] == "none" || withoutCode(note) != note ||
+		strings.Contains(note, "?") {
 		return false
 	}
 	// Such a note is about this one query.
-	if slices.ContainsFunc(stems, func(stem string) bool { return stem == "query" || stem == "question" || stem == "answer" }) {
+	if slices.ContainsFunc(stems, func(stem string) bool {
+		return stem == "query" || stem == "question" || stem == "answer"
+	}) {
 		return false
 	}
-	if slices.ContainsFunc(wording.Trace(note, wording.Evidence{Tables: []wording.Table{{Tree: final.Tree}}}), func(figure wording.Figure) bool {
-		return figure.Source != wording.FromQuestion
-	}) || words.Ranks(note) || words.Dating.In(note) {
+	if slices.ContainsFunc(wording.Trace(note, wording.Evidence{Tables: []wording.Table{{Tree: final.Tree}}}),
+		func(figure wording.Figure) bool {
+			return figure.Source != wording.FromQuestion
+		}) || words.Ranks(note) || words.Dating.In(note) {
 		return false
 	}
 	reading := r.Runner.Schema.Read(note)
-	return slices.ContainsFunc(fieldsRead(final), func(field source.Field) bool { return reading.Spells(field.Column.Name) })
+	return slices.ContainsFunc(fieldsRead(final), func(field source.Field) bool {
+		return reading.Spells(field.Column.Name)
+	})
 }
 
 func fieldsRead(outcome *query.Outcome) (fields []source.Field) {

@@ -39,7 +39,8 @@ func TestAtTheStepCapTheAgentSaysWhatItFound(t *testing.T) {
 }
 
 func TestARepeatedCallIsNotRunAgain(t *testing.T) {
-	h := newHarness(t, shop, llmtest.Query(totalSQL), llmtest.Query(totalSQL+";"), llmtest.Query(totalSQL), llmtest.Query(totalSQL))
+	h := newHarness(t, shop, llmtest.Query(totalSQL), llmtest.Query(totalSQL+";"), llmtest.Query(totalSQL),
+		llmtest.Query(totalSQL))
 	answer := h.ask("What is the total?")
 	h.expect(answer, agent.Answered, "The result is 42.", 4)
 	if len(answer.Queries) != 1 {
@@ -96,7 +97,8 @@ func TestStop(t *testing.T) {
 				}
 			})
 			defer answer.Close()
-			if last := answer.Steps[len(answer.Steps)-1]; answer.ErrorKind != problem.Stopped || last.Status == agent.StepRunning {
+			if last := answer.Steps[len(answer.Steps)-1]; answer.ErrorKind != problem.Stopped ||
+				last.Status == agent.StepRunning {
 				t.Errorf("got %q, last step %+v", answer.Error, last)
 			}
 		})
@@ -105,7 +107,8 @@ func TestStop(t *testing.T) {
 
 func TestAProviderFailureKeepsTheResult(t *testing.T) {
 	h := newHarness(t, shop, llmtest.Query(totalSQL), llmtest.Cut("It is 4"))
-	if answer := h.ask("What is the total?"); answer.ErrorKind != problem.CutOff || answer.Text != "" || answer.Final == nil {
+	if answer := h.ask("What is the total?"); answer.ErrorKind != problem.CutOff || answer.Text != "" ||
+		answer.Final == nil {
 		t.Errorf("got %+v", answer)
 	}
 }
@@ -114,7 +117,8 @@ func TestANearlyFullContextShortensOlderStepsAndKeepsTheQuestion(t *testing.T) {
 	h := newHarness(t, shop)
 	h.Mode, h.Limits.Context = agent.Tools, 2500
 	for _, letter := range "abcdefg" {
-		h.server.Script(llmtest.Query(endless + "SELECT '" + strings.Repeat(string(letter), 20) + "' || i AS x FROM n LIMIT 30"))
+		h.server.Script(llmtest.Query(endless + "SELECT '" + strings.Repeat(string(letter), 20) +
+			"' || i AS x FROM n LIMIT 30"))
 	}
 	h.server.Script(llmtest.Text("Done."))
 	h.expect(h.ask("Which letters are there?"), agent.Answered, "Done.", 8)

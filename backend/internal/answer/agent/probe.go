@@ -10,7 +10,9 @@ import (
 // CallsTools makes one small call, with nothing of any database in it, to see whether a model calls tools.
 func CallsTools(ctx context.Context, model llm.Model) (bool, error) {
 	reply, err := model.Reply(ctx, llm.Request{
-		Messages:  []llm.Message{{Role: llm.User, Parts: llm.Tagged(llm.Words, "Call "+queryTool+" with the query SELECT 1.")}},
+		Messages: []llm.Message{
+			{Role: llm.User, Parts: llm.Tagged(llm.Words, "Call "+queryTool+" with the query SELECT 1.")},
+		},
 		Tools:     allTools[:1],
 		MaxTokens: 100,
 	}, func(string) {})

@@ -23,7 +23,8 @@ Call query_database with one query that answers the question, then answer from i
 const directPrompt = `You turn each question into one %s query on the tables below, and reply with the query alone. If the tables cannot answer it, reply CANNOT: and why.
 `
 
-const blindPrompt = "You will not see any result. The first query that works is shown to the user, so make it the whole answer.\n"
+const blindPrompt = "You will not see any result. The first query that works is shown to the user, so make it the " +
+	"whole answer.\n"
 
 const lastCallPrompt = "\nNo more queries can be run. Answer now, with what you have."
 
@@ -44,10 +45,12 @@ func (r *run) opening(examples []schema.Example, note ...llm.Part) []llm.Message
 			instructions += blindPrompt
 		}
 		if places = 3; len(others) > 0 {
-			described += "Call get_schema before you use one of the other tables: " + s.Names(others, r.schemaBudget()/4) + "\n"
+			described += "Call get_schema before you use one of the other tables: " +
+				s.Names(others, r.schemaBudget()/4) + "\n"
 		}
 	}
-	system := slices.Concat(llm.Tagged(llm.Words, instructions+"\n"), llm.Tagged(llm.Schema, described), r.notes(tables))
+	system := slices.Concat(llm.Tagged(llm.Words, instructions+"\n"), llm.Tagged(llm.Schema, described),
+		r.notes(tables))
 	asked := slices.Concat(llm.Tagged(llm.Words, r.Text), llm.Tagged(llm.Sample, s.ValueNotes(r.reading, places)), note)
 	// A small model heeds only what stands next to the question.
 	if r.direct && r.gate.IsSmall() {

@@ -25,13 +25,16 @@ func (r *run) takeWords(text string) (done bool) {
 	if len(unverified) > 0 && !r.reworded && r.mayCall() {
 		r.reworded = true
 		r.Emit(DraftDiscarded{})
-		r.messages = append(r.messages, r.gate.Exchange(text, slices.Concat(llm.Tagged(llm.Result, "The result does not show "+listed),
-			llm.Tagged(llm.Words, ". Answer again in one sentence, using only numbers that the result shows."))...)...)
+		r.messages = append(r.messages,
+			r.gate.Exchange(text, slices.Concat(llm.Tagged(llm.Result, "The result does not show "+listed),
+				llm.Tagged(llm.Words,
+					". Answer again in one sentence, using only numbers that the result shows."))...)...)
 		return false
 	}
 	r.answerWith(text)
 	if r.Answer.Figures = append(r.Answer.Figures, traced...); len(unverified) > 0 {
-		r.Answer.Warn(UnverifiedNumber, fmt.Sprintf("The wording has %s, which could not be traced to the data. Rely on the table instead.", listed))
+		r.Answer.Warn(UnverifiedNumber, fmt.Sprintf(
+			"The wording has %s, which could not be traced to the data. Rely on the table instead.", listed))
 	}
 	r.warnOfEarlierQueries(traced)
 	return true

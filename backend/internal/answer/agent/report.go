@@ -21,14 +21,17 @@ func (r *run) report(ctx context.Context, outcome *query.Outcome) []llm.Part {
 	}
 	parts := llm.Tagged(llm.Result, "Result: "+r.readResult(ctx, outcome))
 	if len(outcome.Caveats) > 0 {
-		parts = append(parts, llm.Tagged(llm.Result, "The user is also told: "+strings.Join(outcome.Caveats, " ")+"\n")...)
+		parts = append(parts,
+			llm.Tagged(llm.Result, "The user is also told: "+strings.Join(outcome.Caveats, " ")+"\n")...)
 	}
 	if len(outcome.Findings) > 0 {
 		parts = slices.Concat(parts, llm.Tagged(llm.Words, "A check found: "), advice(outcome),
-			llm.Tagged(llm.Words, "\nIf that is a mistake, run a corrected query. If you answer from this result, the user is warned."))
+			llm.Tagged(llm.Words,
+				"\nIf that is a mistake, run a corrected query. If you answer from this result, the user is warned."))
 	}
 	if outcome.Empty() {
-		parts = append(parts, llm.Tagged(llm.Result, "\nIf it is true that nothing matches, begin your reply with NONE: and say so.")...)
+		parts = append(parts,
+			llm.Tagged(llm.Result, "\nIf it is true that nothing matches, begin your reply with NONE: and say so.")...)
 	}
 	return parts
 }
@@ -40,7 +43,9 @@ func failure(outcome *query.Outcome) []llm.Part {
 
 func advice(outcome *query.Outcome) (parts []llm.Part) {
 	for i, finding := range outcome.Findings {
-		part := llm.Part{Tag: llm.Result, Text: finding.Advice, Instead: "A likely mistake of the kind " + finding.Kind + "."}
+		part := llm.Part{
+			Tag: llm.Result, Text: finding.Advice, Instead: "A likely mistake of the kind " + finding.Kind + ".",
+		}
 		if finding.Kind == verify.UnknownValue {
 			part.Tag = llm.Sample
 		}
@@ -61,7 +66,12 @@ func gist(outcome *query.Outcome) []llm.Part {
 	case outcome.Error != "":
 		return llm.Tagged(llm.Words, shortened+"This query failed.")
 	}
-	return []llm.Part{{Tag: llm.Result, Text: shortened + "Result: " + DescribeResult(outcome, 40), Instead: shortened + "This query ran."}}
+	return []llm.Part{
+		{
+			Tag: llm.Result, Text: shortened + "Result: " + DescribeResult(outcome, 40),
+			Instead: shortened + "This query ran.",
+		},
+	}
 }
 
 const statisticsTime = 2 * time.Second
@@ -126,7 +136,8 @@ func describeRows(outcome *query.Outcome, budget int) (text string, whole bool) 
 		shown++
 	}
 	if shown < len(outcome.Rows) || outcome.Truncated {
-		return fmt.Sprintf("%s, of which only the first %d are shown here.\n%s", countRows(outcome), shown, &table), false
+		return fmt.Sprintf("%s, of which only the first %d are shown here.\n%s", countRows(outcome), shown, &table),
+			false
 	}
 	if shown == 1 { // A small model would take "1 row" for the answer.
 		return "\n" + table.String(), true

@@ -14,7 +14,8 @@ import (
 )
 
 // nothingMatched stands in for the model's words, because models invent rows for an empty result.
-const nothingMatched = "Nothing in the data matched this question. If you expected a match, check how names and dates are spelled."
+const nothingMatched = "Nothing in the data matched this question. If you expected a match, check how names and " +
+	"dates are spelled."
 
 const (
 	maxListedRows    = 5
@@ -89,6 +90,8 @@ func highestRow(final *query.Outcome) ([]source.Value, bool) {
 		}
 		return math.Inf(-1)
 	}
-	ranked := slices.SortedFunc(slices.Values(final.Rows), func(a, b []source.Value) int { return cmp.Compare(figure(b), figure(a)) })
+	ranked := slices.SortedFunc(slices.Values(final.Rows), func(a, b []source.Value) int {
+		return cmp.Compare(figure(b), figure(a))
+	})
 	return ranked[0], figure(ranked[0]) > figure(ranked[1])
 }

@@ -17,7 +17,8 @@ var (
 	// Only capitals tell a statement at the start of a line from a sentence, unless the whole reply is one.
 	statementLine = regexp.MustCompile(`(?m)^\s*(?:SELECT\s|WITH\s+(?:RECURSIVE\s+)?\S+?\s*(?:\([^)]*\)\s*)?AS\b|(?:INSERT INTO|DELETE FROM|DROP TABLE|ALTER TABLE|CREATE TABLE)\s|UPDATE\s+\S+\s+SET\s)`)
 	statementOnly = regexp.MustCompile(`(?s)^\s*(?:select\s.*\bfrom\s|with\s+\S+\s+as\s*\()`)
-	statementWord = regexp.MustCompile(`(?i)^\s*(?:select|with|values|explain|insert|update|delete|drop|alter|create|pragma|--)`)
+	statementWord = regexp.MustCompile(
+		`(?i)^\s*(?:select|with|values|explain|insert|update|delete|drop|alter|create|pragma|--)`)
 )
 
 // callInText finds the tool call that a model wrote as text: as JSON, as a fenced block or as bare SQL.
@@ -47,7 +48,8 @@ func jsonCall(text string) (llm.ToolCall, bool) {
 			Arguments, Parameters json.RawMessage
 		}
 		var object json.RawMessage
-		if json.NewDecoder(strings.NewReader(text[start:])).Decode(&object) == nil && json.Unmarshal(object, &written) == nil {
+		if json.NewDecoder(strings.NewReader(text[start:])).Decode(&object) == nil &&
+			json.Unmarshal(object, &written) == nil {
 			name := cmp.Or(written.Name, written.Tool)
 			arguments := cmp.Or(string(written.Arguments), string(written.Parameters), string(object))
 			// The API's own form, which models copy, has the arguments as a string of JSON.

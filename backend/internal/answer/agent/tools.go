@@ -22,20 +22,31 @@ const (
 )
 
 var allTools = []llm.Tool{
-	{Name: queryTool, Description: "Run one read-only SQL query.", Parameters: []llm.Parameter{{Name: "query", Description: "The SQL."}}},
-	{Name: schemaTool, Description: "Get the columns and joins of tables.", Parameters: []llm.Parameter{{Name: "tables", Description: "Table names.", List: true}}},
+	{
+		Name: queryTool, Description: "Run one read-only SQL query.",
+		Parameters: []llm.Parameter{{Name: "query", Description: "The SQL."}},
+	},
+	{
+		Name: schemaTool, Description: "Get the columns and joins of tables.",
+		Parameters: []llm.Parameter{{Name: "tables", Description: "Table names.", List: true}},
+	},
 	{Name: listTool, Description: "List all tables."},
 	{Name: valuesTool, Description: "Find how and where a value is stored, forgiving case, accents and typos.",
 		Parameters: []llm.Parameter{{Name: "text", Description: "The value, or a part of it."}}},
-	{Name: skillTool, Description: "Get a subject’s tables, rules and example queries.", Parameters: []llm.Parameter{{Name: "name", Description: "The subject."}}},
+	{
+		Name: skillTool, Description: "Get a subject’s tables, rules and example queries.",
+		Parameters: []llm.Parameter{{Name: "name", Description: "The subject."}},
+	},
 	{Name: askTool, Description: "Ask the user which reading of the question is meant.", Parameters: []llm.Parameter{
-		{Name: "question", Description: "In plain words."}, {Name: "choices", Description: "Two to four short readings.", List: true}}},
+		{Name: "question", Description: "In plain words."},
+		{Name: "choices", Description: "Two to four short readings.", List: true}}},
 }
 
 // tools leaves out those that have nothing to give.
 func (r *run) tools() []llm.Tool {
 	return slices.DeleteFunc(slices.Clone(allTools), func(tool llm.Tool) bool {
-		return tool.Name == skillTool && len(r.Knowledge.Cards) == 0 || tool.Name == valuesTool && r.gate.Share < llm.Sample
+		return tool.Name == skillTool && len(r.Knowledge.Cards) == 0 ||
+			tool.Name == valuesTool && r.gate.Share < llm.Sample
 	})
 }
 
@@ -56,7 +67,8 @@ func (r *run) carryOut(ctx context.Context, call llm.ToolCall, cutOff bool) ([]l
 	if earlier, repeated := r.made[key]; repeated {
 		r.repeats++
 		if earlier != nil && earlier.Error != "" {
-			return append(failure(earlier), llm.Part{Text: "\nThat same query has already failed. Write a different one."}), nil
+			return append(failure(earlier),
+				llm.Part{Text: "\nThat same query has already failed. Write a different one."}), nil
 		}
 		return llm.Tagged(llm.Words, "That was done already, and its result is above. Go on from there."), nil
 	}
@@ -66,15 +78,22 @@ func (r *run) carryOut(ctx context.Context, call llm.ToolCall, cutOff bool) ([]l
 	switch call.Name {
 	case schemaTool:
 		names := listArgument(call, "tables")
-		return r.lookUp(lookingAt(s.Mentioned(strings.Join(names, " "))), call, func() []llm.Part { return r.describeTables(names) }), nil
+		return r.lookUp(lookingAt(s.Mentioned(strings.Join(names, " "))), call, func() []llm.Part {
+			return r.describeTables(names)
+		}), nil
 	case listTool:
-		return r.lookUp("Looking through the tables", call, func() []llm.Part { return llm.Tagged(llm.Schema, s.Names(s.Readable(), r.schemaBudget()/2)) }), nil
+		return r.lookUp("Looking through the tables", call, func() []llm.Part {
+			return llm.Tagged(llm.Schema, s.Names(s.Readable(), r.schemaBudget()/2))
+		}), nil
 	case valuesTool:
 		text := textArgument(call, "text")
-		return r.lookUp("Looking for "+words.Quoted(text), call, func() []llm.Part { return r.findValues(ctx, text) }), nil
+		return r.lookUp("Looking for "+words.Quoted(text), call, func() []llm.Part { return r.findValues(ctx, text) }),
+			nil
 	case skillTool:
 		name := textArgument(call, "name")
-		return r.lookUp("Reading the card on "+words.Quoted(name), call, func() []llm.Part { return r.loadSkill(name) }), nil
+		return r.lookUp("Reading the card on "+words.Quoted(name), call, func() []llm.Part {
+			return r.loadSkill(name)
+		}), nil
 	case askTool:
 		r.decline(NeedsClarification, textArgument(call, "question"), listArgument(call, "choices"))
 		return nil, nil
@@ -84,7 +103,10 @@ func (r *run) carryOut(ctx context.Context, call llm.ToolCall, cutOff bool) ([]l
 
 // lookUp serves a tool that runs no query of the model's, as a step.
 func (r *run) lookUp(label string, call llm.ToolCall, look func() []llm.Part) []llm.Part {
-	step, end := r.begin(Step{Kind: SchemaStep, Label: label, Reason: "The model asked for this before writing a query.", Input: call.Name + " " + call.Arguments})
+	step, end := r.begin(Step{
+		Kind: SchemaStep, Label: label, Reason: "The model asked for this before writing a query.",
+		Input: call.Name + " " + call.Arguments,
+	})
 	parts := look()
 	step.Output = llm.Shared(parts, llm.Result)
 	end(step)
@@ -99,7 +121,8 @@ func (r *run) describeTables(names []string) []llm.Part {
 		if table := schema.Table(strings.NewReplacer(`"`, "", "`", "").Replace(strings.TrimSpace(name))); table != nil {
 			tables = append(tables, table)
 		} else if unknown.Len() == 0 {
-			unknown.WriteString(schema.Explain("", &source.QueryError{Fault: source.UnknownTable, Name: name, Message: "no such table: " + name}))
+			unknown.WriteString(schema.Explain("",
+				&source.QueryError{Fault: source.UnknownTable, Name: name, Message: "no such table: " + name}))
 		}
 	}
 	for len(tables) > 1 && words.ModelTokens(schema.Describe(tables)) > r.schemaBudget()/2 {
@@ -108,14 +131,16 @@ func (r *run) describeTables(names []string) []llm.Part {
 			unknown.WriteString("The others did not fit. Ask for fewer at a time.")
 		}
 	}
-	return slices.Concat(llm.Tagged(llm.Schema, schema.Describe(tables)), r.notes(tables), llm.Tagged(llm.Schema, unknown.String()))
+	return slices.Concat(llm.Tagged(llm.Schema, schema.Describe(tables)), r.notes(tables),
+		llm.Tagged(llm.Schema, unknown.String()))
 }
 
 func (r *run) findValues(ctx context.Context, text string) []llm.Part {
 	found, everywhere := r.Runner.FindValues(ctx, text)
 	var lines []string
 	for _, stored := range found {
-		lines = append(lines, fmt.Sprintf("%s = %s", r.Runner.Schema.Qualified(stored.Table, stored.Column), sqltoken.Quote(words.Clip(stored.Value, maxCellLength))))
+		lines = append(lines, fmt.Sprintf("%s = %s", r.Runner.Schema.Qualified(
+			stored.Table, stored.Column), sqltoken.Quote(words.Clip(stored.Value, maxCellLength))))
 	}
 	if len(found) == 0 {
 		lines = append(lines, "No stored value like that was found.")
@@ -123,5 +148,7 @@ func (r *run) findValues(ctx context.Context, text string) []llm.Part {
 	if !everywhere {
 		lines = append(lines, "There was no time to search all the data.")
 	}
-	return []llm.Part{{Tag: llm.Sample, Text: strings.Join(lines, "\n"), Instead: "The user does not share stored values."}}
+	return []llm.Part{
+		{Tag: llm.Sample, Text: strings.Join(lines, "\n"), Instead: "The user does not share stored values."},
+	}
 }

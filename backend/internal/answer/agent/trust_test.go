@@ -37,7 +37,8 @@ func TestAFindingThatStandsIsShown(t *testing.T) {
 }
 
 func TestAFigureFromAnEarlierQueryKeepsItsWarning(t *testing.T) {
-	h := newHarness(t, shop, llmtest.Query(multipliedSQL), llmtest.Query("SELECT count(*) FROM orders"), llmtest.Text("The 3 orders come to 72."))
+	h := newHarness(t, shop, llmtest.Query(multipliedSQL), llmtest.Query("SELECT count(*) FROM orders"),
+		llmtest.Text("The 3 orders come to 72."))
 	h.warns(h.ask("What is the total?"), verify.FanOut)
 }
 
@@ -60,7 +61,8 @@ func TestANumberFromNowhereIsRewrittenOnce(t *testing.T) {
 }
 
 func TestAskUserOffersChoices(t *testing.T) {
-	h := newHarness(t, shop, llmtest.Call("ask_user", `{"question": "Best by what?", "choices": ["By amount", "By orders"]}`))
+	h := newHarness(t, shop,
+		llmtest.Call("ask_user", `{"question": "Best by what?", "choices": ["By amount", "By orders"]}`))
 	answer := h.ask("Who is the best customer?")
 	h.expect(answer, agent.NeedsClarification, "Best by what?", 1)
 	if !slices.Equal(answer.Choices, []string{"By amount", "By orders"}) {
@@ -69,14 +71,16 @@ func TestAskUserOffersChoices(t *testing.T) {
 }
 
 func TestFindValues(t *testing.T) {
-	h := newHarness(t, shop, llmtest.Call("find_values", `{"text": "FRANC"}`), llmtest.Query(totalSQL), llmtest.Text("It is 42."))
+	h := newHarness(t, shop, llmtest.Call("find_values", `{"text": "FRANC"}`), llmtest.Query(totalSQL),
+		llmtest.Text("It is 42."))
 	h.ask("What is the total?")
 	h.contains(h.lastMessage(1), "country", "France")
 }
 
 func TestTheExplanationComesFromTheQuery(t *testing.T) {
-	h := newHarness(t, shop, llmtest.Query("SELECT c.name, sum(o.amount) AS spent FROM orders o JOIN customers c ON c.id = o.customer_id "+
-		"WHERE c.country = 'France' GROUP BY c.name ORDER BY spent DESC LIMIT 1"), llmtest.Text("Acme."))
+	h := newHarness(t, shop,
+		llmtest.Query("SELECT c.name, sum(o.amount) AS spent FROM orders o JOIN customers c ON c.id = o.customer_id "+
+			"WHERE c.country = 'France' GROUP BY c.name ORDER BY spent DESC LIMIT 1"), llmtest.Text("Acme."))
 	explanation := strings.Join(h.ask("Who spent most in France?").Explanation, " ")
 	h.contains(explanation, "Uses orders and customers.", "France", "highest first", "Keeps only the first 1.")
 }
@@ -97,6 +101,7 @@ func TestDoubleCheck(t *testing.T) {
 }
 
 func TestTheOneRowOfACountIsNotTheCount(t *testing.T) {
-	h := newHarness(t, shop, llmtest.Query("SELECT count(*) FROM customers"), llmtest.Text("There is 1 customer."), llmtest.Text("There are 2."))
+	h := newHarness(t, shop, llmtest.Query("SELECT count(*) FROM customers"), llmtest.Text("There is 1 customer."),
+		llmtest.Text("There are 2."))
 	h.expect(h.ask("How many customers are there?"), agent.Answered, "There are 2.", 3)
 }

@@ -32,7 +32,8 @@ func (p Place) Cards() ([]Card, error) {
 		files, _ := os.ReadDir(folder) // most databases have none
 		for _, file := range files {
 			name := strings.TrimSuffix(file.Name(), filepath.Ext(file.Name()))
-			isCard := strings.EqualFold(filepath.Ext(file.Name()), ".md") && !strings.HasPrefix(name, ".") && !file.IsDir()
+			isCard := strings.EqualFold(filepath.Ext(file.Name()), ".md") &&
+				!strings.HasPrefix(name, ".") && !file.IsDir()
 			if _, taken := Named(cards, name); !isCard || taken || len(cards) == maxCards {
 				continue
 			}
@@ -57,7 +58,8 @@ func parseCard(name, text string) Card {
 		switch title := heading.FindStringSubmatch(bare); {
 		case strings.HasPrefix(bare, fence):
 			if fenced = !fenced; !fenced {
-				card.Examples = append(card.Examples, Entry{Kind: Example, Subject: above, Text: strings.TrimSpace(strings.Join(code, "\n"))})
+				card.Examples = append(card.Examples,
+					Entry{Kind: Example, Subject: above, Text: strings.TrimSpace(strings.Join(code, "\n"))})
 				above, code = "", nil
 			} else if last := len(card.Rules) - 1; last > 0 && card.Rules[last] == above {
 				card.Rules = card.Rules[:last]
@@ -98,7 +100,8 @@ func (c Card) String() string {
 func (s Screen) Cards(cards []Card) (kept []Card) {
 	for _, card := range cards {
 		if !s.catches(card.Name) {
-			kept = append(kept, Card{card.Name, slices.DeleteFunc(slices.Clone(card.Rules), s.catches), s.Entries(card.Examples)})
+			kept = append(kept,
+				Card{card.Name, slices.DeleteFunc(slices.Clone(card.Rules), s.catches), s.Entries(card.Examples)})
 		}
 	}
 	return kept

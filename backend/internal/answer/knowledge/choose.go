@@ -44,7 +44,8 @@ func Examples(entries []Entry, question string, count, budget int) []Entry {
 	var matches []match
 	for _, entry := range entries {
 		theirs := telling(entry.Subject)
-		if likeness := float64(2*shared(asked, theirs)) / float64(max(len(asked)+len(theirs), 1)); entry.Kind == Example && likeness >= 0.5 {
+		if likeness := float64(2*shared(asked, theirs)) / float64(max(len(asked)+len(theirs),
+			1)); entry.Kind == Example && likeness >= 0.5 {
 			matches = append(matches, match{entry, likeness})
 		}
 	}

@@ -67,8 +67,10 @@ func oneLine(text string) string { return strings.Join(strings.Fields(text), " "
 // tidied is the entry as it will read back from a file.
 func (e Entry) tidied() (Entry, error) {
 	limit := maxSQLLength
-	if e.Subject, e.Text = oneLine(e.Subject), strings.TrimSpace(strings.ReplaceAll(e.Text, "\r", "")); e.Kind != Example {
-		e.Subject, e.Text, limit = strings.Trim(oneLine(strings.ReplaceAll(e.Subject, "*", "")), "`: "), oneLine(e.Text), maxTextLength
+	if e.Subject, e.Text = oneLine(e.Subject),
+		strings.TrimSpace(strings.ReplaceAll(e.Text, "\r", "")); e.Kind != Example {
+		e.Subject, e.Text, limit = strings.Trim(oneLine(strings.ReplaceAll(e.Subject, "*", "")), "`: "),
+			oneLine(e.Text), maxTextLength
 		e.Subject, e.Text = commentMarks.Replace(e.Subject), commentMarks.Replace(e.Text)
 	}
 	if e.Kind == Note {
@@ -80,9 +82,11 @@ func (e Entry) tidied() (Entry, error) {
 	case e.Text == "" || e.Subject == "" && e.Kind != Note:
 		return e, problem.New(problem.BadInput, "The note is empty. Fill in each field.")
 	case utf8.RuneCountInString(e.Subject+e.Text) > limit:
-		return e, problem.New(problem.BadInput, "The note is longer than %s characters. Shorten it, or split it in two.", words.Number(limit))
+		return e, problem.New(problem.BadInput,
+			"The note is longer than %s characters. Shorten it, or split it in two.", words.Number(limit))
 	case !e.readsBack():
-		return e, problem.New(problem.BadInput, "The note holds only marks, or characters that the notes file cannot keep. Write it in plain words.")
+		return e, problem.New(problem.BadInput,
+			"The note holds only marks, or characters that the notes file cannot keep. Write it in plain words.")
 	}
 	return e.identified(), nil
 }
@@ -115,7 +119,8 @@ func (e Entry) repeats(other Entry) bool {
 		said := telling(e.Text)
 		return other.Kind != Example && 5*shared(said, telling(other.String())) >= 4*len(said)
 	}
-	return e.Kind == other.Kind && strings.EqualFold(e.Subject, other.Subject) && (e.Kind != Note || strings.EqualFold(e.Text, other.Text))
+	return e.Kind == other.Kind && strings.EqualFold(e.Subject, other.Subject) &&
+		(e.Kind != Note || strings.EqualFold(e.Text, other.Text))
 }
 
 // Screen finds what would give a hidden column away.
@@ -136,7 +141,9 @@ func NewScreen(hidden []source.ColumnName) Screen {
 			names = append(names, strings.Join(parts, `[\s_-]?`))
 		}
 	}
-	return Screen{hidden, regexp.MustCompile(`(?i)(?:^|[^\pL\pN])(?:` + strings.Join(names, "|") + `)(?:e?s)?(?:$|[^\pL\pN])`)}
+	return Screen{
+		hidden, regexp.MustCompile(`(?i)(?:^|[^\pL\pN])(?:` + strings.Join(names, "|") + `)(?:e?s)?(?:$|[^\pL\pN])`),
+	}
 }
 
 func (s Screen) catches(text string) bool { return len(s.hidden) > 0 && s.names.MatchString(text) }

@@ -18,7 +18,8 @@ import (
 
 func write(t testing.TB, path, content string) {
 	t.Helper()
-	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(content), 0o600)); err != nil {
+	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700),
+		os.WriteFile(path, []byte(content), 0o600)); err != nil {
 		t.Fatal(err)
 	}
 }
@@ -69,7 +70,8 @@ func TestTheFileIsChosenInOrder(t *testing.T) {
 }
 
 func TestAFileAsPeopleWriteIt(t *testing.T) {
-	const clean = "# Shop\n\n- Prices are net.\n- Refunds are\n  negative.\n\n## Terms\n- **churn**: no order in a year\n"
+	const clean = "# Shop\n\n- Prices are net.\n- Refunds are\n  negative.\n\n## Terms\n- **churn**: no " +
+		"order in a year\n"
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)
 	for _, content := range []string{
 		clean, "\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n"), utf16,
@@ -78,7 +80,10 @@ func TestAFileAsPeopleWriteIt(t *testing.T) {
 		memory := knowledge.Memory{Path: filepath.Join(t.TempDir(), "m.md")}
 		write(t, memory.Path, content)
 		add(t, memory, note("Days are UTC."))
-		want := []string{"note Prices are net.", "note Refunds are negative.", "note Days are UTC.", "term churn: no order in a year"}
+		want := []string{
+			"note Prices are net.", "note Refunds are negative.", "note Days are UTC.",
+			"term churn: no order in a year",
+		}
 		if got := texts(t, memory); !slices.Equal(got, want) {
 			t.Errorf("%q gave %q", content, got)
 		}
@@ -89,8 +94,11 @@ func TestAChangeTouchesOnlyItsOwnLines(t *testing.T) {
 	memory := knowledge.Memory{Path: filepath.Join(t.TempDir(), "m.md")}
 	const own = "# Caf\xe9\n\n<!-- mine -->\n*   Prices are net.\n"
 	write(t, memory.Path, own)
-	learnt := add(t, memory, knowledge.Entry{Kind: knowledge.Note, Text: "Status P means paid.", Unconfirmed: true, From: []string{"orders.status"}})
-	if _, err := memory.Add(knowledge.Entry{Kind: knowledge.Note, Text: "The status P means paid", Unconfirmed: true}); !errors.Is(err, knowledge.ErrKnown) {
+	learnt := add(t, memory, knowledge.Entry{
+		Kind: knowledge.Note, Text: "Status P means paid.", Unconfirmed: true, From: []string{"orders.status"},
+	})
+	if _, err := memory.Add(knowledge.Entry{Kind: knowledge.Note, Text: "The status P means paid",
+		Unconfirmed: true}); !errors.Is(err, knowledge.ErrKnown) {
 		t.Errorf("a repeat gave %v", err)
 	}
 	expect := func(err error, want string) {
@@ -126,12 +134,16 @@ func TestNothingIsLostToOtherWritersOrAnUnwritablePlace(t *testing.T) {
 }
 
 func TestNotesFitTheirBudgetAndHideWhatIsHidden(t *testing.T) {
-	entries := []knowledge.Entry{note("Refunds are negative."), note("Days are UTC."), note("Tax IDs start with X."), note("Regions follow postcodes.")}
+	entries := []knowledge.Entry{
+		note("Refunds are negative."), note("Days are UTC."), note("Tax IDs start with X."),
+		note("Regions follow postcodes."),
+	}
 	entries[3].From = []string{"people.tax_id"}
 	if got := knowledge.Notes(entries, "Total refunds?", 10, false); len(got) != 1 || got[0].Text != entries[0].Text {
 		t.Errorf("got %v", got)
 	}
-	if got := knowledge.NewScreen([]source.ColumnName{{Table: "people", Column: "tax_id"}}).Entries(entries); len(got) != 2 {
+	if got := knowledge.NewScreen([]source.ColumnName{{Table: "people",
+		Column: "tax_id"}}).Entries(entries); len(got) != 2 {
 		t.Errorf("got %v", got)
 	}
 }
@@ -157,7 +169,8 @@ func FuzzAnEntryReadsBackAndLeavesTheOthers(f *testing.F) {
 			return
 		}
 		after, _ := memory.Entries()
-		if len(after) < len(before) || !slices.ContainsFunc(after, func(e knowledge.Entry) bool { return e.ID == added.ID }) {
+		if len(after) < len(before) ||
+			!slices.ContainsFunc(after, func(e knowledge.Entry) bool { return e.ID == added.ID }) {
 			t.Errorf("adding %+v to %+v gave %+v", added, before, after)
 		}
 	})

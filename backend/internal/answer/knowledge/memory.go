@@ -78,16 +78,19 @@ func readText(path string) ([]byte, error) {
 	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR):
 		return nil, nil
 	case err == nil && !info.Mode().IsRegular():
-		return nil, problem.New(problem.BadSetting, "%s is not a file, so it cannot hold notes. Name a Markdown file.", path)
+		return nil, problem.New(problem.BadSetting,
+			"%s is not a file, so it cannot hold notes. Name a Markdown file.", path)
 	case err == nil && info.Size() > maxFileSize:
-		return nil, problem.New(problem.BadSetting, "%s is larger than the %d MB allowed for notes. Shorten it.", path, maxFileSize>>20)
+		return nil, problem.New(problem.BadSetting, "%s is larger than the %d MB allowed for notes. Shorten it.", path,
+			maxFileSize>>20)
 	}
 	content, err := os.ReadFile(path)
 	if err != nil {
 		return nil, problem.New(problem.BadSetting, "Notes cannot be read (%v). Check the file’s permissions.", err)
 	}
 	if strings.ContainsRune(decode(content), 0) {
-		return nil, problem.New(problem.BadSetting, "%s is not a text file, so it cannot hold notes. Name a Markdown file.", path)
+		return nil, problem.New(problem.BadSetting,
+			"%s is not a text file, so it cannot hold notes. Name a Markdown file.", path)
 	}
 	return content, nil
 }
@@ -142,7 +145,8 @@ func (m Memory) Replace(entry Entry) error {
 // Delete removes an entry.
 func (m Memory) Delete(id string) error { return m.change(id, func(Entry) []string { return nil }) }
 
-var errGone = problem.New(problem.BadInput, "That note has been changed or deleted since it was shown. Open the notes again.")
+var errGone = problem.New(problem.BadInput,
+	"That note has been changed or deleted since it was shown. Open the notes again.")
 
 func (m Memory) change(id string, lines func(old Entry) []string) error {
 	for _, path := range m.files() {
@@ -170,5 +174,7 @@ func (m Memory) change(id string, lines func(old Entry) []string) error {
 }
 
 func unsaved(cause error) error {
-	return problem.New(problem.BadSetting, "The notes could not be saved (%v), and are unchanged. Check that the disk has room, and that the app may write there.", cause)
+	return problem.New(problem.BadSetting,
+		"The notes could not be saved (%v), and are unchanged. Check that the disk has room, and that the app may "+
+			"write there.", cause)
 }

@@ -94,7 +94,8 @@ func (v *investigation) explainChange(ctx context.Context) error {
 			break
 		}
 		var sides []*Finding
-		sides, err = v.ask(ctx, &Finding{Question: p.question(p.before, by), after: earlier[0]}, &Finding{Question: p.question(p.after, by), after: later[0]})
+		sides, err = v.ask(ctx, &Finding{Question: p.question(p.before, by), after: earlier[0]},
+			&Finding{Question: p.question(p.after, by), after: later[0]})
 		if split, ok := change.split(by, sides[0], sides[1]); ok {
 			change.Splits = append(change.Splits, split)
 		} else if err == nil {
@@ -109,9 +110,11 @@ func (v *investigation) noteLengths(p premise) {
 	days := func(p period) int { return int(math.Round(p.end().Sub(p.start).Hours() / 24)) }
 	switch before, after := days(p.before), days(p.after); {
 	case p.after.end().After(v.Today):
-		v.Answer.Warn(verify.PartialPeriod, p.after.String()+" is not over yet, so it is compared with a longer period.")
+		v.Answer.Warn(verify.PartialPeriod,
+			p.after.String()+" is not over yet, so it is compared with a longer period.")
 	case p.after.months == 1 && before != after:
-		v.Answer.Caveats = append(v.Answer.Caveats, fmt.Sprintf("%s has %d days, and %s has %d.", p.before, before, p.after, after))
+		v.Answer.Caveats = append(v.Answer.Caveats,
+			fmt.Sprintf("%s has %d days, and %s has %d.", p.before, before, p.after, after))
 	}
 }
 
@@ -163,10 +166,13 @@ func (c *Change) split(by string, earlier, later *Finding) (Split, bool) {
 		sumBefore, sumAfter = sumBefore+before[label], sumAfter+after[label]
 	}
 	covers := func(sum, total float64) bool { return sum == total || sum/total >= minCovered && sum/total <= 1.001 }
-	if !okBefore || !okAfter || len(parts) < 2 || !covers(sumBefore, c.Total.Before) || !covers(sumAfter, c.Total.After) {
+	if !okBefore || !okAfter || len(parts) < 2 || !covers(sumBefore, c.Total.Before) ||
+		!covers(sumAfter, c.Total.After) {
 		return Split{}, false
 	}
-	slices.SortStableFunc(parts, func(a, b Part) int { return cmp.Compare(math.Abs(b.Difference), math.Abs(a.Difference)) })
+	slices.SortStableFunc(parts, func(a, b Part) int {
+		return cmp.Compare(math.Abs(b.Difference), math.Abs(a.Difference))
+	})
 	split := Split{By: by, Parts: parts[:min(len(parts), maxParts)], Findings: [2]int{earlier.Number, later.Number}}
 	rest := c.Total
 	for _, part := range split.Parts {

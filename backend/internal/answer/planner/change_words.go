@@ -19,20 +19,23 @@ func (c *Change) String() string {
 	if total.Before > 0 {
 		by += fmt.Sprintf(" (%.1f%%)", 100*math.Abs(total.Difference)/total.Before)
 	}
-	sides := fmt.Sprintf("%s in %s [%d] to %s in %s [%d].", words.Amount(total.Before), c.From, c.Findings[0], words.Amount(total.After), c.To, c.Findings[1])
+	sides := fmt.Sprintf("%s in %s [%d] to %s in %s [%d].", words.Amount(total.Before), c.From, c.Findings[0],
+		words.Amount(total.After), c.To, c.Findings[1])
 	subject := words.Capitalize(c.Measure)
 	switch {
 	case total.Difference == 0:
 		return fmt.Sprintf("%s did not change: it went from %s", subject, sides)
 	case !c.Confirmed:
-		return fmt.Sprintf("%s did not %s. It %s by %s, from %s", subject, map[int]string{-1: "fall", 1: "rise"}[c.direction], moved, by, sides)
+		return fmt.Sprintf("%s did not %s. It %s by %s, from %s", subject,
+			map[int]string{-1: "fall", 1: "rise"}[c.direction], moved, by, sides)
 	}
 	paragraphs := []string{fmt.Sprintf("%s %s by %s, from %s", subject, moved, by, sides)}
 	for _, split := range c.Splits {
 		paragraphs = append(paragraphs, split.String())
 	}
 	if len(c.unsplit) > 0 {
-		paragraphs = append(paragraphs, "The figures by "+words.List(c.unsplit, "and by")+" do not add up to these totals, so they are left out.")
+		paragraphs = append(paragraphs,
+			"The figures by "+words.List(c.unsplit, "and by")+" do not add up to these totals, so they are left out.")
 	}
 	if len(c.Splits) > 0 {
 		paragraphs = append(paragraphs, "This shows where the change lies. Any cause beyond that is a guess.")
@@ -49,7 +52,8 @@ func (s Split) String() string {
 	if math.Abs(s.Unexplained) >= 0.005 {
 		remainder += ", of which " + signed(s.Unexplained) + " is in no group"
 	}
-	return fmt.Sprintf("By %s: %s [%d, %d]. %s.", s.By, words.List(parts, "and"), s.Findings[0], s.Findings[1], remainder)
+	return fmt.Sprintf("By %s: %s [%d, %d]. %s.", s.By, words.List(parts, "and"), s.Findings[0],
+		s.Findings[1], remainder)
 }
 
 func signed(difference float64) string {

@@ -35,7 +35,10 @@ func (v *investigation) converse(ctx context.Context) (summary string, err error
 	for idle := 0; idle <= maxIdleRounds; {
 		step := agent.Step{Label: "Planning what to ask", Reason: "The goal has to become questions."}
 		if len(v.report.Findings) > 0 {
-			step = agent.Step{Label: "Weighing what was found", Reason: "The findings may call for more questions, or be enough for a report."}
+			step = agent.Step{
+				Label:  "Weighing what was found",
+				Reason: "The findings may call for more questions, or be enough for a report.",
+			}
 		}
 		reply, err := v.consult(ctx, step, llm.Request{Messages: messages, Tools: tools})
 		if err != nil {
@@ -52,7 +55,9 @@ func (v *investigation) converse(ctx context.Context) (summary string, err error
 		if v.stepsLeft() == left {
 			idle++
 		}
-		messages = slices.Concat(messages, []llm.Message{{Role: llm.Assistant, Parts: v.Gate.Said(reply.Text), Calls: reply.Calls, Replay: reply.Replay}}, results)
+		messages = slices.Concat(messages, []llm.Message{
+			{Role: llm.Assistant, Parts: v.Gate.Said(reply.Text), Calls: reply.Calls, Replay: reply.Replay},
+		}, results)
 	}
 	return "", nil
 }
@@ -70,8 +75,12 @@ func (v *investigation) serve(ctx context.Context, calls []llm.ToolCall) ([]llm.
 	var places []int
 	for i, call := range calls {
 		v.Answer.Usage.ToolCalls++
-		results[i] = llm.Message{Role: llm.ToolResult, CallID: call.ID, Parts: llm.Tagged(llm.Words, `Call `+askTool+` with {"question": "…"}, in plain words.`)}
-		if question := strings.TrimSpace(gjson.Get(call.Arguments, "question").Str); call.Name == askTool && question != "" {
+		results[i] = llm.Message{
+			Role: llm.ToolResult, CallID: call.ID,
+			Parts: llm.Tagged(llm.Words, `Call `+askTool+` with {"question": "…"}, in plain words.`),
+		}
+		if question := strings.TrimSpace(gjson.Get(call.Arguments, "question").Str); call.Name == askTool &&
+			question != "" {
 			v.Answer.Usage.ValidToolCalls++
 			questions, places = append(questions, &Finding{Question: question}), append(places, i)
 		}
@@ -96,7 +105,8 @@ func (v *investigation) listAndAsk(ctx context.Context) (summary string, err err
 		most = maxListedBySmall
 	}
 	if v.stepsLeft() > 0 {
-		reply, err := v.consult(ctx, agent.Step{Label: "Planning what to ask", Reason: "The goal has to become questions."},
+		reply, err := v.consult(ctx,
+			agent.Step{Label: "Planning what to ask", Reason: "The goal has to become questions."},
 			llm.Request{Messages: v.listRequest(min(most, v.stepsLeft()))})
 		if err != nil {
 			return "", err
@@ -113,7 +123,8 @@ func (v *investigation) listAndAsk(ctx context.Context) (summary string, err err
 		return "", nil
 	}
 	request := llm.Request{Messages: v.opening(reportRules, "Write the report.")}
-	reply, err := v.consult(ctx, agent.Step{Label: "Writing the report", Reason: "All questions have been asked."}, request)
+	reply, err := v.consult(ctx,
+		agent.Step{Label: "Writing the report", Reason: "All questions have been asked."}, request)
 	if err != nil {
 		return "", err
 	}

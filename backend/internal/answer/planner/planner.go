@@ -90,7 +90,8 @@ func (v *investigation) investigate(ctx context.Context) (summary string, err er
 	}
 	if v.Mode != agent.Direct {
 		summary, err = v.converse(ctx)
-		if gaveUp := err == nil && len(v.report.Findings) == 0 || problem.Is(err, problem.ToolsRefused); !gaveUp || v.Mode == agent.Tools {
+		if gaveUp := err == nil && len(v.report.Findings) == 0 || problem.Is(err, problem.ToolsRefused); !gaveUp ||
+			v.Mode == agent.Tools {
 			return summary, err
 		}
 	}
@@ -105,7 +106,9 @@ func (v *investigation) ask(ctx context.Context, questions ...*Finding) ([]*Find
 	ctx, abandon := context.WithCancelCause(ctx)
 	defer abandon(nil)
 	for i, finding := range questions {
-		same := slices.IndexFunc(v.report.Findings, func(f *Finding) bool { return words.Fold(f.Question) == words.Fold(finding.Question) })
+		same := slices.IndexFunc(v.report.Findings, func(f *Finding) bool {
+			return words.Fold(f.Question) == words.Fold(finding.Question)
+		})
 		switch {
 		case same >= 0:
 			findings[i] = v.report.Findings[same]
@@ -144,11 +147,14 @@ func (f *Finding) earlier() []agent.Turn {
 // endsAll reports whether every other question would fail in the same way.
 func endsAll(answer *agent.Answer) bool {
 	return slices.Contains([]problem.Kind{
-		problem.NoModel, problem.WrongKey, problem.NoCredit, problem.Unreachable, problem.UnknownModel, problem.ToolsRefused, problem.BadFile, problem.BadSetting,
+		problem.NoModel, problem.WrongKey, problem.NoCredit, problem.Unreachable, problem.UnknownModel,
+		problem.ToolsRefused, problem.BadFile, problem.BadSetting,
 	}, answer.ErrorKind)
 }
 
 // found lists the findings that rest on a query.
 func (v *investigation) found() []*Finding {
-	return slices.DeleteFunc(slices.Clone(v.report.Findings), func(f *Finding) bool { return f.Status != agent.Answered || f.Final == nil })
+	return slices.DeleteFunc(slices.Clone(v.report.Findings), func(f *Finding) bool {
+		return f.Status != agent.Answered || f.Final == nil
+	})
 }

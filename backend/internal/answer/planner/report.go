@@ -22,8 +22,10 @@ const Incomplete = "incomplete"
 var (
 	citation = regexp.MustCompile(`\s?\[(\d+(?:,\s*\d+)*)\]`)
 	sentence = regexp.MustCompile(`(?m)[^\s*#-].*?(?:[.!?](?:\s?\[[\d, ]+\])*(?:\s|$)|$)`)
-	causal   = regexp.MustCompile(`(?i)\b(?:because|due to|caused?|causes|owing to|thanks to|a result of|driven by|reason|explained by|led to)\b`)
-	hedged   = regexp.MustCompile(`(?i)\b(?:guess|may|might|could|perhaps|possibl[ey]|not show|cannot|unknown|unclear)\b`)
+	causal   = regexp.MustCompile(
+		`(?i)\b(?:because|due to|caused?|causes|owing to|thanks to|a result of|driven by|reason|explained by|led to)\b`)
+	hedged = regexp.MustCompile(
+		`(?i)\b(?:guess|may|might|could|perhaps|possibl[ey]|not show|cannot|unknown|unclear)\b`)
 )
 
 // checked has a report with a number from nowhere rewritten once.
@@ -35,7 +37,9 @@ func (v *investigation) checked(ctx context.Context, request llm.Request, reply 
 		request.Messages = slices.Concat(request.Messages, v.Gate.Exchange(reply.Text,
 			llm.Part{Tag: llm.Result, Text: "The findings that you cite do not show " + words.List(untraced, "and")},
 			llm.Part{Text: ". Write the report again, using only numbers that they show."}))
-		again, err := v.consult(ctx, agent.Step{Label: "Checking the figures", Reason: "The report had a number that is in no finding."}, request)
+		again, err := v.consult(ctx, agent.Step{
+			Label: "Checking the figures", Reason: "The report had a number that is in no finding.",
+		}, request)
 		if err != nil {
 			return "", err
 		}
@@ -104,7 +108,9 @@ func (v *investigation) cited(text string) []*Finding {
 	for _, match := range citation.FindAllStringSubmatch(text, -1) {
 		numbers = append(numbers, words.Tokens(match[1])...)
 	}
-	return slices.DeleteFunc(v.found(), func(f *Finding) bool { return !slices.Contains(numbers, strconv.Itoa(f.Number)) })
+	return slices.DeleteFunc(v.found(), func(f *Finding) bool {
+		return !slices.Contains(numbers, strconv.Itoa(f.Number))
+	})
 }
 
 // markGuesses labels a cause that is stated as fact, unless its sentence cites a finding and gives a figure from it.
@@ -153,13 +159,16 @@ func (v *investigation) whyNothing(err error) error {
 	if err != nil {
 		return err
 	}
-	return problem.New(problem.NoQuery, "No question towards this goal could be answered from the data. Make the goal narrower, or choose a more capable model.")
+	return problem.New(problem.NoQuery,
+		"No question towards this goal could be answered from the data. Make the goal narrower, or choose a more "+
+			"capable model.")
 }
 
 func listFindings(found []*Finding) string {
 	var lines []string
 	for _, finding := range found {
-		lines = append(lines, fmt.Sprintf("- %s %s [%d]", finding.Question, strings.Join(strings.Fields(finding.Text), " "), finding.Number))
+		lines = append(lines, fmt.Sprintf(
+			"- %s %s [%d]", finding.Question, strings.Join(strings.Fields(finding.Text), " "), finding.Number))
 	}
 	return strings.Join(lines, "\n")
 }
@@ -167,7 +176,8 @@ func listFindings(found []*Finding) string {
 func (v *investigation) warn(found []*Finding, err error) {
 	report := v.report
 	if untraced := wording.Untraced(report.Figures); len(untraced) > 0 {
-		report.Warn(agent.UnverifiedNumber, "The report has "+words.List(untraced, "and")+", which could not be traced to the data. Rely on the findings instead.")
+		report.Warn(agent.UnverifiedNumber, "The report has "+words.List(
+			untraced, "and")+", which could not be traced to the data. Rely on the findings instead.")
 	}
 	used := v.cited(report.Text)
 	if len(used) == 0 {
@@ -180,7 +190,8 @@ func (v *investigation) warn(found []*Finding, err error) {
 		}
 	}
 	if len(doubtful) > 0 {
-		report.Warn(agent.LowConfidence, "Read the warning on finding "+words.List(doubtful, "and")+" before you rely on this report.")
+		report.Warn(agent.LowConfidence,
+			"Read the warning on finding "+words.List(doubtful, "and")+" before you rely on this report.")
 	}
 	switch {
 	case errors.Is(err, context.Canceled):
@@ -188,6 +199,7 @@ func (v *investigation) warn(found []*Finding, err error) {
 	case err != nil:
 		report.Warn(Incomplete, "The investigation ended early. "+agent.Failure(err).Error)
 	case v.capped:
-		report.Warn(Incomplete, "The investigation stopped at its limit of "+words.Count(v.MaxSteps, "question")+", with more to ask.")
+		report.Warn(Incomplete,
+			"The investigation stopped at its limit of "+words.Count(v.MaxSteps, "question")+", with more to ask.")
 	}
 }

@@ -59,7 +59,8 @@ func Load(path string) (Policy, error) {
 	var saved stored
 	if err != nil || json.Unmarshal(content, &saved) != nil || saved.Version != version || !saved.Share.Valid() {
 		return Policy{}, problem.New(problem.BadSetting,
-			"This database’s privacy choices in %s cannot be read, so nothing is sent to a model. Choose them again under Privacy, or delete that file.", path)
+			"This database’s privacy choices in %s cannot be read, so nothing is sent to a model. "+
+				"Choose them again under Privacy, or delete that file.", path)
 	}
 	return saved.Policy, nil
 }
@@ -74,7 +75,9 @@ func (p Policy) Save(path string) error {
 		err = sharedfile.Replace(path, append(content, '\n'))
 	}
 	if err != nil {
-		return problem.New(problem.BadSetting, "The privacy choices could not be saved (%v), and are unchanged. Check that the disk has room, and that the app may write there.", err)
+		return problem.New(problem.BadSetting,
+			"The privacy choices could not be saved (%v), and are unchanged. "+
+				"Check that the disk has room, and that the app may write there.", err)
 	}
 	return nil
 }

@@ -65,7 +65,8 @@ func forTypedEngine(tree *sqltree.Tree, e *sqltree.Expr) string {
 	dialect, isPostgres := tree.Dialect, tree.Dialect.Syntax == sqltoken.Postgres
 	argument := func(i int) string { return tree.Text(e.Args[i].Span) }
 	switch {
-	case e.Is("DATE") && len(e.Args) == 1 && e.Args[0].Kind == sqltree.String && e.Args[0].Text == "now", e.Is("GETDATE"):
+	case e.Is("DATE") && len(e.Args) == 1 && e.Args[0].Kind == sqltree.String && e.Args[0].Text == "now",
+		e.Is("GETDATE"):
 		return "CURRENT_DATE"
 	case e.Is("STRFTIME") && len(e.Args) == 2 && e.Args[0].Text == "%Y":
 		return dialect.AsText(fmt.Sprintf(dialect.Year, argument(1)))
@@ -73,7 +74,8 @@ func forTypedEngine(tree *sqltree.Tree, e *sqltree.Expr) string {
 		return fmt.Sprintf(dialect.Month, argument(1))
 	case e.Is("STRFTIME") && len(e.Args) == 2 && e.Args[0].Text == "%m":
 		return "substr(" + fmt.Sprintf(dialect.Month, argument(1)) + ", 6, 2)"
-	case e.Is("YEAR", "MONTH", "DAY") && len(e.Args) == 1 && isPostgres && !strings.Contains(strings.ToUpper(tree.Text(e.Span)), "EXTRACT"):
+	case e.Is("YEAR", "MONTH", "DAY") && len(e.Args) == 1 && isPostgres &&
+		!strings.Contains(strings.ToUpper(tree.Text(e.Span)), "EXTRACT"):
 		return fmt.Sprintf("EXTRACT(%s FROM %s)", e.Text, argument(0))
 	case e.Is("IFNULL") && len(e.Args) == 2:
 		return fmt.Sprintf("COALESCE(%s, %s)", argument(0), argument(1))
@@ -91,7 +93,9 @@ func (m Mender) misspeltNames(tree *sqltree.Tree, s *sqltree.Select) *Change {
 	}
 	var edits []sqltree.Edit
 	respell := func(span sqltree.Span, stored string) {
-		tokens := slices.DeleteFunc(slices.Collect(dialect.Syntax.All(tree.Text(span))), func(t sqltoken.Token) bool { return t.Is(")") })
+		tokens := slices.DeleteFunc(slices.Collect(dialect.Syntax.All(tree.Text(span))), func(t sqltoken.Token) bool {
+			return t.Is(")")
+		})
 		last, right := tokens[len(tokens)-1], dialect.QuoteName(stored)
 		if last.Unquoted() != stored || last.Kind == sqltoken.Word && right != stored {
 			start := span.Start + last.Offset
@@ -104,10 +108,12 @@ func (m Mender) misspeltNames(tree *sqltree.Tree, s *sqltree.Select) *Change {
 		}
 	}
 	for e := range s.All() {
-		if e.Kind == sqltree.Column && e.Relation != nil && e.Relation.Table != nil && e.Relation.Table.Column(e.Text) != nil {
+		if e.Kind == sqltree.Column && e.Relation != nil && e.Relation.Table != nil &&
+			e.Relation.Table.Column(e.Text) != nil {
 			respell(e.Span, e.Relation.Table.Column(e.Text).Name)
 		}
-		if e.IsComparison() && e.Args[0].Relation != nil && isUnbound(e.Args[1]) && !e.Args[1].Ambiguous && e.Args[1].Qualifier == "" && tree.SQL[e.Args[1].Start] == '"' {
+		if e.IsComparison() && e.Args[0].Relation != nil && isUnbound(e.Args[1]) && !e.Args[1].Ambiguous &&
+			e.Args[1].Qualifier == "" && tree.SQL[e.Args[1].Start] == '"' {
 			edits = append(edits, replace(e.Args[1].Span, sqltoken.Quote(e.Args[1].Text))...)
 		}
 	}

@@ -12,11 +12,15 @@ import (
 func (m Mender) misplacedAggregates(tree *sqltree.Tree, s *sqltree.Select) *Change {
 	for e := range s.Where.All() {
 		if e.IsAggregate() && !e.Is("COUNT") {
-			return &Change{edits: replace(e.Span, fmt.Sprintf("(SELECT %s FROM %s)", tree.Text(e.Span), tree.Text(s.FromSpan)))}
+			return &Change{
+				edits: replace(e.Span, fmt.Sprintf("(SELECT %s FROM %s)", tree.Text(e.Span), tree.Text(s.FromSpan))),
+			}
 		}
 	}
 	shown := s.Items[0].Expr
-	ranksGroups := slices.ContainsFunc(s.Ordering(), func(order sqltree.Order) bool { return order.Expr.HasAggregate() }) || s.Having != nil
+	ranksGroups := slices.ContainsFunc(s.Ordering(), func(order sqltree.Order) bool {
+		return order.Expr.HasAggregate()
+	}) || s.Having != nil
 	if !ranksGroups || len(s.GroupBy) > 0 || len(s.From) == 0 || shown.Kind != sqltree.Column {
 		return nil
 	}
@@ -31,10 +35,14 @@ func (m Mender) ungroupedLabels(tree *sqltree.Tree, s *sqltree.Select) *Change {
 		isShown := func(group *sqltree.Expr) bool { return sqltree.Same(group, shown) }
 		isItsKey := func(group *sqltree.Expr) bool {
 			field, stored := group.Origin()
-			return stored && group.Meaning().Relation == shown.Relation && (field.IsKey() || m.Schema.Profile.Column(field).Unique && m.Schema.Keys.IsIdentifier(field))
+			return stored && group.Meaning().Relation == shown.Relation &&
+				(field.IsKey() || m.Schema.Profile.Column(field).Unique && m.Schema.Keys.IsIdentifier(field))
 		}
-		if shown.Kind == sqltree.Column && !slices.ContainsFunc(s.GroupBy, isShown) && slices.ContainsFunc(s.GroupBy, isItsKey) {
-			return &Change{edits: []sqltree.Edit{sqltree.Insert(s.GroupBy[len(s.GroupBy)-1].End, ", "+tree.Text(shown.Span))}}
+		if shown.Kind == sqltree.Column && !slices.ContainsFunc(s.GroupBy, isShown) &&
+			slices.ContainsFunc(s.GroupBy, isItsKey) {
+			return &Change{
+				edits: []sqltree.Edit{sqltree.Insert(s.GroupBy[len(s.GroupBy)-1].End, ", "+tree.Text(shown.Span))},
+			}
 		}
 	}
 	return nil

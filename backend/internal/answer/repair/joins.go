@@ -33,7 +33,9 @@ func pairsColumns(condition *sqltree.Expr) bool {
 // brokenJoins joins anew where an ON names a column that is not there.
 func (m Mender) brokenJoins(tree *sqltree.Tree, s *sqltree.Select) *Change {
 	for _, r := range s.From {
-		if slices.ContainsFunc(r.On.Conjuncts(), func(e *sqltree.Expr) bool { return pairsColumns(e) && e.Has(isUnbound) }) {
+		if slices.ContainsFunc(r.On.Conjuncts(), func(e *sqltree.Expr) bool {
+			return pairsColumns(e) && e.Has(isUnbound)
+		}) {
 			return m.rejoin(tree, s, s.From)
 		}
 	}
@@ -43,7 +45,9 @@ func (m Mender) brokenJoins(tree *sqltree.Tree, s *sqltree.Select) *Change {
 // unrelatedJoins joins anew where an ON does not follow the keys.
 func (m Mender) unrelatedJoins(tree *sqltree.Tree, s *sqltree.Select) *Change {
 	for _, r := range s.From[min(len(s.From), 1):] {
-		if slices.ContainsFunc(r.On.Conjuncts(), func(e *sqltree.Expr) bool { return pairsColumns(e) && !m.followsKeys(e) }) || len(s.Reach(r, nil)) == 1 {
+		if slices.ContainsFunc(r.On.Conjuncts(), func(e *sqltree.Expr) bool {
+			return pairsColumns(e) && !m.followsKeys(e)
+		}) || len(s.Reach(r, nil)) == 1 {
 			return m.rejoin(tree, s, s.From)
 		}
 	}
@@ -64,7 +68,8 @@ func (m Mender) needlessJoins(tree *sqltree.Tree, s *sqltree.Select) *Change {
 // isSpokenOf reports whether the question names a table, or has a word of its name that the others do not explain.
 func (m Mender) isSpokenOf(table *source.Table, others []*sqltree.Relation) bool {
 	return m.Reading.NamesTable(table) || slices.ContainsFunc(words.Stems(table.Name), func(stem string) bool {
-		return m.Reading.Says(stem) && !words.IsFiller(stem) && !slices.ContainsFunc(others, func(r *sqltree.Relation) bool { return slices.Contains(words.Stems(r.Table.Name), stem) })
+		return m.Reading.Says(stem) && !words.IsFiller(stem) && !slices.ContainsFunc(
+			others, func(r *sqltree.Relation) bool { return slices.Contains(words.Stems(r.Table.Name), stem) })
 	})
 }
 
@@ -77,7 +82,9 @@ func (m Mender) rejoin(tree *sqltree.Tree, s *sqltree.Select, relations []*sqltr
 	placed, tables := []*sqltree.Relation{relations[0]}, []*source.Table{relations[0].Table}
 	pending := slices.Clone(relations[1:])
 	for len(pending) > 0 {
-		at := max(slices.IndexFunc(pending, func(r *sqltree.Relation) bool { return len(m.keptConditions(tree, s, r, placed)) > 0 }), 0)
+		at := max(slices.IndexFunc(pending, func(r *sqltree.Relation) bool {
+			return len(m.keptConditions(tree, s, r, placed)) > 0
+		}), 0)
 		r := pending[at]
 		table, on := r.Table, m.keptConditions(tree, s, r, placed)
 		if len(on) == 0 {
@@ -103,13 +110,16 @@ func (m Mender) rejoin(tree *sqltree.Tree, s *sqltree.Select, relations []*sqltr
 				on = append(on, tree.Text(condition.Span))
 			}
 		}
-		from += map[bool]string{true: " LEFT"}[r.Join == sqltree.Left] + " JOIN " + tree.Text(r.Span) + " ON " + strings.Join(on, " AND ")
+		from += map[bool]string{true: " LEFT"}[r.Join == sqltree.Left] + " JOIN " + tree.Text(r.Span) + " ON " +
+			strings.Join(on, " AND ")
 		labels[table], placed, pending = r.Label(), append(placed, r), slices.Delete(pending, at, at+1)
 	}
 	return &Change{edits: replace(s.FromSpan, from)}
 }
 
-func (m Mender) keptConditions(tree *sqltree.Tree, s *sqltree.Select, r *sqltree.Relation, placed []*sqltree.Relation) (kept []string) {
+func (m Mender) keptConditions(
+	tree *sqltree.Tree, s *sqltree.Select, r *sqltree.Relation, placed []*sqltree.Relation,
+) (kept []string) {
 	for _, match := range s.Matches() {
 		for _, side := range match.Sides() {
 			if side.A.Relation == r && slices.Contains(placed, side.B.Relation) && m.followsKeys(match.Condition) {

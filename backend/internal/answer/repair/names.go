@@ -16,7 +16,8 @@ func likeness(written, actual string) float64 {
 	a, b := words.Squash(written), words.Squash(actual)
 	partsA, partsB := words.Stems(written), words.Stems(actual)
 	within := func(some, all []string) bool {
-		return len(some) > 0 && !slices.ContainsFunc(some, func(part string) bool { return !slices.Contains(all, part) })
+		return len(some) > 0 &&
+			!slices.ContainsFunc(some, func(part string) bool { return !slices.Contains(all, part) })
 	}
 	switch {
 	case a == b:
@@ -25,7 +26,8 @@ func likeness(written, actual string) float64 {
 		return 0.9
 	case within(partsA, partsB), within(partsB, partsA):
 		return 0.5 + 0.2*float64(min(len(a), len(b)))/float64(max(len(a), len(b)))
-	case min(len(a), len(b)) > 3 && (strings.Contains(a, b) || strings.Contains(b, a) || words.Distance(a, b) <= max(len(a), len(b))/3):
+	case min(len(a), len(b)) > 3 &&
+		(strings.Contains(a, b) || strings.Contains(b, a) || words.Distance(a, b) <= max(len(a), len(b))/3):
 		return 0.5
 	}
 	return 0
@@ -57,7 +59,8 @@ func (m Mender) unknownTables(tree *sqltree.Tree, s *sqltree.Select) *Change {
 		for _, table := range m.Schema.Readable() {
 			score := likeness(r.Name, table.Bare())
 			for e := range s.All() {
-				if e.Kind == sqltree.Column && (e.Qualifier == "" || strings.EqualFold(e.Qualifier, r.Label())) && e.Relation == nil && table.Column(e.Text) != nil {
+				if e.Kind == sqltree.Column && (e.Qualifier == "" || strings.EqualFold(e.Qualifier, r.Label())) &&
+					e.Relation == nil && table.Column(e.Text) != nil {
 					score += 0.2
 				}
 			}
@@ -99,7 +102,9 @@ func (m Mender) unknownColumns(_ *sqltree.Tree, s *sqltree.Select) *Change {
 func (m Mender) meantColumn(e *sqltree.Expr, s *sqltree.Select) (best source.Field, sureness float64) {
 	present, bestScore := s.Tables(), 0.0
 	var intended *source.Table
-	if at := slices.IndexFunc(s.From, func(r *sqltree.Relation) bool { return strings.EqualFold(r.Label(), e.Qualifier) }); at >= 0 {
+	if at := slices.IndexFunc(s.From, func(r *sqltree.Relation) bool {
+		return strings.EqualFold(r.Label(), e.Qualifier)
+	}); at >= 0 {
 		intended = s.From[at].Table
 	}
 	intended = cmp.Or(intended, m.Schema.Table(e.Qualifier))
@@ -164,16 +169,21 @@ func (m Mender) misplacedValues(_ *sqltree.Tree, s *sqltree.Select) *Change {
 			}
 			if at := slices.IndexFunc(value.Places, func(p schema.Place) bool { return p.Field == tested }); at >= 0 {
 				place = value.Places[at]
-			} else if at := slices.IndexFunc(value.Places, func(p schema.Place) bool { return slices.Contains(s.Tables(), p.Table) }); at >= 0 {
+			} else if at := slices.IndexFunc(value.Places, func(p schema.Place) bool {
+				return slices.Contains(s.Tables(), p.Table)
+			}); at >= 0 {
 				place = value.Places[at]
 			}
 			column, join, ok := m.Schema.Reach(s, place.Field)
 			if !ok || place.Field == tested && words.Fold(place.Value) == sought {
 				continue
 			}
-			change := &Change{edits: slices.Concat(replace(e.Args[0].Span, column), replace(e.Args[1].Span, place.Literal()), join)}
+			change := &Change{
+				edits: slices.Concat(replace(e.Args[0].Span, column), replace(e.Args[1].Span, place.Literal()), join),
+			}
 			if !value.Exact {
-				change.Assumption = "Takes " + words.Quoted(value.Phrase) + " to mean " + words.Quoted(place.Value) + "."
+				change.Assumption = "Takes " + words.Quoted(value.Phrase) + " to mean " +
+					words.Quoted(place.Value) + "."
 			}
 			return change
 		}

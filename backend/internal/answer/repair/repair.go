@@ -56,7 +56,9 @@ type pass func(*sqltree.Tree, *sqltree.Select) *Change
 // Mend returns a corrected query, or no changes if it knows of none. The result is only text, and must be run like any other.
 func (m Mender) Mend(outcome *query.Outcome, doubts []smallmodel.Doubt) (string, Changes) {
 	var changes Changes
-	sql, passes := outcome.SQL, []pass{m.unknownTables, m.misspeltNames, m.borrowedFunctions, m.brokenJoins, m.unknownColumns, m.misplacedAggregates}
+	sql, passes := outcome.SQL, []pass{
+		m.unknownTables, m.misspeltNames, m.borrowedFunctions, m.brokenJoins, m.unknownColumns, m.misplacedAggregates,
+	}
 	switch {
 	case outcome.Fault == source.Syntax:
 		if sql = m.inOwnDialect(sql); sql != outcome.SQL {

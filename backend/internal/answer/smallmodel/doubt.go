@@ -56,9 +56,14 @@ func Find(subject Subject) []Doubt {
 			}
 		}
 	}
-	checks := []func(){d.looseColumns, d.mislabelledGroups, d.pointlessTotals, d.singleRowGroups, d.oneRowRepeated, d.nothingFound}
+	checks := []func(){
+		d.looseColumns, d.mislabelledGroups, d.pointlessTotals, d.singleRowGroups, d.oneRowRepeated, d.nothingFound,
+	}
 	if words.IsEnglish(d.question) {
-		checks = slices.Concat([]func(){d.missingValues, d.otherYear, d.missingNumbers, d.inventedFilters, d.missingOperations, d.rankings, d.exclusions, d.conjunctions}, checks,
+		checks = slices.Concat([]func(){
+			d.missingValues, d.otherYear, d.missingNumbers, d.inventedFilters, d.missingOperations, d.rankings,
+			d.exclusions, d.conjunctions,
+		}, checks,
 			[]func(){d.missingColumns, d.missingTables, d.bareKeys})
 		if d.Earlier == "" {
 			checks = append(checks, d.unaskedOperations, d.unaskedColumns, d.unrelatedQuestion)
@@ -96,7 +101,9 @@ func (d *doubter) combines(operator string) bool {
 // usesColumnCalled reports whether the name of a column that the query uses has one of the words.
 func (d *doubter) usesColumnCalled(stems ...string) bool {
 	return slices.ContainsFunc(d.fields, func(field source.Field) bool {
-		return slices.ContainsFunc(words.Stems(field.Column.Name), func(stem string) bool { return slices.Contains(stems, stem) })
+		return slices.ContainsFunc(words.Stems(field.Column.Name), func(stem string) bool {
+			return slices.Contains(stems, stem)
+		})
 	})
 }
 

@@ -15,22 +15,29 @@ import (
 func (d *doubter) seeks(text string) bool {
 	return slices.ContainsFunc(d.parts, func(e *sqltree.Expr) bool {
 		written := words.Fold(e.Text)
-		return e.Kind == sqltree.String && written != "" && (strings.Contains(written, words.Fold(text)) || strings.Contains(words.Fold(text), written))
+		return e.Kind == sqltree.String && written != "" &&
+			(strings.Contains(written, words.Fold(text)) || strings.Contains(words.Fold(text), written))
 	})
 }
 
 // missingValues finds a stored value that the question names and the query does not look for.
 func (d *doubter) missingValues() {
 	for _, value := range d.Reading.Values {
-		if !value.Sure || d.seeks(value.Phrase) || slices.ContainsFunc(value.Places, func(place schema.Place) bool { return d.seeks(place.Value) }) {
+		if !value.Sure || d.seeks(value.Phrase) ||
+			slices.ContainsFunc(value.Places, func(place schema.Place) bool { return d.seeks(place.Value) }) {
 			continue
 		}
 		doubt, place := d.doubt("it does not look for %s", words.Quoted(value.Phrase)), value.Places[0]
-		if at := slices.IndexFunc(value.Places, func(p schema.Place) bool { return slices.Contains(d.root.Tables(), p.Table) }); at >= 0 {
+		if at := slices.IndexFunc(value.Places, func(p schema.Place) bool {
+			return slices.Contains(d.root.Tables(), p.Table)
+		}); at >= 0 {
 			place = value.Places[at]
 		}
 		column, join, ok := d.Schema.Reach(d.root, place.Field)
-		alone := !d.root.Where.Has(func(e *sqltree.Expr) bool { field, _ := e.Origin(); return field == place.Field || e.Query != nil })
+		alone := !d.root.Where.Has(func(e *sqltree.Expr) bool {
+			field, _ := e.Origin()
+			return field == place.Field || e.Query != nil
+		})
 		if ok && d.isSimple() && alone && !d.asks(words.Negating, words.Both, words.Sharing) {
 			doubt.Fix = slices.Concat(join, addCondition(d.root, column+" = "+place.Literal()))
 		}
@@ -65,7 +72,9 @@ func numbersIn(text string) (numbers []float64) {
 // alike allows for "more than 2" as >= 3, for percentages, and for "5 million".
 func alike(asked, written float64) bool {
 	return math.Abs(asked-written) <= 1 && (asked == written || asked < 100 || asked > 1800 && asked < 2200) ||
-		slices.ContainsFunc([]float64{0.01, 1e3, 1e6, 1e9}, func(scale float64) bool { return math.Abs(asked*scale-written) < 1e-9 })
+		slices.ContainsFunc([]float64{0.01, 1e3, 1e6, 1e9}, func(scale float64) bool {
+			return math.Abs(asked*scale-written) < 1e-9
+		})
 }
 
 func (d *doubter) missingNumbers() {
@@ -90,7 +99,8 @@ func (d *doubter) otherYear() {
 			continue
 		}
 		if literal := d.tree.Text(test.Args[1].Span); year.MatchString(literal) {
-			d.doubt("it looks at %s, and not at %s", year.FindString(literal), asked[0]).Fix = replace(test.Args[1].Span, year.ReplaceAllString(literal, asked[0]))
+			d.doubt("it looks at %s, and not at %s", year.FindString(literal),
+				asked[0]).Fix = replace(test.Args[1].Span, year.ReplaceAllString(literal, asked[0]))
 			return
 		}
 	}
@@ -105,12 +115,15 @@ func (d *doubter) inventedFilters() {
 				if !test.IsComparison() && !test.Is("IN", "LIKE", "BETWEEN") {
 					continue
 				}
-				at := slices.IndexFunc(test.Args, func(arg *sqltree.Expr) bool { return arg.IsLiteral() && !d.accountsFor(test, arg) })
+				at := slices.IndexFunc(test.Args, func(arg *sqltree.Expr) bool {
+					return arg.IsLiteral() && !d.accountsFor(test, arg)
+				})
 				if at < 0 {
 					continue
 				}
 				doubt := d.doubt("it filters on %s, which you did not ask for", words.Quoted(test.Args[at].Text))
-				if test == condition && i < len(conditions) && !test.Has(d.isAccountedFor(test)) && !d.namesSubjectOf(test) && !d.hasLooseName() {
+				if test == condition && i < len(conditions) && !test.Has(d.isAccountedFor(test)) &&
+					!d.namesSubjectOf(test) && !d.hasLooseName() {
 					doubt.Fix = d.withoutCondition(s, i)
 				}
 				return
@@ -126,7 +139,8 @@ func (d *doubter) isAccountedFor(test *sqltree.Expr) func(*sqltree.Expr) bool {
 // hasLooseName reports whether the question has a capitalised word that the data does not explain, and that a filter may stand for.
 func (d *doubter) hasLooseName() bool {
 	return slices.ContainsFunc(words.Tokens(d.question)[1:], func(word string) bool {
-		return word != strings.ToLower(word) && !words.IsFiller(strings.ToLower(word)) && !d.covers(word) && !d.seeks(word)
+		return word != strings.ToLower(word) && !words.IsFiller(strings.ToLower(word)) &&
+			!d.covers(word) && !d.seeks(word)
 	})
 }
 
@@ -149,21 +163,27 @@ func (d *doubter) withoutCondition(s *sqltree.Select, at int) []sqltree.Edit {
 func (d *doubter) accountsFor(test, literal *sqltree.Expr) bool {
 	said := d.question + " " + d.Earlier
 	field, stored := test.Args[0].Origin()
-	if stored && d.Reading.Touches(field) && d.Schema.Profile.Column(field).Distinct <= 2 && d.Schema.Profile.Column(field).IsCategory() {
+	if stored && d.Reading.Touches(field) && d.Schema.Profile.Column(field).Distinct <= 2 &&
+		d.Schema.Profile.Column(field).IsCategory() {
 		return true
 	}
 	if n, err := strconv.ParseFloat(literal.Text, 64); err == nil {
 		return slices.ContainsFunc(numbersIn(said), func(asked float64) bool { return alike(asked, n) }) ||
-			n <= 2 && (test.Args[0].Meaning().Is("COUNT") || test.Args[0].Query != nil) || d.asks(words.Dating) && (n > 1900 || !stored)
+			n <= 2 && (test.Args[0].Meaning().Is("COUNT") || test.Args[0].Query != nil) ||
+			d.asks(words.Dating) && (n > 1900 || !stored)
 	}
 	if d.asks(words.Dating) && len(literal.Text) >= 7 && literal.Text[4] == '-' {
 		return true
 	}
 	_, misspelt := words.Nearest(literal.Text, words.Tokens(said))
-	named := misspelt && len(literal.Text) > 4 || slices.ContainsFunc(d.Reading.Values, func(value schema.NamedValue) bool {
-		return slices.ContainsFunc(value.Places, func(place schema.Place) bool { return strings.EqualFold(place.Value, literal.Text) })
-	})
+	named := misspelt && len(literal.Text) > 4 ||
+		slices.ContainsFunc(d.Reading.Values, func(value schema.NamedValue) bool {
+			return slices.ContainsFunc(value.Places, func(place schema.Place) bool {
+				return strings.EqualFold(place.Value, literal.Text)
+			})
+		})
 	folded := words.Fold(literal.Text)
-	return named || folded == "" || strings.Contains(words.Fold(said), folded) || slices.ContainsFunc(words.Stems(literal.Text), d.Reading.Says) ||
+	return named || folded == "" || strings.Contains(words.Fold(said), folded) ||
+		slices.ContainsFunc(words.Stems(literal.Text), d.Reading.Says) ||
 		len(folded) == 1 && stored && d.Schema.Profile.Column(field).Distinct <= 3
 }

@@ -11,9 +11,11 @@ import (
 
 // exclusions doubts the usual ways of getting "not" wrong.
 func (d *doubter) exclusions() {
-	excludes := d.combines("EXCEPT") || slices.ContainsFunc(d.parts, func(e *sqltree.Expr) bool { return e.Not && !e.Is("IS") })
+	excludes := d.combines("EXCEPT") ||
+		slices.ContainsFunc(d.parts, func(e *sqltree.Expr) bool { return e.Not && !e.Is("IS") })
 	negates := excludes || d.uses("<>", "NOT") || slices.ContainsFunc(d.parts, func(e *sqltree.Expr) bool {
-		return e.Is("IS") || e.Is("=") && slices.Contains([]string{"0", "f", "false", "n", "no"}, strings.ToLower(e.Args[1].Text))
+		return e.Is("IS") ||
+			e.Is("=") && slices.Contains([]string{"0", "f", "false", "n", "no"}, strings.ToLower(e.Args[1].Text))
 	})
 	switch asked := d.asks(words.Negating); {
 	case asked && !negates && !d.asks(words.Comparing):
@@ -73,11 +75,13 @@ func (d *doubter) conjunctions() {
 		case !both && (d.asks(words.Either) || d.showsOwnRows(field)):
 			doubt.Fix = with(" IN (" + first + ", " + second + ")")
 		case len(q.Selects) == 1 && len(q.With)+len(q.OrderBy)+len(d.root.Aggregates()) == 0 && q.Limit == nil:
-			doubt.Fix = replace(q.Span, d.tree.Edited(with(" = "+first)...)+" INTERSECT "+d.tree.Edited(with(" = "+second)...))
+			doubt.Fix = replace(q.Span,
+				d.tree.Edited(with(" = "+first)...)+" INTERSECT "+d.tree.Edited(with(" = "+second)...))
 		}
 		return
 	}
-	if both && d.root.Having == nil && (d.root.Where.Has(func(e *sqltree.Expr) bool { return e.Is("OR") }) || d.combines("UNION")) {
+	if both && d.root.Having == nil &&
+		(d.root.Where.Has(func(e *sqltree.Expr) bool { return e.Is("OR") }) || d.combines("UNION")) {
 		d.doubt("it takes those with either, where the question asks for both")
 	}
 }
@@ -88,7 +92,9 @@ func (d *doubter) showsOwnRows(field source.Field) bool {
 }
 
 // twoValues finds a column that is tested against two values: by IN or OR, in one span, or by AND, in two.
-func twoValues(s *sqltree.Select) (spans [2]sqltree.Span, column *sqltree.Expr, values []*sqltree.Expr, contradicts bool) {
+func twoValues(
+	s *sqltree.Select,
+) (spans [2]sqltree.Span, column *sqltree.Expr, values []*sqltree.Expr, contradicts bool) {
 	nowhere := sqltree.Span{Start: -1, End: -1}
 	isTest := func(e *sqltree.Expr) bool {
 		return e.Is("=") && e.Args[0].Kind == sqltree.Column && e.Args[1].IsLiteral()
@@ -102,7 +108,8 @@ func twoValues(s *sqltree.Select) (spans [2]sqltree.Span, column *sqltree.Expr, 
 		case e.Is("IN") && !e.Not && len(e.Args) == 3:
 			return [2]sqltree.Span{e.Span, nowhere}, e.Args[0], e.Args[1:], false
 		case e.Is("OR") && alike(e.Args[0], e.Args[1]):
-			return [2]sqltree.Span{e.Span, nowhere}, e.Args[0].Args[0], []*sqltree.Expr{e.Args[0].Args[1], e.Args[1].Args[1]}, false
+			return [2]sqltree.Span{e.Span, nowhere}, e.Args[0].Args[0],
+				[]*sqltree.Expr{e.Args[0].Args[1], e.Args[1].Args[1]}, false
 		}
 		for _, other := range conditions[i+1:] {
 			if alike(e, other) {

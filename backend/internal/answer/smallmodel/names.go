@@ -18,14 +18,16 @@ func (d *doubter) covers(name string) bool {
 		for _, table := range s.Tables() {
 			used = append(used, words.Squash(table.Name))
 			for _, field := range table.Fields() {
-				if slices.Contains(d.fields, field) || slices.ContainsFunc(s.Items, func(item *sqltree.Item) bool { return item.Expr.Kind == sqltree.Star }) {
+				if slices.Contains(d.fields, field) || slices.ContainsFunc(
+					s.Items, func(item *sqltree.Item) bool { return item.Expr.Kind == sqltree.Star }) {
 					used = append(used, words.Squash(field.Column.Name))
 				}
 			}
 		}
 	}
 	return !slices.ContainsFunc(words.Stems(name), func(stem string) bool {
-		return !slices.ContainsFunc(used, func(squashed string) bool { return strings.Contains(squashed, stem) }) && stem != "of"
+		return !slices.ContainsFunc(used, func(squashed string) bool { return strings.Contains(squashed, stem) }) &&
+			stem != "of"
 	})
 }
 
@@ -34,15 +36,23 @@ func (d *doubter) missingColumns() {
 	var doubted []string
 	for _, field := range d.Reading.Fields {
 		name := words.Squash(field.Column.Name)
-		isOperation := slices.Contains([]string{"average", "total", "count", "number", "highest", "lowest", "year", "month", "order"}, name)
-		inValue := slices.ContainsFunc(d.Reading.Values, func(value schema.NamedValue) bool { return strings.Contains(words.Squash(value.Phrase), name) })
-		namesTable := slices.ContainsFunc(d.Reading.Tables, func(table *source.Table) bool { return words.Squash(table.Name) == name })
+		isOperation := slices.Contains([]string{
+			"average", "total", "count", "number", "highest", "lowest", "year", "month", "order",
+		}, name)
+		inValue := slices.ContainsFunc(d.Reading.Values, func(value schema.NamedValue) bool {
+			return strings.Contains(words.Squash(value.Phrase), name)
+		})
+		namesTable := slices.ContainsFunc(d.Reading.Tables, func(table *source.Table) bool {
+			return words.Squash(table.Name) == name
+		})
 		spelled := d.Reading.Spells(field.Column.Name)
 		used := slices.ContainsFunc(d.fields, func(used source.Field) bool {
 			return strings.Contains(words.Squash(used.Table.Name+" "+used.Column.Name), name)
 		})
-		covered := d.covers(field.Column.Name) && (used || !spelled || len(words.Stems(field.Column.Name)) == 1 || d.Schema.Keys.IsIdentifier(field))
-		if isOperation || inValue || namesTable || covered || !spelled && d.Schema.Keys.IsIdentifier(field) || slices.Contains(doubted, name) {
+		covered := d.covers(field.Column.Name) &&
+			(used || !spelled || len(words.Stems(field.Column.Name)) == 1 || d.Schema.Keys.IsIdentifier(field))
+		if isOperation || inValue || namesTable || covered || !spelled && d.Schema.Keys.IsIdentifier(field) ||
+			slices.Contains(doubted, name) {
 			continue
 		}
 		// Of namesakes, the one in a table that the query has is meant.
@@ -66,11 +76,15 @@ func (d *doubter) missingColumns() {
 // missingTables finds a table that the question names and that the query neither uses nor refers to.
 func (d *doubter) missingTables() {
 	for _, table := range d.Reading.Tables {
-		referred := slices.ContainsFunc(d.fields, func(field source.Field) bool { return d.Schema.Keys.Root(field).Table == table })
+		referred := slices.ContainsFunc(d.fields, func(field source.Field) bool {
+			return d.Schema.Keys.Root(field).Table == table
+		})
 		if d.asks(words.Negating) || d.groups() {
 			// That there is no row, or how many there are, shows in the table that refers to it.
 			referred = referred || slices.ContainsFunc(d.Schema.Keys.Links(table), func(link joins.Link) bool {
-				return d.anySelect(func(s *sqltree.Select) bool { return slices.Contains(s.Tables(), link.Child[0].Table) })
+				return d.anySelect(func(s *sqltree.Select) bool {
+					return slices.Contains(s.Tables(), link.Child[0].Table)
+				})
 			})
 		}
 		if d.Reading.Spells(table.Name) && !referred && !d.covers(table.Name) {
@@ -84,7 +98,8 @@ func (d *doubter) missingTables() {
 
 // countsOtherTable reports whether the question only asks how many rows a table has, and the query only counts those of another.
 func (d *doubter) countsOtherTable(table *source.Table) bool {
-	return d.asks(words.HowMany) && d.Reading.Spells("many "+table.Name) && strings.HasSuffix(strings.Join(words.Stems(d.question), " "), " there") &&
+	return d.asks(words.HowMany) && d.Reading.Spells("many "+table.Name) &&
+		strings.HasSuffix(strings.Join(words.Stems(d.question), " "), " there") &&
 		len(d.fields) == 0 && len(d.tree.Selects) == 1 && len(d.root.From) == 1 && d.uses("COUNT")
 }
 
@@ -92,13 +107,15 @@ func (d *doubter) countsOtherTable(table *source.Table) bool {
 func (d *doubter) bareKeys() {
 	rows := d.Outcome.Rows
 	field, stored := d.root.Items[0].Expr.Origin()
-	if !stored || len(rows) == 0 || slices.ContainsFunc(rows[0], func(cell source.Value) bool { return cell.Kind == source.Text }) ||
+	if !stored || len(rows) == 0 ||
+		slices.ContainsFunc(rows[0], func(cell source.Value) bool { return cell.Kind == source.Text }) ||
 		slices.ContainsFunc([]string{"id", "code", "identifier", "key"}, d.Reading.Says) {
 		return
 	}
 	for _, table := range d.Reading.Tables {
 		name := words.Squash(table.Name)
-		identifies := d.Schema.Keys.IsIdentifier(field) && d.Schema.Keys.Root(field).Table == table || words.Squash(field.Column.Name) == name && field.Table != table
+		identifies := d.Schema.Keys.IsIdentifier(field) && d.Schema.Keys.Root(field).Table == table ||
+			words.Squash(field.Column.Name) == name && field.Table != table
 		label := slices.IndexFunc(table.Fields(), schema.IsLabel)
 		if !identifies || label < 0 || !d.Reading.Spells("which "+table.Name) && !d.Reading.Spells("what "+table.Name) {
 			continue

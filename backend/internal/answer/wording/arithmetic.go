@@ -12,8 +12,9 @@ const maxPairedCells = 8
 // unitFactors convert cents, times and binary sizes.
 var unitFactors = map[string][]float64{
 	"dollar": {100}, "euro": {100}, "pound": {100},
-	"second": {1e3}, "minute": {60, 6e4}, "hour": {60, 3600, 3.6e6}, "day": {24, 86400}, "week": {7}, "year": {12, 365.25},
-	"kb": {1e3, 1 << 10}, "mb": {1e6, 1 << 20}, "gb": {1e9, 1 << 30}, "km": {1e3}, "kg": {1e3},
+	"second": {1e3}, "minute": {60, 6e4}, "hour": {60, 3600, 3.6e6}, "day": {24, 86400}, "week": {7},
+	"year": {12, 365.25},
+	"kb":   {1e3, 1 << 10}, "mb": {1e6, 1 << 20}, "gb": {1e9, 1 << 30}, "km": {1e3}, "kg": {1e3},
 }
 
 type amount struct {
@@ -60,7 +61,8 @@ func (t Table) deriving(n number) ([]Cell, bool) {
 	}
 	for _, a := range all {
 		for _, b := range all {
-			related := len(all) <= maxPairedCells || a.Row == b.Row && n.isPrecise() || a.Column == b.Column && t.areCompared(a.Row, b.Row) && n.isPrecise()
+			related := len(all) <= maxPairedCells || a.Row == b.Row && n.isPrecise() ||
+				a.Column == b.Column && t.areCompared(a.Row, b.Row) && n.isPrecise()
 			if a != b && related && combine(n, a.value, b.value) {
 				return cellsOf(a, b), true
 			}

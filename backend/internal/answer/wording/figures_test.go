@@ -11,7 +11,10 @@ import (
 )
 
 func row(country, revenue, share, orders string) []source.Value {
-	return []source.Value{{Kind: source.Text, Text: country}, {Kind: source.Real, Text: revenue}, {Kind: source.Real, Text: share}, {Kind: source.Integer, Text: orders}}
+	return []source.Value{
+		{Kind: source.Text, Text: country}, {Kind: source.Real, Text: revenue}, {Kind: source.Real, Text: share},
+		{Kind: source.Integer, Text: orders},
+	}
 }
 
 var evidence = wording.Evidence{
@@ -19,7 +22,10 @@ var evidence = wording.Evidence{
 	Today:    time.Date(2025, 3, 4, 0, 0, 0, 0, time.UTC),
 	Tables: []wording.Table{{
 		Columns: []string{"country", "revenue", "share", "orders"}, Total: 3,
-		Rows: [][]source.Value{row("France", "1234567.891", "0.4567", "41"), row("Peru", "800.5", "0.31", "41"), row("Japan", "45.25", "0.2333", "18")},
+		Rows: [][]source.Value{
+			row("France", "1234567.891", "0.4567", "41"), row("Peru", "800.5", "0.31", "41"),
+			row("Japan", "45.25", "0.2333", "18"),
+		},
 	}},
 }
 
@@ -56,8 +62,17 @@ func TestEqualNumbersPointAtTheRowThatIsNamed(t *testing.T) {
 }
 
 func TestALongIntegerMustBeExact(t *testing.T) {
-	id := wording.Evidence{Tables: []wording.Table{{Columns: []string{"id"}, Rows: [][]source.Value{{{Kind: source.Integer, Text: "9007199254740993"}}}, Total: 1}}}
-	for text, want := range map[string]wording.Source{"9007199254740993": wording.FromCell, "9007199254740992": wording.Unverified} {
+	id := wording.Evidence{
+		Tables: []wording.Table{
+			{
+				Columns: []string{"id"},
+				Rows:    [][]source.Value{{{Kind: source.Integer, Text: "9007199254740993"}}}, Total: 1,
+			},
+		},
+	}
+	for text, want := range map[string]wording.Source{
+		"9007199254740993": wording.FromCell, "9007199254740992": wording.Unverified,
+	} {
 		if got := wording.Trace("It is "+text+".", id)[0].Source; got != want {
 			t.Errorf("%s: got %s", text, got)
 		}
@@ -65,7 +80,9 @@ func TestALongIntegerMustBeExact(t *testing.T) {
 }
 
 func FuzzTrace(f *testing.F) {
-	for _, seed := range []string{"1,234.5 and 45%", "−3 of twenty-one", "1 234,5 € on 2024-03-01", "9e999 $.5k", "\xff1."} {
+	for _, seed := range []string{
+		"1,234.5 and 45%", "−3 of twenty-one", "1 234,5 € on 2024-03-01", "9e999 $.5k", "\xff1.",
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

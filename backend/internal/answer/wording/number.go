@@ -40,8 +40,10 @@ var (
 	nextOne = regexp.MustCompile(`^\W{0,3}(?:(?:different|distinct|unique|total) )?(\pL+)`)
 	scales  = map[string]float64{
 		"k": 1e3, "thousand": 1e3, "mil": 1e3, "mille": 1e3, "tausend": 1e3, "hundred": 1e2,
-		"m": 1e6, "mn": 1e6, "mio": 1e6, "million": 1e6, "millions": 1e6, "millionen": 1e6, "millones": 1e6, "milhões": 1e6, "milioni": 1e6,
-		"b": 1e9, "bn": 1e9, "mrd": 1e9, "billion": 1e9, "milliard": 1e9, "milliards": 1e9, "milliarden": 1e9, "trillion": 1e12,
+		"m": 1e6, "mn": 1e6, "mio": 1e6, "million": 1e6, "millions": 1e6, "millionen": 1e6, "millones": 1e6,
+		"milhões": 1e6, "milioni": 1e6,
+		"b": 1e9, "bn": 1e9, "mrd": 1e9, "billion": 1e9, "milliard": 1e9, "milliards": 1e9, "milliarden": 1e9,
+		"trillion": 1e12,
 	}
 )
 
@@ -57,9 +59,11 @@ func scan(text string) []number {
 		switch first, _ := utf8.DecodeRuneInString(n.text); {
 		case isSpelled && spelled > 1 && previous != '-':
 			n.spelled, n.readings = true, []reading{{float64(spelled), 1}}
-		case unicode.IsLetter(first), unicode.Is(unicode.Latin, previous) && !endsInCurrency.MatchString(line), previous == '_':
+		case unicode.IsLetter(first), unicode.Is(unicode.Latin, previous) && !endsInCurrency.MatchString(line),
+			previous == '_':
 			continue
-		case len(n.text) <= 2 && strings.TrimSpace(line) == "" && (strings.HasPrefix(after, ". ") || strings.HasPrefix(after, ") ")):
+		case len(n.text) <= 2 && strings.TrimSpace(line) == "" &&
+			(strings.HasPrefix(after, ". ") || strings.HasPrefix(after, ") ")):
 			continue
 		case len(n.text) < 7 || n.text[4] != '-':
 			n.readings, n.digits = readings(n.text), strings.Map(keepDigit, n.text)
@@ -88,7 +92,8 @@ func (n *number) takeSuffix(after string) {
 	if match := suffix.FindStringSubmatch(after); match != nil {
 		word := strings.ToLower(match[1])
 		n.unit = words.Singular(word)
-		n.percent = word == "%" || strings.HasPrefix(word, "percent") || word == "prozent" || strings.HasPrefix(after, " per cent")
+		n.percent = word == "%" || strings.HasPrefix(word, "percent") || word == "prozent" ||
+			strings.HasPrefix(after, " per cent")
 		if scale := scales[word]; scale > 0 {
 			// A lone letter may be a unit instead: 5 m.
 			unscaled := slices.Clone(n.readings)
@@ -133,7 +138,9 @@ func valuesIn(text string) []float64 {
 			values = append(values, r.value)
 		}
 	}
-	for _, part := range strings.FieldsFunc(text, func(r rune) bool { return keepDigit(r) < 0 && r != '.' && r != ',' }) {
+	for _, part := range strings.FieldsFunc(text, func(r rune) bool {
+		return keepDigit(r) < 0 && r != '.' && r != ','
+	}) {
 		if f, err := strconv.ParseFloat(part, 64); err == nil {
 			values = append(values, f)
 		}
@@ -151,7 +158,8 @@ func (n number) rounds(f float64) bool {
 	slack := func(r reading) float64 {
 		step := r.step
 		// Trailing zeros stand for rounding only where the text says so, or keeps three digits.
-		for r.value > 0 && math.Mod(r.value, 10*step) == 0 && step >= 1 && (n.vague || r.value >= 1000*step && r.value > 9999) {
+		for r.value > 0 && math.Mod(r.value, 10*step) == 0 && step >= 1 &&
+			(n.vague || r.value >= 1000*step && r.value > 9999) {
 			step *= 10
 		}
 		if n.vague {
@@ -159,12 +167,14 @@ func (n number) rounds(f float64) bool {
 		}
 		return step / 2 * (1 + 1e-9)
 	}
-	isWhole := f == math.Trunc(f) && !n.percent && slices.ContainsFunc(n.readings, func(r reading) bool { return r.step == 1 && slack(r) < 1.1 })
+	isWhole := f == math.Trunc(f) && !n.percent &&
+		slices.ContainsFunc(n.readings, func(r reading) bool { return r.step == 1 && slack(r) < 1.1 })
 	return n.is(f) || !isWhole && n.fits(f, slack) || n.percent && n.fits(100*f, slack)
 }
 
 func (n number) fits(f float64, slack func(reading) float64) bool {
-	return (!n.negative || f <= 0) && slices.ContainsFunc(n.readings, func(r reading) bool { return math.Abs(math.Abs(f)-r.value) <= slack(r) })
+	return (!n.negative || f <= 0) &&
+		slices.ContainsFunc(n.readings, func(r reading) bool { return math.Abs(math.Abs(f)-r.value) <= slack(r) })
 }
 
 // isLong reports whether the number has more digits than a float keeps.

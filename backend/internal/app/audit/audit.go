@@ -39,8 +39,10 @@ func (l Log) Check() error { return l.write(nil) }
 // Record adds a query's line.
 func (l Log) Record(outcome *query.Outcome, started time.Time) error {
 	entry := line{
-		Timestamp: started.UTC().Format("2006-01-02T15:04:05.000Z"), SQL: outcome.SQL, DurationMS: time.Since(started).Milliseconds(),
-		RowCount: outcome.RowCount, Truncated: outcome.Truncated, Provider: l.Provider, Model: l.Model, Database: l.Database, Status: "success",
+		Timestamp: started.UTC().Format("2006-01-02T15:04:05.000Z"), SQL: outcome.SQL,
+		DurationMS: time.Since(started).Milliseconds(),
+		RowCount:   outcome.RowCount, Truncated: outcome.Truncated, Provider: l.Provider, Model: l.Model,
+		Database: l.Database, Status: "success",
 	}
 	switch {
 	case outcome.Error != "":
@@ -67,7 +69,9 @@ func (l Log) write(content []byte) error {
 		err = cmp.Or(err, file.Close())
 	}
 	if err != nil {
-		return problem.New(problem.BadSetting, "The audit log cannot be written (%v). Name another file with --audit-log or SQL_AGENT_AUDIT_LOG_FILE.", err)
+		return problem.New(problem.BadSetting,
+			"The audit log cannot be written (%v). Name another file with --audit-log or SQL_AGENT_AUDIT_LOG_FILE.",
+			err)
 	}
 	return nil
 }

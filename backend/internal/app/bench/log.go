@@ -27,9 +27,11 @@ func OpenLog(dir, setup string) (*Log, error) {
 	l := &Log{Dir: dir, records: map[string]Record{}}
 	setupFile := filepath.Join(dir, "setup.txt")
 	if earlier, err := os.ReadFile(setupFile); err == nil && string(earlier) != setup {
-		return nil, problem.New(problem.BadInput, "%s holds a run with another question set, model or limits. Choose another folder with --out.", dir)
+		return nil, problem.New(problem.BadInput,
+			"%s holds a run with another question set, model or limits. Choose another folder with --out.", dir)
 	}
-	err := errors.Join(os.MkdirAll(filepath.Join(dir, "failures"), 0o755), os.WriteFile(setupFile, []byte(setup), 0o644))
+	err := errors.Join(os.MkdirAll(filepath.Join(dir, "failures"), 0o755),
+		os.WriteFile(setupFile, []byte(setup), 0o644))
 	if err == nil {
 		err = readLines(l.resultsFile(), func(line []byte) error {
 			var record Record
@@ -48,13 +50,16 @@ func OpenLog(dir, setup string) (*Log, error) {
 func (l *Log) resultsFile() string { return filepath.Join(l.Dir, "results.jsonl") }
 
 func (l *Log) unusable(err error) error {
-	return problem.New(problem.BadInput, "The results cannot be kept in %s: %v. Choose another folder with --out.", l.Dir, err)
+	return problem.New(problem.BadInput,
+		"The results cannot be kept in %s: %v. Choose another folder with --out.", l.Dir, err)
 }
 
 func (l *Log) add(q Question, record Record, answer *agent.Answer) error {
 	if record.Verdict != Right || len(record.Warnings) > 0 {
-		failure, _ := json.MarshalIndent(map[string]any{"question": q, "verdict": record.Verdict, "answer": answer}, "", "  ")
-		if err := os.WriteFile(filepath.Join(l.Dir, "failures", url.QueryEscape(q.ID)+".json"), failure, 0o644); err != nil {
+		failure, _ := json.MarshalIndent(map[string]any{"question": q, "verdict": record.Verdict, "answer": answer}, "",
+			"  ")
+		if err := os.WriteFile(filepath.Join(l.Dir, "failures", url.QueryEscape(q.ID)+".json"), failure,
+			0o644); err != nil {
 			return l.unusable(err)
 		}
 	}

@@ -42,7 +42,9 @@ type Record struct {
 
 // Run asks each question that the log has no record of, and calls progress after each.
 // It stops at a failure that is not the model's doing, such as a dead server.
-func Run(ctx context.Context, svc *service.Service, set *Set, log *Log, progress func(done int, record Record)) ([]Record, error) {
+func Run(
+	ctx context.Context, svc *service.Service, set *Set, log *Log, progress func(done int, record Record),
+) ([]Record, error) {
 	var records []Record
 	var pending [][]Question
 	for _, q := range set.byDatabase() {
@@ -92,7 +94,10 @@ func ask(ctx context.Context, svc *service.Service, database *service.Database, 
 		return Record{}, &problem.Problem{Kind: answer.ErrorKind, Message: answer.Error}
 	}
 
-	record := Record{ID: q.ID, Warnings: []string{}, Usage: answer.Usage, Seconds: time.Since(started).Round(time.Millisecond).Seconds()}
+	record := Record{
+		ID: q.ID, Warnings: []string{}, Usage: answer.Usage,
+		Seconds: time.Since(started).Round(time.Millisecond).Seconds(),
+	}
 	for _, warning := range answer.Warnings {
 		record.Warnings = append(record.Warnings, warning.Kind)
 	}
@@ -117,7 +122,8 @@ func goldRows(ctx context.Context, database *service.Database, q Question) (gold
 			return nil, ctx.Err()
 		}
 		if err != nil {
-			return nil, problem.New(problem.BadInput, "The known query of %s does not run: %v. Correct it, or take the question out.", q.ID, err)
+			return nil, problem.New(problem.BadInput,
+				"The known query of %s does not run: %v. Correct it, or take the question out.", q.ID, err)
 		}
 		gold = append(gold, rows)
 	}

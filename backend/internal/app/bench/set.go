@@ -56,7 +56,9 @@ func Load(path string) (*Set, error) {
 		err = fmt.Errorf("%s is empty", path)
 	}
 	if err != nil {
-		return nil, problem.New(problem.BadInput, "The questions could not be read: %v. Name a folder that has questions.jsonl, with one JSON object on each line, and db/.", err)
+		return nil, problem.New(problem.BadInput,
+			"The questions could not be read: %v. Name a folder that has questions.jsonl, with one JSON object on "+
+				"each line, and db/.", err)
 	}
 	return set, nil
 }
@@ -104,7 +106,8 @@ func (s *Set) Keep(idsFile string) error {
 		err = fmt.Errorf("%s is empty", idsFile)
 	}
 	if err != nil {
-		return problem.New(problem.BadInput, "The ids could not be used: %v. List ids from this set, one on each line.", err)
+		return problem.New(problem.BadInput,
+			"The ids could not be used: %v. List ids from this set, one on each line.", err)
 	}
 	s.Questions = kept
 	return nil
@@ -119,5 +122,7 @@ func (s *Set) Sample(size int, seed uint64) {
 
 // byDatabase orders the questions so that a model server can reuse each schema's prompt.
 func (s *Set) byDatabase() []Question {
-	return slices.SortedStableFunc(slices.Values(s.Questions), func(a, b Question) int { return strings.Compare(a.Database, b.Database) })
+	return slices.SortedStableFunc(slices.Values(s.Questions), func(a, b Question) int {
+		return strings.Compare(a.Database, b.Database)
+	})
 }

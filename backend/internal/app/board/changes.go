@@ -31,7 +31,9 @@ func Between(columns []chart.Column, before, after result.Page) []string {
 	// Rows that are the same go first, so that among rows of one label only true changes are left.
 	var moves []move
 	var added, gone []string
-	for _, row := range slices.DeleteFunc(slices.Clone(after.Rows), func(row []source.Value) bool { return takeSame(old, labelOf(columns, row), row) }) {
+	for _, row := range slices.DeleteFunc(slices.Clone(after.Rows), func(row []source.Value) bool {
+		return takeSame(old, labelOf(columns, row), row)
+	}) {
 		if label := labelOf(columns, row); len(old[label]) == 0 {
 			added = append(added, label)
 		} else {
@@ -92,7 +94,8 @@ func movesOf(columns []chart.Column, label string, before, after []source.Value)
 		}
 		from, wasNumber := before[i].Float()
 		to, isNumber := after[i].Float()
-		text := fmt.Sprintf("%s went from %s to %s", strings.TrimPrefix(words.Clip(label, 60)+": "+column.Title, ": "), shown(before[i]), shown(after[i]))
+		text := fmt.Sprintf("%s went from %s to %s", strings.TrimPrefix(words.Clip(label, 60)+": "+column.Title, ": "),
+			shown(before[i]), shown(after[i]))
 		if wasNumber && isNumber && from > 0 {
 			text += strings.Replace(fmt.Sprintf(" (%+.1f%%)", 100*(to-from)/from), "-", "−", 1)
 		}

@@ -34,7 +34,8 @@ func Covered(tree *sqltree.Tree, evaluate func(expression string) string) string
 		for _, condition := range s.Conditions() {
 			if r.read(condition) {
 				understood = append(understood, sqltree.Edit{Span: condition.Span})
-			} else if condition.Query == nil && readsDates.MatchString(tree.Text(condition.Span)) && !condition.Is("IS") {
+			} else if condition.Query == nil && readsDates.MatchString(tree.Text(condition.Span)) &&
+				!condition.Is("IS") {
 				return ""
 			}
 		}
@@ -92,7 +93,8 @@ func (r *reader) bound(subject *sqltree.Expr, sign string, limit *sqltree.Expr) 
 		value = r.evaluate(r.tree.Text(limit.Span))
 	}
 	part := subject.Meaning().DatePart()
-	if month, _ := strconv.Atoi(value); sign == "=" && (part == sqltree.DatePart{Months: 1} || strings.Contains(subjectText, "'%m'")) && month >= 1 && month <= 12 {
+	if month, _ := strconv.Atoi(value); sign == "=" &&
+		(part == sqltree.DatePart{Months: 1} || strings.Contains(subjectText, "'%m'")) && month >= 1 && month <= 12 {
 		r.month = month
 		return true
 	}

@@ -54,7 +54,8 @@ func Move(sql, question string, written, today time.Time) (moved string, stuck b
 		return sql, true
 	}
 	for i, token := range slices.Backward(literals) {
-		sql = sql[:token.Offset] + strings.Replace(token.Text, token.Unquoted(), texts[i], 1) + sql[token.Offset+len(token.Text):]
+		sql = sql[:token.Offset] + strings.Replace(token.Text, token.Unquoted(), texts[i], 1) +
+			sql[token.Offset+len(token.Text):]
 	}
 	return sql, false
 }
@@ -65,7 +66,8 @@ func midnight(t time.Time) time.Time {
 
 // dateLiterals takes a bare number for a year, and two digits for a month, only in a query that works such parts out.
 func dateLiterals(sql string) (found []sqltoken.Token) {
-	hasYear, hasMonth := strings.Contains(sql, "'%Y'") || strings.Contains(strings.ToLower(sql), "year"), strings.Contains(sql, "'%m'")
+	hasYear, hasMonth := strings.Contains(sql, "'%Y'") ||
+		strings.Contains(strings.ToLower(sql), "year"), strings.Contains(sql, "'%m'")
 	for token := range sqltoken.All(sql) {
 		text, quoted := token.Unquoted(), strings.HasPrefix(token.Text, "'")
 		isDate := dated.MatchString(text) && (quoted && len(text) > 4 || hasYear)

@@ -14,9 +14,15 @@ var written, today = time.Date(2023, 12, 14, 23, 0, 0, 0, time.Local), time.Date
 func TestMove(t *testing.T) {
 	const stuck = "stuck"
 	for _, c := range [][3]string{
-		{"Sales last month?", "d BETWEEN '2023-11-01' AND '2023-11-30 23:59:59' AND n > 2000", "d BETWEEN '2024-02-01' AND '2024-02-29 23:59:59' AND n > 2000"},
+		{
+			"Sales last month?", "d BETWEEN '2023-11-01' AND '2023-11-30 23:59:59' AND n > 2000",
+			"d BETWEEN '2024-02-01' AND '2024-02-29 23:59:59' AND n > 2000",
+		},
 		{"LAST MONTH", "d LIKE '2023-11-%'", "d LIKE '2024-02-%'"},
-		{"last month", "strftime('%m', d) = '11' AND strftime('%Y', d) = '2023'", "strftime('%m', d) = '02' AND strftime('%Y', d) = '2024'"},
+		{
+			"last month", "strftime('%m', d) = '11' AND strftime('%Y', d) = '2023'",
+			"strftime('%m', d) = '02' AND strftime('%Y', d) = '2024'",
+		},
 		{"this year so far", "d >= '2023-01-01' AND d <= '2023-12-14'", "d >= '2024-01-01' AND d <= '2024-03-05'"},
 		{"last year", "year = 2022", "year = 2023"},
 		{"last quarter", "d >= '2023-07-01' AND d < '2023-10-01'", "d >= '2023-10-01' AND d < '2024-01-01'"},

@@ -10,11 +10,13 @@ import (
 // checkAddress does not quote the address, which may hold a password.
 func checkAddress(address value) error {
 	parsed, err := url.Parse(address.text)
-	if address.text == "" || err == nil && parsed.Hostname() != "" && (parsed.Scheme == "http" || parsed.Scheme == "https") {
+	if address.text == "" ||
+		err == nil && parsed.Hostname() != "" && (parsed.Scheme == "http" || parsed.Scheme == "https") {
 		return nil
 	}
 	return problem.New(problem.BadSetting,
-		"%s must be a web address that starts with http:// or https://, such as http://localhost:11434/v1.", address.source)
+		"%s must be a web address that starts with http:// or https://, such as http://localhost:11434/v1.",
+		address.source)
 }
 
 // checkKey catches what a paste brings along, which could not be sent in a header.

@@ -21,7 +21,8 @@ func TestDefaults(t *testing.T) {
 		t.Errorf("folders = %s, %s", c.DataDir(), c.CacheDir())
 	}
 	wantNoModel(t, c, "No model is set up yet")
-	if settings := c.Settings(t.Context()); settings.Ready || settings.Provider != "openrouter" || settings.Notice != "" {
+	if settings := c.Settings(t.Context()); settings.Ready || settings.Provider != "openrouter" ||
+		settings.Notice != "" {
 		t.Errorf("settings = %+v", settings)
 	}
 	if files, _ := os.ReadDir(m.home); len(files) > 0 {
@@ -35,7 +36,8 @@ func TestDefaults(t *testing.T) {
 func TestFoldersAreTheUsersOwnByDefault(t *testing.T) {
 	home := t.TempDir()
 	c := newMachine(t, variables{
-		"SQL_AGENT_HOME": "", "HOME": home, "XDG_CONFIG_HOME": "", "XDG_CACHE_HOME": "", "AppData": home, "LocalAppData": home,
+		"SQL_AGENT_HOME": "", "HOME": home, "XDG_CONFIG_HOME": "", "XDG_CACHE_HOME": "", "AppData": home,
+		"LocalAppData": home,
 	}).restart()
 	for _, folder := range []string{c.DataDir(), c.CacheDir()} {
 		if !strings.HasPrefix(folder, home) || filepath.Base(folder) != "sql-query-agent" {
@@ -134,24 +136,36 @@ func TestDatabasePath(t *testing.T) {
 		env           variables
 		want, refusal string
 	}{
-		"default":          {want: "./data/sample.db"},
-		"path":             {flag: "my shop?.db", env: variables{"DATABASE_FILE": "x.db", "DB_URLS": "{"}, want: "my shop?.db"},
-		"home":             {flag: "~/a.db", env: variables{"HOME": "/h", "USERPROFILE": "/h"}, want: filepath.Join("/h", "a.db")},
-		"first variable":   {env: variables{"DATABASE_FILE": "a.db", "SQL_AGENT_DB_PATH": "b.db"}, want: "a.db"},
-		"second variable":  {env: variables{"SQL_AGENT_DB_PATH": "b.db", "DB_URLS": urls}, want: "b.db"},
-		"default entry":    {env: variables{"DB_URLS": urls}, want: "a.db"},
-		"only entry":       {env: variables{"DB_URLS": `{"x": "sqlite:///x.db"}`}, want: "x.db"},
-		"no default entry": {env: variables{"DB_URLS": `{"x": "sqlite:///x.db", "y": "sqlite:///y.db"}`}, want: "./data/sample.db"},
+		"default": {want: "./data/sample.db"},
+		"path": {
+			flag: "my shop?.db", env: variables{"DATABASE_FILE": "x.db", "DB_URLS": "{"}, want: "my shop?.db",
+		},
+		"home": {
+			flag: "~/a.db", env: variables{"HOME": "/h", "USERPROFILE": "/h"}, want: filepath.Join("/h", "a.db"),
+		},
+		"first variable":  {env: variables{"DATABASE_FILE": "a.db", "SQL_AGENT_DB_PATH": "b.db"}, want: "a.db"},
+		"second variable": {env: variables{"SQL_AGENT_DB_PATH": "b.db", "DB_URLS": urls}, want: "b.db"},
+		"default entry":   {env: variables{"DB_URLS": urls}, want: "a.db"},
+		"only entry":      {env: variables{"DB_URLS": `{"x": "sqlite:///x.db"}`}, want: "x.db"},
+		"no default entry": {
+			env: variables{"DB_URLS": `{"x": "sqlite:///x.db", "y": "sqlite:///y.db"}`}, want: "./data/sample.db",
+		},
 		"name":             {flag: "sales", env: variables{"DB_URLS": urls}, want: "/data/b.db"},
 		"driver and query": {flag: "sqlite+pysqlite:///file:a%20b.db?mode=ro&uri=true", want: "a b.db"},
 		"Windows":          {flag: `sqlite:///C:\data\a.db`, want: `C:\data\a.db`},
-		"other engine":     {flag: "mssql+pyodbc://ann:hunter2@db/x", refusal: "--db names a mssql database, which cannot be opened"},
-		"JDBC":             {flag: "jdbc:postgresql://db/x", want: "jdbc:postgresql://db/x"},
-		"named engine":     {flag: "my", env: variables{"DB_URLS": `{"my": "mysql+pymysql://db/x"}`}, want: "mysql+pymysql://db/x"},
-		"DuckDB":           {flag: "duckdb:///a.duckdb", want: "a.duckdb"},
-		"memory":           {flag: "sqlite:///:memory:", refusal: "names no file"},
-		"two slashes":      {flag: "sqlite://a.db", refusal: "names no file"},
-		"bad JSON":         {env: variables{"DB_URLS": "postgresql://ann:hunter2@db/x"}, refusal: "DB_URLS must be a JSON map"},
+		"other engine": {
+			flag: "mssql+pyodbc://ann:hunter2@db/x", refusal: "--db names a mssql database, which cannot be opened",
+		},
+		"JDBC": {flag: "jdbc:postgresql://db/x", want: "jdbc:postgresql://db/x"},
+		"named engine": {
+			flag: "my", env: variables{"DB_URLS": `{"my": "mysql+pymysql://db/x"}`}, want: "mysql+pymysql://db/x",
+		},
+		"DuckDB":      {flag: "duckdb:///a.duckdb", want: "a.duckdb"},
+		"memory":      {flag: "sqlite:///:memory:", refusal: "names no file"},
+		"two slashes": {flag: "sqlite://a.db", refusal: "names no file"},
+		"bad JSON": {
+			env: variables{"DB_URLS": "postgresql://ann:hunter2@db/x"}, refusal: "DB_URLS must be a JSON map",
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			got, err := newMachine(t, c.env).start(config.Overrides{Database: c.flag}).Database()

@@ -65,7 +65,8 @@ func locationOf(location value) (string, error) {
 	}
 	if match != nil && !strings.EqualFold(match[1], "sqlite") && !strings.EqualFold(match[1], "duckdb") {
 		return "", problem.New(problem.BadSetting,
-			"%s names a %s database, which cannot be opened. Use SQLite, DuckDB, PostgreSQL, MySQL, MariaDB or Trino, or export the data as CSV.", location.source, match[1])
+			"%s names a %s database, which cannot be opened. Use SQLite, DuckDB, PostgreSQL, MySQL, MariaDB or "+
+				"Trino, or export the data as CSV.", location.source, match[1])
 	}
 	var path string
 	if match != nil && strings.HasPrefix(match[2], "/") {

@@ -21,7 +21,8 @@ func (c *Config) Endpoint(ctx context.Context) (provider.Endpoint, error) {
 	switch {
 	case len(chosen.rivals) > 0:
 		return provider.Endpoint{}, problem.New(problem.NoModel,
-			"There are API keys for %s. Choose one provider in Settings, or with --provider or SQL_AGENT_MODEL_PROVIDER.",
+			"There are API keys for %s. Choose one provider in Settings, or with --provider or "+
+				"SQL_AGENT_MODEL_PROVIDER.",
 			strings.Join(chosen.rivals, " and "))
 	case chosen.id == provider.Builtin:
 		return c.endpointOf(chosen.id, connection), nil
@@ -50,7 +51,8 @@ func (c *Config) ModelHub() string {
 func (c *Config) endpointOf(id provider.ID, connection connection) provider.Endpoint {
 	endpoint := provider.Endpoint{Provider: id, BaseURL: connection.baseURL, Model: connection.model}
 	if id == provider.OpenRouter {
-		endpoint.SiteURL, endpoint.AppName = c.env.get("OPENROUTER_SITE_URL").text, c.env.get("OPENROUTER_APP_NAME").text
+		endpoint.SiteURL, endpoint.AppName = c.env.get("OPENROUTER_SITE_URL").text,
+			c.env.get("OPENROUTER_APP_NAME").text
 	}
 	return endpoint
 }
@@ -102,17 +104,21 @@ func (c *Config) missingKey(ctx context.Context, endpoint provider.Endpoint) err
 	switch {
 	case place == KeyInKeyring:
 		return problem.New(problem.NoModel,
-			"The key for %s is in the system keyring, which is locked or not available. Unlock it and try again, enter the key in Settings, or set %s.",
+			"The key for %s is in the system keyring, which is locked or not available. "+
+				"Unlock it and try again, enter the key in Settings, or set %s.",
 			info.Name, variable)
 	case c.given[id].key != "":
 		return problem.New(problem.NoModel,
-			"%s is not sent to the address that was entered for %s in Settings. Enter a key for that address there, or name the address with --provider and --base-url.",
+			"%s is not sent to the address that was entered for %s in Settings. "+
+				"Enter a key for that address there, or name the address with --provider and --base-url.",
 			variable, info.Name)
 	case savedFor != "" && savedFor != PublicAddress(endpoint.BaseURL):
 		return problem.New(problem.NoModel,
-			"The key for %s was saved for another address, and goes only there. Enter a key for this address in Settings, or set %s.",
+			"The key for %s was saved for another address, and goes only there. "+
+				"Enter a key for this address in Settings, or set %s.",
 			info.Name, variable)
 	default:
-		return problem.New(problem.NoModel, "%s needs an API key. Enter one in Settings, or set %s.", info.Name, variable)
+		return problem.New(problem.NoModel, "%s needs an API key. Enter one in Settings, or set %s.",
+			info.Name, variable)
 	}
 }

@@ -43,7 +43,9 @@ func TestChoosingAProvider(t *testing.T) {
 				"LOCAL_MODEL_BASE_URL": proxy, "LOCAL_MODEL_NAME": "m", "LOCAL_MODEL_API_KEY": "l"},
 			want: "local " + proxy + " m l",
 		},
-		"local, with none running": {flags: config.Overrides{Provider: "local"}, refusal: "No local model server is running"},
+		"local, with none running": {
+			flags: config.Overrides{Provider: "local"}, refusal: "No local model server is running",
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			loaded := newMachine(t, c.env).start(c.flags)
@@ -75,10 +77,12 @@ func TestFindingALocalServer(t *testing.T) {
 	wantEndpoint(t, m.start(config.Overrides{Model: "c"}), "local "+second+" c")
 	wantEndpoint(t, m.start(config.Overrides{Model: "unlisted"}), "local "+first+" unlisted")
 	settings := m.restart().Settings(t.Context())
-	if form := formOf(settings, "local"); !settings.Ready || settings.Provider != "local" || form.BaseURL != first || form.Model != "" {
+	if form := formOf(settings, "local"); !settings.Ready || settings.Provider != "local" || form.BaseURL != first ||
+		form.Model != "" {
 		t.Errorf("settings = %+v", settings)
 	}
-	if form := formOf(m.start(config.Overrides{Provider: "openai"}).Settings(t.Context()), "local"); form.BaseURL != first {
+	if form := formOf(m.start(config.Overrides{Provider: "openai"}).Settings(t.Context()),
+		"local"); form.BaseURL != first {
 		t.Errorf("beside another provider, the form has %+v", form)
 	}
 
@@ -96,8 +100,11 @@ func TestFindingALocalServer(t *testing.T) {
 }
 
 func TestASilentServerDoesNotHideARunningOne(t *testing.T) {
-	silent := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }))
+	silent := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		<-r.Context().Done()
+	}))
 	defer silent.Close()
 	running := modelServer(t, `{"data":[{"id":"m"}]}`)
-	wantEndpoint(t, newMachine(t, variables{"SQL_AGENT_LOCAL_SERVERS": silent.URL + "," + running}).restart(), "local "+running+" m")
+	wantEndpoint(t, newMachine(t, variables{"SQL_AGENT_LOCAL_SERVERS": silent.URL + "," + running}).restart(),
+		"local "+running+" m")
 }

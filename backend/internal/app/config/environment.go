@@ -32,14 +32,16 @@ func readEnvironment() (environment, error) {
 	}
 	content, err := os.ReadFile(dotEnvFile)
 	if err != nil {
-		return environment{}, problem.New(problem.BadSetting, "The .env file in the working folder cannot be read (%v). Check its permissions.", err)
+		return environment{}, problem.New(
+			problem.BadSetting, "The .env file in the working folder cannot be read (%v). Check its permissions.", err)
 	}
 	text := strings.TrimPrefix(string(content), "\ufeff") // Windows editors add a byte order mark
 
 	// godotenv expands only the file's own variables, so define those of the process first.
 	var definitions strings.Builder
 	for _, match := range reference.FindAllStringSubmatch(text, -1) {
-		if outer := os.Getenv(match[1]); outer != "" && !strings.Contains(outer, "'") && !strings.HasSuffix(outer, `\`) {
+		if outer := os.Getenv(match[1]); outer != "" && !strings.Contains(outer, "'") &&
+			!strings.HasSuffix(outer, `\`) {
 			definitions.WriteString(match[1] + "='" + outer + "'\n")
 		}
 	}
@@ -47,7 +49,8 @@ func readEnvironment() (environment, error) {
 	if err != nil {
 		// Not err itself, which quotes the rest of the file, keys and all.
 		return environment{}, problem.New(problem.BadSetting,
-			"The .env file in the working folder cannot be read at line %d. Write each line as NAME=value, and close any quotes.",
+			"The .env file in the working folder cannot be read at line %d. "+
+				"Write each line as NAME=value, and close any quotes.",
 			firstBadLine(text))
 	}
 	return environment{variables}, nil

@@ -62,7 +62,8 @@ func resolveExtras(flags Overrides, env environment) (extras Extras, err error) 
 }
 
 func checkReading(given sheet.Choices) (sheet.Choices, error) {
-	given.DateOrder, given.Decimal = sheet.Reading(strings.ToLower(string(given.DateOrder))), sheet.Reading(strings.ToLower(string(given.Decimal)))
+	given.DateOrder, given.Decimal = sheet.Reading(strings.ToLower(string(given.DateOrder))),
+		sheet.Reading(strings.ToLower(string(given.Decimal)))
 	if strings.EqualFold(given.Separator, "tab") || given.Separator == `\t` {
 		given.Separator = "\t"
 	}

@@ -32,7 +32,9 @@ func newMachine(t *testing.T, env variables) *machine {
 	t.Helper()
 	for _, pair := range os.Environ() {
 		name, _, _ := strings.Cut(pair, "=")
-		for _, prefix := range []string{"SQL_AGENT_", "OPENROUTER_", "OPENAI_", "GOOGLE_", "ANTHROPIC_", "LOCAL_MODEL_", "DATABASE_", "DB_"} {
+		for _, prefix := range []string{
+			"SQL_AGENT_", "OPENROUTER_", "OPENAI_", "GOOGLE_", "ANTHROPIC_", "LOCAL_MODEL_", "DATABASE_", "DB_",
+		} {
 			if strings.HasPrefix(name, prefix) {
 				t.Setenv(name, "")
 			}
@@ -80,7 +82,8 @@ func (m *machine) settingsFile() string { return filepath.Join(m.home, "settings
 
 func save(t testing.TB, c *config.Config, connection config.Connection) config.Settings {
 	t.Helper()
-	settings, err := c.Save(t.Context(), config.SettingsChange{Connection: connection, Mode: "direct", TimeoutSeconds: 45, MaxRetries: 2, MaxRows: 50})
+	settings, err := c.Save(t.Context(),
+		config.SettingsChange{Connection: connection, Mode: "direct", TimeoutSeconds: 45, MaxRetries: 2, MaxRows: 50})
 	if err != nil {
 		t.Fatalf("Save: %v", err)
 	}

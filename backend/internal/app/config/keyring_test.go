@@ -16,7 +16,8 @@ const launchVariable = "CONFIG_TEST_LAUNCH"
 // own, because a process keeps its first connection to the session bus.
 var launches = map[string]func(*testing.T, *config.Config){
 	"save": func(t *testing.T, c *config.Config) {
-		if settings := save(t, c, openAI("k")); formOf(settings, "openai").Key != config.KeyInKeyring || settings.Notice != "" {
+		if settings := save(t, c, openAI("k")); formOf(settings, "openai").Key != config.KeyInKeyring ||
+			settings.Notice != "" {
 			t.Errorf("settings = %+v", settings)
 		}
 	},

@@ -64,17 +64,20 @@ func (c *Config) localEndpoint(ctx context.Context, wanted connection, guessed b
 		return found.endpoint, nil // it is running, and need not list its models
 	case found.err == nil:
 		return provider.Endpoint{}, problem.New(problem.NoModel,
-			"The local server at %s has no chat model. Download or load one there, then try again.", PublicAddress(found.endpoint.BaseURL))
+			"The local server at %s has no chat model. Download or load one there, then try again.",
+			PublicAddress(found.endpoint.BaseURL))
 	case addressed && !guessed:
 		return provider.Endpoint{}, found.err
 	case addressed:
 		return provider.Endpoint{}, problem.New(problem.NoModel, "No API key is set. %s", found.err)
 	case guessed:
 		return provider.Endpoint{}, problem.New(problem.NoModel,
-			"No model is set up yet. Enter an API key in Settings, set one such as OPENROUTER_API_KEY, or start a local server (Ollama, LM Studio or llama.cpp).")
+			"No model is set up yet. Enter an API key in Settings, set one such as OPENROUTER_API_KEY, or start a "+
+				"local server (Ollama, LM Studio or llama.cpp).")
 	default:
 		return provider.Endpoint{}, problem.New(problem.NoModel,
-			"No local model server is running. Start Ollama, LM Studio or llama.cpp, or give its address in Settings or LOCAL_MODEL_BASE_URL.")
+			"No local model server is running. Start Ollama, LM Studio or llama.cpp, or give its address in Settings "+
+				"or LOCAL_MODEL_BASE_URL.")
 	}
 }
 
@@ -116,7 +119,8 @@ func probeServer(ctx context.Context, endpoint provider.Endpoint) probe {
 	defer cancel()
 	if found.models, found.err = provider.New(endpoint).Models(ctx); found.err != nil && ctx.Err() != nil {
 		found.err = problem.New(problem.Unreachable,
-			"The local server at %s does not answer. Restart it or check its address, then try again.", PublicAddress(endpoint.BaseURL))
+			"The local server at %s does not answer. Restart it or check its address, then try again.",
+			PublicAddress(endpoint.BaseURL))
 	}
 	return found
 }

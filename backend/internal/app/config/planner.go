@@ -40,7 +40,8 @@ func resolvePlanner(flags Overrides, env environment, saved Planner) (Planner, e
 		}
 	}
 	address := given(flags.PlannerBaseURL, "--planner-base-url", "SQL_PLANNER_BASE_URL")
-	planner.Model, planner.baseURL = cmp.Or(given(flags.PlannerModel, "", "SQL_PLANNER_MODEL").text, planner.Model), address.text
+	planner.Model, planner.baseURL = cmp.Or(given(flags.PlannerModel, "", "SQL_PLANNER_MODEL").text, planner.Model),
+		address.text
 	planner.MaxSteps = cmp.Or(flags.MaxSteps, saved.MaxSteps, defaultMaxSteps)
 	if steps := env.get("SQL_PLANNER_MAX_STEPS"); steps.text != "" && flags.MaxSteps == 0 {
 		var err error

@@ -133,8 +133,12 @@ func (c *Config) choose(flags Overrides) (choice, error) {
 // own, so that a key that happens to be set does not follow --base-url there.
 func (c *Config) providerAt(address string) provider.ID {
 	for _, info := range provider.All() {
-		known := []string{info.BaseURL, c.env.get(variablesOf(info.ID).baseURL).text, c.saved.settings.Providers[info.ID].BaseURL}
-		if slices.ContainsFunc(known, func(other string) bool { return PublicAddress(other) == PublicAddress(address) && other != "" }) {
+		known := []string{
+			info.BaseURL, c.env.get(variablesOf(info.ID).baseURL).text, c.saved.settings.Providers[info.ID].BaseURL,
+		}
+		if slices.ContainsFunc(known, func(other string) bool {
+			return PublicAddress(other) == PublicAddress(address) && other != ""
+		}) {
 			return info.ID
 		}
 	}

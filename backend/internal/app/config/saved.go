@@ -70,7 +70,8 @@ func readSaved(path string) savedFile {
 		return savedFile{path: path, settings: settings}
 	}
 	return savedFile{path: path, settings: empty, unusable: true, notice: fmt.Sprintf(
-		"The saved settings in %s %s, so they are not in use. If you save new ones, that file is kept under another name.",
+		"The saved settings in %s %s, so they are not in use. If you save new ones, that file is kept under "+
+			"another name.",
 		path, trouble)}
 }
 
@@ -81,8 +82,10 @@ func (s savedSettings) valid() bool {
 		}
 	}
 	_, known := provider.Find(s.Provider)
-	return s.Version == savedVersion && (known || s.Provider == "") && isMode(cmp.Or(s.Mode, defaultMode)) && s.Planner.valid() &&
-		s.TimeoutSeconds >= 0 && s.TimeoutSeconds <= maxTimeoutSeconds && s.MaxRows >= 0 && (s.MaxRetries == nil || *s.MaxRetries >= 0)
+	return s.Version == savedVersion && (known || s.Provider == "") && isMode(cmp.Or(s.Mode, defaultMode)) &&
+		s.Planner.valid() &&
+		s.TimeoutSeconds >= 0 && s.TimeoutSeconds <= maxTimeoutSeconds && s.MaxRows >= 0 &&
+		(s.MaxRetries == nil || *s.MaxRetries >= 0)
 }
 
 // update applies a change to what is on disk now, which another window may have written.

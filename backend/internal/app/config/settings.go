@@ -118,9 +118,13 @@ func (c *Config) Save(ctx context.Context, change SettingsChange) (Settings, err
 	case change.MaxRows < 1:
 		return Settings{}, problem.New(problem.BadSetting, "The row limit must be 1 or more.")
 	case !change.Planner.valid():
-		return Settings{}, problem.New(problem.BadSetting, "An investigation needs a known provider, and a limit of 1 question or more.")
+		return Settings{}, problem.New(
+			problem.BadSetting, "An investigation needs a known provider, and a limit of 1 question or more.")
 	}
-	planner := Planner{Provider: change.Planner.Provider, Model: strings.TrimSpace(change.Planner.Model), MaxSteps: cmp.Or(change.Planner.MaxSteps, defaultMaxSteps)}
+	planner := Planner{
+		Provider: change.Planner.Provider, Model: strings.TrimSpace(change.Planner.Model),
+		MaxSteps: cmp.Or(change.Planner.MaxSteps, defaultMaxSteps),
+	}
 	if key != "" {
 		wanted.baseURL = cmp.Or(wanted.baseURL, c.localServers[0]) // a key needs an address to belong to
 	}
@@ -164,7 +168,10 @@ func (c *Config) UseKey(ctx context.Context, id provider.ID, key string) (Settin
 	c.mu.Lock()
 	limits, planner, model := c.limits, c.planner, c.connections[id].model
 	c.mu.Unlock()
-	return c.Save(ctx, SettingsChange{Connection{id, c.Address(id), model, key}, limits.Mode, limits.Timeout.Seconds(), limits.MaxRetries, limits.MaxRows, planner})
+	return c.Save(ctx, SettingsChange{
+		Connection{id, c.Address(id), model, key}, limits.Mode, limits.Timeout.Seconds(), limits.MaxRetries,
+		limits.MaxRows, planner,
+	})
 }
 
 // storeKey records the key's address once the keyring has the key, however late that is.
@@ -243,7 +250,8 @@ func (c *Config) readForm(form Connection) (info provider.Info, wanted connectio
 	}
 	if holdsSecrets(address) {
 		return info, connection{}, "", problem.New(problem.BadSetting,
-			"The address is saved as plain text, so it cannot hold a password or a part after “?”. Remove that, and enter any key in the key field.")
+			"The address is saved as plain text, so it cannot hold a password or a part after “?”. "+
+				"Remove that, and enter any key in the key field.")
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()

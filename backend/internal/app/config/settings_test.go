@@ -25,7 +25,8 @@ func TestAKeyLastsUntilItIsForgotten(t *testing.T) {
 	settings := save(t, m.restart(), openAI(" "+savedKeyText+"\n"))
 	encoded, _ := json.Marshal(settings)
 	const form = `{"id":"openai","name":"OpenAI","needs_key":true,"base_url":"https://api.openai.com/v1","model":"gpt-5.4-mini","key":"keyring"}`
-	if !strings.Contains(string(encoded), form) || !strings.Contains(string(encoded), `"mode":"direct","timeout_seconds":45,"max_retries":2,"max_rows":50,`) || !settings.Ready {
+	if !strings.Contains(string(encoded), form) || !strings.Contains(
+		string(encoded), `"mode":"direct","timeout_seconds":45,"max_retries":2,"max_rows":50,`) || !settings.Ready {
 		t.Errorf("settings = %s", encoded)
 	}
 	if strings.Contains(m.read(m.settingsFile()), savedKeyText) {
@@ -37,7 +38,8 @@ func TestAKeyLastsUntilItIsForgotten(t *testing.T) {
 	wantEndpoint(t, c, openAIByKey+savedKeyText)
 
 	settings, err := c.ForgetKey(t.Context(), "openai")
-	if _, secrets := m.keyring.counts(); err != nil || settings.Ready || formOf(settings, "openai").Key != config.NoKey || secrets > 0 {
+	if _, secrets := m.keyring.counts(); err != nil || settings.Ready ||
+		formOf(settings, "openai").Key != config.NoKey || secrets > 0 {
 		t.Errorf("got %+v, %v, with %d in the keyring", settings, err, secrets)
 	}
 	wantNoModel(t, m.restart(), "OpenAI needs an API key")
@@ -149,7 +151,8 @@ func TestUnusableSettingsAreReportedAndKept(t *testing.T) {
 			m := newMachine(t, nil)
 			m.write(m.settingsFile(), content)
 			c := m.restart()
-			if notice := c.Settings(t.Context()).Notice; !strings.Contains(notice, phrase) || !strings.Contains(notice, m.settingsFile()) {
+			if notice := c.Settings(t.Context()).Notice; !strings.Contains(notice, phrase) ||
+				!strings.Contains(notice, m.settingsFile()) {
 				t.Errorf("notice = %q", notice)
 			}
 			notice := save(t, c, openAI("k")).Notice
@@ -166,7 +169,8 @@ func TestSettingsThatCannotBeWrittenStillApply(t *testing.T) {
 	m := newMachine(t, variables{"SQL_AGENT_HOME": "file/home"})
 	m.write("file", "")
 	c := m.restart()
-	if settings := save(t, c, openAI("k")); !settings.Ready || !strings.Contains(settings.Notice, "could not be saved") {
+	if settings := save(t, c, openAI("k")); !settings.Ready ||
+		!strings.Contains(settings.Notice, "could not be saved") {
 		t.Errorf("settings = %+v", settings)
 	}
 }
@@ -185,7 +189,8 @@ func TestConcurrentUse(t *testing.T) {
 	var users sync.WaitGroup
 	for range 4 {
 		users.Go(func() {
-			_, _ = c.Save(t.Context(), config.SettingsChange{Connection: openAI("k"), Mode: "auto", TimeoutSeconds: 1, MaxRows: 100})
+			_, _ = c.Save(t.Context(),
+				config.SettingsChange{Connection: openAI("k"), Mode: "auto", TimeoutSeconds: 1, MaxRows: 100})
 		})
 		users.Go(func() { _, _ = c.ForgetKey(t.Context(), "openai") })
 		users.Go(func() { c.Settings(t.Context()) })

@@ -40,12 +40,15 @@ func TestAKeyEnteredWhileLockedIsStoredAfterALateUnlock(t *testing.T) {
 	m.keyring.prompt.Lock()
 	c := m.restart()
 	settings := save(t, c, openAI("k"))
-	if !settings.Ready || formOf(settings, "openai").Key != config.KeyInMemory || !strings.Contains(settings.Notice, "until the app closes") {
+	if !settings.Ready || formOf(settings, "openai").Key != config.KeyInMemory ||
+		!strings.Contains(settings.Notice, "until the app closes") {
 		t.Errorf("settings = %+v", settings)
 	}
 
 	m.keyring.prompt.Unlock()
-	eventually(t, "the key is recorded", func() bool { return strings.Contains(m.read(m.settingsFile()), "key_address") })
+	eventually(t, "the key is recorded", func() bool {
+		return strings.Contains(m.read(m.settingsFile()), "key_address")
+	})
 	m.patience = time.Minute
 	wantEndpoint(t, m.restart(), openAIByKey+"k")
 }
@@ -57,7 +60,8 @@ func TestAKeyForgottenWhileLockedStaysForgotten(t *testing.T) {
 	m.keyring.prompt.Lock()
 	c := m.restart()
 	save(t, c, openAI("new"))
-	if settings, err := c.ForgetKey(t.Context(), "openai"); err != nil || settings.Ready || !strings.Contains(settings.Notice, "could not be removed") {
+	if settings, err := c.ForgetKey(t.Context(), "openai"); err != nil || settings.Ready ||
+		!strings.Contains(settings.Notice, "could not be removed") {
 		t.Errorf("got %+v, %v", settings, err)
 	}
 
@@ -77,7 +81,9 @@ func TestAKeyringThatRefusedIsAskedAgain(t *testing.T) {
 	save(t, c, openAI("k"))
 	m.keyring.fail(nil)
 	save(t, c, openAI(""))
-	eventually(t, "the key is recorded", func() bool { return strings.Contains(m.read(m.settingsFile()), "key_address") })
+	eventually(t, "the key is recorded", func() bool {
+		return strings.Contains(m.read(m.settingsFile()), "key_address")
+	})
 
 	m.keyring.fail(errors.New("prompt dismissed"))
 	c = m.restart()

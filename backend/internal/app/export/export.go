@@ -36,7 +36,9 @@ type writer interface {
 const rowsBetweenReports = 2048
 
 // Rows writes all that a feed has, under the headings that heading gives its columns, and reports its progress.
-func Rows(ctx context.Context, out io.Writer, format Format, feed source.Feed, heading func(name string) string, progress func(rows int)) (done Outcome, err error) {
+func Rows(
+	ctx context.Context, out io.Writer, format Format, feed source.Feed, heading func(name string) string, progress func(rows int),
+) (done Outcome, err error) {
 	buffered := bufio.NewWriterSize(stoppable{ctx, out}, 256<<10)
 	var w writer
 	switch format {

@@ -39,7 +39,8 @@ func written(t *testing.T, format Format, columns []string, rows [][]source.Valu
 
 func TestText(t *testing.T) {
 	for format, want := range map[Format]string{
-		CSV: "\ufeff'=a,'=a\n£5,'=1+1\n9007199254740993,-1.5\n2022-08-05,00601\n,\"a,\"\"b\"\"\nc\"\n<512 bytes>,'-Infinity\n",
+		CSV: "\ufeff'=a,'=a\n£5,'=1+1\n9007199254740993,-1.5\n2022-08-05,00601\n,\"a,\"\"b\"\"\nc\"\n<512 " +
+			"bytes>,'-Infinity\n",
 		JSON: `[
 {"=a":"£5","=a (2)":"=1+1"},
 {"=a":9007199254740993,"=a (2)":-1.5},
@@ -52,25 +53,32 @@ func TestText(t *testing.T) {
 			t.Errorf("%s: got %q", format, got)
 		}
 	}
-	if got, _ := written(t, CSV, []string{"a"}, [][]source.Value{{{}}, {source.IntegerValue(1)}}); got != "\ufeffa\n\"\"\n1\n" {
+	if got, _ := written(t, CSV, []string{"a"},
+		[][]source.Value{{{}}, {source.IntegerValue(1)}}); got != "\ufeffa\n\"\"\n1\n" {
 		t.Errorf("an empty cell alone: got %q", got)
 	}
-	if got := Clipboard([]string{"a", "b"}, awkward[:4], ","); got != "a\tb\n£5\t'=1+1\n9007199254740993\t-1,5\n2022-08-05\t00601\n\t\"a,\"\"b\"\"\nc\"" {
+	if got := Clipboard([]string{"a", "b"}, awkward[:4],
+		","); got != "a\tb\n£5\t'=1+1\n9007199254740993\t-1,5\n2022-08-05\t00601\n\t\"a,\"\"b\"\"\nc\"" {
 		t.Errorf("the clipboard: got %q", got)
 	}
 }
 
 func TestAWorkbookHasRealNumbersAndDatesAndNoFormula(t *testing.T) {
-	content, done := written(t, XLSX, []string{"a", "b"}, append(awkward, []source.Value{source.TextValue(strings.Repeat("x", 40_000)), {}}))
+	content, done := written(t, XLSX, []string{"a", "b"},
+		append(awkward, []source.Value{source.TextValue(strings.Repeat("x", 40_000)), {}}))
 	book, err := excelize.OpenReader(strings.NewReader(content))
 	if err != nil || !strings.Contains(done.Notice, "shortened 1 cell") {
 		t.Fatal(err, done)
 	}
-	for cell, want := range map[string]string{"A2": "text £5", "B2": "text =1+1", "A3": "text 9007199254740993", "B3": "number -1.5", "A4": "number 44778", "B4": "text 00601"} {
+	for cell, want := range map[string]string{
+		"A2": "text £5", "B2": "text =1+1", "A3": "text 9007199254740993", "B3": "number -1.5", "A4": "number 44778",
+		"B4": "text 00601",
+	} {
 		kind, _ := book.GetCellType("Sheet1", cell)
 		value, _ := book.GetCellValue("Sheet1", cell, excelize.Options{RawCellValue: true})
 		formula, _ := book.GetCellFormula("Sheet1", cell)
-		if got := map[bool]string{true: "text ", false: "number "}[kind == excelize.CellTypeInlineString] + value + formula; got != want {
+		if got := map[bool]string{true: "text ", false: "number "}[kind == excelize.CellTypeInlineString] + value +
+			formula; got != want {
 			t.Errorf("%s: got %q, want %q", cell, got, want)
 		}
 	}
@@ -79,7 +87,8 @@ func TestAWorkbookHasRealNumbersAndDatesAndNoFormula(t *testing.T) {
 func TestAFullSheetIsContinued(t *testing.T) {
 	var out bytes.Buffer
 	w := newWorkbook(&out, 3)
-	err := source.RowsFeed([]string{"n"}, [][]source.Value{texts([]string{"a"}), texts([]string{"b"}), texts([]string{"c"})})(t.Context(), w)
+	err := source.RowsFeed([]string{"n"},
+		[][]source.Value{texts([]string{"a"}), texts([]string{"b"}), texts([]string{"c"})})(t.Context(), w)
 	notice, finishErr := w.finish()
 	book, openErr := excelize.OpenReader(&out)
 	if err := errors.Join(err, finishErr, openErr); err != nil {
@@ -99,17 +108,20 @@ func TestNoDatabaseIsOverwrittenAndACancelLeavesTheOldFile(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, path := range []string{db, link, db + "-wal", old} {
-		if err := ToFile(path, []string{old}, func(io.Writer) error { return nil }); err == nil || !strings.Contains(err.Error(), "never overwritten") {
+		if err := ToFile(path, []string{old}, func(io.Writer) error { return nil }); err == nil ||
+			!strings.Contains(err.Error(), "never overwritten") {
 			t.Errorf("%s: got %v", path, err)
 		}
 	}
 	ctx, cancel := context.WithCancel(t.Context())
 	err := ToFile(old, nil, func(out io.Writer) error {
-		_, err := Rows(ctx, out, CSV, source.RowsFeed([]string{"a", "b"}, slices.Repeat(awkward, 1000)), strings.ToLower, func(int) { cancel() })
+		_, err := Rows(ctx, out, CSV, source.RowsFeed([]string{"a", "b"}, slices.Repeat(awkward, 1000)),
+			strings.ToLower, func(int) { cancel() })
 		return err
 	})
 	content, _ := os.ReadFile(old)
-	if files, _ := os.ReadDir(filepath.Dir(db)); !errors.Is(err, context.Canceled) || string(content) != "old" || len(files) != 3 {
+	if files, _ := os.ReadDir(filepath.Dir(db)); !errors.Is(err, context.Canceled) || string(content) != "old" ||
+		len(files) != 3 {
 		t.Errorf("got %v, %q and %v", err, content, files)
 	}
 }

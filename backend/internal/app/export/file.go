@@ -20,7 +20,8 @@ func ToFile(path string, protected []string, write func(io.Writer) error) error 
 		path = target
 	}
 	if isDatabase(companion.ReplaceAllString(path, ""), protected) {
-		return problem.New(problem.BadInput, "“%s” belongs to a database, and is never overwritten. Choose another name.", filepath.Base(path))
+		return problem.New(problem.BadInput,
+			"“%s” belongs to a database, and is never overwritten. Choose another name.", filepath.Base(path))
 	}
 	partial := filepath.Join(filepath.Dir(path), "."+rand.Text()+".partial")
 	file, err := os.OpenFile(partial, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
@@ -38,7 +39,9 @@ func ToFile(path string, protected []string, write func(io.Writer) error) error 
 	} else {
 		return err
 	}
-	return problem.New(problem.BadInput, "“%s” could not be written: %v. Check that the disk has room and that no other program has the file open, or choose another folder.", filepath.Base(path), cause)
+	return problem.New(problem.BadInput,
+		"“%s” could not be written: %v. Check that the disk has room and that no other program has the file open, or "+
+			"choose another folder.", filepath.Base(path), cause)
 }
 
 var companion = regexp.MustCompile(`(?i)-(?:wal|shm|journal)$`)

@@ -20,7 +20,8 @@ func spelled(value source.Value) string {
 		return value.String()
 	}
 	start := strings.TrimLeft(value.Text, " \t\r\n")
-	if _, finite := value.Float(); start != "" && strings.IndexByte("=+-@", start[0]) >= 0 && !finite && !signedNumber.MatchString(value.Text) {
+	if _, finite := value.Float(); start != "" && strings.IndexByte("=+-@", start[0]) >= 0 && !finite &&
+		!signedNumber.MatchString(value.Text) {
 		return "'" + value.Text
 	}
 	return value.Text

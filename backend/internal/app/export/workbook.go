@@ -65,7 +65,8 @@ func (w *workbook) release() error {
 	w.widths = make([]float64, len(w.headings))
 	for _, row := range append(w.held, texts(w.headings)) {
 		for i, value := range row {
-			w.widths[i] = max(w.widths[i], float64(min(runewidth.StringWidth(words.Clip(value.String(), 100)), 50)+3), 10)
+			w.widths[i] = max(w.widths[i],
+				float64(min(runewidth.StringWidth(words.Clip(value.String(), 100)), 50)+3), 10)
 		}
 	}
 	err := w.nextSheet()
@@ -90,10 +91,13 @@ func (w *workbook) nextSheet() (err error) {
 	}
 	cells := make([]any, len(w.headings))
 	for i, heading := range w.headings {
-		cells[i], err = excelize.Cell{StyleID: w.bold, Value: heading}, cmp.Or(err, w.sheet.SetColWidth(i+1, i+1, w.widths[i]))
+		cells[i], err = excelize.Cell{StyleID: w.bold, Value: heading},
+			cmp.Or(err, w.sheet.SetColWidth(i+1, i+1, w.widths[i]))
 	}
 	w.row = 1
-	return cmp.Or(err, w.sheet.SetPanes(&excelize.Panes{Freeze: true, YSplit: 1, TopLeftCell: "A2", ActivePane: "bottomLeft"}), w.sheet.SetRow("A1", cells))
+	return cmp.Or(err,
+		w.sheet.SetPanes(&excelize.Panes{Freeze: true, YSplit: 1, TopLeftCell: "A2", ActivePane: "bottomLeft"}),
+		w.sheet.SetRow("A1", cells))
 }
 
 func (w *workbook) write(row []source.Value) error {
@@ -117,7 +121,8 @@ func (w *workbook) cell(value source.Value) any {
 	case value.Kind == source.Boolean:
 		return value.Text == "true"
 	// Digits far behind the point, as an average has them, are no loss.
-	case finite && (value.Kind == source.Real || len(strings.TrimPrefix(value.Text, "-")) <= excelDigits || value.Kind == source.Decimal && math.Abs(f) < 1e11):
+	case finite && (value.Kind == source.Real || len(
+		strings.TrimPrefix(value.Text, "-")) <= excelDigits || value.Kind == source.Decimal && math.Abs(f) < 1e11):
 		return f
 	case value.Kind != source.Text:
 		return value.String()
@@ -158,7 +163,8 @@ func (w *workbook) finish() (notice string, err error) {
 		notice = fmt.Sprintf("They fill %d sheets, since one holds %s. ", w.sheets, words.Count(w.sheetRows, "row"))
 	}
 	if w.tooLong > 0 {
-		notice += fmt.Sprintf("Excel cuts text at %s characters, which shortened %s. CSV and JSON keep it all.", words.Number(excelize.TotalCellChars), words.Count(w.tooLong, "cell"))
+		notice += fmt.Sprintf("Excel cuts text at %s characters, which shortened %s. CSV and JSON keep it all.",
+			words.Number(excelize.TotalCellChars), words.Count(w.tooLong, "cell"))
 	}
 	return strings.TrimSpace(notice), cmp.Or(w.sheet.Flush(), w.file.Write(w.out))
 }

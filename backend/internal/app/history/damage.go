@@ -45,7 +45,8 @@ func mend(path string) (db *sql.DB, notice string, err error) {
 			outcome = "some may be missing now"
 		}
 	}
-	return db, fmt.Sprintf("Your earlier conversations were in a file that is damaged, and %s. It is kept as %s.", outcome, aside), nil
+	return db, fmt.Sprintf("Your earlier conversations were in a file that is damaged, and %s. It is kept as %s.",
+		outcome, aside), nil
 }
 
 // copyRows passes over a row that is there already, or whose owner is lost.
@@ -61,7 +62,8 @@ func copyRows(from *sql.DB, to *sql.Tx, table, direction string) (copied int) {
 		targets[i] = &values[i]
 	}
 	for rows.Next() && rows.Scan(targets...) == nil {
-		if _, err := to.Exec("INSERT INTO "+table+" VALUES (?"+strings.Repeat(", ?", len(values)-1)+")", values...); err == nil {
+		if _, err := to.Exec("INSERT INTO "+table+" VALUES (?"+strings.Repeat(", ?", len(values)-1)+")",
+			values...); err == nil {
 			copied++
 		}
 	}

@@ -24,7 +24,8 @@ type Database struct {
 func (s *Store) Databases() ([]Database, error) {
 	return list(s, func(d *Database) []any {
 		return []any{&d.ID, &d.Path, &d.Name, &d.Folder, &d.Shape, &d.Stamp, &d.OpenedAt, &d.IsOpen, &d.Offer}
-	}, "SELECT id, path, name, folder, shape, stamp, opened_at, is_open, offer FROM databases ORDER BY opened_at DESC, id DESC")
+	}, "SELECT id, path, name, folder, shape, stamp, opened_at, is_open, offer FROM databases ORDER BY opened_at "+
+		"DESC, id DESC")
 }
 
 // Opened records a database by its path, and fills in its ID. With an ID already, it is that one, which has moved.
@@ -51,5 +52,6 @@ func (s *Store) Unlist(path string) error {
 
 // SettleOffer ends a database's offer. It takes over the conversations of another, unless that is zero.
 func (s *Store) SettleOffer(id, takeFrom int64) error {
-	return s.exec("UPDATE conversations SET database = ?1 WHERE database = ?2; UPDATE databases SET offer = 0 WHERE id = ?1", id, takeFrom)
+	return s.exec("UPDATE conversations SET database = ?1 WHERE database = ?2; UPDATE databases SET offer = 0 "+
+		"WHERE id = ?1", id, takeFrom)
 }

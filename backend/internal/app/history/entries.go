@@ -37,12 +37,15 @@ func (s *Store) Add(place Place, entry Entry) error {
 		var conversation, board any = nil, place.Database
 		if place.Conversation != "" {
 			conversation, board = place.Conversation, nil
-			if _, err := tx.Exec("INSERT INTO conversations VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT (id) DO UPDATE SET updated_at = ?5",
-				conversation, place.Database, place.Title, words.Fold(place.Title), time.Now().UnixMilli()); err != nil {
+			if _, err := tx.Exec(
+				"INSERT INTO conversations VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT (id) DO UPDATE SET updated_at = ?5",
+				conversation, place.Database, place.Title, words.Fold(place.Title),
+				time.Now().UnixMilli()); err != nil {
 				return err
 			}
 		}
-		_, err := tx.Exec("INSERT INTO entries VALUES (NULL, ?, ?, ?, ?, ?, ?)", id, conversation, board, resultID, words.Fold(found), string(body))
+		_, err := tx.Exec("INSERT INTO entries VALUES (NULL, ?, ?, ?, ?, ?, ?)", id, conversation, board, resultID,
+			words.Fold(found), string(body))
 		return err
 	})
 }
@@ -57,11 +60,13 @@ func (s *Store) Amend(id string, entry Entry, change func(), rows *result.Copy) 
 		_, resultID, found := entry.Index()
 		body, err := json.Marshal(entry)
 		if err == nil {
-			_, err = tx.Exec("UPDATE entries SET result = ?, folded_words = ?, body = ? WHERE id = ?", resultID, words.Fold(found), string(body), id)
+			_, err = tx.Exec("UPDATE entries SET result = ?, folded_words = ?, body = ? WHERE id = ?", resultID,
+				words.Fold(found), string(body), id)
 		}
 		if err == nil && rows != nil {
 			columns, _ := json.Marshal(rows.Columns)
-			_, err = tx.Exec("INSERT OR REPLACE INTO copies VALUES (?, ?, ?, ?, coalesce(?, x''))", id, rows.SQL, string(columns), rows.Notice, rows.Rows)
+			_, err = tx.Exec("INSERT OR REPLACE INTO copies VALUES (?, ?, ?, ?, coalesce(?, x''))", id, rows.SQL,
+				string(columns), rows.Notice, rows.Rows)
 		}
 		return err
 	})
@@ -96,7 +101,8 @@ func (s *Store) Delete(id string) error { return s.exec("DELETE FROM entries WHE
 
 // Owner returns the id of the entry that has a result.
 func (s *Store) Owner(resultID string) (id string, err error) {
-	if err = s.db.QueryRow("SELECT id FROM entries WHERE result = ?", resultID).Scan(&id); errors.Is(err, sql.ErrNoRows) {
+	if err = s.db.QueryRow("SELECT id FROM entries WHERE result = ?", resultID).Scan(&id); errors.Is(err,
+		sql.ErrNoRows) {
 		return "", result.ErrGone
 	}
 	return id, s.explain(err)
@@ -105,7 +111,8 @@ func (s *Store) Owner(resultID string) (id string, err error) {
 // Copy returns what is kept of a result.
 func (s *Store) Copy(resultID string) (rows result.Copy, err error) {
 	var columns []byte
-	err = s.db.QueryRow("SELECT sql, columns, notice, rows FROM copies JOIN entries ON entry = id WHERE result = ?", resultID).
+	err = s.db.QueryRow("SELECT sql, columns, notice, rows FROM copies JOIN entries ON entry = id WHERE result = ?",
+		resultID).
 		Scan(&rows.SQL, &columns, &rows.Notice, &rows.Rows)
 	if errors.Is(err, sql.ErrNoRows) {
 		return rows, result.ErrGone

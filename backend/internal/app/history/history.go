@@ -74,7 +74,8 @@ func Open(path string) *Store {
 		db, notice, err = mend(path)
 	}
 	if err != nil {
-		notice = fmt.Sprintf("Conversations cannot be kept in %s (%v), so they last only until the app closes.", path, err)
+		notice = fmt.Sprintf("Conversations cannot be kept in %s (%v), so they last only until the app closes.", path,
+			err)
 		db, _ = connect(inMemory)
 	}
 	return &Store{notice, db, path}
@@ -167,10 +168,13 @@ func list[T any](s *Store, into func(*T) []any, statement string, arguments ...a
 func (s *Store) explain(err error) error {
 	if isDamage(err) {
 		_ = os.WriteFile(s.path+markEnding, nil, 0o600)
-		return problem.New(problem.Internal, "The app’s file of conversations is damaged. Start the app again, and it will save what it can.")
+		return problem.New(problem.Internal,
+			"The app’s file of conversations is damaged. Start the app again, and it will save what it can.")
 	}
 	if _, ok := errors.AsType[*sqlite.Error](err); ok {
-		return problem.New(problem.Internal, "The app’s file of conversations could not be used (%v). Check that the disk has room, and start the app again.", err)
+		return problem.New(problem.Internal,
+			"The app’s file of conversations could not be used (%v). "+
+				"Check that the disk has room, and start the app again.", err)
 	}
 	return err
 }

@@ -28,7 +28,8 @@ func storeInDuckDB(ctx context.Context, path, schema string, tables []table) err
 		}
 		// A row cannot refer to another of the same statement, as an employee does to a manager.
 		perStatement := len(tuples)
-		if _, own, _ := strings.Cut(schema, "CREATE TABLE "+table.name); strings.Contains(own[:strings.Index(own, ";")+1], "REFERENCES "+table.name) {
+		if _, own, _ := strings.Cut(schema,
+			"CREATE TABLE "+table.name); strings.Contains(own[:strings.Index(own, ";")+1], "REFERENCES "+table.name) {
 			perStatement = 1
 		}
 		for batch := range slices.Chunk(tuples, perStatement) {

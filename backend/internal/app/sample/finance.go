@@ -28,9 +28,14 @@ type loanType struct {
 }
 
 var (
-	segments  = []segment{{"retail", 7, 1}, {"premium", 2, 2.5}, {"business", 1, 5}}
-	outlays   = []outlay{{"groceries", 8, 9000}, {"dining", 4, 6000}, {"utilities", 2, 16_000}, {"shopping", 3, 18_000}, {"travel", 1, 70_000}}
-	loanTypes = []loanType{{"personal", 5, 8000, 9.5, 12}, {"car", 3, 22_000, 6.2, 60}, {"mortgage", 2, 240_000, 3.9, 300}}
+	segments = []segment{{"retail", 7, 1}, {"premium", 2, 2.5}, {"business", 1, 5}}
+	outlays  = []outlay{
+		{"groceries", 8, 9000}, {"dining", 4, 6000}, {"utilities", 2, 16_000}, {"shopping", 3, 18_000},
+		{"travel", 1, 70_000},
+	}
+	loanTypes = []loanType{
+		{"personal", 5, 8000, 9.5, 12}, {"car", 3, 22_000, 6.2, 60}, {"mortgage", 2, 240_000, 3.9, 300},
+	}
 )
 
 // bank holds the rows of each table. Money is counted in cents, so that a balance is exactly the sum of its transactions.
@@ -46,7 +51,8 @@ func financeTables(today time.Time) []table {
 		group := segments[pick(b.random, segments, func(s segment) float64 { return s.share })]
 		home := markets[pick(b.random, markets, func(m market) float64 { return m.share })]
 		joined, score := today.AddDate(0, 0, -30-b.random.IntN(bankDays)), 520+b.random.IntN(320)
-		b.customers = append(b.customers, row{i + 1, name, home.country, group.name, score, joined.Format(time.DateOnly)})
+		b.customers = append(b.customers,
+			row{i + 1, name, home.country, group.name, score, joined.Format(time.DateOnly)})
 		b.openAccount(i+1, "checking", joined, group.wealth)
 		if b.random.Float64() < 0.4 {
 			b.openAccount(i+1, "savings", joined, group.wealth)
@@ -55,7 +61,9 @@ func financeTables(today time.Time) []table {
 			b.lend(i+1, joined, score)
 		}
 	}
-	return []table{{"customers", b.customers}, {"accounts", b.accounts}, {"loans", b.loans}, {"transactions", b.transactions}}
+	return []table{
+		{"customers", b.customers}, {"accounts", b.accounts}, {"loans", b.loans}, {"transactions", b.transactions},
+	}
 }
 
 // vary gives a whole number around a typical one.
@@ -68,7 +76,8 @@ func (b *bank) openAccount(customer int, kind string, opened time.Time, wealth f
 		if balance+cents >= 0 {
 			status, balance = "posted", balance+cents
 		}
-		b.transactions = append(b.transactions, row{len(b.transactions) + 1, id, day.Format(time.DateOnly), category, status, float64(cents) / 100})
+		b.transactions = append(b.transactions,
+			row{len(b.transactions) + 1, id, day.Format(time.DateOnly), category, status, float64(cents) / 100})
 	}
 	for day := opened; !day.After(b.today); day = day.AddDate(0, 0, 1) {
 		switch payday := day.Equal(opened) || day.Day() == 1; {
@@ -85,7 +94,8 @@ func (b *bank) openAccount(customer int, kind string, opened time.Time, wealth f
 	if b.random.Float64() < 0.05 {
 		status = "frozen"
 	}
-	b.accounts = append(b.accounts, row{id, customer, kind, status, opened.Format(time.DateOnly), float64(balance) / 100})
+	b.accounts = append(b.accounts,
+		row{id, customer, kind, status, opened.Format(time.DateOnly), float64(balance) / 100})
 }
 
 // lend makes a loan that is paid off in equal parts. A low credit score raises its rate, and its chance of going bad.

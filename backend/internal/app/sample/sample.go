@@ -59,7 +59,8 @@ func Find(name string) (Kind, error) {
 			return kind, nil
 		}
 	}
-	return Kind{}, problem.New(problem.BadSetting, "There is no sample called %q. Choose shop, company or finance.", name)
+	return Kind{},
+		problem.New(problem.BadSetting, "There is no sample called %q. Choose shop, company or finance.", name)
 }
 
 // Write creates the sample at path, with any missing parent folders, and its skill cards beside it.
@@ -72,7 +73,8 @@ func (k Kind) Write(ctx context.Context, path string, today time.Time, overwrite
 			return problem.New(problem.BadInput, "%s is a folder. Give the name of a file to write.", path)
 		}
 		if !overwrite {
-			return problem.New(problem.BadInput, "%s already exists. Choose another name, or add --overwrite to replace it.", path)
+			return problem.New(problem.BadInput,
+				"%s already exists. Choose another name, or add --overwrite to replace it.", path)
 		}
 	}
 	year, month, day := today.Date()
@@ -84,7 +86,8 @@ func (k Kind) Write(ctx context.Context, path string, today time.Time, overwrite
 		return ctx.Err()
 	}
 	if err != nil && !problem.Is(err, problem.BadFile) {
-		return problem.New(problem.BadFile, "The sample could not be written to %s (%v). Choose another place.", path, err)
+		return problem.New(problem.BadFile,
+			"The sample could not be written to %s (%v). Choose another place.", path, err)
 	}
 	return err
 }

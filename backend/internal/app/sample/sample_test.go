@@ -27,20 +27,47 @@ func TestShopIsConsistentAndBelievable(t *testing.T) {
 		{"file is sound", `PRAGMA integrity_check`, "ok"},
 		{"keys hold", `SELECT count(*) FROM pragma_foreign_key_check`, "0"},
 		{"orders end today", `SELECT min(order_date) || ' ' || max(order_date) FROM orders`, "2023-01-01 2026-07-15"},
-		{"no day is empty", `SELECT julianday(max(order_date)) - julianday(min(order_date)) + 1 = count(DISTINCT order_date) FROM orders`, "1"},
+		{
+			"no day is empty",
+			`SELECT julianday(max(order_date)) - julianday(min(order_date)) + 1 = count(DISTINCT order_date) FROM orders`, "1",
+		},
 		{"totals match items exactly", `SELECT count(*) FROM orders o
 			WHERE total IS NOT (SELECT sum(quantity * unit_price) FROM order_items WHERE order_id = o.id)`, "0"},
-		{"nobody orders before signing up", `SELECT count(*) FROM orders o JOIN customers c ON c.id = o.customer_id WHERE order_date < signup_date`, "0"},
+		{
+			"nobody orders before signing up",
+			`SELECT count(*) FROM orders o JOIN customers c ON c.id = o.customer_id WHERE order_date < signup_date`,
+			"0",
+		},
 		{"names are distinct", `SELECT count(*) - count(DISTINCT name) FROM customers`, "0"},
-		{"some customers never order", `SELECT count(*) > 0 FROM customers WHERE id NOT IN (SELECT customer_id FROM orders)`, "1"},
-		{"statuses by frequency", `SELECT group_concat(status, ' ' ORDER BY n DESC) FROM (SELECT status, count(*) n FROM orders GROUP BY 1)`, "paid cancelled refunded pending"},
-		{"only recent orders are pending", `SELECT min(order_date) >= '2026-07-01' FROM orders WHERE status = 'pending'`, "1"},
+		{
+			"some customers never order",
+			`SELECT count(*) > 0 FROM customers WHERE id NOT IN (SELECT customer_id FROM orders)`, "1",
+		},
+		{
+			"statuses by frequency",
+			`SELECT group_concat(status, ' ' ORDER BY n DESC) FROM (SELECT status, count(*) n FROM orders GROUP BY 1)`,
+			"paid cancelled refunded pending",
+		},
+		{
+			"only recent orders are pending",
+			`SELECT min(order_date) >= '2026-07-01' FROM orders WHERE status = 'pending'`, "1",
+		},
 		{"each whole year beats the last", `SELECT group_concat(year, ' ' ORDER BY revenue) FROM
 			(SELECT strftime('%Y', order_date) year, sum(total) revenue FROM orders WHERE order_date < '2026' GROUP BY 1)`, "2023 2024 2025"},
-		{"December is busiest", `SELECT strftime('%m', order_date) FROM orders WHERE order_date < '2026' GROUP BY 1 ORDER BY count(*) DESC`, "12"},
+		{
+			"December is busiest",
+			`SELECT strftime('%m', order_date) FROM orders WHERE order_date < '2026' GROUP BY 1 ORDER BY count(*) DESC`,
+			"12",
+		},
 		{"Saturday is quietest", `SELECT strftime('%w', order_date) FROM orders GROUP BY 1 ORDER BY count(*)`, "6"},
-		{"products have a long tail", `SELECT max(n) > 20 * min(n) FROM (SELECT sum(quantity) n FROM order_items GROUP BY product_id)`, "1"},
-		{"customers have a long tail", `SELECT max(n) > 5 * avg(n) FROM (SELECT count(*) n FROM orders GROUP BY customer_id)`, "1"},
+		{
+			"products have a long tail",
+			`SELECT max(n) > 20 * min(n) FROM (SELECT sum(quantity) n FROM order_items GROUP BY product_id)`, "1",
+		},
+		{
+			"customers have a long tail",
+			`SELECT max(n) > 5 * avg(n) FROM (SELECT count(*) n FROM orders GROUP BY customer_id)`, "1",
+		},
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
@@ -110,14 +137,16 @@ func TestRefusesImpossiblePlaces(t *testing.T) {
 	if err := sample.Shop.Write(t.Context(), folder, today, true); !problem.Is(err, problem.BadInput) {
 		t.Errorf("onto a folder: got %v, want bad input", err)
 	}
-	if err := sample.Shop.Write(t.Context(), filepath.Join(file, "shop.db"), today, true); !problem.Is(err, problem.BadFile) {
+	if err := sample.Shop.Write(t.Context(), filepath.Join(file, "shop.db"), today, true); !problem.Is(err,
+		problem.BadFile) {
 		t.Errorf("below a file: got %v, want bad file", err)
 	}
 }
 
 func TestOverwriteDropsOldJournals(t *testing.T) {
 	live := filepath.Join(t.TempDir(), "live.db")
-	if _, err := open(t, live).Exec(`PRAGMA journal_mode = WAL; CREATE TABLE old (n); INSERT INTO old VALUES (1)`); err != nil {
+	if _, err := open(t,
+		live).Exec(`PRAGMA journal_mode = WAL; CREATE TABLE old (n); INSERT INTO old VALUES (1)`); err != nil {
 		t.Fatal(err)
 	}
 	// The files as a crash would leave them.
@@ -131,7 +160,8 @@ func TestOverwriteDropsOldJournals(t *testing.T) {
 		t.Fatal(err)
 	}
 	wantAlone(t, path)
-	got := value(t, open(t, path), `SELECT group_concat(name, ' ' ORDER BY name) FROM sqlite_schema WHERE type = 'table'`)
+	got := value(t, open(t, path),
+		`SELECT group_concat(name, ' ' ORDER BY name) FROM sqlite_schema WHERE type = 'table'`)
 	if want := "customers order_items orders products"; got != want {
 		t.Errorf("got tables %q, want %q", got, want)
 	}

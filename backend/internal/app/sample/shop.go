@@ -50,7 +50,9 @@ func shopTables(today time.Time) []table {
 	for day := opening; !day.After(s.today); day = day.AddDate(0, 0, 1) {
 		s.trade(day, daysBetween(opening, day)/365)
 	}
-	return []table{{"customers", s.customers}, {"products", s.products}, {"orders", s.orders}, {"order_items", s.orderItems}}
+	return []table{
+		{"customers", s.customers}, {"products", s.products}, {"orders", s.orders}, {"order_items", s.orderItems},
+	}
 }
 
 // trade plays one day. Every day has an order, so "yesterday" always has an answer.
@@ -84,7 +86,8 @@ func (s *simulation) signUp(day time.Time) {
 	home := markets[pick(s.random, markets, func(m market) float64 { return m.share })]
 	city := home.cities[s.random.IntN(len(home.cities))]
 
-	s.customers = append(s.customers, row{len(s.customers) + 1, name, email, city, home.country, day.Format(time.DateOnly)})
+	s.customers = append(s.customers,
+		row{len(s.customers) + 1, name, email, city, home.country, day.Format(time.DateOnly)})
 	s.loyalty = append(s.loyalty, min(math.Exp(s.random.NormFloat64()), 8))
 }
 

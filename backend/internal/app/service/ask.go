@@ -31,7 +31,9 @@ func (s *Service) Ask(ctx context.Context, run string, conversation *Conversatio
 	})
 }
 
-func (s *Service) answer(ctx context.Context, run string, conversation *Conversation, question string, emit func(agent.Event)) (answer *agent.Answer, err error) {
+func (s *Service) answer(
+	ctx context.Context, run string, conversation *Conversation, question string, emit func(agent.Event),
+) (answer *agent.Answer, err error) {
 	defer Recover(&err)
 	answer, policy := conversation.database.compare(ctx, question, emit)
 	if answer == nil {
@@ -63,7 +65,8 @@ func (s *Service) prepare(ctx context.Context, conversation *Conversation, quest
 		return nil, problem.New(problem.BadInput, "The question is empty. Type what you would like to know.")
 	}
 	if utf8.RuneCountInString(question) > MaxQuestionLength {
-		return nil, problem.New(problem.BadInput, "The question is longer than %s characters. Shorten it and ask again.", words.Number(MaxQuestionLength))
+		return nil, problem.New(problem.BadInput,
+			"The question is longer than %s characters. Shorten it and ask again.", words.Number(MaxQuestionLength))
 	}
 	database := conversation.database
 	log := database.auditLog()
@@ -72,7 +75,8 @@ func (s *Service) prepare(ctx context.Context, conversation *Conversation, quest
 		return nil, err
 	}
 	if len(runner.Schema.Readable()) == 0 {
-		return nil, problem.New(problem.BadFile, "This database has no tables that can be read, so there is nothing to ask about. Open another file.")
+		return nil, problem.New(problem.BadFile,
+			"This database has no tables that can be read, so there is nothing to ask about. Open another file.")
 	}
 	model, err := s.answeringModel(ctx)
 	if err != nil {
@@ -83,7 +87,8 @@ func (s *Service) prepare(ctx context.Context, conversation *Conversation, quest
 	runner.Record, runner.DryRun = log.Record, extras.DryRun
 
 	limits := agent.DefaultLimits()
-	limits.Retries, limits.Time, limits.Context = settings.MaxRetries, max(limits.Time, 2*settings.Timeout), model.contextSize(ctx)
+	limits.Retries, limits.Time, limits.Context = settings.MaxRetries, max(limits.Time, 2*settings.Timeout),
+		model.contextSize(ctx)
 	known, unread := database.knowledge(policy)
 	earlier, count := conversation.turnsUnder(policy)
 	return &asking{
@@ -92,14 +97,18 @@ func (s *Service) prepare(ctx context.Context, conversation *Conversation, quest
 			Mode: agent.Mode(settings.Mode), Limits: limits, Share: policy.Share.Tag(), Knowledge: known,
 		},
 		model: model, policy: policy, unread: unread, tracer: s.tracer,
-		traced: tracing.Run{Database: database.Location, MaxRows: settings.MaxRows, Conversation: conversation.id, Turn: count + 1, Share: policy.Share.Tag()},
+		traced: tracing.Run{
+			Database: database.Location, MaxRows: settings.MaxRows, Conversation: conversation.id, Turn: count + 1,
+			Share: policy.Share.Tag(),
+		},
 	}, nil
 }
 
 func (a *asking) trace(ctx context.Context, name string, by *model) (context.Context, func(*agent.Answer)) {
 	run := a.traced
 	run.Name, run.Question = name, a.Text
-	run.Provider, run.Model, run.BaseURL = string(by.endpoint.Provider), by.endpoint.Model, config.PublicAddress(by.endpoint.BaseURL)
+	run.Provider, run.Model, run.BaseURL = string(by.endpoint.Provider), by.endpoint.Model,
+		config.PublicAddress(by.endpoint.BaseURL)
 	return a.tracer.Begin(ctx, run)
 }
 

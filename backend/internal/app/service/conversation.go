@@ -30,7 +30,9 @@ type Recap struct {
 
 // NewConversation starts a conversation, or takes one up after the given turns.
 func (d *Database) NewConversation(earlier ...Recap) *Conversation {
-	return &Conversation{database: d, id: rand.Text(), earlier: earlier[max(len(earlier)-turnsKept, 0):], count: len(earlier)}
+	return &Conversation{
+		database: d, id: rand.Text(), earlier: earlier[max(len(earlier)-turnsKept, 0):], count: len(earlier),
+	}
 }
 
 // Recap returns nil for a run that is not kept.

@@ -85,7 +85,9 @@ func (d *Database) runner(ctx context.Context, src source.Source, learnt *profil
 		return nil, err
 	}
 	limits := d.service.config.Limits()
-	return &query.Runner{Source: src, Schema: tables, MaxRows: limits.MaxRows, Timeout: limits.Timeout, SpoolDir: d.service.ScratchDir()}, nil
+	return &query.Runner{
+		Source: src, Schema: tables, MaxRows: limits.MaxRows, Timeout: limits.Timeout, SpoolDir: d.service.ScratchDir(),
+	}, nil
 }
 
 // Query tries one statement of the user's own as the agent would. With whole, the

@@ -17,7 +17,9 @@ type Given struct {
 }
 
 // DoubleCheck works an answer out again, and compares the results.
-func (s *Service) DoubleCheck(ctx context.Context, conversation *Conversation, given Given) (check *agent.DoubleCheck, err error) {
+func (s *Service) DoubleCheck(
+	ctx context.Context, conversation *Conversation, given Given,
+) (check *agent.DoubleCheck, err error) {
 	defer Recover(&err)
 	asking, err := s.prepare(ctx, conversation, strings.TrimSpace(given.Question))
 	if err != nil {

@@ -42,7 +42,8 @@ func (d *Database) Inherit(legacy Legacy) error {
 	for _, hidden := range legacy.Policy.Hidden {
 		for _, file := range d.Plan() {
 			for _, table := range file.Tables {
-				if d.Kind == Spreadsheet && slices.ContainsFunc(table.Columns, func(c sheet.Column) bool { return strings.EqualFold(c.Name, hidden.Column) }) {
+				if d.Kind == Spreadsheet && slices.ContainsFunc(
+					table.Columns, func(c sheet.Column) bool { return strings.EqualFold(c.Name, hidden.Column) }) {
 					own.Hidden = append(own.Hidden, source.ColumnName{Table: table.Name, Column: hidden.Column})
 				}
 			}
@@ -58,7 +59,8 @@ func (d *Database) Inherit(legacy Legacy) error {
 		}
 	}
 	for _, folder := range legacy.place.CardFolders() {
-		if err := os.CopyFS(d.place.CardFolders()[1], os.DirFS(folder)); !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrExist) {
+		if err := os.CopyFS(d.place.CardFolders()[1], os.DirFS(folder)); !errors.Is(err, fs.ErrNotExist) &&
+			!errors.Is(err, fs.ErrExist) {
 			errs = append(errs, err)
 		}
 	}

@@ -15,7 +15,8 @@ import (
 )
 
 // ErrMemoryOff is the error for reading or writing notes while they are turned off.
-var ErrMemoryOff = problem.New(problem.BadSetting, "Notes are turned off. Start without --no-memory and SQL_AGENT_MEMORY_ENABLED=false to use them.")
+var ErrMemoryOff = problem.New(problem.BadSetting,
+	"Notes are turned off. Start without --no-memory and SQL_AGENT_MEMORY_ENABLED=false to use them.")
 
 // Memory returns the database's notes, or ErrMemoryOff.
 func (d *Database) Memory() (knowledge.Memory, error) {
@@ -50,7 +51,9 @@ type Learnt struct {
 
 // Learn lets the model add a note, once a run's answer has been shown. It makes no
 // call if notes are off, the answer is in doubt, or the model may not see results.
-func (s *Service) Learn(ctx context.Context, conversation *Conversation, run string, answer *agent.Answer) (learnt Learnt, err error) {
+func (s *Service) Learn(
+	ctx context.Context, conversation *Conversation, run string, answer *agent.Answer,
+) (learnt Learnt, err error) {
 	defer Recover(&err)
 	learnt.Steps = []agent.Step{}
 	memory, off := conversation.database.Memory()
@@ -95,7 +98,8 @@ func (c *Conversation) Standalone(given Given) string {
 	found, at, _ := c.find(given.Run)
 	question := cmp.Or(found.Question, given.Question)
 	turns, _ := c.turnsUnder(privacy.Policy{})
-	for last := question; at > 0 && at <= len(turns) && (len(words.Tokens(last)) <= maxFollowUpWords || words.Referring.In(last)); at-- {
+	for last := question; at > 0 && at <= len(turns) &&
+		(len(words.Tokens(last)) <= maxFollowUpWords || words.Referring.In(last)); at-- {
 		last = turns[at-1].Question
 		question = last + " " + question
 	}
@@ -109,7 +113,9 @@ func (c *Conversation) MarkWrong(given Given, fault string) (question string, er
 	}
 	if memory, off := c.database.Memory(); off == nil {
 		asked := c.Standalone(given)
-		note := knowledge.Entry{Kind: knowledge.Note, Text: fmt.Sprintf("For questions like “%s”: %s", words.Clip(asked, 200), fault)}
+		note := knowledge.Entry{
+			Kind: knowledge.Note, Text: fmt.Sprintf("For questions like “%s”: %s", words.Clip(asked, 200), fault),
+		}
 		if _, err := memory.Add(note); err != nil {
 			return "", err
 		}

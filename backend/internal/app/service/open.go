@@ -98,7 +98,9 @@ func (s *Service) Open(ctx context.Context, opening Opening) (*Database, error) 
 	extras := s.config.Extras()
 	d := &Database{
 		service: s, Location: location, Kind: KindOf(location), flagged: privacy.Policy{Share: extras.Share},
-		place: knowledge.Place{Named: extras.MemoryFile, Database: location, Own: s.ownFolder(location), Beside: opening.NotesBeside},
+		place: knowledge.Place{
+			Named: extras.MemoryFile, Database: location, Own: s.ownFolder(location), Beside: opening.NotesBeside,
+		},
 	}
 	if err := d.connect(ctx, opening); err != nil {
 		return nil, err
@@ -107,7 +109,8 @@ func (s *Service) Open(ctx context.Context, opening Opening) (*Database, error) 
 	if slices.ContainsFunc(d.Files(), func(path string) bool {
 		return isSameFile(path, extras.MemoryFile) || isSameFile(path, extras.AuditLog)
 	}) {
-		err = problem.New(problem.BadSetting, "The notes or the audit log would be written into the database itself. Name another file for them.")
+		err = problem.New(problem.BadSetting,
+			"The notes or the audit log would be written into the database itself. Name another file for them.")
 	}
 	if err != nil {
 		return nil, errors.Join(err, d.source.Close())
@@ -120,7 +123,8 @@ func (d *Database) connect(ctx context.Context, opening Opening) (err error) {
 	s := d.service
 	switch {
 	case len(opening.Added) > 0 && !d.Kind.TakesSpreadsheets():
-		return problem.New(problem.BadSetting, "Spreadsheets can be joined only to each other and to a SQLite database. Open them by themselves.")
+		return problem.New(problem.BadSetting,
+			"Spreadsheets can be joined only to each other and to a SQLite database. Open them by themselves.")
 	case d.Kind == Server:
 		address, _, _ := server.Parse(d.Location)
 		connected, err := connect(ctx, address, s.config.Password(ctx, d.Location))
@@ -158,7 +162,8 @@ func (s *Service) ownFolder(location string) string {
 	} else if target, err := filepath.EvalSymlinks(location); err == nil {
 		location = target
 	}
-	return filepath.Join(s.config.DataDir(), "databases", fmt.Sprintf("%.40s-%.6x", cmp.Or(name, filepath.Base(location)), sha256.Sum256([]byte(location))))
+	return filepath.Join(s.config.DataDir(), "databases",
+		fmt.Sprintf("%.40s-%.6x", cmp.Or(name, filepath.Base(location)), sha256.Sum256([]byte(location))))
 }
 
 func isSameFile(a, b string) bool {

@@ -26,7 +26,9 @@ func (s *Service) Plan(ctx context.Context, run string, conversation *Conversati
 	})
 }
 
-func (s *Service) investigate(ctx context.Context, run string, conversation *Conversation, goal string, send func(Event)) (report *planner.Report, err error) {
+func (s *Service) investigate(
+	ctx context.Context, run string, conversation *Conversation, goal string, send func(Event),
+) (report *planner.Report, err error) {
 	defer Recover(&err)
 	asking, err := s.prepare(ctx, conversation, goal)
 	if err != nil {
@@ -52,10 +54,14 @@ func (s *Service) investigate(ctx context.Context, run string, conversation *Con
 	}
 	ctx, endTrace := asking.trace(ctx, "planner", planning)
 	report = planner.Investigate(ctx, planner.Goal{
-		Text: goal, Earlier: asking.Earlier, Today: asking.Today, Schema: asking.Runner.Schema, Notes: asking.Knowledge.Entries,
-		Gate: planning.agent.Gate(asking.Share, planning.contextSize(ctx)), Mode: mode, MaxSteps: s.config.Planner().MaxSteps, AtOnce: atOnce,
+		Text: goal, Earlier: asking.Earlier, Today: asking.Today, Schema: asking.Runner.Schema,
+		Notes: asking.Knowledge.Entries,
+		Gate:  planning.agent.Gate(asking.Share, planning.contextSize(ctx)), Mode: mode,
+		MaxSteps: s.config.Planner().MaxSteps, AtOnce: atOnce,
 		Announce: func(number int, question string) func(context.Context, []agent.Turn) *agent.Answer {
-			emit := func(what agent.Event) { send(Event{Run: fmt.Sprintf("%s/%d", run, number), Parent: run, What: what}) }
+			emit := func(what agent.Event) {
+				send(Event{Run: fmt.Sprintf("%s/%d", run, number), Parent: run, What: what})
+			}
 			emit(agent.Asked{Question: question})
 			return func(ctx context.Context, earlier []agent.Turn) *agent.Answer {
 				answer, err := asking.instead(ctx, question, earlier, emit)
@@ -76,7 +82,9 @@ func (s *Service) investigate(ctx context.Context, run string, conversation *Con
 }
 
 // instead asks another question with the same means.
-func (a *asking) instead(ctx context.Context, question string, earlier []agent.Turn, emit func(agent.Event)) (answer *agent.Answer, err error) {
+func (a *asking) instead(
+	ctx context.Context, question string, earlier []agent.Turn, emit func(agent.Event),
+) (answer *agent.Answer, err error) {
 	defer Recover(&err)
 	if ctx.Err() != nil {
 		return nil, ctx.Err()

@@ -71,7 +71,9 @@ func (d *Database) visible(ctx context.Context) (privacy.Policy, *view, error) {
 		name += fmt.Sprintf("%q", policy.Hidden)
 	}
 	d.closeView()
-	d.view = &view{policy.Hidden, src, profile.NewProfiler(src, filepath.Join(d.service.config.CacheDir(), "profiles"), name)}
+	d.view = &view{
+		policy.Hidden, src, profile.NewProfiler(src, filepath.Join(d.service.config.CacheDir(), "profiles"), name),
+	}
 	return policy, d.view, nil
 }
 
@@ -116,13 +118,16 @@ func (d *Database) columnsNamed(ctx context.Context, names []string) (columns []
 		before := len(columns)
 		for _, table := range tables.Tables {
 			for _, column := range table.Columns {
-				if name = strings.TrimSpace(name); strings.EqualFold(name, column.Name) || strings.EqualFold(name, table.Name+"."+column.Name) {
+				if name = strings.TrimSpace(name); strings.EqualFold(name, column.Name) ||
+					strings.EqualFold(name, table.Name+"."+column.Name) {
 					columns = append(columns, source.ColumnName{Table: table.Name, Column: column.Name})
 				}
 			}
 		}
 		if len(columns) == before {
-			return nil, problem.New(problem.BadSetting, "--hide names %q, which is no column of this database. Write table.column; 'sql-agent schema' lists them.", name)
+			return nil, problem.New(problem.BadSetting,
+				"--hide names %q, which is no column of this database. "+
+					"Write table.column; 'sql-agent schema' lists them.", name)
 		}
 	}
 	return columns, nil

@@ -10,7 +10,9 @@ import (
 )
 
 // Restate is Ask for a question whose query is given. It calls no model.
-func (s *Service) Restate(ctx context.Context, run string, conversation *Conversation, question, sql string) iter.Seq[Event] {
+func (s *Service) Restate(
+	ctx context.Context, run string, conversation *Conversation, question, sql string,
+) iter.Seq[Event] {
 	return stream(func(send func(Event)) {
 		emit := func(what agent.Event) { send(Event{Run: run, What: what}) }
 		answer, policy := conversation.database.restate(ctx, question, sql, emit)
@@ -28,7 +30,9 @@ func (d *Database) Restate(ctx context.Context, question, sql string) *agent.Ans
 }
 
 // restate keeps to the hidden columns, since a model may be told of the result.
-func (d *Database) restate(ctx context.Context, question, sql string, emit func(agent.Event)) (*agent.Answer, privacy.Policy) {
+func (d *Database) restate(
+	ctx context.Context, question, sql string, emit func(agent.Event),
+) (*agent.Answer, privacy.Policy) {
 	policy, runner, err := d.sharedRunner(ctx, d.auditLog())
 	if err != nil {
 		return agent.Failure(err), policy
@@ -37,7 +41,9 @@ func (d *Database) restate(ctx context.Context, question, sql string, emit func(
 }
 
 // compare returns nil unless the question asks to compare two tables of a SQLite database.
-func (d *Database) compare(ctx context.Context, question string, emit func(agent.Event)) (*agent.Answer, privacy.Policy) {
+func (d *Database) compare(
+	ctx context.Context, question string, emit func(agent.Event),
+) (*agent.Answer, privacy.Policy) {
 	if !reconcile.MayAsk(question) || !d.Kind.TakesSpreadsheets() {
 		return nil, privacy.Policy{}
 	}

@@ -22,7 +22,9 @@ func caution(account server.Account) string {
 	if account.Power == "" {
 		return ""
 	}
-	return "This account " + account.Power + ". The app runs only queries that read, but the surest guard is an account that can do nothing else. Ask your administrator for one."
+	return "This account " + account.Power +
+		". The app runs only queries that read, but the surest guard is an account that can do nothing else. " +
+		"Ask your administrator for one."
 }
 
 // Connection is what the form for a server holds.
@@ -50,7 +52,9 @@ type ConnectionTest struct {
 }
 
 // TestConnection signs in, and lists the tables. With save, a password that works goes into the keyring.
-func (s *Service) TestConnection(ctx context.Context, connection Connection, save bool) (test ConnectionTest, err error) {
+func (s *Service) TestConnection(
+	ctx context.Context, connection Connection, save bool,
+) (test ConnectionTest, err error) {
 	address, err := connection.Checked()
 	if err != nil {
 		return test, err
@@ -72,9 +76,12 @@ func (s *Service) TestConnection(ctx context.Context, connection Connection, sav
 	if src.Account.Encrypted {
 		encryption = "encrypted"
 	}
-	test.Message = fmt.Sprintf("Connected to %s, which shows this account %s. The connection is %s.", src.Account.Product, words.Count(len(catalog.Tables), "table"), encryption)
-	if test.Caution = caution(src.Account); save && connection.Password != "" && !s.config.SavePassword(ctx, test.Location, password) {
-		test.Notice = "The system keyring is locked or not available, so the password is held only until the app closes."
+	test.Message = fmt.Sprintf("Connected to %s, which shows this account %s. The connection is %s.",
+		src.Account.Product, words.Count(len(catalog.Tables), "table"), encryption)
+	if test.Caution = caution(src.Account); save && connection.Password != "" &&
+		!s.config.SavePassword(ctx, test.Location, password) {
+		test.Notice = "The system keyring is locked or not available, so the password is held only until " +
+			"the app closes."
 	}
 	return test, nil
 }

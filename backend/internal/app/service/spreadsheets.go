@@ -40,7 +40,9 @@ func (s *Service) Reading(path string) (reading Reading, err error) {
 		return reading, nil
 	}
 	if err != nil || json.Unmarshal(content, &reading) != nil || reading.Version != readingVersion {
-		return Reading{}, problem.New(problem.BadSetting, "Your corrections for “%s” cannot be read. Delete %s, and make them again.", filepath.Base(path), s.readingFile(path))
+		return Reading{},
+			problem.New(problem.BadSetting, "Your corrections for “%s” cannot be read. Delete %s, and make them again.",
+				filepath.Base(path), s.readingFile(path))
 	}
 	return reading, nil
 }
@@ -55,7 +57,9 @@ func (s *Service) Remember(path string, change func(*Reading)) error {
 	reading.Version = readingVersion
 	content, _ := json.MarshalIndent(reading, "", "  ") // it holds nothing that cannot be
 	if err := sharedfile.Replace(s.readingFile(path), append(content, '\n')); err != nil {
-		return problem.New(problem.BadSetting, "How to read “%s” could not be saved (%v). Check that the disk has room, and that the app may write there.", filepath.Base(path), err)
+		return problem.New(problem.BadSetting,
+			"How to read “%s” could not be saved (%v). Check that the disk has room, and that the app may write there.",
+			filepath.Base(path), err)
 	}
 	return nil
 }
@@ -63,7 +67,8 @@ func (s *Service) Remember(path string, change func(*Reading)) error {
 // Spreadsheets gives each path the choices that are remembered for it, and over them those of the flags.
 func (s *Service) Spreadsheets(paths []string) (files []imported.File, err error) {
 	if len(paths) > maxAddedFiles {
-		return nil, problem.New(problem.BadInput, "At most %d spreadsheets can be open together. Open fewer.", maxAddedFiles)
+		return nil, problem.New(problem.BadInput,
+			"At most %d spreadsheets can be open together. Open fewer.", maxAddedFiles)
 	}
 	flags := s.config.Extras().Reading
 	for _, path := range paths {
@@ -74,7 +79,9 @@ func (s *Service) Spreadsheets(paths []string) (files []imported.File, err error
 			return nil, sheet.Explain(path, err)
 		}
 		if KindOf(path) != Spreadsheet {
-			return nil, problem.New(problem.BadFile, "“%s” is not a CSV, TSV or XLSX file, so it cannot be joined to another. Open it by itself.", filepath.Base(path))
+			return nil, problem.New(problem.BadFile,
+				"“%s” is not a CSV, TSV or XLSX file, so it cannot be joined to another. Open it by itself.",
+				filepath.Base(path))
 		}
 		reading, err := s.Reading(path)
 		if err != nil {
@@ -95,7 +102,9 @@ func (s *Service) imports() imported.Cache {
 }
 
 // Preview settles how files would be read, if they were joined to the SQLite database at a path that may be empty.
-func (s *Service) Preview(ctx context.Context, database string, files []imported.File, progress imported.Progress) ([]imported.Planned, error) {
+func (s *Service) Preview(
+	ctx context.Context, database string, files []imported.File, progress imported.Progress,
+) ([]imported.Planned, error) {
 	taken, err := imported.TableNames(ctx, database, s.ScratchDir())
 	if err != nil {
 		return nil, err

@@ -69,7 +69,8 @@ func (t *Tracer) Close() error {
 	t.exporter.mu.Lock()
 	defer t.exporter.mu.Unlock()
 	if err != nil || t.exporter.failed {
-		return problem.New(problem.Unreachable, "Some traces did not reach LangSmith. Check LANGSMITH_API_KEY and LANGSMITH_ENDPOINT.")
+		return problem.New(problem.Unreachable,
+			"Some traces did not reach LangSmith. Check LANGSMITH_API_KEY and LANGSMITH_ENDPOINT.")
 	}
 	return nil
 }
@@ -133,7 +134,8 @@ func (r Run) addStep(ctx context.Context, tracer trace.Tracer, step agent.Step) 
 		fill(span, "llm", step.Input, step.Output, step.Error)
 		span.SetAttributes(
 			attribute.String("gen_ai.system", r.Provider), attribute.String("gen_ai.request.model", r.Model),
-			attribute.Int("gen_ai.usage.input_tokens", step.InputTokens), attribute.Int("gen_ai.usage.output_tokens", step.OutputTokens))
+			attribute.Int("gen_ai.usage.input_tokens", step.InputTokens),
+			attribute.Int("gen_ai.usage.output_tokens", step.OutputTokens))
 	} else {
 		fill(span, "tool", r.shared(step.Input), r.shared(step.Output), r.shared(step.Error))
 		span.SetAttributes(attribute.String("gen_ai.tool.name", name))
@@ -143,7 +145,8 @@ func (r Run) addStep(ctx context.Context, tracer trace.Tracer, step agent.Step) 
 
 func fill(span trace.Span, kind, input, output, failure string) {
 	valid := func(text string) string { return strings.ToValidUTF8(text, "\uFFFD") }
-	span.SetAttributes(attribute.String("langsmith.span.kind", kind), attribute.String("gen_ai.prompt", valid(input)), attribute.String("gen_ai.completion", valid(output)))
+	span.SetAttributes(attribute.String("langsmith.span.kind", kind), attribute.String("gen_ai.prompt", valid(input)),
+		attribute.String("gen_ai.completion", valid(output)))
 	if failure != "" {
 		span.RecordError(errors.New(valid(failure)))
 		span.SetStatus(codes.Error, valid(failure))

@@ -62,13 +62,17 @@ func (w *Workspace) Investigate(request Request) error {
 	})
 }
 
-func (w *Workspace) begin(request Request, isGoal bool, ask func(context.Context, *asking) iter.Seq[service.Event]) error {
+func (w *Workspace) begin(
+	request Request, isGoal bool, ask func(context.Context, *asking) iter.Seq[service.Event],
+) error {
 	w.stopAll(func(r *run) bool { return r.optional })
 	// Enough is kept to have it refused, without first storing all that was pasted.
 	request.Question = words.Clip(strings.TrimSpace(request.Question), service.MaxQuestionLength+1)
 	request.SQL = request.SQL[:min(len(request.SQL), guard.MaxStatementSize+1)]
 	return w.start(request.Job, func(ctx context.Context, r *run) {
-		a := &asking{Workspace: w, Request: request, run: r, conversation: w.conversation(r.database, request.Conversation)}
+		a := &asking{
+			Workspace: w, Request: request, run: r, conversation: w.conversation(r.database, request.Conversation),
+		}
 		if request.Replaces != "" {
 			a.unsaved = w.history.Delete(request.Replaces)
 		}
@@ -127,8 +131,11 @@ func (a *asking) end(event service.Event, answer *agent.Answer, took time.Durati
 		view.Caveats = append(view.Caveats, unsuited(a.kind))
 	}
 	var turn Turn
-	if err := cmp.Or(a.unsaved, a.store(event.Run, &turn, answer, view, func() { turn.Recap = a.conversation.Recap(event.Run) })); err != nil {
-		view.Warnings = append(view.Warnings, query.Warning{Kind: "not_saved", Message: "This answer will be lost when the app closes. " + problem.From(err).Message})
+	if err := cmp.Or(a.unsaved,
+		a.store(event.Run, &turn, answer, view, func() { turn.Recap = a.conversation.Recap(event.Run) })); err != nil {
+		view.Warnings = append(view.Warnings, query.Warning{
+			Kind: "not_saved", Message: "This answer will be lost when the app closes. " + problem.From(err).Message,
+		})
 	}
 	if final := answer.FinalQuery(); final != nil {
 		d.results.Keep(final.Result)
@@ -146,7 +153,9 @@ func (w *Workspace) DoubleCheck(request Request, given service.Given) (*agent.Do
 	return await(w, request.Job, func(ctx context.Context, r *run) (*agent.DoubleCheck, error) {
 		check, err := w.service.DoubleCheck(ctx, w.conversation(r.database, request.Conversation), given)
 		if err == nil {
-			w.amend(given.Run, func(turn *Turn) { turn.Check, turn.LaterSteps = check, append(turn.LaterSteps, check.Steps...) })
+			w.amend(given.Run, func(turn *Turn) {
+				turn.Check, turn.LaterSteps = check, append(turn.LaterSteps, check.Steps...)
+			})
 		}
 		return check, err
 	})

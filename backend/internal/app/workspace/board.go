@@ -77,7 +77,9 @@ func (w *Workspace) PinAnswer(request Request, answered string) (Turn, error) {
 			return Turn{}, cmp.Or(err, error(history.ErrGone))
 		}
 		tiles, unread := w.tiles(d.record.ID)
-		if same := slices.IndexFunc(tiles, func(tile Turn) bool { return tile.SQL == turn.Answer.SQL && tile.Pin.Kind == kindOf(turn.Answer) }); same >= 0 {
+		if same := slices.IndexFunc(tiles, func(tile Turn) bool {
+			return tile.SQL == turn.Answer.SQL && tile.Pin.Kind == kindOf(turn.Answer)
+		}); same >= 0 {
 			return tiles[same], nil
 		}
 		rows, err := w.history.Copy(turn.Answer.Result.ID)
@@ -90,11 +92,14 @@ func (w *Workspace) PinAnswer(request Request, answered string) (Turn, error) {
 		}
 		question = w.conversation(d, request.Conversation).Standalone(service.Given{Run: answered, Question: question})
 		tile := Turn{Run: rand.Text(), Question: question, SQL: turn.Answer.SQL, AskedAt: turn.AskedAt, Pin: &Pin{
-			Title: titleOf(question), Sentence: turn.Answer.Text, Doubts: doubtsOn(turn), Kind: kindOf(turn.Answer), Changes: []string{},
+			Title: titleOf(question), Sentence: turn.Answer.Text, Doubts: doubtsOn(turn), Kind: kindOf(turn.Answer),
+			Changes: []string{},
 		}}
 		// A sentence from another day may name a period that has moved since, and one with a warning of its own is not worth keeping.
 		if time.UnixMilli(turn.AskedAt).Format(time.DateOnly) == time.Now().Format(time.DateOnly) &&
-			!slices.ContainsFunc(turn.Answer.Warnings, func(w query.Warning) bool { return w.Kind == agent.UnverifiedNumber }) {
+			!slices.ContainsFunc(turn.Answer.Warnings, func(w query.Warning) bool {
+				return w.Kind == agent.UnverifiedNumber
+			}) {
 			tile.Pin.Digest = digest(tile.SQL, d.covered(ctx, tile.SQL), rows)
 		}
 		if err := w.history.Add(d.place(""), &tile); err != nil {
@@ -144,10 +149,12 @@ func (w *Workspace) refresh(ctx context.Context, before Ref, d *database, tile T
 	view := d.answerView(answer, pin.Kind, time.Since(now))
 	if view.Warnings = append(view.Warnings, pin.Doubts...); stuck {
 		view.Warnings = append(view.Warnings, query.Warning{Kind: verify.PartialPeriod,
-			Message: "This tile’s dates cannot move with the calendar. They are still those of " + time.UnixMilli(tile.AskedAt).Format("2 January 2006") + ": ask again to move them."})
+			Message: "This tile’s dates cannot move with the calendar. They are still those of " +
+				time.UnixMilli(tile.AskedAt).Format("2 January 2006") + ": ask again to move them."})
 	}
 	pin.Period, pin.Failure, pin.ComparedWith, pin.RanAt = d.covered(ctx, sql), "", pin.RanAt, now.UnixMilli()
-	if taken, err := rows.Copy(maxCopiedRows, maxCopiedBytes); err == nil && pin.Digest != "" && digest(sql, pin.Period, taken) == pin.Digest {
+	if taken, err := rows.Copy(maxCopiedRows, maxCopiedBytes); err == nil && pin.Digest != "" &&
+		digest(sql, pin.Period, taken) == pin.Digest {
 		view.Text, view.Figures = pin.Sentence, view.Figures[:0]
 	}
 	pin.Changes = w.changesSince(before, rows, view.Result)
@@ -175,7 +182,9 @@ func (w *Workspace) copyBoard(from, to int64) error {
 		if tile.Answer != nil {
 			tile.Pin.Kind = kindOf(tile.Answer)
 		}
-		tile.Run, tile.Answer, tile.Pin = rand.Text(), nil, &Pin{Title: tile.Pin.Title, Doubts: tile.Pin.Doubts, Kind: tile.Pin.Kind, Changes: []string{}}
+		tile.Run, tile.Answer, tile.Pin = rand.Text(), nil, &Pin{
+			Title: tile.Pin.Title, Doubts: tile.Pin.Doubts, Kind: tile.Pin.Kind, Changes: []string{},
+		}
 		err = cmp.Or(err, w.history.Add(history.Place{Database: to}, &tile))
 	}
 	return err

@@ -52,7 +52,8 @@ func (w *Workspace) Content(job Job, id string, index, column int) (Content, err
 		}
 		found, err := d.Rows(ctx, lineage.Bytes(d.tables().Dialect, rows.SQL, row, column), 2)
 		if err != nil || len(found) != 1 {
-			return Content{Notice: "This file data can no longer be found, or cannot be told from that of another row."}, plainly(err)
+			return Content{Notice: "This file data can no longer be found, or cannot be told from that of " +
+				"another row."}, plainly(err)
 		}
 		data, err := hex.DecodeString(found[0][0].Text)
 		return blobContent(data), err
@@ -67,7 +68,10 @@ func blobContent(data []byte) Content {
 	case strings.HasPrefix(kind, "text/"):
 		return Content{Text: words.Clip(source.TextValue(string(data)).Text, maxViewedLength)}
 	}
-	return Content{Text: hex.Dump(data[:min(len(data), 512)]), Notice: "This is neither text nor a picture. These are its first bytes."}
+	return Content{
+		Text:   hex.Dump(data[:min(len(data), 512)]),
+		Notice: "This is neither text nor a picture. These are its first bytes.",
+	}
 }
 
 // Range is a block of cells. Its ends are not part of it.
@@ -88,7 +92,8 @@ func (w *Workspace) RangeText(ref Ref, block Range) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if block.Column < 0 || block.EndColumn <= block.Column || block.EndColumn > len(rows.Columns) || block.EndRow-block.Row > maxCopiedCells/(block.EndColumn-block.Column) {
+	if block.Column < 0 || block.EndColumn <= block.Column || block.EndColumn > len(rows.Columns) ||
+		block.EndRow-block.Row > maxCopiedCells/(block.EndColumn-block.Column) {
 		return "", tooMuch
 	}
 	page, err := rows.Page(block.Row, block.EndRow-block.Row)

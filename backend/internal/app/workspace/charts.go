@@ -22,7 +22,10 @@ func (d *database) chartData(rows *result.Result) (data chart.Data, err error) {
 	defer service.Recover(&err)
 	page, err := rows.Page(0, chart.MaxRows)
 	tree := d.parse(rows.SQL)
-	data = chart.Data{Columns: chart.Describe(rows.Columns, page.Rows), Page: page, Partial: lineage.LeavesGroupsOut(tree), Today: time.Now()}
+	data = chart.Data{
+		Columns: chart.Describe(rows.Columns, page.Rows), Page: page, Partial: lineage.LeavesGroupsOut(tree),
+		Today: time.Now(),
+	}
 	data.Unsorted = tree != nil && len(tree.Root.OrderBy) == 0 && len(tree.Selects) == 1
 	adding, totals := lineage.Adding(tree, len(rows.Columns)), lineage.Totals(tree, len(rows.Columns))
 	for i := range data.Columns {
@@ -32,12 +35,13 @@ func (d *database) chartData(rows *result.Result) (data chart.Data, err error) {
 		if !page.Complete {
 			return nil
 		}
-		if source.Feed(rows.Feed).Each(context.Background(), func([]string) error { return nil }, func(row []source.Value) error {
-			if f, isNumber := row[column].Float(); isNumber {
-				all = append(all, f)
-			}
-			return nil
-		}) != nil {
+		if source.Feed(rows.Feed).Each(context.Background(), func([]string) error { return nil },
+			func(row []source.Value) error {
+				if f, isNumber := row[column].Float(); isNumber {
+					all = append(all, f)
+				}
+				return nil
+			}) != nil {
 			return nil
 		}
 		return all
@@ -132,7 +136,9 @@ func (a *asking) readWish() (question, sql string) {
 
 // doubtsOn are the warnings on a turn that running its query again would not bring back.
 func doubtsOn(turn Turn) []query.Warning {
-	doubts := slices.DeleteFunc(slices.Clone(turn.Answer.Warnings), func(w query.Warning) bool { return w.Kind != agent.LowConfidence })
+	doubts := slices.DeleteFunc(slices.Clone(turn.Answer.Warnings), func(w query.Warning) bool {
+		return w.Kind != agent.LowConfidence
+	})
 	if turn.Check != nil && turn.Check.Agreement == agent.Differs {
 		doubts = append(doubts, query.Warning{Kind: agent.LowConfidence, Message: turn.Check.Message})
 	}

@@ -69,7 +69,9 @@ func (w *Workspace) store(id string, turn *Turn, answer *agent.Answer, view *Ans
 			return err
 		}
 		rows, stored.Result = &taken, new(*view.Result)
-		stored.Result.Preview = Page{view.Result.Preview.Rows[:min(len(view.Result.Preview.Rows), taken.Count)], taken.Count, true, taken.Notice}
+		stored.Result.Preview = Page{
+			view.Result.Preview.Rows[:min(len(view.Result.Preview.Rows), taken.Count)], taken.Count, true, taken.Notice,
+		}
 	}
 	return w.history.Amend(id, turn, func() { change(); turn.Answer = &stored }, rows)
 }

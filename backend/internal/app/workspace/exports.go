@@ -58,7 +58,8 @@ func (w *Workspace) Export(job Job, wanted Export) (Saved, error) {
 		progress(0)
 		var done export.Outcome
 		saved, err := w.save(destination, func(out io.Writer) (err error) {
-			done, err = export.Rows(ctx, out, wanted.Format, wanted.Arrangement.Apply(d.whole(ctx, rows), result.DefaultMaxBytes), chart.Heading, progress)
+			done, err = export.Rows(ctx, out, wanted.Format,
+				wanted.Arrangement.Apply(d.whole(ctx, rows), result.DefaultMaxBytes), chart.Heading, progress)
 			return plainly(err)
 		})
 		saved.Rows, saved.Notice = done.Rows, done.Notice
@@ -83,7 +84,8 @@ func (w *Workspace) save(destination Destination, write func(io.Writer) error) (
 	for _, d := range w.all() {
 		protected = append(protected, d.Files()...)
 	}
-	return Saved{Name: filepath.Base(destination.Path), Link: destination.Link}, export.ToFile(destination.Path, protected, write)
+	return Saved{Name: filepath.Base(destination.Path), Link: destination.Link},
+		export.ToFile(destination.Path, protected, write)
 }
 
 var notInName = regexp.MustCompile(`[^\pL\pM\pN_-]+`)
@@ -92,5 +94,6 @@ var notInName = regexp.MustCompile(`[^\pL\pM\pN_-]+`)
 func fileName(title, ending string) string {
 	const maxLength = 60
 	name := []rune(notInName.ReplaceAllString(title, " "))
-	return cmp.Or(strings.TrimSpace(string(name[:min(len(name), maxLength)])), "Result") + "." + notInName.ReplaceAllString(ending, "")
+	return cmp.Or(strings.TrimSpace(string(name[:min(len(name), maxLength)])), "Result") + "." +
+		notInName.ReplaceAllString(ending, "")
 }

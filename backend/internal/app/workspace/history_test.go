@@ -22,7 +22,8 @@ const (
 	salesScript = `CREATE TABLE sales(day TEXT, town TEXT, amount INTEGER, buyer TEXT);
 		INSERT INTO sales VALUES ('2024-01-05', 'Zürich', 10, 'a'), ('2024-01-20', 'Oslo', 5, 'b'), ('2024-02-01', 'Oslo', 20, 'c'), ('2024-03-01', 'Oslo', 1, 'd');`
 	byTown = "SELECT town, sum(amount) AS amount FROM sales GROUP BY 1"
-	many   = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 12000) SELECT i AS number_sold FROM n"
+	many   = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 12000) SELECT i AS " +
+		"number_sold FROM n"
 )
 
 func openSales(t *testing.T) *screen {
@@ -65,17 +66,20 @@ func TestAConversationOutlastsARestartAndAMove(t *testing.T) {
 	}
 
 	s = s.restart(moved)
-	if got := fmt.Sprint(s.titles(""), s.titles("ZURICH here"), s.titles("paris"), len(must(s.Recent()).Files)); got != "[Sales in Zürich and elsewhere?] [Sales in Zürich and elsewhere?] [] 1" {
+	if got := fmt.Sprint(s.titles(""), s.titles("ZURICH here"), s.titles("paris"),
+		len(must(s.Recent()).Files)); got != "[Sales in Zürich and elsewhere?] [Sales in Zürich and elsewhere?] [] 1" {
 		t.Errorf("got %s", got)
 	}
 	if policy := must(s.Privacy(s.database.ID)); policy.Share != privacy.Samples {
 		t.Errorf("the privacy choices became %+v", policy)
 	}
 	turns := must(s.Turns("c"))
-	if page := must(s.Page(s.ref(turns[0].Answer.Result), 1, 5)); turns[0].Answer.Chart.Kind != chart.Pie || page.Rows[0][0].Text != "Zürich" || page.Notice != "" {
+	if page := must(s.Page(s.ref(turns[0].Answer.Result), 1, 5)); turns[0].Answer.Chart.Kind != chart.Pie ||
+		page.Rows[0][0].Text != "Zürich" || page.Notice != "" {
 		t.Errorf("got %+v and %+v", turns[0].Answer.Chart, page)
 	}
-	if page := turns[1].Answer.Result.Preview; page.Total != 10_000 || !strings.Contains(page.Notice, "first 10,000 of 12,000 rows") {
+	if page := turns[1].Answer.Result.Preview; page.Total != 10_000 ||
+		!strings.Contains(page.Notice, "first 10,000 of 12,000 rows") {
 		t.Errorf("the copy of a large result has %d rows and the notice %q", page.Total, page.Notice)
 	}
 	s.server.Script(llmtest.Query(byTown))
@@ -84,7 +88,8 @@ func TestAConversationOutlastsARestartAndAMove(t *testing.T) {
 		t.Error("the follow-up was sent without the earlier turns")
 	}
 
-	if err := s.DeleteConversation("c"); err != nil || len(s.titles("")) > 0 || strings.Contains(string(must(os.ReadFile(historyFile()))), "Zürich") {
+	if err := s.DeleteConversation("c"); err != nil || len(s.titles("")) > 0 ||
+		strings.Contains(string(must(os.ReadFile(historyFile()))), "Zürich") {
 		t.Errorf("the conversation is still in the file (%v)", err)
 	}
 }
@@ -95,7 +100,9 @@ func TestTwoCopiesShareTheStore(t *testing.T) {
 	for i, s := range []*screen{first, launch(t, first.server, first.database.Path)} {
 		both.Go(func() {
 			for j := range 5 {
-				request := workspace.Request{Job: s.job(), Conversation: fmt.Sprint(i, j), Question: "Towns", SQL: byTown}
+				request := workspace.Request{
+					Job: s.job(), Conversation: fmt.Sprint(i, j), Question: "Towns", SQL: byTown,
+				}
 				if err := s.Ask(request); err != nil || len(s.finish(request.Run).Warnings) > 0 {
 					t.Errorf("copy %d could not save (%v)", i, err)
 				}
@@ -119,7 +126,8 @@ func TestAStoreThatCannotBeUsedIsKeptAndAnswersGoOn(t *testing.T) {
 		s = s.restart(s.database.Path)
 		s.answer("c", "Towns", byTown)
 		files := must(filepath.Glob(historyFile() + "*"))
-		if notice := must(s.Recent()).Notice; !strings.Contains(notice, want) || len(s.titles("")) != 1 || string(must(os.ReadFile(files[len(files)-1]))) != string(before) {
+		if notice := must(s.Recent()).Notice; !strings.Contains(notice, want) || len(s.titles("")) != 1 ||
+			string(must(os.ReadFile(files[len(files)-1]))) != string(before) {
 			t.Errorf("got %q, with %v", notice, files)
 		}
 	}
@@ -129,16 +137,19 @@ func TestNextMonthsFileIsOfferedNotesPrivacyAndBoard(t *testing.T) {
 	s := openSales(t)
 	s.answer("c", "Towns", byTown)
 	must(s.PinAnswer(workspace.Request{Job: s.job(), Conversation: "c"}, "Towns"))
-	must(s.SetPrivacy(s.database.ID, privacy.Policy{Share: privacy.Results, Hidden: []source.ColumnName{{Table: "sales", Column: "buyer"}}}))
+	must(s.SetPrivacy(s.database.ID,
+		privacy.Policy{Share: privacy.Results, Hidden: []source.ColumnName{{Table: "sales", Column: "buyer"}}}))
 	t.Setenv("SQL_AGENT_MEMORY_ENABLED", "true")
 	s = s.restart(s.database.Path)
 	must(s.SaveNote(s.database.ID, knowledge.Entry{Kind: knowledge.Note, Text: "In francs"}))
 
-	if other := must(s.OpenDatabase(t.Context(), "open", testkit.Database(t, "CREATE TABLE sales(day)"))); other.Offer != nil {
+	if other := must(s.OpenDatabase(t.Context(), "open",
+		testkit.Database(t, "CREATE TABLE sales(day)"))); other.Offer != nil {
 		t.Errorf("other tables were offered %+v", other.Offer)
 	}
 	s = s.restart(testkit.Database(t, salesScript+"UPDATE sales SET amount = 100"))
-	if s = s.restart(s.database.Path); *s.database.Offer != (workspace.Offer{Name: "test.db", Notes: 1, Hidden: 1, Tiles: 1}) {
+	if s = s.restart(s.database.Path); *s.database.Offer != (workspace.Offer{Name: "test.db", Notes: 1,
+		Hidden: 1, Tiles: 1}) {
 		t.Fatalf("got %+v", s.database.Offer)
 	}
 	if err := s.AnswerOffer(s.database.ID, true); err != nil {
@@ -146,7 +157,8 @@ func TestNextMonthsFileIsOfferedNotesPrivacyAndBoard(t *testing.T) {
 	}
 	s = s.restart(s.database.Path)
 	tile := must(s.Board(s.database.ID))[0]
-	if s.database.Offer != nil || tile.Answer != nil || len(s.titles("")) > 0 || len(must(s.Privacy(s.database.ID)).Hidden) != 1 || len(must(s.Notes(s.database.ID)).Entries) != 1 {
+	if s.database.Offer != nil || tile.Answer != nil || len(s.titles("")) > 0 ||
+		len(must(s.Privacy(s.database.ID)).Hidden) != 1 || len(must(s.Notes(s.database.ID)).Entries) != 1 {
 		t.Errorf("got %+v and %+v", s.database.Offer, tile)
 	}
 	if text := must(s.Refresh(s.job(), tile.Run)).Answer.Text; !strings.Contains(text, "Oslo (300)") {

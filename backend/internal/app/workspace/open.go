@@ -70,14 +70,17 @@ func (w *Workspace) open(ctx context.Context, run, location, name string) (*Data
 		name += " + " + words.Count(others, "file")
 	}
 	_, isSample := w.sampleAt(location)
-	view, err := d.describe(ctx, Database{ID: rand.Text(), Name: name, Path: location, Sample: isSample, Kind: opened.Kind, Caution: opened.Caution})
+	view, err := d.describe(ctx, Database{
+		ID: rand.Text(), Name: name, Path: location, Sample: isSample, Kind: opened.Kind, Caution: opened.Caution,
+	})
 	if err != nil {
 		return nil, errors.Join(err, opened.Close())
 	}
 	if view.Offer, err = w.recognise(d, location, name); err != nil {
 		view.Notice = problem.From(err).Message
 	} else if len(gone) > 0 {
-		view.Notice = "These added files could not be found, and are left out: " + words.List(gone, "and") + ". Drop them here again."
+		view.Notice = "These added files could not be found, and are left out: " + words.List(gone, "and") +
+			". Drop them here again."
 	}
 	opened.Study(ctx)
 	d.ctx, d.cancel = context.WithCancel(context.WithoutCancel(ctx))
@@ -105,7 +108,8 @@ func (d *database) describe(ctx context.Context, view Database) (*Database, erro
 	for _, table := range tables.Main() {
 		view.Main = append(view.Main, table.Name)
 	}
-	view.Main, view.ImportNotes, view.Sheets = view.Main[:min(len(view.Main), maxMainTables)], d.ImportNotes(), d.ImportedTables()
+	view.Main, view.ImportNotes, view.Sheets = view.Main[:min(len(view.Main), maxMainTables)], d.ImportNotes(),
+		d.ImportedTables()
 	if comparable := reconcile.Suggest(tables.Readable(), view.Sheets); comparable != "" {
 		view.Suggestions = append([]string{comparable}, view.Suggestions[:min(len(view.Suggestions), 5)]...)
 	}

@@ -40,7 +40,8 @@ func (w *Workspace) Recent() (Recent, error) {
 	recent := Recent{Files: []RecentFile{}, Notice: w.history.Notice}
 	for _, record := range known {
 		if record.OpenedAt > 0 && (record.IsOpen || len(recent.Files) < maxRecent) {
-			recent.Files = append(recent.Files, RecentFile{record.Path, record.Name, record.IsOpen, w.isMissing(record)})
+			recent.Files = append(recent.Files,
+				RecentFile{record.Path, record.Name, record.IsOpen, w.isMissing(record)})
 		}
 	}
 	return recent, err
@@ -107,19 +108,26 @@ func (w *Workspace) recognise(d *database, path, name string) (*Offer, error) {
 		return nil, err
 	}
 	isNew := !slices.ContainsFunc(known, func(other history.Database) bool { return other.Path == path })
-	alike := slices.DeleteFunc(known, func(other history.Database) bool { return other.Shape != d.record.Shape || other.Path == path })
+	alike := slices.DeleteFunc(known, func(other history.Database) bool {
+		return other.Shape != d.record.Shape || other.Path == path
+	})
 	moved := slices.IndexFunc(alike, func(other history.Database) bool {
-		return d.Kind != service.Server && (other.Stamp == d.record.Stamp || filepath.Base(other.Path) == filepath.Base(path)) && w.isMissing(other)
+		return d.Kind != service.Server &&
+			(other.Stamp == d.record.Stamp || filepath.Base(other.Path) == filepath.Base(path)) && w.isMissing(other)
 	})
 	if isNew && moved >= 0 {
 		d.record.ID = alike[moved].ID
 		return nil, errors.Join(inherit(d, alike[moved]), w.history.Opened(&d.record))
 	}
-	if offering := slices.IndexFunc(alike, func(other history.Database) bool { return isNew && w.offerOf(other) != nil }); offering >= 0 {
+	if offering := slices.IndexFunc(alike, func(other history.Database) bool {
+		return isNew && w.offerOf(other) != nil
+	}); offering >= 0 {
 		d.record.Offer = alike[offering].ID
 	}
 	err = w.history.Opened(&d.record)
-	if offering := slices.IndexFunc(alike, func(other history.Database) bool { return other.ID == d.record.Offer }); offering >= 0 {
+	if offering := slices.IndexFunc(alike, func(other history.Database) bool {
+		return other.ID == d.record.Offer
+	}); offering >= 0 {
 		return w.offerOf(alike[offering]), err
 	}
 	return nil, err
@@ -137,7 +145,10 @@ func inherit(d *database, from history.Database) error {
 func (w *Workspace) offerOf(earlier history.Database) *Offer {
 	legacy, _ := service.LegacyOf(earlier.Path, earlier.Folder)
 	tiles, _ := w.history.Entries(history.Place{Database: earlier.ID})
-	offer := Offer{Notes: len(legacy.Entries), Hidden: len(legacy.Policy.Hidden), Private: cmp.Or(legacy.Policy.Share, privacy.Results) != privacy.Results, Tiles: len(tiles)}
+	offer := Offer{
+		Notes: len(legacy.Entries), Hidden: len(legacy.Policy.Hidden),
+		Private: cmp.Or(legacy.Policy.Share, privacy.Results) != privacy.Results, Tiles: len(tiles),
+	}
 	if w.isMissing(earlier) {
 		conversations, _ := w.history.Conversations(earlier.ID, "")
 		offer.Conversations = len(conversations)

@@ -85,7 +85,8 @@ func (w *Workspace) fill(ctx context.Context, d *database, feed source.Feed, sql
 		defer cancel()
 		return feed(ctx, sink)
 	}, sql, result.Options{
-		Dir: w.service.ScratchDir(), Timeout: max(w.config.Limits().Timeout, leastReadingTime), Preview: previewRows + 1, MaxBytes: result.DefaultMaxBytes,
+		Dir: w.service.ScratchDir(), Timeout: max(w.config.Limits().Timeout, leastReadingTime),
+		Preview: previewRows + 1, MaxBytes: result.DefaultMaxBytes,
 	})
 	if err != nil {
 		return nil, plainly(err)
@@ -171,7 +172,8 @@ func (w *Workspace) Behind(job Job, id string, index int) (*Result, error) {
 			}
 		}
 		if sql == "" {
-			return nil, problem.New(problem.BadInput, "The rows behind this figure cannot be told apart from others. Ask for them in a question instead.")
+			return nil, problem.New(problem.BadInput,
+				"The rows behind this figure cannot be told apart from others. Ask for them in a question instead.")
 		}
 		return w.fill(ctx, d, d.Feed(sql), sql)
 	})

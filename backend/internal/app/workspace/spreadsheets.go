@@ -62,7 +62,9 @@ func (w *Workspace) progress(run string) imported.Progress {
 
 // Spreadsheets picks those among some files.
 func (w *Workspace) Spreadsheets(paths []string) []string {
-	return slices.DeleteFunc(append([]string{}, paths...), func(path string) bool { return service.KindOf(path) != service.Spreadsheet })
+	return slices.DeleteFunc(append([]string{}, paths...), func(path string) bool {
+		return service.KindOf(path) != service.Spreadsheet
+	})
 }
 
 // ImportOf gives what is remembered for a database or spreadsheet, with further spreadsheets added.
@@ -117,11 +119,14 @@ func (w *Workspace) Preview(ctx context.Context, run string, wanted Import) (pre
 
 func tablePreview(table *sheet.Table) TablePreview {
 	preview := TablePreview{
-		Name: table.Name, Sheet: table.Sheet.Name, Rows: table.Rows, Heading: table.Heading, Top: table.Top, Columns: []ColumnPreview{},
-		Sample: [][]Cell{}, Notes: append([]string{}, table.Notes...), Questions: append([]sheet.Question{}, table.Questions...),
+		Name: table.Name, Sheet: table.Sheet.Name, Rows: table.Rows, Heading: table.Heading, Top: table.Top,
+		Columns: []ColumnPreview{},
+		Sample:  [][]Cell{}, Notes: append([]string{}, table.Notes...),
+		Questions: append([]sheet.Question{}, table.Questions...),
 	}
 	for _, column := range table.Columns {
-		preview.Columns = append(preview.Columns, ColumnPreview{column.Name, column.Reading, column.Comment, column.Aside})
+		preview.Columns = append(preview.Columns,
+			ColumnPreview{column.Name, column.Reading, column.Comment, column.Aside})
 	}
 	for _, row := range table.FirstRows() {
 		preview.Sample = append(preview.Sample, cells(row))
@@ -133,7 +138,9 @@ func tablePreview(table *sheet.Table) TablePreview {
 func (w *Workspace) OpenImport(ctx context.Context, run string, wanted Import) (*Database, error) {
 	var added []string
 	for _, file := range wanted.Files {
-		if err := w.service.Remember(file.Path, func(reading *service.Reading) { reading.Choices = file.Choices }); err != nil {
+		if err := w.service.Remember(file.Path, func(reading *service.Reading) {
+			reading.Choices = file.Choices
+		}); err != nil {
 			return nil, err
 		}
 		added = append(added, file.Path)
@@ -145,7 +152,9 @@ func (w *Workspace) OpenImport(ctx context.Context, run string, wanted Import) (
 		path, added = added[0], added[1:]
 	}
 	var before []string
-	if err := w.service.Remember(path, func(reading *service.Reading) { before, reading.Added = reading.Added, added }); err != nil {
+	if err := w.service.Remember(path, func(reading *service.Reading) {
+		before, reading.Added = reading.Added, added
+	}); err != nil {
 		return nil, err
 	}
 	view, err := w.OpenDatabase(ctx, run, path)

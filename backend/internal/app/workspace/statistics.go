@@ -42,7 +42,10 @@ func (w *Workspace) Statistics(ctx context.Context, ref Ref) (*Statistics, error
 	}
 	view := &Statistics{Rows: summary.Rows, Whole: summary.Whole, Columns: []ColumnStatistics{}}
 	for _, c := range summary.Columns {
-		column := ColumnStatistics{c.Count, c.Missing, c.Distinct, cells([]source.Value{c.Min, c.Q1, c.Median, c.Q3, c.Max}), cell(c.Mean), []Frequency{}}
+		column := ColumnStatistics{
+			c.Count, c.Missing, c.Distinct, cells([]source.Value{c.Min, c.Q1, c.Median, c.Q3, c.Max}),
+			cell(c.Mean), []Frequency{},
+		}
 		for _, frequency := range c.Commonest {
 			column.Commonest = append(column.Commonest, Frequency{cell(frequency.Value), frequency.Count})
 		}

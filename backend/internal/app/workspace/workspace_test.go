@@ -76,7 +76,8 @@ func (s *screen) answer(conversation, question, sql string) *workspace.Answer {
 
 func (s *screen) start(run, conversation, question string) {
 	s.Helper()
-	if err := s.Ask(workspace.Request{Job: workspace.Job{Run: run, Database: s.database.ID}, Conversation: conversation, Question: question}); err != nil {
+	if err := s.Ask(workspace.Request{Job: workspace.Job{Run: run, Database: s.database.ID}, Conversation: conversation,
+		Question: question}); err != nil {
 		s.Fatal(err)
 	}
 }
@@ -96,10 +97,12 @@ func (s *screen) finish(run string) *workspace.Answer {
 }
 
 func TestAnAnswerHasItsChartAndEveryRow(t *testing.T) {
-	s := open(t, llmtest.Query("SELECT date(order_date) AS day, count(*) AS orders FROM orders GROUP BY 1"), llmtest.Text("Orders grew."))
+	s := open(t, llmtest.Query("SELECT date(order_date) AS day, count(*) AS orders FROM orders GROUP BY 1"),
+		llmtest.Text("Orders grew."))
 	s.start("r", "c", "Orders by day")
 	answer := s.finish("r")
-	if answer.Text != "Orders grew." || answer.Chart.Kind != "line" || answer.Result.Preview.Total < 1000 || !answer.Result.Preview.Complete {
+	if answer.Text != "Orders grew." || answer.Chart.Kind != "line" || answer.Result.Preview.Total < 1000 ||
+		!answer.Result.Preview.Complete {
 		t.Fatalf("got %+v", answer)
 	}
 	total := answer.Result.Preview.Total
@@ -118,7 +121,8 @@ func TestAnAnswerHasItsChartAndEveryRow(t *testing.T) {
 func TestAwkwardNumbersCrossAsText(t *testing.T) {
 	s := open(t, llmtest.Query("SELECT 9007199254740993 AS big, 9e999 AS huge"), llmtest.Text("Large."))
 	s.start("r", "c", "How large?")
-	if row := s.finish("r").Result.Preview.Rows[0]; row[0] != (workspace.Cell{Kind: "integer", Text: "9007199254740993"}) || row[1].Text != "Infinity" {
+	if row := s.finish("r").Result.Preview.Rows[0]; row[0] != (workspace.Cell{Kind: "integer",
+		Text: "9007199254740993"}) || row[1].Text != "Infinity" {
 		t.Errorf("got %v", row)
 	}
 }
@@ -158,7 +162,8 @@ func TestConversationsAreSeparate(t *testing.T) {
 
 func TestOddTableNamesAreCounted(t *testing.T) {
 	s := open(t)
-	odd, err := s.OpenDatabase(t.Context(), "open", testkit.Database(t, `CREATE TABLE "[foo]/bar"(a); CREATE TABLE "it's ""x"""(a); INSERT INTO "[foo]/bar" VALUES (1), (2);`))
+	odd, err := s.OpenDatabase(t.Context(), "open", testkit.Database(
+		t, `CREATE TABLE "[foo]/bar"(a); CREATE TABLE "it's ""x"""(a); INSERT INTO "[foo]/bar" VALUES (1), (2);`))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -170,7 +175,8 @@ func TestOddTableNamesAreCounted(t *testing.T) {
 }
 
 func TestTestingAModel(t *testing.T) {
-	s := open(t, llmtest.Query("SELECT 1"), llmtest.RefuseTools(), llmtest.Text("Hello."), llmtest.Fail(401, `{"error":"no"}`))
+	s := open(t, llmtest.Query("SELECT 1"), llmtest.RefuseTools(), llmtest.Text("Hello."),
+		llmtest.Fail(401, `{"error":"no"}`))
 	connection := config.Connection{Provider: "local", BaseURL: s.server.URL}
 	for _, want := range []bool{true, false, false} {
 		if got, err := s.service.TestModel(t.Context(), connection); err != nil || got.CallsTools != want {

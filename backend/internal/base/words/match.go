@@ -18,7 +18,9 @@ func Tokens(text string) []string {
 		}
 		return r
 	}, norm.NFD.String(text))
-	return strings.FieldsFunc(bare, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r) })
+	return strings.FieldsFunc(bare, func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r)
+	})
 }
 
 // Fold gives the same text for spellings that differ in case, accents or punctuation.
@@ -64,7 +66,8 @@ func Nearest(name string, candidates []string) (string, bool) {
 	return best, best != ""
 }
 
-var fillers = strings.Fields(`a about above across after all along also among an and any are as at average be been before
+var fillers = strings.Fields(
+	`a about above across after all along also among an and any are as at average be been before
 	being below between both but by can count did different distinct do does each either every fewer find first for from get give
 	greater had has have her highest his how i if in into is it its largest last least less list lowest many maximum me minimum more
 	most much my name names no none not number of on once one only or order other our over per please return same show smallest so

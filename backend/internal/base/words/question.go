@@ -7,11 +7,14 @@ import (
 )
 
 var (
-	numberWords = strings.Fields(`zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
+	numberWords = strings.Fields(
+		`zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
 		sixteen seventeen eighteen nineteen twenty`)
-	rankWords = strings.Fields("top bottom most least best worst first last latest recent maximum minimum max min leading predominantly")
+	rankWords = strings.Fields(
+		"top bottom most least best worst first last latest recent maximum minimum max min leading predominantly")
 	// plainEst holds words that only look like superlatives.
-	plainEst = strings.Fields("interest request forest guest contest invest harvest suggest manifest protest arrest chest digest honest midwest northwest southwest")
+	plainEst = strings.Fields("interest request forest guest contest invest harvest suggest manifest protest arrest " +
+		"chest digest honest midwest northwest southwest")
 )
 
 // Numeral reads a number from zero to twenty that is spelled out.
@@ -33,8 +36,10 @@ func Ranks(question string) bool {
 	parts := Split(question)
 	for i, word := range parts {
 		bound := i > 0 && parts[i-1] == "at"
-		named := i+1 < len(parts) && (word == "first" || word == "last") && slices.Contains([]string{"name", "names", "and", "middle", "year", "month", "week"}, parts[i+1])
-		if !bound && !named && (slices.Contains(rankWords, word) || len(word) > 4 && strings.HasSuffix(word, "est") && !slices.Contains(plainEst, word)) {
+		named := i+1 < len(parts) && (word == "first" || word == "last") &&
+			slices.Contains([]string{"name", "names", "and", "middle", "year", "month", "week"}, parts[i+1])
+		if !bound && !named && (slices.Contains(
+			rankWords, word) || len(word) > 4 && strings.HasSuffix(word, "est") && !slices.Contains(plainEst, word)) {
 			return true
 		}
 	}
@@ -44,6 +49,9 @@ func Ranks(question string) bool {
 // IsEnglish reports whether a question has a word that English questions cannot do without.
 func IsEnglish(question string) bool {
 	return slices.ContainsFunc(Split(question), func(word string) bool {
-		return slices.Contains([]string{"the", "how", "what", "which", "who", "when", "where", "list", "show", "find", "give", "count", "many", "each", "and", "with", "by"}, word)
+		return slices.Contains([]string{
+			"the", "how", "what", "which", "who", "when", "where", "list", "show", "find", "give", "count", "many",
+			"each", "and", "with", "by",
+		}, word)
 	})
 }

@@ -44,7 +44,8 @@ type Form struct {
 
 var (
 	written   = regexp.MustCompile(`^(\d{1,4})([-/.])(\d{1,2})[-/.](\d{1,4})($|[ T].*)`)
-	dateWords = strings.Fields("date day time timestamp datetime ts at on created updated modified when since until born dob epoch jd julian")
+	dateWords = strings.Fields(
+		"date day time timestamp datetime ts at on created updated modified when since until born dob epoch jd julian")
 )
 
 // Suggested reports whether a column's name or type speaks of dates.
@@ -93,7 +94,8 @@ func formOf(value source.Value, expected bool) Form {
 		form.Separator, form.Timed = parts[2], parts[5] != ""
 		form.Ragged = min(len(parts[1]), len(parts[3]), len(parts[4])) == 1
 		switch {
-		case len(parts[1]) == 4 && (middle > 12 || last > 31), len(parts[1]) != 4 && (len(parts[4]) != 4 || max(first, middle) > 31 || min(first, middle) > 12):
+		case len(parts[1]) == 4 && (middle > 12 || last > 31),
+			len(parts[1]) != 4 && (len(parts[4]) != 4 || max(first, middle) > 31 || min(first, middle) > 12):
 		case len(parts[1]) == 4 && parts[2] == "-" && !form.Ragged:
 			form.Kind = ISO
 		case len(parts[1]) == 4:
@@ -172,7 +174,8 @@ func (f Form) Day(stored string) (day time.Time, ok bool) {
 func (f Form) SQL(dialect source.Dialect, column string) string {
 	text := dialect.AsText(column)
 	pieces := func(y, m, d int) string {
-		return fmt.Sprintf("(substr(%s, %d, 4) || '-' || substr(%[1]s, %[3]d, 2) || '-' || substr(%[1]s, %[4]d, 2))", text, y, m, d)
+		return fmt.Sprintf("(substr(%s, %d, 4) || '-' || substr(%[1]s, %[3]d, 2) || '-' || substr(%[1]s, %[4]d, 2))",
+			text, y, m, d)
 	}
 	after := func(text string) string { return fmt.Sprintf("substr(%s, instr(%[1]s, '%s') + 1)", text, f.Separator) }
 	ragged := func(y, m, d string) string { return fmt.Sprintf("printf('%%04d-%%02d-%%02d', %s, %s, %s)", y, m, d) }

@@ -91,7 +91,8 @@ func Of(table *source.Table) (source.Field, bool) {
 		if len(declared) == 1 && field.Column.PrimaryKey {
 			return field, true
 		}
-		if len(declared) == 0 && !table.View && slices.Contains([]string{"id", words.Squash(table.Bare()) + "id"}, words.Squash(field.Column.Name)) {
+		if len(declared) == 0 && !table.View &&
+			slices.Contains([]string{"id", words.Squash(table.Bare()) + "id"}, words.Squash(field.Column.Name)) {
 			return field, true
 		}
 	}
@@ -120,7 +121,9 @@ func (m *Map) Guess(field source.Field) (source.Field, bool) {
 		stem = parts[:len(parts)-1]
 	}
 	for from := range stem {
-		for _, name := range []string{strings.Join(stem[from:], ""), strings.TrimSuffix(strings.Join(stem[from:], ""), "id")} {
+		for _, name := range []string{
+			strings.Join(stem[from:], ""), strings.TrimSuffix(strings.Join(stem[from:], ""), "id"),
+		} {
 			if key, ok := m.byTable[name]; ok {
 				return key, key.Table != field.Table
 			}

@@ -117,10 +117,12 @@ func (x *index) match(p phrase, exact bool) []Stored {
 		}
 		// Codes such as ARE and CAN are spelled like words.
 		return slices.DeleteFunc(slices.Clone(stored), func(s Stored) bool {
-			return len(folded) <= 3 && !p.marked() && s.Value != strings.ToLower(s.Value) && (len(folded) < 3 || s.Value == strings.ToUpper(s.Value) && len(x.stored) > 200)
+			return len(folded) <= 3 && !p.marked() && s.Value != strings.ToLower(s.Value) &&
+				(len(folded) < 3 || s.Value == strings.ToUpper(s.Value) && len(x.stored) > 200)
 		})
 	}
-	if len(parts) > 3 || len(folded) < 4 || ordinary(parts[0]) || ordinary(parts[len(parts)-1]) || !strings.ContainsFunc(parts[len(parts)-1], unicode.IsLetter) {
+	if len(parts) > 3 || len(folded) < 4 || ordinary(parts[0]) || ordinary(parts[len(parts)-1]) ||
+		!strings.ContainsFunc(parts[len(parts)-1], unicode.IsLetter) {
 		return nil
 	}
 	if near := x.near(folded, p.marked()); near != "" {

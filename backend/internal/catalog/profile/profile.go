@@ -105,7 +105,8 @@ func Summarise(declared *source.Column, values []source.Value) *Column {
 	}
 	c.learnNumbers(distinct)
 	for _, value := range distinct {
-		isLabel := value.Kind == source.Text && (!c.Numeric || len(distinct) <= maxCategories) || value.Kind == source.Integer && len(distinct) <= maxCategories
+		isLabel := value.Kind == source.Text && (!c.Numeric || len(distinct) <= maxCategories) ||
+			value.Kind == source.Integer && len(distinct) <= maxCategories
 		if isLabel && utf8.RuneCountInString(value.Text) <= maxValueLength && len(c.Values) < maxColumnValues {
 			c.Values = append(c.Values, value.Text)
 		}
@@ -121,7 +122,8 @@ func (c *Column) learnPeriod(distinct []source.Value) {
 		}
 	}
 	if len(days) > 0 {
-		c.Min, c.Max = slices.MinFunc(days, time.Time.Compare).Format(time.DateOnly), slices.MaxFunc(days, time.Time.Compare).Format(time.DateOnly)
+		c.Min, c.Max = slices.MinFunc(days, time.Time.Compare).Format(time.DateOnly),
+			slices.MaxFunc(days, time.Time.Compare).Format(time.DateOnly)
 	}
 }
 
@@ -142,6 +144,7 @@ func (c *Column) learnNumbers(distinct []source.Value) {
 	}
 	if others := len(distinct) - len(numbers); len(numbers) > 2*others && others <= max(2, len(distinct)/20) {
 		c.Numeric, c.AsText = true, texts > 0
-		c.Min, c.Max = strconv.FormatFloat(slices.Min(numbers), 'f', -1, 64), strconv.FormatFloat(slices.Max(numbers), 'f', -1, 64)
+		c.Min, c.Max = strconv.FormatFloat(slices.Min(numbers), 'f', -1, 64),
+			strconv.FormatFloat(slices.Max(numbers), 'f', -1, 64)
 	}
 }

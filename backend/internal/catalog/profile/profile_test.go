@@ -42,13 +42,16 @@ func finished(t *testing.T, src source.Source, cache string) *profile.Profile {
 func TestWhatIsLearnt(t *testing.T) {
 	p := learn(t, testkit.Database(t, shop), t.TempDir())
 	customers, orders := p.Tables["customers"].Columns, p.Tables["orders"].Columns
-	if country := customers["country"]; !country.IsCategory() || !slices.Equal(country.Values, []string{"Brazil", "Switzerland"}) {
+	if country := customers["country"]; !country.IsCategory() ||
+		!slices.Equal(country.Values, []string{"Brazil", "Switzerland"}) {
 		t.Errorf("country: %+v", country)
 	}
-	if staff := customers["staff"]; !staff.AsText || staff.Min != "7" || staff.Max != "230" || customers["zip"].Numeric {
+	if staff := customers["staff"]; !staff.AsText || staff.Min != "7" || staff.Max != "230" ||
+		customers["zip"].Numeric {
 		t.Errorf("staff: %+v, zip: %+v", staff, customers["zip"])
 	}
-	if created := orders["created_at"]; created.Dates.Kind != dates.EpochSeconds || created.Min != "2024-01-01" || created.Max != "2024-03-25" {
+	if created := orders["created_at"]; created.Dates.Kind != dates.EpochSeconds || created.Min != "2024-01-01" ||
+		created.Max != "2024-03-25" {
 		t.Errorf("created_at: %+v", created)
 	}
 	if share := orders["note"].NullShare; share != 0.75 {

@@ -161,7 +161,9 @@ func (p *Profiler) load(version string) *Profile {
 	if json.Unmarshal(content, cached) == nil && cached.Format == format && cached.Version == version {
 		return cached
 	}
-	return &Profile{Format: format, Version: version, Tables: map[string]*Table{}, Joins: map[string][]source.ForeignKey{}}
+	return &Profile{
+		Format: format, Version: version, Tables: map[string]*Table{}, Joins: map[string][]source.ForeignKey{},
+	}
 }
 
 // save is best effort: a cache that is missing or half written is made again.

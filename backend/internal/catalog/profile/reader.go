@@ -59,7 +59,8 @@ func (r reader) table(ctx context.Context, table *source.Table, onLarge func()) 
 func (r reader) clipped(column source.Column) string {
 	switch name := r.dialect.QuoteName(column.Name); {
 	case !r.dialect.Typed:
-		return fmt.Sprintf("CASE WHEN length(%s) > %d THEN substr(%[1]s, 1, %[2]d + 1) ELSE %[1]s END", name, maxValueLength)
+		return fmt.Sprintf("CASE WHEN length(%s) > %d THEN substr(%[1]s, 1, %[2]d + 1) ELSE %[1]s END",
+			name, maxValueLength)
 	case column.MayHoldText():
 		return fmt.Sprintf("substr(%s, 1, %d)", name, maxValueLength+1)
 	case column.IsBulky(): // too long to be taken for a label
@@ -69,7 +70,9 @@ func (r reader) clipped(column source.Column) string {
 	}
 }
 
-func (r reader) sample(ctx context.Context, table *source.Table, cells string, onLarge func()) (rows [][]source.Value, sampled bool) {
+func (r reader) sample(
+	ctx context.Context, table *source.Table, cells string, onLarge func(),
+) (rows [][]source.Value, sampled bool) {
 	name, id, size := r.dialect.QuoteTable(table), r.dialect.RowID, min(max(pageCells/len(table.Columns), 50), 4000)
 	first, last, ok := r.idRange(ctx, name, id)
 	if !ok {
@@ -79,7 +82,8 @@ func (r reader) sample(ctx context.Context, table *source.Table, cells string, o
 	stride := max(float64(last)-float64(first)-float64(size)+1, 0) / (maxPages - 1)
 	for page, next := 0, first; page < maxPages; page++ {
 		from := max(next, int64(float64(first)+stride*float64(page)))
-		got, err := r.read(ctx, size, fmt.Sprintf("SELECT %s, %s FROM %s WHERE %[2]s >= %[4]d ORDER BY %[2]s LIMIT %[5]d", cells, id, name, from, size))
+		got, err := r.read(ctx, size, fmt.Sprintf(
+			"SELECT %s, %s FROM %s WHERE %[2]s >= %[4]d ORDER BY %[2]s LIMIT %[5]d", cells, id, name, from, size))
 		rows, sampled = append(rows, got...), sampled || from > next || err != nil
 		if err != nil || len(got) < size {
 			return rows, sampled
@@ -99,7 +103,8 @@ func (r reader) idRange(ctx context.Context, table, id string) (first, last int6
 	if id == "" {
 		return 0, 0, false
 	}
-	rows, err := r.read(ctx, 1, fmt.Sprintf("SELECT (SELECT min(%s) FROM %s), (SELECT max(%[1]s) FROM %[2]s)", id, table))
+	rows, err := r.read(ctx, 1,
+		fmt.Sprintf("SELECT (SELECT min(%s) FROM %s), (SELECT max(%[1]s) FROM %[2]s)", id, table))
 	if err != nil {
 		return 0, 0, false
 	}
@@ -109,7 +114,9 @@ func (r reader) idRange(ctx context.Context, table, id string) (first, last int6
 }
 
 // joins finds a table's undeclared keys: a name or a few codes raise the suspicion, and the values must bear it out.
-func (r reader) joins(ctx context.Context, p *Profile, declared *joins.Map, table *source.Table, codes map[string][]source.Field) []source.ForeignKey {
+func (r reader) joins(
+	ctx context.Context, p *Profile, declared *joins.Map, table *source.Table, codes map[string][]source.Field,
+) []source.ForeignKey {
 	var found []source.ForeignKey
 	for _, field := range table.Fields() {
 		if _, linked := declared.Parent(field); linked {
@@ -123,10 +130,13 @@ func (r reader) joins(ctx context.Context, p *Profile, declared *joins.Map, tabl
 			candidates = append(candidates, codes[column.Values[0]]...)
 		}
 		if at := slices.IndexFunc(candidates, func(key source.Field) bool {
-			return key.Table != table && p.Column(key).Unique && (!key.Table.Costly || key.Column.PrimaryKey || p.Whole(key.Table)) && r.mostlyIn(ctx, field, key)
+			return key.Table != table && p.Column(key).Unique &&
+				(!key.Table.Costly || key.Column.PrimaryKey || p.Whole(key.Table)) && r.mostlyIn(ctx, field, key)
 		}); at >= 0 {
 			key := candidates[at]
-			found = append(found, source.ForeignKey{Columns: []string{field.Column.Name}, Table: key.Table.Name, References: []string{key.Column.Name}})
+			found = append(found, source.ForeignKey{
+				Columns: []string{field.Column.Name}, Table: key.Table.Name, References: []string{key.Column.Name},
+			})
 		}
 	}
 	return found

@@ -69,7 +69,8 @@ func (s Schema) tableLine(table *source.Table) string {
 	}
 	for _, column := range table.Columns {
 		declared := column.Type
-		if !s.Dialect.Typed || !strings.HasPrefix(declared, "array") && !strings.HasPrefix(declared, "STRUCT") && !strings.HasPrefix(declared, "row") {
+		if !s.Dialect.Typed || !strings.HasPrefix(
+			declared, "array") && !strings.HasPrefix(declared, "STRUCT") && !strings.HasPrefix(declared, "row") {
 			declared, _, _ = strings.Cut(declared, "(")
 		}
 		part := strings.TrimSpace(quote(column.Name) + " " + strings.ToLower(declared))
@@ -88,10 +89,12 @@ func (s Schema) tableLine(table *source.Table) string {
 	}
 	for _, key := range foreignKeys {
 		if len(key.Columns) > 1 {
-			parts = append(parts, fmt.Sprintf("foreign key (%s) references %s(%s)", s.list(key.Columns), s.Spell(key.Table), s.list(key.References)))
+			parts = append(parts, fmt.Sprintf(
+				"foreign key (%s) references %s(%s)", s.list(key.Columns), s.Spell(key.Table), s.list(key.References)))
 		}
 	}
-	return fmt.Sprintf("CREATE TABLE %s (%s);%s", s.Dialect.QuoteTable(table), strings.Join(parts, ", "), comment(table.Comment))
+	return fmt.Sprintf("CREATE TABLE %s (%s);%s", s.Dialect.QuoteTable(table), strings.Join(parts, ", "),
+		comment(table.Comment))
 }
 
 func comment(text string) string {
@@ -155,7 +158,8 @@ func (s Schema) Mentioned(sql string) []*source.Table {
 
 func indexWord(text, word string) int {
 	inWord := func(i int) bool {
-		return i >= 0 && i < len(text) && (text[i] == '_' || text[i] >= 'a' && text[i] <= 'z' || text[i] >= '0' && text[i] <= '9')
+		return i >= 0 && i < len(text) &&
+			(text[i] == '_' || text[i] >= 'a' && text[i] <= 'z' || text[i] >= '0' && text[i] <= '9')
 	}
 	for from := 0; word != ""; {
 		i := strings.Index(text[from:], word)

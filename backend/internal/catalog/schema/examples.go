@@ -111,7 +111,8 @@ func (t topic) extreme() (question, sql string) {
 		end, direction = "lowest", "ASC"
 	}
 	return sprintf("What is the %s of the %s with the %s %s?", plain(label), thing(t.main), end, plain(measure)),
-		sprintf("SELECT %s, %s FROM %s ORDER BY %[2]s %[4]s LIMIT 1", j.Column(label), j.Column(measure), j.From, direction)
+		sprintf("SELECT %s, %s FROM %s ORDER BY %[2]s %[4]s LIMIT 1", j.Column(label), j.Column(measure),
+			j.From, direction)
 }
 
 func (t topic) aboveAverage() (question, sql string) {
@@ -121,7 +122,8 @@ func (t topic) aboveAverage() (question, sql string) {
 	}
 	j, label := t.join(measure.Table), t.label(measure.Table)
 	return sprintf("Which %s have a %s above the average?", things(measure.Table), plain(measure)),
-		sprintf("SELECT %s FROM %s WHERE %s > (SELECT AVG(%[3]s) FROM %[2]s)", j.Column(label), j.From, j.Column(measure))
+		sprintf("SELECT %s FROM %s WHERE %s > (SELECT AVG(%[3]s) FROM %[2]s)", j.Column(label), j.From,
+			j.Column(measure))
 }
 
 func (t topic) overTime() (question, sql string) {
@@ -134,7 +136,8 @@ func (t topic) overTime() (question, sql string) {
 		period, format = "month", t.Dialect.Month
 	}
 	day, asked, figure := j.Column(date), "the number of "+things(date.Table), "COUNT(*)"
-	if form := t.Profile.Column(date).Dates; !form.Sorts() || form.Numeric() || t.Dialect.Typed && !date.Column.IsDate() {
+	if form := t.Profile.Column(date).Dates; !form.Sorts() || form.Numeric() ||
+		t.Dialect.Typed && !date.Column.IsDate() {
 		day = form.DateSQL(t.Dialect, day)
 	}
 	group := period
@@ -177,7 +180,8 @@ func (t topic) grouped(questionForm, sqlForm string) (question, sql string) {
 	if !ok {
 		return "", ""
 	}
-	return sprintf(questionForm, g.name, g.members), sprintf("SELECT %s, COUNT(*) FROM %s GROUP BY %s", g.shown, g.From, g.key) + sqlForm
+	return sprintf(questionForm, g.name, g.members),
+		sprintf("SELECT %s, COUNT(*) FROM %s GROUP BY %s", g.shown, g.From, g.key) + sqlForm
 }
 
 func (t topic) countEach() (question, sql string) {
@@ -224,7 +228,8 @@ func (t topic) largestTotals() (question, sql string) {
 	if !words.Ranks(t.reading.Question) {
 		return sprintf("What is the sum of %s for each %s?", plain(measure), g.name), sql
 	}
-	return sprintf("Which 3 %s have the highest sum of %s?", words.Plural(g.name), plain(measure)), sql + sprintf(" ORDER BY SUM(%s) DESC LIMIT 3", g.Column(measure))
+	return sprintf("Which 3 %s have the highest sum of %s?", words.Plural(g.name), plain(measure)), sql +
+		sprintf(" ORDER BY SUM(%s) DESC LIMIT 3", g.Column(measure))
 }
 
 // filter is the question's first value that can be reached from a table, as a condition and in words.
@@ -232,7 +237,8 @@ func (t topic) filter(from *source.Table, also ...*source.Table) (j Join, condit
 	for _, value := range t.reading.Values {
 		place := value.Places[0]
 		if j, ok := t.Join(from, append(also, place.Table)...); ok {
-			return j, " WHERE " + j.Column(place.Field) + " = " + place.Literal(), sprintf(" with the %s %s", plain(place.Field), place.Value)
+			return j, " WHERE " + j.Column(place.Field) + " = " +
+				place.Literal(), sprintf(" with the %s %s", plain(place.Field), place.Value)
 		}
 	}
 	return t.join(from, also...), "", ""
@@ -244,7 +250,8 @@ func (t topic) filtered() (question, sql string) {
 		return sprintf("How many %s are there%s?", things(t.main), said), "SELECT COUNT(*) FROM " + j.From + condition
 	}
 	if label := t.label(t.main); condition != "" {
-		return sprintf("Show the %s of %s%s.", plain(label), things(t.main), said), sprintf("SELECT %s FROM %s%s", j.Column(label), j.From, condition)
+		return sprintf("Show the %s of %s%s.", plain(label), things(t.main), said),
+			sprintf("SELECT %s FROM %s%s", j.Column(label), j.From, condition)
 	}
 	if t.other == nil {
 		return "", ""
@@ -271,8 +278,10 @@ func (t topic) lacking() (question, sql string) {
 	if len(t.reading.Values) > 0 && t.reading.Values[0].Places[0].Table == parent {
 		return "", ""
 	}
-	return sprintf("Which %s have no %s%s?", things(parent), things(child), said), sprintf("SELECT %s FROM %s WHERE %s NOT IN (SELECT %s FROM %s%s)",
-		outer.Column(t.label(parent)), outer.From, outer.Column(path[0].Parent[0]), inner.Column(path[0].Child[0]), inner.From, condition)
+	return sprintf("Which %s have no %s%s?", things(parent), things(child), said),
+		sprintf("SELECT %s FROM %s WHERE %s NOT IN (SELECT %s FROM %s%s)",
+			outer.Column(t.label(parent)), outer.From, outer.Column(path[0].Parent[0]), inner.Column(path[0].Child[0]),
+			inner.From, condition)
 }
 
 func (t topic) havingBoth() (question, sql string) {
@@ -289,6 +298,7 @@ func (t topic) havingBoth() (question, sql string) {
 		return "", ""
 	}
 	half := sprintf("SELECT %s FROM %s WHERE %s = ", j.Column(t.label(subject)), j.From, j.Column(first.Field))
-	return sprintf("Which %s have both the %s %s and %s?", things(subject), plain(first.Field), first.Value, second.Value),
+	return sprintf("Which %s have both the %s %s and %s?", things(subject), plain(first.Field),
+			first.Value, second.Value),
 		half + first.Literal() + " INTERSECT " + half + second.Literal()
 }

@@ -27,7 +27,9 @@ func (s Schema) Explain(sql string, failure *source.QueryError) string {
 	case source.UnknownColumn:
 		hints = s.columnHints(name, used)
 	case source.AmbiguousColumn:
-		hints = []string{fmt.Sprintf("Write it with its table or alias, as in %s.", words.List(s.owners(name, used), "or"))}
+		hints = []string{
+			fmt.Sprintf("Write it with its table or alias, as in %s.", words.List(s.owners(name, used), "or")),
+		}
 	case source.UnknownFunction, source.Syntax:
 		hints = []string{s.Dialect.Tips}
 	default:
@@ -63,7 +65,8 @@ func (s Schema) columnHints(name string, used []*source.Table) []string {
 	if here := s.owners(name, used); len(here) > 0 {
 		hints = append(hints, fmt.Sprintf("Did you mean %s?", words.List(here, "or")))
 	} else if elsewhere := s.owners(name, s.Readable()); len(elsewhere) > 0 {
-		hints = append(hints, fmt.Sprintf("To use %s, join its table.", words.List(elsewhere[:min(len(elsewhere), hintMaxTables)], "or")))
+		hints = append(hints,
+			fmt.Sprintf("To use %s, join its table.", words.List(elsewhere[:min(len(elsewhere), hintMaxTables)], "or")))
 	} else if nearest, ok := words.Nearest(name, names); ok {
 		hints = append(hints, fmt.Sprintf("Did you mean %s?", s.Dialect.QuoteName(nearest)))
 	}

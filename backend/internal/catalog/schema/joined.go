@@ -40,7 +40,8 @@ func (s Schema) Join(first *source.Table, rest ...*source.Table) (Join, bool) {
 			for i := range near {
 				on = append(on, j.Column(near[i])+" = "+j.Column(far[i]))
 			}
-			from += fmt.Sprintf(" JOIN %s AS %s ON %s", s.Dialect.QuoteTable(table), j.aliases[table], strings.Join(on, " AND "))
+			from += fmt.Sprintf(" JOIN %s AS %s ON %s", s.Dialect.QuoteTable(table), j.aliases[table],
+				strings.Join(on, " AND "))
 		}
 	}
 	if len(joined) == 1 {
@@ -64,7 +65,8 @@ func (s Schema) On(link joins.Link, labels map[*source.Table]string) string {
 	var equalities []string
 	for i, child := range link.Child {
 		parent := link.Parent[i]
-		equalities = append(equalities, s.Qualified(labels[parent.Table], parent.Column.Name)+" = "+s.Qualified(labels[child.Table], child.Column.Name))
+		equalities = append(equalities, s.Qualified(
+			labels[parent.Table], parent.Column.Name)+" = "+s.Qualified(labels[child.Table], child.Column.Name))
 	}
 	return strings.Join(equalities, " AND ")
 }
@@ -82,7 +84,8 @@ func (s Schema) Reach(in *sqltree.Select, field source.Field) (column string, jo
 			table = link.Parent[0].Table
 		}
 		labels[table] = table.Name
-		join = append(join, sqltree.Insert(in.FromSpan.End, " JOIN "+s.Dialect.QuoteTable(table)+" ON "+s.On(link, labels)))
+		join = append(join,
+			sqltree.Insert(in.FromSpan.End, " JOIN "+s.Dialect.QuoteTable(table)+" ON "+s.On(link, labels)))
 	}
 	return s.Qualified(labels[field.Table], field.Column.Name), join, ok
 }

@@ -48,7 +48,8 @@ func (s Schema) contentNote(field source.Field) string {
 	switch {
 	case s.Keys.IsIdentifier(field) && (column.Numeric || !column.IsCategory()):
 	case column.Dates.Kind == dates.ISO:
-		facts = append(facts, fmt.Sprintf("like %s, from %s to %s", literal(column.Dates.Example), column.Min, column.Max))
+		facts = append(facts,
+			fmt.Sprintf("like %s, from %s to %s", literal(column.Dates.Example), column.Min, column.Max))
 	case column.AsText:
 		facts = append(facts, fmt.Sprintf("numbers as text (use CAST), %s to %s", column.Min, column.Max))
 	case column.Min != "":
@@ -94,9 +95,11 @@ func (s Schema) ValueNotes(reading *Reading, places int) string {
 	for _, table := range reading.Tables[:min(len(reading.Tables), 2)] {
 		for _, field := range table.Fields() {
 			column := s.Profile.Column(field)
-			isFlag := column.IsCategory() && !column.Unique && !column.Numeric && column.Distinct == 2 && len(column.Values[0]) == 1
+			isFlag := column.IsCategory() && !column.Unique && !column.Numeric && column.Distinct == 2 &&
+				len(column.Values[0]) == 1
 			if isFlag && reading.Touches(field) && !slices.Contains(told, field) {
-				notes = append(notes, s.Qualified(table.Name, field.Column.Name)+" is "+strings.Replace(literals(column.Values), ",", " or", 1))
+				notes = append(notes, s.Qualified(
+					table.Name, field.Column.Name)+" is "+strings.Replace(literals(column.Values), ",", " or", 1))
 			}
 		}
 	}

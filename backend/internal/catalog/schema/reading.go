@@ -94,10 +94,13 @@ func (s Schema) namedValues(question string, likelihood func(source.Field) float
 		for _, stored := range mention.Stored {
 			// The profile may be older than the catalogue.
 			if table := s.Table(stored.Table); table != nil && table.Column(stored.Column) != nil {
-				value.Places = append(value.Places, Place{source.Field{Table: table, Column: table.Column(stored.Column)}, stored.Value})
+				value.Places = append(value.Places,
+					Place{source.Field{Table: table, Column: table.Column(stored.Column)}, stored.Value})
 			}
 		}
-		slices.SortStableFunc(value.Places, func(a, b Place) int { return cmp.Compare(likelihood(b.Field), likelihood(a.Field)) })
+		slices.SortStableFunc(value.Places, func(a, b Place) int {
+			return cmp.Compare(likelihood(b.Field), likelihood(a.Field))
+		})
 		if len(value.Places) > 0 {
 			values = append(values, value)
 		}
@@ -109,13 +112,16 @@ func (s Schema) namedValues(question string, likelihood func(source.Field) float
 func (r *Reading) Says(stem string) bool {
 	return r.phrases[stem] || len(stem) >= 3 && slices.ContainsFunc(r.stems, func(said string) bool {
 		shortened := strings.HasPrefix(said, stem) && (len(stem) > 3 || stem == "num" || stem == "max" || stem == "min")
-		return shortened || len(said) >= 5 && !words.IsFiller(said) && len(stem)-len(said) <= 2 && strings.HasPrefix(stem, said)
+		return shortened ||
+			len(said) >= 5 && !words.IsFiller(said) && len(stem)-len(said) <= 2 && strings.HasPrefix(stem, said)
 	})
 }
 
 // nameShare is the share of a name's words that the question has.
 func (r *Reading) nameShare(name string) float64 {
-	parts := slices.DeleteFunc(words.Stems(name), func(part string) bool { return part == "of" || part == "in" || part == "has" })
+	parts := slices.DeleteFunc(words.Stems(name), func(part string) bool {
+		return part == "of" || part == "in" || part == "has"
+	})
 	if r.phrases[words.Squash(name)] {
 		return 1
 	}
@@ -163,10 +169,13 @@ func (r *Reading) AsksFor(field source.Field) bool {
 		if len(stems) < 2 {
 			continue
 		}
-		if end := slices.IndexFunc(stems[1:], func(stem string) bool { return slices.Contains(endsRequest, stem) }); end >= 0 {
+		if end := slices.IndexFunc(stems[1:], func(stem string) bool {
+			return slices.Contains(endsRequest, stem)
+		}); end >= 0 {
 			stems = stems[:end+1]
 		}
-		if request := newReading(strings.Join(stems, " ")); request.nameShare(field.Column.Name) == 1 || request.Spells(ownName(field)) {
+		if request := newReading(strings.Join(stems, " ")); request.nameShare(field.Column.Name) == 1 ||
+			request.Spells(ownName(field)) {
 			return true
 		}
 	}

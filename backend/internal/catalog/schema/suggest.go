@@ -50,9 +50,12 @@ func (s Schema) Suggest() []string {
 	questions, asked := []string{fmt.Sprintf("How many %s are there?", things(tables[0]))}, map[*source.Table]int{}
 	// suggest takes the table that has been asked about least.
 	suggest := func(format string, fits func(last string, field source.Field) bool) {
-		for _, table := range slices.SortedStableFunc(slices.Values(tables), func(a, b *source.Table) int { return asked[a] - asked[b] }) {
+		for _, table := range slices.SortedStableFunc(slices.Values(tables), func(a, b *source.Table) int {
+			return asked[a] - asked[b]
+		}) {
 			for _, field := range table.Fields() {
-				parts, question := words.Split(field.Column.Name), fmt.Sprintf(format, things(table), words.Plain(field.Column.Name))
+				parts, question := words.Split(field.Column.Name),
+					fmt.Sprintf(format, things(table), words.Plain(field.Column.Name))
 				if len(parts) > 0 && fits(parts[len(parts)-1], field) && !slices.Contains(questions, question) {
 					asked[table]++
 					questions = append(questions, question)
@@ -67,17 +70,22 @@ func (s Schema) Suggest() []string {
 	}
 	suggest("How many %s are there for each year of %s?", func(last string, field source.Field) bool {
 		isDate := last == "date" || strings.Contains(strings.ToLower(field.Column.Type), "date")
-		return isDate && !slices.ContainsFunc(words.Split(field.Column.Name), func(part string) bool { return part == "birth" || part == "hire" })
+		return isDate && !slices.ContainsFunc(
+			words.Split(field.Column.Name), func(part string) bool { return part == "birth" || part == "hire" })
 	})
 	suggest("How many %s are there for each %s?", isGrouping)
 	suggest("Which 5 %s have the highest %s?", func(last string, field source.Field) bool {
 		return isAmount(last, field) && slices.ContainsFunc(field.Table.Columns, func(column source.Column) bool {
-			return slices.Contains(words.Split(column.Name), "name") || slices.Contains(words.Split(column.Name), "title")
+			return slices.Contains(words.Split(column.Name), "name") ||
+				slices.Contains(words.Split(column.Name), "title")
 		})
 	})
 	suggest("What is the average %[2]s of %[1]s?", isAmount)
 	suggest("How many %s are there for each %s?", isGrouping)
-	for _, format := range []string{"How many different values of %[2]s do %[1]s have?", "What is the most common %[2]s of %[1]s?", "How many %s have no %s?"} {
+	for _, format := range []string{
+		"How many different values of %[2]s do %[1]s have?", "What is the most common %[2]s of %[1]s?",
+		"How many %s have no %s?",
+	} {
 		if len(questions) < leastSuggestions {
 			suggest(format, func(_ string, field source.Field) bool {
 				return !field.Column.PrimaryKey || len(field.Table.Columns) == 1
@@ -105,7 +113,8 @@ func (s Schema) Groupings(tables []*source.Table) (names []string) {
 	for _, table := range tables {
 		for _, field := range table.Fields() {
 			column, parts := s.Profile.Column(field), words.Split(field.Column.Name)
-			isCategory := column.Distinct > 1 && column.Distinct <= maxGroups && !column.Unique && !column.Numeric && column.Dates.Kind == ""
+			isCategory := column.Distinct > 1 && column.Distinct <= maxGroups && !column.Unique && !column.Numeric &&
+				column.Dates.Kind == ""
 			if !isCategory || column.NullShare > 0.2 || s.Keys.IsIdentifier(field) || len(parts) == 0 {
 				continue
 			}

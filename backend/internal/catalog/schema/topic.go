@@ -19,7 +19,9 @@ type topic struct {
 
 func (s Schema) topicOf(reading *Reading, shown []*source.Table) topic {
 	t := topic{Schema: s, reading: reading, main: shown[0]}
-	about := slices.DeleteFunc(slices.Clone(reading.Tables), func(table *source.Table) bool { return !slices.Contains(shown, table) })
+	about := slices.DeleteFunc(slices.Clone(reading.Tables), func(table *source.Table) bool {
+		return !slices.Contains(shown, table)
+	})
 	if len(about) == 0 {
 		return t
 	}
@@ -37,22 +39,32 @@ func (s Schema) topicOf(reading *Reading, shown []*source.Table) topic {
 func (t topic) adds(table *source.Table) bool {
 	inMain := func(name string) bool {
 		return slices.ContainsFunc(t.main.Fields(), func(field source.Field) bool {
-			return t.reading.NamesColumn(field) && !t.Keys.IsIdentifier(field) && strings.Contains(words.Squash(field.Column.Name), words.Squash(name))
+			return t.reading.NamesColumn(field) && !t.Keys.IsIdentifier(field) &&
+				strings.Contains(words.Squash(field.Column.Name), words.Squash(name))
 		})
 	}
 	holdsValue := slices.ContainsFunc(t.reading.Values, func(value NamedValue) bool {
-		return value.Places[0].Table == table && !slices.ContainsFunc(value.Places, func(place Place) bool { return place.Table == t.main })
+		return value.Places[0].Table == table &&
+			!slices.ContainsFunc(value.Places, func(place Place) bool { return place.Table == t.main })
 	})
-	return holdsValue || t.reading.NamesTable(table) && !inMain(table.Name) || slices.ContainsFunc(table.Fields(), func(field source.Field) bool {
-		return t.reading.NamesColumn(field) && !t.Keys.IsIdentifier(field) && !inMain(field.Column.Name) && field != t.label(table)
-	})
+	return holdsValue || t.reading.NamesTable(table) && !inMain(table.Name) ||
+		slices.ContainsFunc(table.Fields(), func(field source.Field) bool {
+			return t.reading.NamesColumn(field) && !t.Keys.IsIdentifier(field) && !inMain(field.Column.Name) &&
+				field != t.label(table)
+		})
 }
 
 // pick returns a column that fits, preferring one that the question names.
 func (t topic) pick(fits func(source.Field) bool, tables ...*source.Table) (source.Field, bool) {
-	for _, preferred := range []func(source.Field) bool{t.reading.NamesColumn, t.reading.Touches, func(source.Field) bool { return true }} {
-		for _, table := range slices.DeleteFunc(slices.Clone(tables), func(table *source.Table) bool { return table == nil }) {
-			if at := slices.IndexFunc(table.Fields(), func(field source.Field) bool { return fits(field) && preferred(field) }); at >= 0 {
+	for _, preferred := range []func(source.Field) bool{
+		t.reading.NamesColumn, t.reading.Touches, func(source.Field) bool { return true },
+	} {
+		for _, table := range slices.DeleteFunc(slices.Clone(tables), func(table *source.Table) bool {
+			return table == nil
+		}) {
+			if at := slices.IndexFunc(table.Fields(), func(field source.Field) bool {
+				return fits(field) && preferred(field)
+			}); at >= 0 {
 				return table.Fields()[at], true
 			}
 		}
@@ -65,7 +77,9 @@ func (t topic) label(table *source.Table) source.Field {
 	if field, ok := t.pick(IsLabel, table); ok {
 		return field
 	}
-	if field, ok := t.pick(func(field source.Field) bool { return t.isText(field) && t.Profile.Column(field).Unique }, table); ok {
+	if field, ok := t.pick(func(field source.Field) bool {
+		return t.isText(field) && t.Profile.Column(field).Unique
+	}, table); ok {
 		return field
 	}
 	return table.Fields()[0]
@@ -80,9 +94,10 @@ func IsLabel(field source.Field) bool {
 // IsMeasure reports whether a column holds amounts.
 func (s Schema) IsMeasure(field source.Field) bool {
 	declared, known := strings.ToLower(field.Column.Type), s.Profile.Column(field)
-	numeric := known.Numeric || known.Distinct == 0 && slices.ContainsFunc([]string{"int", "real", "num", "dec", "float", "double"}, func(kind string) bool {
-		return strings.Contains(declared, kind)
-	})
+	numeric := known.Numeric || known.Distinct == 0 && slices.ContainsFunc(
+		[]string{"int", "real", "num", "dec", "float", "double"}, func(kind string) bool {
+			return strings.Contains(declared, kind)
+		})
 	return numeric && !s.Keys.IsIdentifier(field)
 }
 

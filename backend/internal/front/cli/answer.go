@@ -164,7 +164,9 @@ func printStep(out io.Writer, number int, step agent.Step) {
 	if at := strings.LastIndex(input, "\n\n["); step.Kind == agent.ModelStep && at >= 0 {
 		input = "…" + input[at:]
 	}
-	for _, field := range [][2]string{{"Reason", step.Reason}, {"Input", input}, {"Output", step.Output}, {"Error", step.Error}} {
+	for _, field := range [][2]string{
+		{"Reason", step.Reason}, {"Input", input}, {"Output", step.Output}, {"Error", step.Error},
+	} {
 		if text := strings.Join(strings.Fields(plain(field[1])), " "); text != "" {
 			fmt.Fprintf(out, "   %-7s %s\n", field[0]+":", words.Clip(text, maxLength))
 		}

@@ -45,7 +45,8 @@ func (p *program) benchCommand() *cobra.Command {
 	flags.StringVar(&options.ids, "ids", "", "ask only the questions whose ids this `file` lists")
 	flags.IntVar(&options.sample, "sample", 0, "ask only this many `questions`, chosen at random")
 	flags.Uint64Var(&options.seed, "seed", 1, "the `number` that decides the sample")
-	flags.StringVar(&options.out, "out", "", "the `folder` for results and failures (default bench-results/<set>-<model>)")
+	flags.StringVar(&options.out, "out", "",
+		"the `folder` for results and failures (default bench-results/<set>-<model>)")
 	return command
 }
 
@@ -71,9 +72,11 @@ func (p *program) bench(command *cobra.Command, path string, options benchOption
 		return err
 	}
 	if options.out == "" {
-		options.out = filepath.Join("bench-results", strings.NewReplacer("/", "-", `\`, "-", ":", "-").Replace(filepath.Base(path)+"-"+endpoint.Model))
+		options.out = filepath.Join("bench-results",
+			strings.NewReplacer("/", "-", `\`, "-", ":", "-").Replace(filepath.Base(path)+"-"+endpoint.Model))
 	}
-	log, err := bench.OpenLog(options.out, fmt.Sprintf("%s\n%s %s\n%+v\n", path, endpoint.Provider, endpoint.Model, cfg.Limits()))
+	log, err := bench.OpenLog(options.out,
+		fmt.Sprintf("%s\n%s %s\n%+v\n", path, endpoint.Provider, endpoint.Model, cfg.Limits()))
 	if err != nil {
 		return err
 	}
@@ -98,14 +101,20 @@ func (p *program) bench(command *cobra.Command, path string, options benchOption
 func printSummary(out io.Writer, s bench.Summary, dir string) {
 	each := func(total float64) float64 { return total / float64(s.Questions) }
 	printAligned(out, [][]string{
-		{"Right", fmt.Sprintf("%d of %d, %.0f%% (95%% interval %.0f%% to %.0f%%)", s.Right, s.Questions, 100*s.Accuracy, 100*s.Interval[0], 100*s.Interval[1])},
+		{
+			"Right", fmt.Sprintf("%d of %d, %.0f%% (95%% interval %.0f%% to %.0f%%)", s.Right, s.Questions,
+				100*s.Accuracy, 100*s.Interval[0], 100*s.Interval[1]),
+		},
 		{"  with a warning", fmt.Sprint(s.RightWarned)},
 		{"Wrong", fmt.Sprint(s.Wrong)},
 		{"  with no warning", fmt.Sprintf("%d, %.0f%% of the wrong", s.WrongUnwarned, 100*s.UnwarnedShare)},
 		{"No result", fmt.Sprint(s.NoResult)},
 		{"Valid tool calls", fmt.Sprintf("%d of %d", s.Usage.ValidToolCalls, s.Usage.ToolCalls)},
 		{"Model calls each", fmt.Sprintf("%.1f", each(float64(s.Usage.ModelCalls)))},
-		{"Tokens each", fmt.Sprintf("%.0f in, %.0f out", each(float64(s.Usage.InputTokens)), each(float64(s.Usage.OutputTokens)))},
+		{
+			"Tokens each", fmt.Sprintf(
+				"%.0f in, %.0f out", each(float64(s.Usage.InputTokens)), each(float64(s.Usage.OutputTokens))),
+		},
 		{"Seconds each", fmt.Sprintf("%.1f", each(s.Seconds))},
 		{"Failures", plain(filepath.Join(dir, "failures"))},
 	}, []bool{false, false})

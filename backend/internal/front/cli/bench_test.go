@@ -38,7 +38,8 @@ func TestBenchScoresResumesAndKeepsFailures(t *testing.T) {
 		{"id": "max", "db": "numbers", "question": "What is the largest?", "sql": "SELECT max(amount) FROM t"}
 		{"id": "min", "db": "numbers", "question": "What is the least?", "sql": "SELECT min(amount) FROM t"}
 		{"id": "rain", "db": "numbers", "question": "Will it rain?"}`)
-	if stopped := run(t, "bench", set, "--out", "out"); stopped.status != 1 || !strings.Contains(stopped.stderr, "1 of 4 done") {
+	if stopped := run(t, "bench", set, "--out", "out"); stopped.status != 1 ||
+		!strings.Contains(stopped.stderr, "1 of 4 done") {
 		t.Fatalf("a refusing server should stop the run: %+v", stopped)
 	}
 
@@ -67,7 +68,8 @@ func TestBenchScoresResumesAndKeepsFailures(t *testing.T) {
 
 func TestBenchNamesABadLine(t *testing.T) {
 	setUp(t)
-	if got := run(t, "bench", questionSet(t, "\n"+`{"id": "a"}`)); got.status == 0 || !strings.Contains(got.stderr, "line 2") {
+	if got := run(t, "bench", questionSet(t, "\n"+`{"id": "a"}`)); got.status == 0 ||
+		!strings.Contains(got.stderr, "line 2") {
 		t.Errorf("got %+v", got)
 	}
 }

@@ -50,7 +50,8 @@ func (s *session) converse(noun string, take turnTaker) error {
 	for {
 		line, err := input.read(ctx, noun+"> ")
 		switch line = strings.TrimSpace(line); {
-		case errors.Is(err, io.EOF), slices.Contains([]string{"exit", "quit", "/exit", "/quit", ":q"}, strings.ToLower(line)):
+		case errors.Is(err, io.EOF),
+			slices.Contains([]string{"exit", "quit", "/exit", "/quit", ":q"}, strings.ToLower(line)):
 			return nil
 		case err != nil:
 			return err

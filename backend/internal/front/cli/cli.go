@@ -109,7 +109,8 @@ func explain(err error) string {
 	cause := problem.From(err)
 	switch cause.Kind {
 	case problem.NoModel, problem.WrongKey:
-		return cause.Message + "\nKeys and servers are set in the environment or in a .env file: see 'sql-agent ask --help'."
+		return cause.Message +
+			"\nKeys and servers are set in the environment or in a .env file: see 'sql-agent ask --help'."
 	case problem.ToolsRefused:
 		return cause.Message + "\nUse --mode auto or --mode direct with this model."
 	}
@@ -144,7 +145,8 @@ func (p *program) newService(cfg *config.Config) *service.Service {
 	svc.Builtin.Report = func(progress localmodel.Progress) {
 		if tenths := 10 * progress.Done / max(progress.Total, 1); tenths != reported {
 			reported = tenths
-			fmt.Fprintf(p.stderr, "Downloading %s (%.1f GB, once): %d%%\n", progress.Model, float64(progress.Total)/1e9, 10*tenths)
+			fmt.Fprintf(p.stderr, "Downloading %s (%.1f GB, once): %d%%\n", progress.Model,
+				float64(progress.Total)/1e9, 10*tenths)
 		}
 	}
 	return svc
@@ -161,7 +163,8 @@ func (p *program) withDatabase(command *cobra.Command, use func(*service.Service
 	return p.withService(command, func(svc *service.Service, path string) error {
 		database, err := p.open(command.Context(), svc, path)
 		if problem.Is(err, problem.BadFile) && len(p.options.databases) == 0 {
-			return problem.New(problem.BadFile, "%s Name a database with --db, or write a sample with 'sql-agent init-sample'.", err)
+			return problem.New(problem.BadFile,
+				"%s Name a database with --db, or write a sample with 'sql-agent init-sample'.", err)
 		}
 		if err != nil {
 			return err
@@ -173,12 +176,14 @@ func (p *program) withDatabase(command *cobra.Command, use func(*service.Service
 // open tells of a spreadsheet that is slow to read, and then of what the user should know.
 func (p *program) open(ctx context.Context, svc *service.Service, location string) (*service.Database, error) {
 	reported := time.Now()
-	database, err := svc.Open(ctx, service.Opening{Location: location, Added: p.config.Extras().Added, NotesBeside: true, Progress: func(name string, share float64) {
-		if time.Since(reported) > 3*time.Second {
-			reported = time.Now()
-			fmt.Fprintf(p.stderr, "Reading %s: %.0f%%\n", oneLine(name), 100*share)
-		}
-	}})
+	database, err := svc.Open(ctx,
+		service.Opening{Location: location, Added: p.config.Extras().Added, NotesBeside: true,
+			Progress: func(name string, share float64) {
+				if time.Since(reported) > 3*time.Second {
+					reported = time.Now()
+					fmt.Fprintf(p.stderr, "Reading %s: %.0f%%\n", oneLine(name), 100*share)
+				}
+			}})
 	if err == nil {
 		for _, remark := range database.Remarks() {
 			fmt.Fprintln(p.stderr, "Note:", oneLine(remark))

@@ -74,7 +74,8 @@ func (in *input) next(prompt string) (string, error) {
 	case in.scanner.Scan():
 		return strings.TrimPrefix(in.scanner.Text(), "\ufeff"), nil
 	case errors.Is(in.scanner.Err(), bufio.ErrTooLong):
-		return "", problem.New(problem.BadInput, "A line of the input is longer than %d MB. Give one question on each line.", maxLineSize>>20)
+		return "", problem.New(problem.BadInput,
+			"A line of the input is longer than %d MB. Give one question on each line.", maxLineSize>>20)
 	case in.scanner.Err() != nil:
 		return "", in.scanner.Err()
 	}

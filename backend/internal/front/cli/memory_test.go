@@ -34,11 +34,15 @@ func last(server *llmtest.Server, back int) string {
 func TestANoteIsWrittenOnceAndReused(t *testing.T) {
 	const note = "Takings are the sum of sales.revenue."
 	server, memory := withMemory(t)
-	for _, reply := range []string{"The revenue of North comes to 1102.", "North has the highest revenue.", "NONE", note, "Takings are the sum of the sales revenue"} {
+	for _, reply := range []string{
+		"The revenue of North comes to 1102.", "North has the highest revenue.", "NONE", note,
+		"Takings are the sum of the sales revenue",
+	} {
 		server.Script(append(answered(northSQL), llmtest.Text(reply))...)
 		run(t, "ask", "Takings of North?")
 	}
-	if got, want := read(memory), "## Notes\n\n- (unconfirmed) "+note+" <!-- from: sales.revenue, sales.region -->\n"; got != want {
+	if got, want := read(memory), "## Notes\n\n- (unconfirmed) "+note+
+		" <!-- from: sales.revenue, sales.region -->\n"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 	server.Script(append(answered(northSQL), llmtest.Text("NONE"))...)
@@ -56,7 +60,9 @@ func TestMarkingAnAnswer(t *testing.T) {
 	server, memory := withMemory(t, append(answered("SELECT sum(revenue) FROM sales"), none)...)
 	server.Script(append(answered(northSQL), none)...)
 	server.Script(append(answered(northSQL), none)...)
-	got := runWith(t, "/right\nWhat is our revenue?\n/wrong we own only North\n/right\n/new\nWhat is our own revenue?\n/quit\nNever asked", "chat")
+	got := runWith(t,
+		"/right\nWhat is our revenue?\n/wrong we own only North\n/right\n/new\nWhat is our own "+
+			"revenue?\n/quit\nNever asked", "chat")
 	contains(t, got.stderr, "There is no answer to mark")
 	contains(t, last(server, 5), "What is our revenue? (we own only North)")
 	contains(t, read(memory), "- For questions like “What is our revenue?”: we own only North", "  "+northSQL)
@@ -74,7 +80,8 @@ func TestAChatKeepsTenTurnsAndOutlivesAFailure(t *testing.T) {
 		input += fmt.Sprintf("Number <%d>?\r\n", i)
 	}
 	got := runWith(t, input, "chat", "--json", "--db", testkit.Database(t, sales))
-	if lines := strings.Split(strings.TrimSpace(got.stdout), "\n"); got.status != 0 || len(lines) != 13 || !strings.Contains(lines[0], `"failed"`) {
+	if lines := strings.Split(strings.TrimSpace(got.stdout), "\n"); got.status != 0 || len(lines) != 13 ||
+		!strings.Contains(lines[0], `"failed"`) {
 		t.Fatalf("got %+v", got)
 	}
 	prompt := server.Requests()[23].Messages[1].Content
@@ -86,7 +93,8 @@ func TestAChatKeepsTenTurnsAndOutlivesAFailure(t *testing.T) {
 
 func TestSkillCards(t *testing.T) {
 	const owed = "SELECT SUM(outstanding) FROM loans WHERE status IN ('active', 'late')"
-	server := setUp(t, llmtest.Call("load_skill", `{"name": "Loans"}`), llmtest.Query(owed), llmtest.Text("Much."), llmtest.Text(owed), llmtest.Text("The result is shown."))
+	server := setUp(t, llmtest.Call("load_skill", `{"name": "Loans"}`), llmtest.Query(owed), llmtest.Text("Much."),
+		llmtest.Text(owed), llmtest.Text("The result is shown."))
 	for _, kind := range []string{"company", "finance"} {
 		contains(t, run(t, "init-sample", "--kind", kind, "--overwrite").stdout, "Wrote the sample")
 	}

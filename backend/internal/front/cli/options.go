@@ -30,10 +30,13 @@ type options struct {
 }
 
 func (o *options) declareDatabase(flags *pflag.FlagSet) {
-	flags.StringArrayVar(&o.databases, "db", nil, "the database: a `file`, a URL or a name in DB_URLS (default ./data/sample.db); repeat it to join spreadsheets")
+	flags.StringArrayVar(&o.databases, "db", nil,
+		"the database: a `file`, a URL or a name in DB_URLS (default ./data/sample.db); repeat it to join spreadsheets")
 	reading := &o.overrides.Reading
-	flags.StringVar((*string)(&reading.DateOrder), "date-order", "", "the `order` of a spreadsheet's dates where they do not show it: dmy or mdy")
-	flags.StringVar((*string)(&reading.Decimal), "decimal", "", "the decimal `mark` of a spreadsheet's numbers where they do not show it: point or comma")
+	flags.StringVar((*string)(&reading.DateOrder), "date-order", "",
+		"the `order` of a spreadsheet's dates where they do not show it: dmy or mdy")
+	flags.StringVar((*string)(&reading.Decimal), "decimal", "",
+		"the decimal `mark` of a spreadsheet's numbers where they do not show it: point or comma")
 	flags.StringVar(&reading.Encoding, "encoding", "", "the `name` of a CSV file's encoding, such as windows-1250")
 	flags.StringVar(&reading.Separator, "separator", "", "the `character` between a CSV file's values, or tab")
 }
@@ -48,10 +51,12 @@ func (o *options) declareQueryLimits(flags *pflag.FlagSet) {
 }
 
 func (o *options) declareModel(flags *pflag.FlagSet) {
-	flags.StringVar(&o.overrides.Provider, "provider", "", "the provider's `name`: openrouter, openai, gemini, anthropic, local or builtin")
+	flags.StringVar(&o.overrides.Provider, "provider", "",
+		"the provider's `name`: openrouter, openai, gemini, anthropic, local or builtin")
 	flags.StringVar(&o.overrides.Model, "model", "", "the model's `name` at that provider")
 	flags.StringVar(&o.overrides.BaseURL, "base-url", "", "the `URL` of the provider's API")
-	flags.StringVar(&o.overrides.Mode, "mode", "", "the `way` to ask: agent (with tools), direct (SQL as text) or auto (default auto)")
+	flags.StringVar(&o.overrides.Mode, "mode", "",
+		"the `way` to ask: agent (with tools), direct (SQL as text) or auto (default auto)")
 	flags.IntVar(&o.maxRetries, "max-retries", 5, "how many failed `queries` go back to the model")
 }
 
@@ -66,9 +71,11 @@ func (o *options) declareAsking(flags *pflag.FlagSet) {
 	flags.BoolVar(&o.showTable, "show-table", false, "print each result")
 	flags.BoolVar(&o.showSteps, "show-steps", false, "print how the answer was worked out, step by step")
 	flags.BoolVar(&o.showSent, "show-sent", false, "print the exact text that was sent to a model, and to whom")
-	flags.StringVar(&o.overrides.MemoryFile, "memory-file", "", "the Markdown `file` for notes (default <name>.memory.md beside the database)")
+	flags.StringVar(&o.overrides.MemoryFile, "memory-file", "",
+		"the Markdown `file` for notes (default <name>.memory.md beside the database)")
 	flags.BoolVar(&o.overrides.NoMemory, "no-memory", false, "load and write no notes")
-	flags.StringVar(&o.overrides.Share, "share", "", "`what` the model may see: schema, samples or results (default: the database's own setting, else results)")
+	flags.StringVar(&o.overrides.Share, "share", "",
+		"`what` the model may see: schema, samples or results (default: the database's own setting, else results)")
 	flags.StringSliceVar(&o.overrides.Hide, "hide", nil, "hide this `table.column` from the model; may be repeated")
 	flags.BoolVar(&o.overrides.DryRun, "dry-run", false, "show the checked query, and do not run it")
 }
@@ -84,7 +91,8 @@ func (o *options) declareDoubleCheck(flags *pflag.FlagSet) {
 
 func (o *options) declarePlanner(flags *pflag.FlagSet) {
 	flags.IntVar(&o.overrides.MaxSteps, "max-steps", 0, "the most `questions` for one goal (default 25)")
-	flags.StringVar(&o.overrides.PlannerProvider, "planner-provider", "", "the `name` of the planner's provider (default: the agent's)")
+	flags.StringVar(&o.overrides.PlannerProvider, "planner-provider", "",
+		"the `name` of the planner's provider (default: the agent's)")
 	flags.StringVar(&o.overrides.PlannerModel, "planner-model", "", "the `name` of the planner's model")
 	flags.StringVar(&o.overrides.PlannerBaseURL, "planner-base-url", "", "the `URL` of the planner's provider")
 }
@@ -111,7 +119,8 @@ func (o *options) checked(flags *pflag.FlagSet) (config.Overrides, error) {
 	}
 	if flags.Changed("timeout") {
 		if inRange := o.timeoutSeconds >= 0.001 && o.timeoutSeconds <= maxTimeoutSeconds; !inRange {
-			return overrides, problem.New(problem.BadSetting, "--timeout must be a number of seconds above 0 and at most %d.", maxTimeoutSeconds)
+			return overrides, problem.New(
+				problem.BadSetting, "--timeout must be a number of seconds above 0 and at most %d.", maxTimeoutSeconds)
 		}
 		overrides.Timeout = time.Duration(o.timeoutSeconds * float64(time.Second))
 	}

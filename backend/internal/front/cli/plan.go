@@ -15,7 +15,8 @@ func (p *program) planCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   `plan ["GOAL"]`,
 		Short: "Investigate broad goals, such as why revenue fell in March",
-		Long:  "Breaks a goal into questions, asks them and reports. With no goal it is a conversation, in which each line is one.",
+		Long: "Breaks a goal into questions, asks them and reports. With no goal it is a conversation, in which " +
+			"each line is one.",
 		Args: func(command *cobra.Command, args []string) error {
 			if len(args) == 0 {
 				return nil

@@ -56,9 +56,14 @@ func asks(questions ...string) llmtest.Reply {
 	var calls []any
 	for i, question := range questions {
 		arguments, _ := json.Marshal(map[string]string{"question": question})
-		calls = append(calls, map[string]any{"index": i, "id": question, "function": map[string]string{"name": "ask_sql_agent", "arguments": string(arguments)}})
+		calls = append(calls, map[string]any{
+			"index": i, "id": question,
+			"function": map[string]string{"name": "ask_sql_agent", "arguments": string(arguments)},
+		})
 	}
-	chunk, _ := json.Marshal(map[string]any{"choices": []any{map[string]any{"delta": map[string]any{"tool_calls": calls}, "finish_reason": "tool_calls"}}})
+	chunk, _ := json.Marshal(map[string]any{
+		"choices": []any{map[string]any{"delta": map[string]any{"tool_calls": calls}, "finish_reason": "tool_calls"}},
+	})
 	return llmtest.Events(string(chunk), "[DONE]")
 }
 
@@ -80,16 +85,20 @@ func TestAChangeIsConfirmedSplitAndItsCauseCalledAGuess(t *testing.T) {
 	summary := llmtest.Text("North fell to 400 [4]. That was because of the weather. South sold 999 [4][9].")
 	planner := plannerServer(t, summary, summary)
 
-	got := decode[report](t, run(t, "plan", "Why did revenue fall in March 2024?", "--db", testkit.Database(t, sales), "--json"))
+	got := decode[report](t,
+		run(t, "plan", "Why did revenue fall in March 2024?", "--db", testkit.Database(t, sales), "--json"))
 	contains(t, got.Answer,
 		"Revenue fell by 270 (27.0%), from 1,000 in February 2024 [2] to 730 in March 2024 [1].",
 		"By sale region: North −300 and South +50 [3, 4]. The remainder is −20, of which −20 is in no group.",
-		"North fell to 400 [4]. A guess, which the data does not show: That was because of the weather. South sold 999 [4].")
-	if len(got.Warnings) != 1 || got.Warnings[0].Kind != "unverified_number" || !strings.Contains(got.Warnings[0].Message, "has 999,") {
+		"North fell to 400 [4]. A guess, which the data does not show: That was because of the weather. "+
+			"South sold 999 [4].")
+	if len(got.Warnings) != 1 || got.Warnings[0].Kind != "unverified_number" ||
+		!strings.Contains(got.Warnings[0].Message, "has 999,") {
 		t.Errorf("got %+v", got.Warnings)
 	}
 	for _, request := range planner.Requests() {
-		if request.Model != "thinker" || strings.Join(request.Tools, " ") != "ask_sql_agent" || strings.Contains(request.Body, "SELECT") {
+		if request.Model != "thinker" || strings.Join(request.Tools, " ") != "ask_sql_agent" ||
+			strings.Contains(request.Body, "SELECT") {
 			t.Errorf("the planner was sent %s", request.Body)
 		}
 	}
@@ -100,8 +109,10 @@ func TestAChangeIsConfirmedSplitAndItsCauseCalledAGuess(t *testing.T) {
 
 func TestAFalsePremiseIsSaidAndNotExplained(t *testing.T) {
 	setUp(t, month("sum(revenue)", "03", "")...).Script(month("sum(revenue)", "02", "")...)
-	got := run(t, "plan", "Why did revenue rise in March 2024?", "--db", testkit.Database(t, sales), "--show-sql", "--show-table")
-	contains(t, got.stdout, "[1] What was the total revenue in March 2024?\nSELECT sum(revenue)", "(1 row)", "Revenue did not rise. It fell by 270", "February 2024 has 29 days")
+	got := run(t, "plan", "Why did revenue rise in March 2024?", "--db", testkit.Database(t, sales),
+		"--show-sql", "--show-table")
+	contains(t, got.stdout, "[1] What was the total revenue in March 2024?\nSELECT sum(revenue)", "(1 row)",
+		"Revenue did not rise. It fell by 270", "February 2024 has 29 days")
 }
 
 func TestQuestionsRunSideBySideUpToTheCap(t *testing.T) {
@@ -113,10 +124,13 @@ func TestQuestionsRunSideBySideUpToTheCap(t *testing.T) {
 		both.Wait()
 		llmtest.Query("SELECT count(*) FROM sales")(w, r)
 	}
-	server := llmtest.NewServer(t, asks("How many?", "How many in all?", "A third?"), together, together, llmtest.Text("7."), llmtest.Text("7."), llmtest.Text("There are 7 [1]."))
+	server := llmtest.NewServer(t, asks("How many?", "How many in all?", "A third?"), together, together,
+		llmtest.Text("7."), llmtest.Text("7."), llmtest.Text("There are 7 [1]."))
 	t.Setenv("OPENROUTER_API_KEY", "key")
-	got := decode[report](t, run(t, "plan", "Size up sales", "--db", testkit.Database(t, sales), "--json", "--max-steps", "2", "--provider", "openrouter", "--base-url", server.URL))
-	if got.Answer != "There are 7 [1]." || len(got.Findings) != 2 || len(got.Warnings) != 1 || got.Warnings[0].Kind != "incomplete" {
+	got := decode[report](t, run(t, "plan", "Size up sales", "--db", testkit.Database(
+		t, sales), "--json", "--max-steps", "2", "--provider", "openrouter", "--base-url", server.URL))
+	if got.Answer != "There are 7 [1]." || len(got.Findings) != 2 || len(got.Warnings) != 1 ||
+		got.Warnings[0].Kind != "incomplete" {
 		t.Errorf("got %+v", got)
 	}
 	contains(t, server.Requests()[5].Body, "This was not asked.", "Write the report now.")
@@ -125,17 +139,24 @@ func TestQuestionsRunSideBySideUpToTheCap(t *testing.T) {
 func TestWithoutToolsTheQuestionsAreListedAndAStopKeepsWhatWasFound(t *testing.T) {
 	ctx, stop := context.WithCancel(t.Context())
 	defer stop()
-	setUp(t, answered("SELECT count(*) FROM sales")...).Script(func(w http.ResponseWriter, r *http.Request) { stop(); llmtest.Hang("")(w, r) })
-	plannerServer(t, llmtest.RefuseTools(), llmtest.Text("Here you are:\n1. **How many sales are there?**\n2. Which region leads?\n3. And last?"))
+	setUp(t, answered("SELECT count(*) FROM sales")...).Script(func(w http.ResponseWriter, r *http.Request) {
+		stop()
+		llmtest.Hang("")(w, r)
+	})
+	plannerServer(t, llmtest.RefuseTools(),
+		llmtest.Text("Here you are:\n1. **How many sales are there?**\n2. Which region leads?\n3. And last?"))
 	var stdout, stderr strings.Builder
-	status := cli.Run(ctx, []string{"plan", "Size up sales", "--json", "--db", testkit.Database(t, sales)}, strings.NewReader(""), &stdout, &stderr)
+	status := cli.Run(ctx, []string{"plan", "Size up sales", "--json", "--db", testkit.Database(t, sales)},
+		strings.NewReader(""), &stdout, &stderr)
 	got := decode[report](t, outcome{status, stdout.String(), stderr.String()})
-	if status != 0 || got.Answer != "- How many sales are there? Here it is. [1]" || len(got.Findings) != 3 || !strings.Contains(got.Warnings[0].Message, "You stopped") {
+	if status != 0 || got.Answer != "- How many sales are there? Here it is. [1]" || len(got.Findings) != 3 ||
+		!strings.Contains(got.Warnings[0].Message, "You stopped") {
 		t.Errorf("got %d %+v", status, got)
 	}
 }
 
 func TestGroupsAreLabelledByWhatTheyGoBy(t *testing.T) {
 	setUp(t, llmtest.Text("SELECT day, sum(revenue) FROM sales GROUP BY region"))
-	contains(t, run(t, "ask", "What is the total revenue for each region?", "--mode", "direct", "--db", testkit.Database(t, sales)).stdout, "North (1102)")
+	contains(t, run(t, "ask", "What is the total revenue for each region?", "--mode", "direct", "--db",
+		testkit.Database(t, sales)).stdout, "North (1102)")
 }

@@ -31,7 +31,8 @@ func trace(t *testing.T) *collector {
 		body, _ := io.ReadAll(r.Body)
 		c.Lock()
 		defer c.Unlock()
-		c.received += r.URL.Path + " " + r.Header.Get("X-Api-Key") + " " + r.Header.Get("Langsmith-Project") + "\n" + string(body)
+		c.received += r.URL.Path + " " + r.Header.Get("X-Api-Key") + " " + r.Header.Get("Langsmith-Project") +
+			"\n" + string(body)
 	}))
 	t.Cleanup(server.Close)
 	t.Setenv("LANGSMITH_TRACING", "true")
@@ -48,7 +49,9 @@ func (c *collector) String() string {
 
 func TestOnlyWhatIsSharedLeaves(t *testing.T) {
 	const total = "SELECT sum(pay) FROM people WHERE town = 'zanzibar'"
-	for share, shared := range map[string][]string{"schema": nil, "samples": {"Zanzibar"}, "results": {"Zanzibar", "777123"}} {
+	for share, shared := range map[string][]string{
+		"schema": nil, "samples": {"Zanzibar"}, "results": {"Zanzibar", "777123"},
+	} {
 		for _, mode := range []string{"agent", "direct"} {
 			t.Run(share+" "+mode, func(t *testing.T) {
 				server, traces := setUp(t), trace(t)
@@ -78,11 +81,17 @@ func TestOnlyWhatIsSharedLeaves(t *testing.T) {
 					}
 					return llmtest.Query(total)
 				})
-				if err := os.WriteFile("notes.md", []byte("- A passport starts with QX-.\n- (unconfirmed) Pay comes to 777123 in Zanzibar.\n"), 0o600); err != nil {
+				if err := os.WriteFile("notes.md",
+					[]byte("- A passport starts with QX-.\n- (unconfirmed) Pay comes to 777123 in Zanzibar.\n"),
+					0o600); err != nil {
 					t.Fatal(err)
 				}
-				flags := []string{"--db", testkit.Database(t, planted), "--share", share, "--mode", mode, "--hide", "people.passport", "--memory-file", "notes.md", "--audit-log", "audit.jsonl"}
-				chat := runWith(t, "What is the total pay in zanzibar?\nAnd the total pay there again?", append([]string{"chat", "--double-check"}, flags...)...)
+				flags := []string{
+					"--db", testkit.Database(t, planted), "--share", share, "--mode", mode, "--hide", "people.passport",
+					"--memory-file", "notes.md", "--audit-log", "audit.jsonl",
+				}
+				chat := runWith(t, "What is the total pay in zanzibar?\nAnd the total pay there again?",
+					append([]string{"chat", "--double-check"}, flags...)...)
 				plan := runWith(t, "Look at pay\nLook again", append([]string{"plan"}, flags...)...)
 				contains(t, chat.stdout, "777123")
 				contains(t, plan.stdout, "777123")
@@ -95,7 +104,8 @@ func TestOnlyWhatIsSharedLeaves(t *testing.T) {
 					want := strings.Contains(strings.Join(shared, " "), value)
 					for to, received := range map[string]string{"the model": sent, "LangSmith": traces.String()} {
 						if at := strings.Index(received, value); at >= 0 != want {
-							t.Errorf("%s reached %s: %v, near %q", value, to, !want, received[max(at-200, 0):min(at+50, len(received))])
+							t.Errorf("%s reached %s: %v, near %q", value, to, !want,
+								received[max(at-200, 0):min(at+50, len(received))])
 						}
 					}
 				}
@@ -117,7 +127,8 @@ func TestWhatWasSentIsWhatTheServerReceived(t *testing.T) {
 		contains(t, answer.Steps[2].Input, message.Content)
 	}
 	contains(t, answer.Steps[2].Input, "Statistics of all rows:\ntown: 3 values")
-	contains(t, answer.Steps[2].Recipient, strings.TrimSuffix(strings.TrimPrefix(server.URL, "http://"), "/v1"), llmtest.Model)
+	contains(t, answer.Steps[2].Recipient,
+		strings.TrimSuffix(strings.TrimPrefix(server.URL, "http://"), "/v1"), llmtest.Model)
 	for _, step := range answer.Steps {
 		if step.Reason == "" || step.Input == "" || step.Output == "" || answer.Statistics.Rows != 3 {
 			t.Errorf("got %+v, with %+v", step, answer.Statistics)
@@ -134,11 +145,13 @@ func TestTheAuditLogAndTheTrace(t *testing.T) {
 
 	lines := strings.Split(strings.TrimSpace(read("new/folder/audit.jsonl")), "\n")
 	var fields map[string]any
-	if err := json.Unmarshal([]byte(lines[0]), &fields); err != nil || len(lines) != 2 || len(fields) != 11 || fields["database"] != db {
+	if err := json.Unmarshal([]byte(lines[0]), &fields); err != nil || len(lines) != 2 || len(fields) != 11 ||
+		fields["database"] != db {
 		t.Fatalf("got %q, %v", lines, err)
 	}
 	contains(t, lines[0], `"sql":"DELETE FROM people"`, `"status":"error","error_type":"refused","error":"Only`)
-	contains(t, lines[1], `"row_count":2,"truncated":true,"provider":"local","model":"test-model"`, `"status":"success"`)
+	contains(t, lines[1], `"row_count":2,"truncated":true,"provider":"local","model":"test-model"`,
+		`"status":"success"`)
 
 	contains(t, traces.String(), "/otel/v1/traces trace-key sql-query-agent", "query_database", "gen_ai.prompt")
 	for _, key := range []string{"database", "provider", "model", "base_url", "max_rows", "conversation", "turn"} {

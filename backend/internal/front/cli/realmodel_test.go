@@ -33,14 +33,16 @@ func countProducts(t *testing.T, flags ...string) {
 	t.Helper()
 	run(t, "init-sample")
 	var truth struct{ Rows [][]json.Number }
-	if err := json.Unmarshal([]byte(run(t, "query", "--json", "SELECT count(*) FROM products").stdout), &truth); err != nil {
+	if err := json.Unmarshal([]byte(run(t, "query", "--json", "SELECT count(*) FROM products").stdout),
+		&truth); err != nil {
 		t.Fatal(err)
 	}
 	want := truth.Rows[0][0].String()
 
 	got := run(t, append([]string{"ask", "--json", "How many products are there?"}, flags...)...)
 	var answer struct{ Answer string }
-	if err := json.Unmarshal([]byte(got.stdout), &answer); err != nil || got.status != 0 || !strings.Contains(answer.Answer, want) {
+	if err := json.Unmarshal([]byte(got.stdout), &answer); err != nil || got.status != 0 ||
+		!strings.Contains(answer.Answer, want) {
 		t.Fatalf("want an answer of %s, got %+v", want, got)
 	}
 	t.Log(answer.Answer)

@@ -79,7 +79,8 @@ func printTable(out io.Writer, table source.Table) {
 		if column.Comment != "" {
 			notes = append(notes, column.Comment)
 		}
-		lines = append(lines, []string{"", oneLine(column.Name), oneLine(column.Type), oneLine(strings.Join(notes, ", "))})
+		lines = append(lines,
+			[]string{"", oneLine(column.Name), oneLine(column.Type), oneLine(strings.Join(notes, ", "))})
 	}
 	printAligned(out, lines, make([]bool, 4))
 	fmt.Fprintln(out)

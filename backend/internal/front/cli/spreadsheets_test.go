@@ -25,23 +25,34 @@ func TestSpreadsheets(t *testing.T) {
 	setUp(t)
 	db := testkit.Database(t, numbers)
 	writeFiles(t, map[string]string{
-		"a.csv": "k,amount\nx,0.10\nx,0.20\n", "b.CSV": "k,amount\nx,0.30\n", "t.tsv": "Title\n\nid\tday\n1\t03/04/2024\n", "parts.csv": "a,b,c\n0.1,0.2,0.3\n",
+		"a.csv": "k,amount\nx,0.10\nx,0.20\n", "b.CSV": "k,amount\nx,0.30\n",
+		"t.tsv": "Title\n\nid\tday\n1\t03/04/2024\n", "parts.csv": "a,b,c\n0.1,0.2,0.3\n",
 	})
 	for _, c := range []struct {
 		args           []string
 		status         int
 		stdout, stderr string
 	}{
-		{[]string{"--db", "a.csv", "--db", "b.CSV", "SELECT (SELECT sum(amount) FROM a) - (SELECT sum(amount) FROM b)"}, 0, `"rows":[[0]]`, ""},
+		{
+			[]string{"--db", "a.csv", "--db", "b.CSV",
+				"SELECT (SELECT sum(amount) FROM a) - (SELECT sum(amount) FROM b)"}, 0, `"rows":[[0]]`, "",
+		},
 		{[]string{"--db", "parts.csv", "SELECT * FROM parts WHERE a + b <> c"}, 0, `"kind":"rounding"`, ""},
-		{[]string{"--db", "t.tsv", "SELECT 1"}, 1, "(line 4) could have the day or the month first. Say which with --date-order", ""},
-		{[]string{"--db", "t.tsv", "--db", db, "--date-order", "DMY", `SELECT day, amount FROM t JOIN "t 2" USING (id)`}, 0, `[["2024-04-03",1.5]]`, "Line 1 is left out"},
+		{
+			[]string{"--db", "t.tsv", "SELECT 1"}, 1,
+			"(line 4) could have the day or the month first. Say which with --date-order", "",
+		},
+		{
+			[]string{"--db", "t.tsv", "--db", db, "--date-order", "DMY",
+				`SELECT day, amount FROM t JOIN "t 2" USING (id)`}, 0, `[["2024-04-03",1.5]]`, "Line 1 is left out",
+		},
 		{[]string{"--db", "nothing.db", "--db", db, "SELECT count(*) FROM t"}, 0, "[[3]]", ""},
 		{[]string{"--db", "a.csv", "--date-order", "ymd", "SELECT 1"}, 2, "--date-order must be", ""},
 		{[]string{"--db", "a.csv", "--encoding", "morse", "SELECT 1"}, 1, "no known encoding", ""},
 	} {
 		got := run(t, append([]string{"query", "--json"}, c.args...)...)
-		if got.status != c.status || !strings.Contains(got.stdout, c.stdout) || !strings.Contains(got.stderr, c.stderr) {
+		if got.status != c.status || !strings.Contains(got.stdout, c.stdout) ||
+			!strings.Contains(got.stderr, c.stderr) {
 			t.Errorf("%v: %+v", c.args, got)
 		}
 	}
@@ -54,7 +65,8 @@ func TestOnlyTheFileThatChangedIsReadAgain(t *testing.T) {
 	setUp(t)
 	writeFiles(t, map[string]string{"a.csv": "n\n1\n", "b.csv": "n\n10\n"})
 	sum := func() string {
-		return run(t, "query", "--db", "a.csv", "--db", "b.csv", "SELECT (SELECT sum(n) FROM a) + (SELECT sum(n) FROM b) AS n").stdout
+		return run(t, "query", "--db", "a.csv", "--db", "b.csv",
+			"SELECT (SELECT sum(n) FROM a) + (SELECT sum(n) FROM b) AS n").stdout
 	}
 	first := sum()
 	// Changed in a way that leaves no trace, a.csv shows whether it was read.
@@ -69,10 +81,13 @@ func TestOnlyTheFileThatChangedIsReadAgain(t *testing.T) {
 func TestCompareTwoFiles(t *testing.T) {
 	model := setUp(t, llmtest.Query("SELECT 1"), llmtest.Text("One."))
 	writeFiles(t, map[string]string{
-		"ours.csv":   "city,ref,amount,note\nRome,007,0.10,a\nRome,007,0.20,a\nOslo,AB 1,5,b\nOslo,Été,7,c\nBonn,C3,9,d\nBonn,D4,1,e\nBonn,,2,f\nLima,F6,3,g\nLima,F6,3,g\n",
+		"ours.csv": "city,ref,amount,note\nRome,007,0.10,a\nRome,007,0.20,a\nOslo,AB " +
+			"1,5,b\nOslo,Été,7,c\nBonn,C3,9,d\nBonn,D4,1,e\nBonn,,2,f\nLima,F6,3,g\nLima,F6,3,g\n",
 		"theirs.csv": "Ref,City,Amount\n7,Rome,0.30\nab1,Oslo,5.00\nÉTÉ,Bern,7.5\nC3,Bonn,9\nE5,Bonn,1\nF6,Lima,3\n",
 	})
-	for _, question := range []string{"Compare these two files", "what's the difference between ours.csv and theirs by ref?"} {
+	for _, question := range []string{
+		"Compare these two files", "what's the difference between ours.csv and theirs by ref?",
+	} {
 		var answer struct {
 			Answer            string
 			Warnings, Caveats []any
@@ -94,12 +109,16 @@ only in ours|D4|
 only in theirs|E5|
 repeats|007|The key differs by zeros, case or spaces. “007” and “7”. Rows: 2 in ours, 1 in theirs.
 matches|C3|`
-		if strings.Join(rows, "\n") != want || len(answer.Warnings) > 0 || !strings.Contains(fmt.Sprint(answer.Caveats), "note of ours") ||
-			!strings.HasPrefix(answer.Answer, "Matched by ref: 2 match, 2 differ, 1 repeats but agrees in total, 1 is only in ours and 1 is only in theirs.") {
+		if strings.Join(rows, "\n") != want || len(answer.Warnings) > 0 ||
+			!strings.Contains(fmt.Sprint(answer.Caveats), "note of ours") ||
+			!strings.HasPrefix(answer.Answer,
+				"Matched by ref: 2 match, 2 differ, 1 repeats but agrees in total, 1 is only in ours and 1 is "+
+					"only in theirs.") {
 			t.Errorf("%s\n%s\n%v %v", answer.Answer, strings.Join(rows, "\n"), answer.Warnings, answer.Caveats)
 		}
 	}
-	if got := run(t, "ask", "--db", "ours.csv", "--db", "theirs.csv", "Compare the amounts in Rome and Oslo"); got.status != 0 || len(model.Requests()) != 2 {
+	if got := run(t, "ask", "--db", "ours.csv", "--db", "theirs.csv",
+		"Compare the amounts in Rome and Oslo"); got.status != 0 || len(model.Requests()) != 2 {
 		t.Errorf("%+v after %d calls", got, len(model.Requests()))
 	}
 }

@@ -68,6 +68,8 @@ func (p *program) announce(link string, isLocal bool) {
 		fmt.Fprintf(p.stdout, "The app is at %s\nKeep that link to yourself. Ctrl-C stops the app.\n", link)
 	}
 	if !isLocal {
-		fmt.Fprintln(p.stderr, "Warning: other computers can reach this port, and nothing is encrypted. Whoever has the link can read your files.")
+		fmt.Fprintln(p.stderr,
+			"Warning: other computers can reach this port, and nothing is encrypted. "+
+				"Whoever has the link can read your files.")
 	}
 }

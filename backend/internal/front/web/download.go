@@ -35,6 +35,7 @@ func (s *Server) download(w http.ResponseWriter, r *http.Request) {
 	defer os.Remove(file.Name())
 	defer file.Close()
 	w.Header().Set("Content-Type", "application/octet-stream")
-	w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": filepath.Base(name)}))
+	w.Header().Set("Content-Disposition",
+		mime.FormatMediaType("attachment", map[string]string{"filename": filepath.Base(name)}))
 	http.ServeContent(w, r, "", time.Time{}, file)
 }

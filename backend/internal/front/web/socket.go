@@ -59,7 +59,9 @@ func (s *Server) connect(w http.ResponseWriter, r *http.Request) {
 		}
 	}
 	open := workspace.New(s.Config, s.Service, workspace.Screen{
-		Send: func(event workspace.RunEvent) { send(message{Event: &event}) }, ChooseFile: s.newDownload, NamedInTerminal: s.LaunchFile,
+		Send: func(event workspace.RunEvent) {
+			send(message{Event: &event})
+		}, ChooseFile: s.newDownload, NamedInTerminal: s.LaunchFile,
 	})
 	methods := reflect.ValueOf(tab{bridge.New(ctx, s.Config, s.Service, open), s.LaunchFile})
 
@@ -80,7 +82,9 @@ func (s *Server) connect(w http.ResponseWriter, r *http.Request) {
 
 // carryOut relies on each method returning an error, after a value or alone.
 func (c call) carryOut(methods reflect.Value) message {
-	malformed := message{ID: c.ID, Problem: problem.New(problem.BadInput, "The page and the app do not match. Reload the page.")}
+	malformed := message{
+		ID: c.ID, Problem: problem.New(problem.BadInput, "The page and the app do not match. Reload the page."),
+	}
 	method := methods.MethodByName(c.Method)
 	if !method.IsValid() || method.Type().NumIn() != len(c.Arguments) {
 		return malformed

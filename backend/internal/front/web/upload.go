@@ -19,12 +19,14 @@ func (s *Server) upload(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, "That is not the name of a file. Choose a database file.", http.StatusBadRequest)
 		return
 	case r.ContentLength > maxUploadSize:
-		http.Error(w, "A browser can hand over files of up to 8 GB. Open this one with: sql-agent ui --db FILE", http.StatusRequestEntityTooLarge)
+		http.Error(w, "A browser can hand over files of up to 8 GB. Open this one with: sql-agent ui --db FILE",
+			http.StatusRequestEntityTooLarge)
 		return
 	}
 	path := filepath.Join(s.Config.CacheDir(), "uploads", name)
 	if err := store(path, http.MaxBytesReader(w, r.Body, maxUploadSize)); err != nil {
-		http.Error(w, "The file could not be copied ("+err.Error()+"). Open it with: sql-agent ui --db FILE", http.StatusInternalServerError)
+		http.Error(w, "The file could not be copied ("+err.Error()+"). Open it with: sql-agent ui --db FILE",
+			http.StatusInternalServerError)
 		return
 	}
 	w.Header().Set("Content-Type", "text/plain; charset=utf-8")

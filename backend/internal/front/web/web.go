@@ -37,8 +37,10 @@ type Server struct {
 // Listen takes the port, and returns the link that lets a browser in. Port 0 is any free one.
 func (s *Server) Listen(ctx context.Context, host string, port int) (link string, err error) {
 	s.host, s.token = host, rand.Text()
-	if s.listener, err = new(net.ListenConfig).Listen(ctx, "tcp", net.JoinHostPort(host, strconv.Itoa(port))); err != nil {
-		return "", problem.New(problem.Unreachable, "The app cannot be served there (%v). Choose another --port or --host.", err)
+	if s.listener, err = new(net.ListenConfig).Listen(ctx, "tcp",
+		net.JoinHostPort(host, strconv.Itoa(port))); err != nil {
+		return "", problem.New(problem.Unreachable,
+			"The app cannot be served there (%v). Choose another --port or --host.", err)
 	}
 	address, _ := s.listener.Addr().(*net.TCPAddr)
 	if address.IP.IsUnspecified() {
@@ -86,9 +88,11 @@ func (s *Server) guarded(next http.Handler) http.Handler {
 			name = strings.Trim(r.Host, "[]")
 		}
 		address := net.ParseIP(name)
-		ownName := strings.EqualFold(name, s.host) || strings.EqualFold(name, "localhost") || address.IsLoopback() || address != nil && !s.IsLocal()
+		ownName := strings.EqualFold(name, s.host) || strings.EqualFold(name, "localhost") || address.IsLoopback() ||
+			address != nil && !s.IsLocal()
 		if origin := r.Header.Get("Origin"); !ownName || origin != "" && origin != "http://"+r.Host {
-			http.Error(w, "This app answers only its own page, at the address that 'sql-agent ui' printed.", http.StatusForbidden)
+			http.Error(w, "This app answers only its own page, at the address that 'sql-agent ui' printed.",
+				http.StatusForbidden)
 			return
 		}
 		next.ServeHTTP(w, r)
@@ -100,7 +104,8 @@ func (s *Server) withToken(next http.HandlerFunc) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Cache-Control", "no-store")
 		if subtle.ConstantTimeCompare([]byte(r.URL.Query().Get("token")), []byte(s.token)) != 1 {
-			http.Error(w, "Open the whole link that 'sql-agent ui' printed, with its token. It changes each time the app starts.", http.StatusUnauthorized)
+			http.Error(w, "Open the whole link that 'sql-agent ui' printed, with its token. "+
+				"It changes each time the app starts.", http.StatusUnauthorized)
 			return
 		}
 		next(w, r)
@@ -110,7 +115,8 @@ func (s *Server) withToken(next http.HandlerFunc) http.HandlerFunc {
 func (s *Server) page(w http.ResponseWriter, _ *http.Request) {
 	page, err := fs.ReadFile(s.Page, "index.html")
 	if err != nil {
-		http.Error(w, "This program was built without its page. Start it with: build/run ui", http.StatusServiceUnavailable)
+		http.Error(w, "This program was built without its page. Start it with: build/run ui",
+			http.StatusServiceUnavailable)
 		return
 	}
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")

@@ -24,7 +24,9 @@ func serve(t *testing.T) *url.URL {
 	if err != nil {
 		t.Fatal(err)
 	}
-	server := &web.Server{Config: cfg, Service: service.New(cfg), Page: fstest.MapFS{"index.html": {Data: []byte("page")}}}
+	server := &web.Server{
+		Config: cfg, Service: service.New(cfg), Page: fstest.MapFS{"index.html": {Data: []byte("page")}},
+	}
 	ctx, stop := context.WithCancel(t.Context())
 	link, err := server.Listen(ctx, "127.0.0.1", 0)
 	if err != nil {

@@ -75,7 +75,8 @@ func (m *Manager) download(ctx context.Context, model Model, path string) error 
 	}
 	if hex.EncodeToString(hash.Sum(nil)) != checksum {
 		_ = os.Remove(partial.Name())
-		return problem.New(problem.CutOff, "The model arrived damaged, and was deleted. Try again to download it afresh.")
+		return problem.New(problem.CutOff,
+			"The model arrived damaged, and was deleted. Try again to download it afresh.")
 	}
 	return os.Rename(partial.Name(), path)
 }
@@ -102,10 +103,14 @@ func describe(ctx context.Context, address string) (checksum string, size int64,
 		return "", 0, err
 	}
 	defer response.Body.Close()
-	checksum = strings.Trim(strings.TrimPrefix(cmp.Or(response.Header.Get("X-Linked-Etag"), response.Header.Get("Etag")), "W/"), `"`)
-	size, err = strconv.ParseInt(cmp.Or(response.Header.Get("X-Linked-Size"), response.Header.Get("Content-Length")), 10, 64)
+	checksum = strings.Trim(strings.TrimPrefix(cmp.Or(response.Header.Get("X-Linked-Etag"),
+		response.Header.Get("Etag")), "W/"), `"`)
+	size, err = strconv.ParseInt(cmp.Or(response.Header.Get("X-Linked-Size"), response.Header.Get("Content-Length")),
+		10, 64)
 	if err != nil || !isChecksum.MatchString(checksum) {
-		return "", 0, problem.New(problem.Rejected, "%s gave no checksum for the model, so it was not downloaded. If this network needs you to sign in, do that and try again.", response.Request.URL.Host)
+		return "", 0, problem.New(problem.Rejected,
+			"%s gave no checksum for the model, so it was not downloaded. If this network needs you to sign in, do "+
+				"that and try again.", response.Request.URL.Host)
 	}
 	return checksum, size, nil
 }
@@ -120,11 +125,15 @@ func request(ctx context.Context, client *http.Client, method, address string, f
 	}
 	response, err := client.Do(request)
 	if err != nil {
-		return nil, problem.New(problem.Unreachable, "The model could not be downloaded, because %s cannot be reached. Check your internet connection and try again.", request.URL.Host)
+		return nil, problem.New(problem.Unreachable,
+			"The model could not be downloaded, because %s cannot be reached. "+
+				"Check your internet connection and try again.", request.URL.Host)
 	}
 	if response.StatusCode >= http.StatusBadRequest {
 		_ = response.Body.Close()
-		return nil, problem.New(problem.Rejected, "%s refused the download (%s). Your network may block it. Choose another model, or a GGUF file of your own.", request.URL.Host, response.Status)
+		return nil, problem.New(problem.Rejected,
+			"%s refused the download (%s). Your network may block it. "+
+				"Choose another model, or a GGUF file of your own.", request.URL.Host, response.Status)
 	}
 	return response, nil
 }
@@ -149,12 +158,14 @@ func fetch(ctx context.Context, address string, file *os.File, size int64, progr
 		}
 		done += int64(count)
 		if progress(done); err != nil && (done < size || !errors.Is(err, io.EOF)) {
-			return problem.New(problem.CutOff, "The download was interrupted. Try again, and it will go on where it stopped.")
+			return problem.New(problem.CutOff,
+				"The download was interrupted. Try again, and it will go on where it stopped.")
 		}
 	}
 	return nil
 }
 
 func unwritable(err error) error {
-	return problem.New(problem.BadSetting, "The model could not be stored (%v). Free some disk space and try again.", err)
+	return problem.New(problem.BadSetting,
+		"The model could not be stored (%v). Free some disk space and try again.", err)
 }

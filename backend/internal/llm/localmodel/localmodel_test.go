@@ -17,7 +17,9 @@ import (
 	"sqlqueryagent/backend/internal/testing/llmtest"
 )
 
-func setUp(t *testing.T, intercept func(http.ResponseWriter, *http.Request) bool) (manager *localmodel.Manager, weights string) {
+func setUp(
+	t *testing.T, intercept func(http.ResponseWriter, *http.Request) bool,
+) (manager *localmodel.Manager, weights string) {
 	t.Helper()
 	t.Setenv("PATH", llamatest.ServerFolder(t))
 	weights = llamatest.Weights(t, llmtest.NewServer(t).URL)
@@ -51,11 +53,13 @@ func TestADownloadIsContinuedAndChecked(t *testing.T) {
 	var last localmodel.Progress
 	manager.Report = func(progress localmodel.Progress) { last = progress }
 	for _, want := range []string{"arrived damaged", "interrupted", "<nil>", "<nil>"} {
-		if _, err := manager.Serve(t.Context(), "qwen3-1.7b"); !strings.Contains(fmt.Sprint(err), want) || manager.IsDownloaded("qwen3-1.7b") != (err == nil) {
+		if _, err := manager.Serve(t.Context(), "qwen3-1.7b"); !strings.Contains(fmt.Sprint(err), want) ||
+			manager.IsDownloaded("qwen3-1.7b") != (err == nil) {
 			t.Fatalf("got %v, want %s", err, want)
 		}
 	}
-	if fmt.Sprintf("%q", ranges) != `["" "" "bytes=5000-"]` || last.Done != int64(len(content)) || last.Total != last.Done {
+	if fmt.Sprintf("%q", ranges) != `["" "" "bytes=5000-"]` || last.Done != int64(len(content)) ||
+		last.Total != last.Done {
 		t.Errorf("asked for %q, and reported %+v", ranges, last)
 	}
 	if server, _ := manager.Serve(t.Context(), ""); server.Model != "qwen3-1.7b" {
@@ -64,11 +68,17 @@ func TestADownloadIsContinuedAndChecked(t *testing.T) {
 }
 
 func TestEachObstacleIsNamed(t *testing.T) {
-	manager, weights := setUp(t, func(w http.ResponseWriter, _ *http.Request) bool { w.WriteHeader(http.StatusForbidden); return true })
+	manager, weights := setUp(t, func(w http.ResponseWriter, _ *http.Request) bool {
+		w.WriteHeader(http.StatusForbidden)
+		return true
+	})
 	if err := os.WriteFile(weights, []byte("GGUF"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	for name, want := range map[string]string{"qwen3-4b": "refused the download (403", "nothing": "no model or file", os.Args[0]: "not a GGUF file", weights: "these are no weights"} {
+	for name, want := range map[string]string{
+		"qwen3-4b": "refused the download (403", "nothing": "no model or file", os.Args[0]: "not a GGUF file",
+		weights: "these are no weights",
+	} {
 		if _, err := manager.Serve(t.Context(), name); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%s: got %v", name, err)
 		}

@@ -37,9 +37,11 @@ const gigabyte = 1_000_000_000
 var offered = []Model{
 	{ID: "qwen3-1.7b", Name: "Small", About: "The quickest. For simple questions.", Size: 1_830_000_000,
 		repository: "Qwen/Qwen3-1.7B-GGUF", file: "Qwen3-1.7B-Q8_0.gguf"},
-	{ID: "qwen3-4b", Name: "Medium", About: "A good balance for most laptops.", Size: 2_500_000_000, needs: 7 * gigabyte,
+	{ID: "qwen3-4b", Name: "Medium", About: "A good balance for most laptops.", Size: 2_500_000_000,
+		needs:      7 * gigabyte,
 		repository: "Qwen/Qwen3-4B-GGUF", file: "Qwen3-4B-Q4_K_M.gguf"},
-	{ID: "qwen3-8b", Name: "Large", About: "The most capable, and about half as fast.", Size: 5_030_000_000, needs: 15 * gigabyte,
+	{ID: "qwen3-8b", Name: "Large", About: "The most capable, and about half as fast.", Size: 5_030_000_000,
+		needs:      15 * gigabyte,
 		repository: "Qwen/Qwen3-8B-GGUF", file: "Qwen3-8B-Q4_K_M.gguf"},
 }
 
@@ -80,7 +82,8 @@ func (m *Manager) Status() Status {
 	for i := range status.Models {
 		model := &status.Models[i]
 		_, err := os.Stat(filepath.Join(m.dir, model.file))
-		if model.Downloaded, model.Fits = err == nil, total >= model.needs; model.Fits && (i < len(offered)-1 || total >= roomy) {
+		if model.Downloaded, model.Fits = err == nil, total >= model.needs; model.Fits &&
+			(i < len(offered)-1 || total >= roomy) {
 			best = i
 		}
 	}
@@ -108,12 +111,18 @@ func (m *Manager) choose(name string) (model Model, path string, err error) {
 	}
 	file, err := os.Open(name)
 	if err != nil {
-		return model, "", problem.New(problem.UnknownModel, "There is no model or file called “%s”. Choose qwen3-1.7b, qwen3-4b, qwen3-8b, or a GGUF file on this computer.", name)
+		return model, "",
+			problem.New(problem.UnknownModel,
+				"There is no model or file called “%s”. Choose qwen3-1.7b, qwen3-4b, qwen3-8b, or a GGUF file on "+
+					"this computer.", name)
 	}
 	defer file.Close()
 	magic := make([]byte, 4)
 	if _, _ = file.Read(magic); string(magic) != "GGUF" {
-		return model, "", problem.New(problem.UnknownModel, "“%s” is not a GGUF file, which is the only kind of model that this app runs. Choose another file.", filepath.Base(name))
+		return model, "",
+			problem.New(problem.UnknownModel,
+				"“%s” is not a GGUF file, which is the only kind of model that this app runs. Choose another file.",
+				filepath.Base(name))
 	}
 	path, err = filepath.Abs(name)
 	return Model{ID: filepath.Base(name), Downloaded: true}, path, err

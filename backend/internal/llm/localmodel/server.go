@@ -40,7 +40,9 @@ type Server struct {
 func findServer() (string, error) {
 	path, err := subprocess.Find(serverName)
 	if err != nil {
-		return "", problem.New(problem.NoModel, "Running a model here needs the program llama-server, from llama.cpp. Put it beside this app or on your PATH.")
+		return "", problem.New(problem.NoModel,
+			"Running a model here needs the program llama-server, from llama.cpp. "+
+				"Put it beside this app or on your PATH.")
 	}
 	return path, nil
 }
@@ -95,16 +97,22 @@ func start(program, name, path string) (*Server, error) {
 	}
 	_, port, _ := net.SplitHostPort(free.Addr().String())
 	_ = free.Close()
-	s := &Server{Model: name, BaseURL: "http://127.0.0.1:" + port + "/v1", Key: rand.Text(), path: path, ended: make(chan struct{})}
-	command := subprocess.Guarded(program, "--model", path, "--host", "127.0.0.1", "--port", port, "--ctx-size", strconv.Itoa(contextSize), "--parallel", "1", "--jinja")
+	s := &Server{
+		Model: name, BaseURL: "http://127.0.0.1:" + port + "/v1", Key: rand.Text(), path: path,
+		ended: make(chan struct{}),
+	}
+	command := subprocess.Guarded(program, "--model", path, "--host", "127.0.0.1", "--port", port, "--ctx-size",
+		strconv.Itoa(contextSize), "--parallel", "1", "--jinja")
 	// As variables, these are ignored by a version that lacks them, and the key is not in the list of processes.
-	command.Env = append(command.Env, "LLAMA_API_KEY="+s.Key, "LLAMA_ARG_REASONING=off", "LLAMA_ARG_CACHE_RAM=2048", "LLAMA_ARG_ENDPOINT_SLOTS=0")
+	command.Env = append(command.Env, "LLAMA_API_KEY="+s.Key, "LLAMA_ARG_REASONING=off", "LLAMA_ARG_CACHE_RAM=2048",
+		"LLAMA_ARG_ENDPOINT_SLOTS=0")
 	command.Stderr, command.WaitDelay = &s.log, time.Second
 	if s.stop, err = command.StdinPipe(); err == nil {
 		err = command.Start()
 	}
 	if err != nil {
-		return nil, problem.New(problem.Unreachable, "The model could not be started (%v). Install the app again, or choose an online service.", err)
+		return nil, problem.New(problem.Unreachable,
+			"The model could not be started (%v). Install the app again, or choose an online service.", err)
 	}
 	go func() {
 		_ = command.Wait()
@@ -128,9 +136,12 @@ func (s *Server) await(ctx context.Context) error {
 		case <-ctx.Done():
 			return ctx.Err()
 		case <-deadline:
-			return problem.New(problem.Stalled, "The model is taking too long to load. Close other programs, or choose a smaller one.")
+			return problem.New(problem.Stalled,
+				"The model is taking too long to load. Close other programs, or choose a smaller one.")
 		case <-s.ended:
-			return problem.New(problem.Unreachable, "The model could not be loaded. It may be too large for this computer, or its file may be damaged: choose another. llama-server said: %s", s.log.cause())
+			return problem.New(problem.Unreachable,
+				"The model could not be loaded. It may be too large for this computer, or its file may be damaged: "+
+					"choose another. llama-server said: %s", s.log.cause())
 		case <-time.After(100 * time.Millisecond):
 		}
 	}

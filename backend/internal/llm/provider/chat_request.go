@@ -90,7 +90,8 @@ func assistantMessage(endpoint Endpoint, message llm.Message) *openai.ChatComple
 				"extra_content": map[string]any{"google": map[string]any{"thought_signature": signature}},
 			})
 		}
-		params.ToolCalls = append(params.ToolCalls, openai.ChatCompletionMessageToolCallUnionParam{OfFunction: function})
+		params.ToolCalls = append(params.ToolCalls,
+			openai.ChatCompletionMessageToolCallUnionParam{OfFunction: function})
 	}
 	return &params
 }

@@ -120,7 +120,9 @@ func (c *Client) pause(failure *fault, attempt int) time.Duration {
 }
 
 // prepare returns what to post where, and the reader of the events that come back.
-func (c *Client) prepare(request llm.Request, dialect dialect) (path string, body any, read func(string, *draft) error) {
+func (c *Client) prepare(
+	request llm.Request, dialect dialect,
+) (path string, body any, read func(string, *draft) error) {
 	if dialect.responses {
 		return "responses", responsesRequest(*c.endpoint, dialect, request), readResponsesEvent
 	}

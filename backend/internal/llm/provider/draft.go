@@ -113,7 +113,8 @@ func (d *draft) reply(endpoint Endpoint) llm.Reply {
 		if call.signature != "" {
 			d.replay.Signatures[call.id] = call.signature
 		}
-		reply.Calls = append(reply.Calls, llm.ToolCall{ID: call.id, Name: call.name, Arguments: call.arguments.String()})
+		reply.Calls = append(reply.Calls,
+			llm.ToolCall{ID: call.id, Name: call.name, Arguments: call.arguments.String()})
 	}
 	if len(d.replay.ReasoningDetails)+len(d.replay.Signatures)+len(d.replay.Output) > 0 {
 		reply.Replay, _ = json.Marshal(d.replay) // the raw parts come from valid events

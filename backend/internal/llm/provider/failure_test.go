@@ -26,32 +26,52 @@ func TestRefusals(t *testing.T) {
 		kind   problem.Kind
 	}{
 		{openAI, 401, `{"error":{"message":"Incorrect API key provided","code":"invalid_api_key"}}`, problem.WrongKey},
-		{gemini, 400, `[{"error":{"code":400,"message":"Please pass a valid API key","status":"INVALID_ARGUMENT"}}]`, problem.WrongKey},
+		{
+			gemini, 400, `[{"error":{"code":400,"message":"Please pass a valid API key","status":"INVALID_ARGUMENT"}}]`,
+			problem.WrongKey,
+		},
 		{local, 401, `Unauthorized`, problem.WrongKey},
 
 		{openAI, 429, `{"error":{"message":"Quota exceeded","type":"insufficient_quota"}}`, problem.NoCredit},
 		{openAI, 429, `{"error":{"code":"project_spend_limit_exceeded"}}`, problem.NoCredit},
-		{openRouter, 402, `{"error":{"code":402,"message":"Needs more credits, or fewer max_tokens"}}`, problem.NoCredit},
+		{
+			openRouter, 402, `{"error":{"code":402,"message":"Needs more credits, or fewer max_tokens"}}`,
+			problem.NoCredit,
+		},
 		{anthropic, 400, `{"error":{"message":"Your credit balance is too low"}}`, problem.NoCredit},
 
 		{openAI, 429, `{"error":{"code":"rate_limit_exceeded"}}`, problem.RateLimited},
-		{gemini, 429, `[{"error":{"code":429,"message":"You exceeded your current quota, check your billing details"}}]`, problem.RateLimited},
+		{
+			gemini, 429, `[{"error":{"code":429,"message":"You exceeded your current quota, check your billing details"}}]`, problem.RateLimited,
+		},
 
 		{openAI, 404, `{"error":{"message":"No such thing","code":"model_not_found"}}`, problem.UnknownModel},
 		{openRouter, 400, `{"error":{"code":400,"message":"m is not a valid model ID"}}`, problem.UnknownModel},
-		{gemini, 404, `[{"error":{"code":404,"message":"models/m is not found for API version v1"}}]`, problem.UnknownModel},
+		{
+			gemini, 404, `[{"error":{"code":404,"message":"models/m is not found for API version v1"}}]`,
+			problem.UnknownModel,
+		},
 		{anthropic, 404, `{"error":{"type":"not_found_error","message":"model: m"}}`, problem.UnknownModel},
 		{local, 404, `{"error":{"message":"model 'm' not found"}}`, problem.UnknownModel},
 		{local, 400, `{"error":"No models loaded."}`, problem.UnknownModel},
 
 		{local, 400, `{"error":{"message":"library/m does not support tools"}}`, problem.ToolsRefused},
 		{local, 500, `{"error":{"code":500,"message":"tools param requires --jinja flag"}}`, problem.ToolsRefused},
-		{local, 400, `{"object":"error","message":"auto tool choice requires --enable-auto-tool-choice"}`, problem.ToolsRefused},
-		{openRouter, 404, `{"error":{"code":404,"message":"No endpoints found that support tool use."}}`, problem.ToolsRefused},
+		{
+			local, 400, `{"object":"error","message":"auto tool choice requires --enable-auto-tool-choice"}`,
+			problem.ToolsRefused,
+		},
+		{
+			openRouter, 404, `{"error":{"code":404,"message":"No endpoints found that support tool use."}}`,
+			problem.ToolsRefused,
+		},
 		{gemini, 400, `[{"error":{"message":"Function calling is not enabled for models/m"}}]`, problem.ToolsRefused},
 
 		{openAI, 400, `{"error":{"code":"context_length_exceeded"}}`, problem.PromptTooLong},
-		{openRouter, 400, `{"error":{"code":400,"metadata":{"error_type":"context_length_exceeded"}}}`, problem.PromptTooLong},
+		{
+			openRouter, 400, `{"error":{"code":400,"metadata":{"error_type":"context_length_exceeded"}}}`,
+			problem.PromptTooLong,
+		},
 		{anthropic, 400, `{"error":{"message":"prompt is too long: 9 tokens > 8 maximum"}}`, problem.PromptTooLong},
 		{local, 400, `{"error":{"type":"exceed_context_size_error","n_ctx":4096}}`, problem.PromptTooLong},
 		{local, 500, `{"error":{"message":"Context size has been exceeded."}}`, problem.PromptTooLong},
@@ -61,7 +81,10 @@ func TestRefusals(t *testing.T) {
 		{local, 500, `{"error":{"message":"model runner: CUDA library not found"}}`, problem.ProviderDown},
 
 		{openRouter, 403, `{"error":{"code":403,"message":"Flagged"}}`, problem.Rejected},
-		{openRouter, 404, `{"error":{"code":404,"message":"No endpoints found matching your data policy"}}`, problem.Rejected},
+		{
+			openRouter, 404, `{"error":{"code":404,"message":"No endpoints found matching your data policy"}}`,
+			problem.Rejected,
+		},
 		{local, 404, `404 page not found`, problem.Rejected},
 	} {
 		t.Run(string(c.kind)+" from "+string(c.id), func(t *testing.T) {
@@ -69,10 +92,12 @@ func TestRefusals(t *testing.T) {
 			if c.kind == problem.RateLimited || c.kind == problem.ProviderDown {
 				tries = 3
 			}
-			client, server := scripted(t, c.id, slices.Repeat([]llmtest.Reply{llmtest.Fail(c.status, c.body)}, tries)...)
+			client, server := scripted(t, c.id,
+				slices.Repeat([]llmtest.Reply{llmtest.Fail(c.status, c.body)}, tries)...)
 			info, _ := provider.Find(c.id)
 			message := wantFailure(t, client, c.kind)
-			if !strings.Contains(strings.ToLower(message), strings.ToLower(info.Name)) || strings.ContainsAny(message, "{<") {
+			if !strings.Contains(strings.ToLower(message), strings.ToLower(info.Name)) ||
+				strings.ContainsAny(message, "{<") {
 				t.Errorf("message = %q", message)
 			}
 			if got := len(server.Requests()); got != tries {
@@ -129,7 +154,8 @@ func TestRetryAfter(t *testing.T) {
 			limited("300"),
 			limited(time.Now().Add(150*time.Minute).UTC().Format(http.TimeFormat)),
 			func(w http.ResponseWriter, _ *http.Request) {
-				http.Error(w, `[{"error":{"code":429,"details":[{"links":[]},{"retryDelay":"45s"}]}}]`, http.StatusTooManyRequests)
+				http.Error(w, `[{"error":{"code":429,"details":[{"links":[]},{"retryDelay":"45s"}]}}]`,
+					http.StatusTooManyRequests)
 			})
 		for _, wait := range []string{"5 minutes", "3 hours", "45 seconds"} {
 			wantFailure(t, client, problem.RateLimited, wait)
@@ -149,7 +175,8 @@ func TestUnreachableServers(t *testing.T) {
 	dead := httptest.NewServer(http.NotFoundHandler())
 	dead.Close()
 	guarded := strings.Replace(dead.URL, "//", "//ann:hunter2@", 1)
-	message := wantFailure(t, newClient(provider.Local, guarded), problem.Unreachable, dead.Listener.Addr().String(), "Start it")
+	message := wantFailure(t, newClient(provider.Local, guarded), problem.Unreachable,
+		dead.Listener.Addr().String(), "Start it")
 	if strings.Contains(message, "hunter2") {
 		t.Errorf("message = %q", message)
 	}
@@ -166,7 +193,8 @@ func TestUnreachableServers(t *testing.T) {
 
 func TestQuotedErrorsHoldNoSecretsOrEscapes(t *testing.T) {
 	server := llmtest.NewServer(t, llmtest.Fail(400, `{"error":{"message":"Provider returned error","metadata":{"raw":`+
-		`"{\"error\":{\"message\":\"Bad `+testKey+`, sk-proj-****wxyz,\\n\\u001b[2J hunter2 token99 `+strings.Repeat("long ", 999)+`\"}}"}}}`))
+		`"{\"error\":{\"message\":\"Bad `+testKey+`, sk-proj-****wxyz,\\n\\u001b[2J hunter2 token99 `+
+		strings.Repeat("long ", 999)+`\"}}"}}}`))
 	address := strings.Replace(server.URL, "//", "//ann:hunter2@", 1) + "?key=token99"
 	message := wantFailure(t, newClient(provider.OpenRouter, address), problem.Rejected, "Bad [hidden]")
 	for _, banned := range []string{testKey, "wxyz", "hunter2", "token99", "\n", "\x1b"} {

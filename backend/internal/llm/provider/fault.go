@@ -136,7 +136,8 @@ func (f *fault) classify(hadTools bool) {
 	case f.status == http.StatusPaymentRequired,
 		// Not "quota" or "billing" alone: Gemini uses both for its limits per minute.
 		f.mentions("insufficient_quota", "credit_balance_exhausted", "spend_limit_exceeded", "usage_limit_exceeded",
-			"billing_error", "credit balance is too low", "credits are depleted", "api usage limits", "key limit exceeded"):
+			"billing_error", "credit balance is too low", "credits are depleted", "api usage limits",
+			"key limit exceeded"):
 		f.kind = problem.NoCredit
 	case f.status == http.StatusUnauthorized,
 		f.mentions("invalid_api_key", "api_key_invalid", "api key not valid", "valid api key", "api key expired",
@@ -155,7 +156,8 @@ func (f *fault) classify(hadTools bool) {
 	case f.status == http.StatusNotFound && !f.mentions("no endpoints"), f.status == http.StatusMethodNotAllowed,
 		f.status == http.StatusNotImplemented, f.mentions("unexpected endpoint"):
 		f.kind, f.reason = problem.Rejected, wrongAddress
-	case f.status >= 500, f.status == http.StatusOK, f.status == http.StatusRequestTimeout, f.status == http.StatusConflict:
+	case f.status >= 500, f.status == http.StatusOK, f.status == http.StatusRequestTimeout,
+		f.status == http.StatusConflict:
 		f.kind, f.passing = problem.ProviderDown, true
 	default:
 		f.kind = problem.Rejected

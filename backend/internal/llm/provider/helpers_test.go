@@ -54,8 +54,14 @@ func question() llm.Request {
 	return llm.Request{
 		Messages: []llm.Message{say(llm.System, "Be exact."), say(llm.User, "How many?")},
 		Tools: []llm.Tool{
-			{Name: "query_database", Description: "Runs SQL.", Parameters: []llm.Parameter{{Name: "query", Description: "SQL"}}},
-			{Name: "get_schema", Description: "Describes.", Parameters: []llm.Parameter{{Name: "tables", Description: "Names", List: true}}},
+			{
+				Name: "query_database", Description: "Runs SQL.",
+				Parameters: []llm.Parameter{{Name: "query", Description: "SQL"}},
+			},
+			{
+				Name: "get_schema", Description: "Describes.",
+				Parameters: []llm.Parameter{{Name: "tables", Description: "Names", List: true}},
+			},
 			{Name: "list_tables", Description: "Lists."},
 		},
 		MaxTokens: 500,

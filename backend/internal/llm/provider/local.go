@@ -59,7 +59,8 @@ func (c *Client) localContextSize(ctx context.Context) int {
 	name := c.endpoint.Model
 	documents := c.native(ctx, ollamaLoaded, lmStudioModels, llamaCppProps, "v1/models")
 	for _, model := range documents[0].Get("models").Array() {
-		if loaded := model.Get("name").Str; strings.EqualFold(loaded, name) || strings.EqualFold(loaded, name+":latest") {
+		if loaded := model.Get("name").Str; strings.EqualFold(loaded, name) ||
+			strings.EqualFold(loaded, name+":latest") {
 			return firstPositive(model, "context_length")
 		}
 	}

@@ -36,17 +36,23 @@ func (f *fault) explain(endpoint Endpoint) string {
 	case wrongAddress:
 		return server + " does not answer like a model server. Check its address, which usually ends in /v1."
 	case redirected:
-		return server + " redirected the request, and your key and data go only to the address you set. Set the address that it has moved to."
+		return server +
+			" redirected the request, and your key and data go only to the address you set. " +
+			"Set the address that it has moved to."
 	case filtered:
 		return server + " withheld the reply under its content rules. Reword the question or choose another model."
 	case oversized:
 		return server + " sent far more than any answer needs, so it was cut off. Try again or choose another model."
 	case emptyStream:
-		return server + " sent an empty reply, which usually means that the prompt is too long for " + model + ". Raise the model's context length or start a new conversation."
+		return server + " sent an empty reply, which usually means that the prompt is too long for " + model +
+			". Raise the model's context length or start a new conversation."
 	case unknownHost:
-		return server + " could not be found on the network. Check your internet connection and the address, then try again."
+		return server +
+			" could not be found on the network. Check your internet connection and the address, then try again."
 	case untrusted:
-		return server + " has a security certificate that this computer does not trust. Check the address, or ask whoever runs your network."
+		return server +
+			" has a security certificate that this computer does not trust. " +
+			"Check the address, or ask whoever runs your network."
 	case noTLS:
 		return server + " does not use https. Start its address with http:// instead."
 	}
@@ -58,12 +64,16 @@ func (f *fault) explain(endpoint Endpoint) string {
 		}
 		return server + " did not accept the API key. Check that it is complete and still active, or enter a new one."
 	case problem.NoCredit:
-		return server + " says that the account is out of credit or over its spending limit. Add credit or raise the limit, then try again."
+		return server +
+			" says that the account is out of credit or over its spending limit. " +
+			"Add credit or raise the limit, then try again."
 	case problem.RateLimited:
-		return server + " is limiting how often you can ask. Wait " + inWords(cmp.Or(f.wait, time.Minute)) + ", then try again."
+		return server + " is limiting how often you can ask. Wait " + inWords(cmp.Or(f.wait, time.Minute)) +
+			", then try again."
 	case problem.Unreachable:
 		if local {
-			return server + " could not be reached. Start it (Ollama, LM Studio or llama.cpp) or check its address, then try again."
+			return server +
+				" could not be reached. Start it (Ollama, LM Studio or llama.cpp) or check its address, then try again."
 		}
 		return server + " could not be reached. Check your internet connection and the address, then try again."
 	case problem.Stalled:
@@ -72,20 +82,26 @@ func (f *fault) explain(endpoint Endpoint) string {
 		return "the connection to " + server + " broke before the reply was complete. Try again."
 	case problem.UnknownModel:
 		if local {
-			return server + " has no model called " + model + ". Download or load it there, or choose one that it lists."
+			return server + " has no model called " + model +
+				". Download or load it there, or choose one that it lists."
 		}
-		return server + " has no model called " + model + " for this account. Check the name, or choose one that it lists."
+		return server + " has no model called " + model +
+			" for this account. Check the name, or choose one that it lists."
 	case problem.ToolsRefused:
-		return server + " cannot use tools with " + model + ". Change the mode to auto or direct, or choose another model."
+		return server + " cannot use tools with " + model +
+			". Change the mode to auto or direct, or choose another model."
 	case problem.PromptTooLong:
 		if local {
-			return server + " says that the prompt is too long for " + model + ". Raise the model's context length or start a new conversation."
+			return server + " says that the prompt is too long for " + model +
+				". Raise the model's context length or start a new conversation."
 		}
-		return server + " says that the prompt is too long for " + model + ". Start a new conversation, or choose a model with a larger context."
+		return server + " says that the prompt is too long for " + model +
+			". Start a new conversation, or choose a model with a larger context."
 	case problem.ProviderDown:
 		return server + " had a fault of its own. Try again in a moment, or choose another model."
 	default:
-		return fmt.Sprintf("%s refused the request (status %d). Check the model and the account, or choose another model.", server, f.status)
+		return fmt.Sprintf("%s refused the request (status %d). Check the model and the account, or choose "+
+			"another model.", server, f.status)
 	}
 }
 

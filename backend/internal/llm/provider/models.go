@@ -131,7 +131,8 @@ func (c *Client) listedContextSize(entries []gjson.Result) int {
 	for _, id := range []string{c.endpoint.Model, withoutVariant} {
 		for _, entry := range entries {
 			if entry.Get("id").Str == id {
-				return firstPositive(entry, "top_provider.context_length", "context_length", "max_input_tokens", "max_model_len")
+				return firstPositive(entry, "top_provider.context_length", "context_length", "max_input_tokens",
+					"max_model_len")
 			}
 		}
 	}

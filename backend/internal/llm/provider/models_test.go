@@ -29,8 +29,9 @@ func TestModelsAreThoseThatChat(t *testing.T) {
 			`{"data":[{"id":"models/gemini-3.8-flash","display_name":"Flash"},{"id":"models/veo-3"},{"id":"models/gemini-embedding-001"}]}`,
 		)}, "[{gemini-3.8-flash Flash}]"},
 		"LM Studio": {provider.Local, routes{
-			"/v1/models":     document(`{"data":[{"id":"e5-large"},{"id":"text-embedding-nomic"},{"id":"qwen"}]}`),
-			"/api/v1/models": document(`{"models":[{"key":"e5-large","type":"embedding"},{"key":"qwen","type":"llm"}]}`),
+			"/v1/models": document(`{"data":[{"id":"e5-large"},{"id":"text-embedding-nomic"},{"id":"qwen"}]}`),
+			"/api/v1/models": document(
+				`{"models":[{"key":"e5-large","type":"embedding"},{"key":"qwen","type":"llm"}]}`),
 		}, "[{qwen qwen}]"},
 		"Ollama": {provider.Local, routes{
 			"/v1/models": document(`{"data":[{"id":"e5"},{"id":"new"},{"id":"old"}]}`),
@@ -73,7 +74,8 @@ func TestModelsFailsInPlainWords(t *testing.T) {
 		"a web page":      {document("<html>"), problem.Rejected},
 		"another program": {document(`{"status":"ok"}`), problem.Rejected},
 	} {
-		if _, err := newClient(provider.Local, serve(t, routes{"/": c.reply})).Models(t.Context()); !problem.Is(err, c.kind) {
+		if _, err := newClient(provider.Local, serve(t, routes{"/": c.reply})).Models(t.Context()); !problem.Is(err,
+			c.kind) {
 			t.Errorf("%s: got %#v, want %s", name, err, c.kind)
 		}
 	}
@@ -85,16 +87,25 @@ func TestContextSize(t *testing.T) {
 		path, body string
 		want       int
 	}{
-		"OpenRouter": {provider.OpenRouter, "/v1/models", `{"data":[{"id":"x","context_length":1},{"id":"m","context_length":400000}]}`, 400000},
-		"Ollama":     {provider.Local, "/api/ps", `{"models":[{"name":"x","context_length":1},{"name":"m:latest","context_length":4096}]}`, 4096},
+		"OpenRouter": {
+			provider.OpenRouter, "/v1/models",
+			`{"data":[{"id":"x","context_length":1},{"id":"m","context_length":400000}]}`, 400000,
+		},
+		"Ollama": {
+			provider.Local, "/api/ps",
+			`{"models":[{"name":"x","context_length":1},{"name":"m:latest","context_length":4096}]}`, 4096,
+		},
 		"LM Studio": {
 			provider.Local, "/api/v1/models",
 			`{"models":[{"key":"m","max_context_length":131072,"loaded_instances":[{"config":{"context_length":8192}}]}]}`, 8192,
 		},
-		"llama.cpp":  {provider.Local, "/props", `{"default_generation_settings":{"n_ctx":2048}}`, 2048},
-		"vLLM":       {provider.Local, "/v1/models", `{"data":[{"id":"m","max_model_len":32768}]}`, 32768},
-		"not loaded": {provider.Local, "/api/v1/models", `{"models":[{"key":"m","max_context_length":131072,"loaded_instances":[]}]}`, 0},
-		"not told":   {provider.OpenAI, "/v1/models", `{"data":[{"id":"m"}]}`, 0},
+		"llama.cpp": {provider.Local, "/props", `{"default_generation_settings":{"n_ctx":2048}}`, 2048},
+		"vLLM":      {provider.Local, "/v1/models", `{"data":[{"id":"m","max_model_len":32768}]}`, 32768},
+		"not loaded": {
+			provider.Local, "/api/v1/models",
+			`{"models":[{"key":"m","max_context_length":131072,"loaded_instances":[]}]}`, 0,
+		},
+		"not told": {provider.OpenAI, "/v1/models", `{"data":[{"id":"m"}]}`, 0},
 	} {
 		if got := newClient(c.id, serve(t, routes{c.path: document(c.body)})).ContextSize(t.Context()); got != c.want {
 			t.Errorf("%s: got %d, want %d", name, got, c.want)

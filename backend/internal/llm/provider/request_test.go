@@ -17,15 +17,18 @@ func TestEachProviderGetsOnlyTheFieldsItAccepts(t *testing.T) {
 	hosted := `["messages","model","max_tokens","stream_options","tools","stream"]`
 	for id, want := range map[provider.ID]map[string]string{
 		provider.OpenRouter: {"@keys": hosted, "max_tokens": "8692"},
-		provider.Anthropic:  {"@keys": hosted, "tools.2.function.parameters": `{"properties":{},"required":[],"type":"object"}`},
-		provider.Gemini:     {"@keys": hosted, "tools.2.function.parameters": ""},
-		provider.Local:      {"max_tokens": "500", "max_completion_tokens": "", "temperature": "0"},
-		provider.OpenAI:     {"max_tokens": "", "max_completion_tokens": "8692", "temperature": ""},
+		provider.Anthropic: {
+			"@keys": hosted, "tools.2.function.parameters": `{"properties":{},"required":[],"type":"object"}`,
+		},
+		provider.Gemini: {"@keys": hosted, "tools.2.function.parameters": ""},
+		provider.Local:  {"max_tokens": "500", "max_completion_tokens": "", "temperature": "0"},
+		provider.OpenAI: {"max_tokens": "", "max_completion_tokens": "8692", "temperature": ""},
 	} {
 		t.Run(string(id), func(t *testing.T) {
 			client, server := scripted(t, id, llmtest.Text("There are 42."))
 			reply, streamed := ask(t, client, question())
-			if reply.Text != "There are 42." || streamed != reply.Text || reply.InputTokens == 0 || reply.OutputTokens == 0 {
+			if reply.Text != "There are 42." || streamed != reply.Text || reply.InputTokens == 0 ||
+				reply.OutputTokens == 0 {
 				t.Errorf("reply = %+v, streamed %q", reply, streamed)
 			}
 			request := server.Requests()[0]
@@ -56,11 +59,15 @@ func TestOpenAIVariablesReachNoServer(t *testing.T) {
 }
 
 func TestAttributionGoesOnlyToOpenRouter(t *testing.T) {
-	for id, want := range map[provider.ID]string{provider.OpenRouter: "https://shop.example Shop Shop", provider.Gemini: "  "} {
+	for id, want := range map[provider.ID]string{
+		provider.OpenRouter: "https://shop.example Shop Shop", provider.Gemini: "  ",
+	} {
 		server := llmtest.NewServer(t, llmtest.Text("ok"))
-		ask(t, provider.New(provider.Endpoint{Provider: id, BaseURL: server.URL, SiteURL: "https://shop.example", AppName: "Shop"}), question())
+		ask(t, provider.New(provider.Endpoint{Provider: id, BaseURL: server.URL, SiteURL: "https://shop.example",
+			AppName: "Shop"}), question())
 		header := server.Requests()[0].Header
-		if got := header.Get("HTTP-Referer") + " " + header.Get("X-Title") + " " + header.Get("X-OpenRouter-Title"); got != want {
+		if got := header.Get("HTTP-Referer") + " " + header.Get("X-Title") + " " +
+			header.Get("X-OpenRouter-Title"); got != want {
 			t.Errorf("%s got %q, want %q", id, got, want)
 		}
 	}
@@ -84,7 +91,8 @@ func TestLocalServerWithoutAKey(t *testing.T) {
 }
 
 func TestMalformedArgumentsAreReturnedButNotSentBack(t *testing.T) {
-	client, server := scripted(t, provider.Local, llmtest.Call("query_database", `{"query": "SELECT`), llmtest.Text("ok"))
+	client, server := scripted(t, provider.Local, llmtest.Call("query_database", `{"query": "SELECT`),
+		llmtest.Text("ok"))
 	reply, _ := ask(t, client, question())
 	if got := reply.Calls[0].Arguments; got != `{"query": "SELECT` {
 		t.Errorf("arguments = %q", got)
@@ -100,7 +108,8 @@ func TestOpenRouterReasoningIsReplayedToItsAuthorOnly(t *testing.T) {
 	const first, second = `{"type":"reasoning.text","text":"Count."}`, `{"type":"reasoning.encrypted","data":"xyz"}`
 	client, server := scripted(t, provider.OpenRouter, llmtest.Events(
 		delta(`"reasoning":"Count.","reasoning_details":[`+first+`]`),
-		delta(`"reasoning_details":[`+second+`],"tool_calls":[{"index":0,"id":"a","function":{"name":"list_tables","arguments":"{}"}}]`),
+		delta(`"reasoning_details":[`+second+
+			`],"tool_calls":[{"index":0,"id":"a","function":{"name":"list_tables","arguments":"{}"}}]`),
 		finish("tool_calls"),
 	), llmtest.Text("ok"), llmtest.Text("ok"))
 	reply, streamed := ask(t, client, question())
@@ -108,9 +117,11 @@ func TestOpenRouterReasoningIsReplayedToItsAuthorOnly(t *testing.T) {
 		t.Errorf("streamed %q", streamed)
 	}
 	ask(t, client, continued(reply))
-	wantJSON(t, server.Requests()[1].Body, map[string]string{"messages.2.reasoning_details": "[" + first + "," + second + "]"})
+	wantJSON(t, server.Requests()[1].Body,
+		map[string]string{"messages.2.reasoning_details": "[" + first + "," + second + "]"})
 
-	ask(t, provider.New(provider.Endpoint{Provider: provider.OpenRouter, BaseURL: server.URL, Model: "other"}), continued(reply))
+	ask(t, provider.New(provider.Endpoint{Provider: provider.OpenRouter, BaseURL: server.URL, Model: "other"}),
+		continued(reply))
 	wantJSON(t, server.Requests()[2].Body, map[string]string{"messages.2.reasoning_details": ""})
 }
 
@@ -145,10 +156,16 @@ func TestRefusedFieldIsChangedAndRemembered(t *testing.T) {
 		refusal string
 		want    map[string]string
 	}{
-		"usage":      {provider.Local, `{"error":"Unknown field stream_options"}`, map[string]string{"stream_options": ""}},
-		"cap's size": {provider.Anthropic, `{"error":{"message":"max_tokens: 8692 > 4096"}}`, map[string]string{"max_tokens": "500"}},
+		"usage": {
+			provider.Local, `{"error":"Unknown field stream_options"}`, map[string]string{"stream_options": ""},
+		},
+		"cap's size": {
+			provider.Anthropic, `{"error":{"message":"max_tokens: 8692 > 4096"}}`,
+			map[string]string{"max_tokens": "500"},
+		},
 		"small context": {
-			provider.OpenRouter, `{"error":{"message":"Maximum context length is 8192; 900 of input, 8692 in the output"}}`,
+			provider.OpenRouter,
+			`{"error":{"message":"Maximum context length is 8192; 900 of input, 8692 in the output"}}`,
 			map[string]string{"max_tokens": "500"},
 		},
 		"cap's name": {
@@ -156,7 +173,8 @@ func TestRefusedFieldIsChangedAndRemembered(t *testing.T) {
 			map[string]string{"max_tokens": "8692", "max_completion_tokens": ""},
 		},
 		"reasoning": {
-			provider.OpenAI, `{"error":{"message":"Function tools are not supported with reasoning.","param":"reasoning_effort"}}`,
+			provider.OpenAI,
+			`{"error":{"message":"Function tools are not supported with reasoning.","param":"reasoning_effort"}}`,
 			map[string]string{"reasoning_effort": `"none"`},
 		},
 	} {
@@ -198,7 +216,9 @@ func TestALocalModelThatRamblesGetsNoMoreRoom(t *testing.T) {
 }
 
 func TestEndpointAndClientPrintNoSecret(t *testing.T) {
-	endpoint := provider.Endpoint{Provider: provider.OpenAI, BaseURL: "https://ann:secret@proxy.example/secret?key=secret", Key: testKey}
+	endpoint := provider.Endpoint{
+		Provider: provider.OpenAI, BaseURL: "https://ann:secret@proxy.example/secret?key=secret", Key: testKey,
+	}
 	encoded, err := json.Marshal(struct{ E provider.Endpoint }{endpoint})
 	if err != nil {
 		t.Fatal(err)

@@ -57,10 +57,12 @@ func inputItems(message llm.Message, output []json.RawMessage) []responses.Respo
 		}
 	default:
 		if text := message.Text(); text != "" {
-			items = append(items, responses.ResponseInputItemParamOfMessage(text, responses.EasyInputMessageRole(message.Role)))
+			items = append(items,
+				responses.ResponseInputItemParamOfMessage(text, responses.EasyInputMessageRole(message.Role)))
 		}
 		for _, call := range message.Calls {
-			items = append(items, responses.ResponseInputItemParamOfFunctionCall(objectArguments(call), call.ID, call.Name))
+			items = append(items,
+				responses.ResponseInputItemParamOfFunctionCall(objectArguments(call), call.ID, call.Name))
 		}
 	}
 	return items

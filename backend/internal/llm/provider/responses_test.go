@@ -22,7 +22,8 @@ const (
 func itemDone(item string) string { return `{"type":"response.output_item.done","item":` + item + `}` }
 
 func completed(output string) string {
-	return `{"type":"response.completed","response":{"error":null,"output":[` + output + `],"usage":{"input_tokens":7,"output_tokens":3}}}`
+	return `{"type":"response.completed","response":{"error":null,"output":[` + output +
+		`],"usage":{"input_tokens":7,"output_tokens":3}}}`
 }
 
 // scriptedResponses serves /responses alone, and collects the bodies of its requests.
@@ -72,7 +73,8 @@ func TestOpenAIToolRoundIsStateless(t *testing.T) {
 
 func TestOpenAIModelWithoutReasoning(t *testing.T) {
 	client, bodies := scriptedResponses(t,
-		llmtest.Fail(400, `{"error":{"message":"Encrypted content is not supported with this model.","param":"include"}}`),
+		llmtest.Fail(400,
+			`{"error":{"message":"Encrypted content is not supported with this model.","param":"include"}}`),
 		llmtest.Events(completed(callItem)))
 	if reply, _ := ask(t, client, question()); len(reply.Calls) != 1 || reply.Replay != nil {
 		t.Errorf("reply = %+v", reply)
@@ -83,9 +85,11 @@ func TestOpenAIModelWithoutReasoning(t *testing.T) {
 func TestOpenAIEndings(t *testing.T) {
 	client, _ := scriptedResponses(t,
 		document(`{"object":"response","error":null,"output":[`+messageItem+`]}`),
-		llmtest.Events(helloDelta, `{"type":"response.incomplete","response":{"incomplete_details":{"reason":"max_output_tokens"}}}`),
+		llmtest.Events(helloDelta,
+			`{"type":"response.incomplete","response":{"incomplete_details":{"reason":"max_output_tokens"}}}`),
 		llmtest.Events(helloDelta),
-		llmtest.Events(helloDelta, `{"type":"response.failed","response":{"error":{"code":"server_error","message":"Oops"}}}`),
+		llmtest.Events(helloDelta,
+			`{"type":"response.failed","response":{"error":{"code":"server_error","message":"Oops"}}}`),
 		llmtest.Events(`{"type":"error","code":"context_length_exceeded","message":"Too much"}`),
 		llmtest.Fail(429, `{"error":{"type":"insufficient_quota"}}`),
 		llmtest.Fail(404, `{"error":{"code":"model_not_found"}}`),
@@ -96,7 +100,9 @@ func TestOpenAIEndings(t *testing.T) {
 	if reply, _ := ask(t, client, question()); reply.Text != "Hello" || !reply.Truncated {
 		t.Errorf("an incomplete response gave %+v", reply)
 	}
-	for _, kind := range []problem.Kind{problem.CutOff, problem.ProviderDown, problem.PromptTooLong, problem.NoCredit, problem.UnknownModel} {
+	for _, kind := range []problem.Kind{
+		problem.CutOff, problem.ProviderDown, problem.PromptTooLong, problem.NoCredit, problem.UnknownModel,
+	} {
 		wantFailure(t, client, kind)
 	}
 	wantFailure(t, client, problem.Rejected, "content rules")

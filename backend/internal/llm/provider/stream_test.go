@@ -19,24 +19,37 @@ import (
 func TestCallsAreAssembled(t *testing.T) {
 	for name, c := range map[string]struct{ deltas, want []string }{
 		"interleaved by index": {
-			[]string{`{"index":0,"id":"a","function":{"name":"f","arguments":"{\"x\""}}`, `{"index":1,"id":"b","function":{"name":"g","arguments":"{"}}`,
+			[]string{`{"index":0,"id":"a","function":{"name":"f","arguments":"{\"x\""}}`,
+				`{"index":1,"id":"b","function":{"name":"g","arguments":"{"}}`,
 				`{"index":0,"function":{"arguments":":1}"}}`, `{"index":1,"function":{"arguments":"}"}}`},
 			[]string{`f{"x":1}`, `g{}`},
 		},
 		"one index for all": {
-			[]string{`{"index":0,"id":"a","function":{"name":"f","arguments":"{}"}}`, `{"index":0,"id":"b","function":{"name":"f","arguments":"{}"}}`},
+			[]string{
+				`{"index":0,"id":"a","function":{"name":"f","arguments":"{}"}}`,
+				`{"index":0,"id":"b","function":{"name":"f","arguments":"{}"}}`,
+			},
 			[]string{`f{}`, `f{}`},
 		},
 		"one ID for all": {
-			[]string{`{"id":"a","function":{"name":"f","arguments":"{\"x\":1}"}}`, `{"id":"a","function":{"name":"f","arguments":"{\"x\":2}"}}`},
+			[]string{
+				`{"id":"a","function":{"name":"f","arguments":"{\"x\":1}"}}`,
+				`{"id":"a","function":{"name":"f","arguments":"{\"x\":2}"}}`,
+			},
 			[]string{`f{"x":1}`, `f{"x":2}`},
 		},
 		"interleaved by ID": {
-			[]string{`{"id":"a","function":{"name":"f","arguments":"{"}}`, `{"id":"b","function":{"name":"g","arguments":"{}"}}`, `{"id":"a","function":{"arguments":"}"}}`},
+			[]string{
+				`{"id":"a","function":{"name":"f","arguments":"{"}}`,
+				`{"id":"b","function":{"name":"g","arguments":"{}"}}`, `{"id":"a","function":{"arguments":"}"}}`,
+			},
 			[]string{`f{}`, `g{}`},
 		},
 		"name repeated": {
-			[]string{`{"index":0,"id":"a","function":{"name":"f","arguments":"{"}}`, `{"index":0,"id":"a","function":{"name":"f","arguments":"}"}}`},
+			[]string{
+				`{"index":0,"id":"a","function":{"name":"f","arguments":"{"}}`,
+				`{"index":0,"id":"a","function":{"name":"f","arguments":"}"}}`,
+			},
 			[]string{`f{}`},
 		},
 		"arguments as an object": {[]string{`{"function":{"name":"f","arguments":{"x":1}}}`}, []string{`f{"x":1}`}},
@@ -72,10 +85,13 @@ func TestOddButCompleteReplies(t *testing.T) {
 		"no finish reason": llmtest.Events(hello, "[DONE]"),
 		"changing IDs": llmtest.Events(`{"id":"1","choices":[{"delta":{"content":"Hel"}}]}`,
 			`{"id":"2","choices":[{"delta":{"content":"lo"}}]}`, finish("stop")),
-		"null error":        llmtest.Events(`{"error":null,"choices":[{"delta":{"content":"Hello"}}]}`, finish("stop")),
-		"content in parts":  llmtest.Events(delta(`"content":[{"type":"thinking","text":"Hm"},{"type":"text","text":"Hello"}]`), finish("stop")),
-		"reasoning fields":  llmtest.Events(delta(`"reasoning":"Hm","reasoning_content":"Hm","content":null`), hello, finish("stop")),
-		"comments and CRLF": document(": OPENROUTER PROCESSING\r\n\r\ndata: " + hello + "\r\n\r\ndata: " + finish("stop")),
+		"null error": llmtest.Events(`{"error":null,"choices":[{"delta":{"content":"Hello"}}]}`, finish("stop")),
+		"content in parts": llmtest.Events(
+			delta(`"content":[{"type":"thinking","text":"Hm"},{"type":"text","text":"Hello"}]`), finish("stop")),
+		"reasoning fields": llmtest.Events(delta(`"reasoning":"Hm","reasoning_content":"Hm","content":null`), hello,
+			finish("stop")),
+		"comments and CRLF": document(": OPENROUTER PROCESSING\r\n\r\ndata: " + hello + "\r\n\r\ndata: " +
+			finish("stop")),
 		"left open after the end": func(w http.ResponseWriter, r *http.Request) {
 			llmtest.Events(hello, finish("stop"))(w, r)
 			<-r.Context().Done()
@@ -84,7 +100,8 @@ func TestOddButCompleteReplies(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			client, _ := scripted(t, provider.Local, reply)
 			client.SetPatience(time.Minute, time.Second)
-			if got, streamed := ask(t, client, question()); got.Text != "Hello" || streamed != "Hello" || got.Truncated {
+			if got, streamed := ask(t, client, question()); got.Text != "Hello" ||
+				streamed != "Hello" || got.Truncated {
 				t.Errorf("reply = %+v, streamed %q", got, streamed)
 			}
 		})
@@ -113,7 +130,8 @@ func TestThinkingStaysOutOfTheTextWhereverItIsSplit(t *testing.T) {
 		client, server := scripted(t, provider.Local)
 		for cut := range len(text) {
 			server.Script(llmtest.Events(
-				delta(`"content":`+strconv.Quote(text[:cut])), delta(`"content":`+strconv.Quote(text[cut:])), finish("stop")))
+				delta(`"content":`+strconv.Quote(text[:cut])), delta(`"content":`+strconv.Quote(text[cut:])),
+				finish("stop")))
 			if reply, streamed := ask(t, client, question()); reply.Text != want || streamed != want {
 				t.Errorf("%q cut at %d: text %q, streamed %q", text, cut, reply.Text, streamed)
 			}
@@ -144,7 +162,8 @@ func TestBrokenStreams(t *testing.T) {
 		"filtered":           {llmtest.Events(half, finish("content_filter")), problem.Rejected, "content rules"},
 		"finished in error":  {llmtest.Events(half, finish("error")), problem.ProviderDown, "fault"},
 		"late error": {
-			llmtest.Events(half, `{"error":{"code":502,"message":"Upstream left"},"choices":[{"finish_reason":"error"}]}`),
+			llmtest.Events(half,
+				`{"error":{"code":502,"message":"Upstream left"},"choices":[{"finish_reason":"error"}]}`),
 			problem.ProviderDown, "Upstream left",
 		},
 		"late lack of credit": {llmtest.Events(`{"error":{"code":402,"message":"Empty"}}`), problem.NoCredit, "credit"},

@@ -120,7 +120,9 @@ func readEvents(body io.Reader, onEvent func(string) error) error {
 		return onEvent(string(whole))
 	}
 	// The added blank line releases a last event that lacks its own.
-	events := ssestream.NewDecoder(&http.Response{Body: io.NopCloser(io.MultiReader(buffered, strings.NewReader("\n\n")))})
+	events := ssestream.NewDecoder(&http.Response{
+		Body: io.NopCloser(io.MultiReader(buffered, strings.NewReader("\n\n"))),
+	})
 	for events.Next() {
 		if data := bytes.TrimSpace(events.Event().Data); len(data) > 0 {
 			if err := onEvent(string(data)); err != nil {

@@ -62,7 +62,8 @@ func OpenRouter(ctx context.Context, baseURL string, open func(link string) erro
 	case code := <-codes:
 		return exchange(ctx, strings.TrimRight(baseURL, "/")+"/auth/keys", code, verifier)
 	case <-unopened:
-		return "", problem.New(problem.Unreachable, "No browser could be opened. Create a key on OpenRouter’s site, and paste it in Settings.")
+		return "", problem.New(problem.Unreachable,
+			"No browser could be opened. Create a key on OpenRouter’s site, and paste it in Settings.")
 	case <-time.After(patience):
 		return "", problem.New(problem.OutOfTime, "The sign-in was not finished in time. Start it again.")
 	case <-ctx.Done():
@@ -79,7 +80,8 @@ func shutDown(server *http.Server) {
 
 func exchange(ctx context.Context, address, code, verifier string) (string, error) {
 	if code == "" {
-		return "", problem.New(problem.Rejected, "OpenRouter did not give this app access. Sign in again, and choose “Authorize”.")
+		return "", problem.New(problem.Rejected,
+			"OpenRouter did not give this app access. Sign in again, and choose “Authorize”.")
 	}
 	body, _ := json.Marshal(map[string]string{"code": code, "code_verifier": verifier, "code_challenge_method": "S256"})
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, address, bytes.NewReader(body))
@@ -87,15 +89,21 @@ func exchange(ctx context.Context, address, code, verifier string) (string, erro
 		return "", err
 	}
 	request.Header.Set("Content-Type", "application/json")
-	client := &http.Client{Timeout: 30 * time.Second, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	client := &http.Client{
+		Timeout: 30 * time.Second, CheckRedirect: func(*http.Request, []*http.Request) error {
+			return http.ErrUseLastResponse
+		},
+	}
 	response, err := client.Do(request)
 	if err != nil {
-		return "", problem.New(problem.Unreachable, "OpenRouter could not be reached. Check your internet connection, and sign in again.")
+		return "", problem.New(problem.Unreachable,
+			"OpenRouter could not be reached. Check your internet connection, and sign in again.")
 	}
 	defer response.Body.Close()
 	var reply struct{ Key string }
 	if json.NewDecoder(io.LimitReader(response.Body, 1<<20)).Decode(&reply) != nil || reply.Key == "" {
-		return "", problem.New(problem.Rejected, "OpenRouter did not accept the sign-in (%s). Try again.", response.Status)
+		return "", problem.New(problem.Rejected, "OpenRouter did not accept the sign-in (%s). Try again.",
+			response.Status)
 	}
 	return reply.Key, nil
 }

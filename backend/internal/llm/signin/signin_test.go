@@ -37,7 +37,8 @@ func TestSigningIn(t *testing.T) {
 		var given map[string]string
 		_ = json.NewDecoder(r.Body).Decode(&given)
 		sum := sha256.Sum256([]byte(given["code_verifier"]))
-		if given["code"] == "right" && len(given["code_verifier"]) >= 43 && <-challenges == "S256"+base64.RawURLEncoding.EncodeToString(sum[:]) {
+		if given["code"] == "right" && len(given["code_verifier"]) >= 43 &&
+			<-challenges == "S256"+base64.RawURLEncoding.EncodeToString(sum[:]) {
 			fmt.Fprint(w, `{"key": "new-key"}`)
 		}
 	})
@@ -53,11 +54,14 @@ func TestSigningIn(t *testing.T) {
 			t.Errorf("with %q: got %v", code, err)
 		}
 	}
-	if _, err := signin.OpenRouter(t.Context(), base, func(string) error { return errors.New("no browser") }); !problem.Is(err, problem.Unreachable) {
+	if _, err := signin.OpenRouter(t.Context(), base, func(string) error {
+		return errors.New("no browser")
+	}); !problem.Is(err, problem.Unreachable) {
 		t.Errorf("with no browser: got %v", err)
 	}
 	ctx, cancel := context.WithCancel(t.Context())
-	if _, err := signin.OpenRouter(ctx, base, func(string) error { cancel(); return nil }); !errors.Is(err, context.Canceled) {
+	if _, err := signin.OpenRouter(ctx, base, func(string) error { cancel(); return nil }); !errors.Is(err,
+		context.Canceled) {
 		t.Errorf("cancelled: got %v", err)
 	}
 }

@@ -90,7 +90,8 @@ func (l *layout) sizes() []float64 {
 
 func (l *layout) asPie() *Chart {
 	values := numbers(l.Series[0].Values)
-	if len(l.Series) > 1 || !l.data.allAtHand() || len(values) == 0 || slices.Min(values) < 0 || slices.Max(values) == 0 || !l.adds() && !l.isShares(values) {
+	if len(l.Series) > 1 || !l.data.allAtHand() || len(values) == 0 || slices.Min(values) < 0 ||
+		slices.Max(values) == 0 || !l.adds() && !l.isShares(values) {
 		return nil
 	}
 	l.Kind = Pie
@@ -105,7 +106,9 @@ func (l *layout) isShares(values []float64) bool {
 	for _, f := range values {
 		sum += f
 	}
-	named := slices.ContainsFunc(words.Split(l.Series[0].Name), func(word string) bool { return word == "share" || word == "pct" || strings.HasPrefix(word, "percent") })
+	named := slices.ContainsFunc(words.Split(l.Series[0].Name), func(word string) bool {
+		return word == "share" || word == "pct" || strings.HasPrefix(word, "percent")
+	})
 	return named && (sum > 99 && sum < 101 || sum > 0.99 && sum < 1.01)
 }
 

@@ -104,7 +104,8 @@ func (d Data) Draw(kind Kind) *Chart {
 // Kinds lists those that suit the data.
 func (d Data) Kinds() []Kind {
 	d.Numbers = func(column int) []float64 { return numbers(cells(d.Page.Rows, column)) }
-	return slices.DeleteFunc([]Kind{Figure, Bar, Horizontal, Stacked, Line, Area, Pie, Scatter, Histogram}, func(kind Kind) bool { return d.Draw(kind) == nil })
+	return slices.DeleteFunc([]Kind{Figure, Bar, Horizontal, Stacked, Line, Area, Pie, Scatter, Histogram},
+		func(kind Kind) bool { return d.Draw(kind) == nil })
 }
 
 // Choose returns what a careful analyst would draw, or nil.

@@ -34,7 +34,9 @@ func parse(table string) chart.Data {
 		}
 		page.Rows = append(page.Rows, row)
 	}
-	data := chart.Data{Columns: chart.Describe(strings.Split(strings.ReplaceAll(lines[0], "+", ""), ","), page.Rows), Page: page}
+	data := chart.Data{
+		Columns: chart.Describe(strings.Split(strings.ReplaceAll(lines[0], "+", ""), ","), page.Rows), Page: page,
+	}
 	for i, name := range strings.Split(lines[0], ",") {
 		data.Columns[i].Adds = strings.HasPrefix(name, "+")
 	}
@@ -72,17 +74,30 @@ func TestChoose(t *testing.T) {
 		{"names before ids", "id,name,n; 1,a,3; 2,b,2", "bar [a b] N[3 2]"},
 		{"full names", "FirstName,LastName,n; A,X,3; B,Y,2", "bar [A X B Y] N[3 2]"},
 		{"a number grouped by", "rating,n; 1,30; 2,20; 3,50", "bar [1 2 3] N[30 20 50]"},
-		{"measures on other scales", "country,orders,revenue; US,2,900.5; DE,3,700.5; FR,1,100.5", "bar [US DE FR] Revenue[900.5 700.5 100.5]"},
+		{
+			"measures on other scales", "country,orders,revenue; US,2,900.5; DE,3,700.5; FR,1,100.5",
+			"bar [US DE FR] Revenue[900.5 700.5 100.5]",
+		},
 		{"rows that no label tells apart", "country,amount; US,1.5; US,2.5; DE,3.5", "none"},
 		{"months keep the query's order", "month,n; Jan,1; Feb,2; Mar,3; Apr,4", "line [Jan Feb Mar Apr] N[1 2 3 4]"},
 		{"months across New Year", "month,n; Nov,1; Dec,2; Jan,3", "line [Nov Dec Jan] N[1 2 3]"},
-		{"newest first is drawn oldest first", "month,n; 2024-03,3; 2024-02,2; 2024-01,1", "line [2024-01 2024-02 2024-03] N[1 2 3]"},
-		{"best months are a ranking", "month,n; 2024-03,9; 2023-12,8; 2024-07,1", "bar [2024-03 2023-12 2024-07] N[9 8 1]"},
+		{
+			"newest first is drawn oldest first", "month,n; 2024-03,3; 2024-02,2; 2024-01,1",
+			"line [2024-01 2024-02 2024-03] N[1 2 3]",
+		},
+		{
+			"best months are a ranking", "month,n; 2024-03,9; 2023-12,8; 2024-07,1",
+			"bar [2024-03 2023-12 2024-07] N[9 8 1]",
+		},
 		{"two periods", "year,n; 2023,1; 2024,2", "bar [2023 2024] N[1 2]"},
 		{"years as numbers", "year,n; 2022,1; 2023,2; 2024,3", "line [2022 2023 2024] N[1 2 3]"},
 		{"postcodes are not years", "zip,n; '2010,1; '2011,2; '2012,3", "bar [2010 2011 2012] N[1 2 3]"},
-		{"year and month columns", "year,month,n; 2023,12,1; 2024,1,2; 2024,2,3", "line [2023-12 2024-01 2024-02] N[1 2 3]"},
-		{"a line for each group, with gaps", "status,year,n; paid,2023,2; paid,2024,3; late,2022,4; late,2023,5; late,2024,6",
+		{
+			"year and month columns", "year,month,n; 2023,12,1; 2024,1,2; 2024,2,3",
+			"line [2023-12 2024-01 2024-02] N[1 2 3]",
+		},
+		{"a line for each group, with gaps",
+			"status,year,n; paid,2023,2; paid,2024,3; late,2022,4; late,2023,5; late,2024,6",
 			"line [2022 2023 2024] late[4 5 6] paid[NULL 2 3]"},
 	} {
 		if got := sketch(parse(c.table).Choose()); got != c.want {
@@ -123,7 +138,8 @@ func TestPartOfAResultIsLabelledOrNotDrawn(t *testing.T) {
 	if c := parse(unranked).Choose(); sketch(c) != "histogram [] Rows[8 7 7 7 7 7 7]" {
 		t.Errorf("a long list: got %s", sketch(c))
 	}
-	if c := parse(strings.Replace(ranked, ",n", ",+n", 1)).Choose(); len(c.Labels) != 15 || c.Labels[14] != "Other (36)" || c.Series[0].Values[14].Text != "2466" || c.Series[0].Rows[14] != -1 {
+	if c := parse(strings.Replace(ranked, ",n", ",+n", 1)).Choose(); len(c.Labels) != 15 ||
+		c.Labels[14] != "Other (36)" || c.Series[0].Values[14].Text != "2466" || c.Series[0].Rows[14] != -1 {
 		t.Errorf("a long tail that adds up: got %s", sketch(c))
 	}
 	data := parse("year,n; 2022,1; 2023,2; 2024,3")
@@ -157,7 +173,8 @@ func TestManyGroupsAreFoldedAndEachValueKnowsItsRow(t *testing.T) {
 		table += fmt.Sprintf("; s%d,t%d,%d", i/8, i%8, i)
 	}
 	c := parse(table).Choose()
-	if got := sketch(c); got != "stacked [s0 s1] t7[7 15] t6[6 14] t5[5 13] t4[4 12] t3[3 11] Other (3)[3 27]" || fmt.Sprint(c.Series[1].Rows) != "[6 14]" {
+	if got := sketch(c); got != "stacked [s0 s1] t7[7 15] t6[6 14] t5[5 13] t4[4 12] t3[3 11] Other (3)[3 27]" ||
+		fmt.Sprint(c.Series[1].Rows) != "[6 14]" {
 		t.Errorf("got %s, with the rows %v", got, c.Series[1].Rows)
 	}
 }

@@ -75,7 +75,8 @@ func namesLabel(name string) bool {
 	switch {
 	case len(parts) == 0, slices.Equal(parts, []string{"number"}):
 		return false
-	case slices.Contains(parts, "strftime") && parts[0] == "cast", parts[0] == "extract", parts[0] == "year" && len(parts) > 1:
+	case slices.Contains(parts, "strftime") && parts[0] == "cast", parts[0] == "extract",
+		parts[0] == "year" && len(parts) > 1:
 		return true
 	}
 	isAmount := func(word string) bool { return slices.Contains(amountWords, word) }
@@ -87,14 +88,19 @@ func namesLabel(name string) bool {
 var gluedID = regexp.MustCompile(`^(?:\w{4,}key|\w*(?:er|or|ee|nt|ct|ce|on|em|ry|re|ck|um)id)$`)
 
 var (
-	rounded     = regexp.MustCompile(`(?i)^round\s*\((.*?)(?:,\s*\d+\s*)?\)$`)
-	aggregate   = regexp.MustCompile(`(?i)^(count|sum|total|avg|min|max|median)\s*\(\s*(?:distinct\s+)?(?:\w+\.)?([^()]*)\)$`)
-	datePart    = regexp.MustCompile(`(?i)^(?:(?:strftime|to_char|date_format|date_trunc)\s*\([^()']*'([^']*)'|extract\s*\(\s*(\w+)\s)[^()]*\)$`)
+	rounded   = regexp.MustCompile(`(?i)^round\s*\((.*?)(?:,\s*\d+\s*)?\)$`)
+	aggregate = regexp.MustCompile(
+		`(?i)^(count|sum|total|avg|min|max|median)\s*\(\s*(?:distinct\s+)?(?:\w+\.)?([^()]*)\)$`)
+	datePart = regexp.MustCompile(
+		`(?i)^(?:(?:strftime|to_char|date_format|date_trunc)\s*\([^()']*'([^']*)'|extract\s*\(\s*(\w+)\s)[^()]*\)$`)
 	plainName   = regexp.MustCompile(`^[\pL\pN_]+$`)
-	aggregateAs = map[string]string{"sum": "Sum of", "total": "Sum of", "avg": "Average", "min": "Lowest", "max": "Highest", "median": "Median"}
-	datePartAs  = map[string]string{
-		"%y": "Year", "%m": "Month", "%y-%m": "Month", "%y-%m-%d": "Day", "yyyy": "Year", "yyyy-mm": "Month", "yyyy-mm-dd": "Day",
-		"year": "Year", "quarter": "Quarter", "month": "Month", "week": "Week", "day": "Day",
+	aggregateAs = map[string]string{
+		"sum": "Sum of", "total": "Sum of", "avg": "Average", "min": "Lowest", "max": "Highest", "median": "Median",
+	}
+	datePartAs = map[string]string{
+		"%y": "Year", "%m": "Month", "%y-%m": "Month", "%y-%m-%d": "Day", "yyyy": "Year", "yyyy-mm": "Month",
+		"yyyy-mm-dd": "Day",
+		"year":       "Year", "quarter": "Quarter", "month": "Month", "week": "Week", "day": "Day",
 	}
 )
 
@@ -111,7 +117,8 @@ func title(name string) string {
 	if match := rounded.FindStringSubmatch(name); match != nil {
 		return title(match[1])
 	}
-	if match := datePart.FindStringSubmatch(name); match != nil && datePartAs[strings.ToLower(match[1]+match[2])] != "" {
+	if match := datePart.FindStringSubmatch(name); match != nil &&
+		datePartAs[strings.ToLower(match[1]+match[2])] != "" {
 		return datePartAs[strings.ToLower(match[1]+match[2])]
 	}
 	if match := aggregate.FindStringSubmatch(name); match != nil {

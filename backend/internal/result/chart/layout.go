@@ -65,7 +65,8 @@ func (d Data) split() (dimensions []dimension, measures []Series) {
 func (l *layout) arrange(dimensions []dimension) bool {
 	if len(dimensions) == 2 && len(l.Series) == 1 {
 		axis, group := dimensions[0], dimensions[1]
-		if group.ordered && !axis.ordered && (len(distinct(axis.labels)) <= maxSeries || len(distinct(group.labels)) > maxSeries) {
+		if group.ordered && !axis.ordered &&
+			(len(distinct(axis.labels)) <= maxSeries || len(distinct(group.labels)) > maxSeries) {
 			axis, group = group, axis
 		}
 		if l.pivot(axis, group) {
@@ -76,13 +77,16 @@ func (l *layout) arrange(dimensions []dimension) bool {
 	if len(dimensions) > 3 {
 		return false
 	}
-	if len(dimensions) > 1 && slices.ContainsFunc(dimensions, func(d dimension) bool { return !d.ordered && isUnique(d.labels) }) {
+	if len(dimensions) > 1 &&
+		slices.ContainsFunc(dimensions, func(d dimension) bool { return !d.ordered && isUnique(d.labels) }) {
 		dimensions = slices.DeleteFunc(dimensions, func(d dimension) bool { return d.ordered })
 	}
 	l.axis = dimensions[0]
 	if len(dimensions) > 1 && (!isUnique(l.axis.labels) || strings.EqualFold(l.axis.title, "first name")) {
 		second := dimensions[1]
-		l.axis = dimension{title: l.axis.title + " and " + strings.ToLower(second.title), labels: slices.Clone(l.axis.labels)}
+		l.axis = dimension{
+			title: l.axis.title + " and " + strings.ToLower(second.title), labels: slices.Clone(l.axis.labels),
+		}
 		for row := range l.axis.labels {
 			l.axis.labels[row] += " " + second.labels[row]
 		}
@@ -113,5 +117,7 @@ func each(order []int) [][]int { return slices.Collect(slices.Chunk(order, 1)) }
 
 func (l *layout) inTimeOrder() {
 	compare := periodOrder(l.Labels)
-	l.gather(each(slices.SortedFunc(slices.Values(indices(len(l.Labels))), func(a, b int) int { return compare(l.Labels[a], l.Labels[b]) })))
+	l.gather(each(slices.SortedFunc(slices.Values(indices(len(l.Labels))), func(a, b int) int {
+		return compare(l.Labels[a], l.Labels[b])
+	})))
 }

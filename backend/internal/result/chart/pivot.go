@@ -11,7 +11,9 @@ func others(count int) string { return fmt.Sprintf("Other (%d)", count) }
 
 // largest lists up to most places singly, the largest first. If there are more, the last list holds the rest.
 func largest(sizes []float64, most int) [][]int {
-	order := slices.SortedStableFunc(slices.Values(indices(len(sizes))), func(a, b int) int { return cmp.Compare(sizes[b], sizes[a]) })
+	order := slices.SortedStableFunc(slices.Values(indices(len(sizes))), func(a, b int) int {
+		return cmp.Compare(sizes[b], sizes[a])
+	})
 	if len(order) <= most {
 		return each(order)
 	}
@@ -23,7 +25,8 @@ func largest(sizes []float64, most int) [][]int {
 func (l *layout) pivot(axis, group dimension) bool {
 	measure, labels, names := l.Series[0], distinct(axis.labels), distinct(group.labels)
 	folds := len(names) > maxSeries
-	if folds && (!l.adds() || !l.data.allAtHand()) || len(labels) == len(axis.labels) || 2*len(axis.labels) < len(labels)*min(len(names), maxSeries) || isUnique(group.labels) {
+	if folds && (!l.adds() || !l.data.allAtHand()) || len(labels) == len(axis.labels) ||
+		2*len(axis.labels) < len(labels)*min(len(names), maxSeries) || isUnique(group.labels) {
 		return false
 	}
 	labelAt, nameAt := places(labels), places(names)

@@ -73,7 +73,9 @@ func newDimension(column Column, values []source.Value) dimension {
 		}
 		d.labels = append(d.labels, words.Clip(label, 80))
 	}
-	named := slices.ContainsFunc(words.Split(column.Title), func(word string) bool { return slices.Contains(periodWords, word) })
+	named := slices.ContainsFunc(words.Split(column.Title), func(word string) bool {
+		return slices.Contains(periodWords, word)
+	})
 	// Four digits are a year only under a name that says so: they could be a postcode.
 	if grain := commonGrain(d.labels); grain != Year || named || namesDate(column.Name) {
 		d.grain = grain

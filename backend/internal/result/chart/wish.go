@@ -24,14 +24,19 @@ const kindWords = `((?:horizontal|stacked|grouped|vertical) (?:bar|column)|stack
 
 var (
 	// A bare "line" or "area" may be about the data, so it counts only after "as" and at the end of a phrase.
-	wished = regexp.MustCompile(`(?i)(?:\b(?:as|in|into|to|with|on) )?(?:\ban? )?\b` + kindWords + ` ?(?:chart|graph|plot)s?\b(?: of\b)?` +
+	wished = regexp.MustCompile(`(?i)(?:\b(?:as|in|into|to|with|on) )?(?:\ban? )?\b` + kindWords +
+		` ?(?:chart|graph|plot)s?\b(?: of\b)?` +
 		`|\b(?:as|make (?:it|this|that)) (?:an? )?` + kindWords + `( *(?:$|[,.?!]|(?:by|per|please|instead)\b))` +
 		`|(?:\bas )?(?:\ban? )?\b(histogram)\b(?: of\b)?`)
-	idleWords = strings.Fields("show draw plot make change switch display give me it this that them the same please instead now and but can could you by per for each")
-	kindsBy   = map[string]Kind{
-		"horizontal": Horizontal, "stacked": Stacked, "line": Line, "area": Area, "pie": Pie, "donut": Pie, "scatter": Scatter, "histogram": Histogram, "single": Figure,
+	idleWords = strings.Fields("show draw plot make change switch display give me it this that them the same please " +
+		"instead now and but can could you by per for each")
+	kindsBy = map[string]Kind{
+		"horizontal": Horizontal, "stacked": Stacked, "line": Line, "area": Area, "pie": Pie, "donut": Pie,
+		"scatter": Scatter, "histogram": Histogram, "single": Figure,
 	}
-	grainsBy = map[string]Grain{"day": Day, "daily": Day, "month": Month, "monthly": Month, "year": Year, "yearly": Year}
+	grainsBy = map[string]Grain{
+		"day": Day, "daily": Day, "month": Month, "monthly": Month, "year": Year, "yearly": Year,
+	}
 )
 
 // ReadWish finds words such as "as a pie chart".
@@ -43,7 +48,9 @@ func ReadWish(question string) Wish {
 	first, _, _ := strings.Cut(strings.ToLower(match[1]+match[2]+match[4]), " ")
 	wish := Wish{Kind: cmp.Or(kindsBy[first], Bar)}
 	wish.Rest = strings.Trim(strings.Join(strings.Fields(strings.Replace(question, match[0], match[3], 1)), " "), ", ")
-	said := slices.DeleteFunc(words.Tokens(strings.ToLower(wish.Rest)), func(word string) bool { return slices.Contains(idleWords, word) })
+	said := slices.DeleteFunc(words.Tokens(strings.ToLower(wish.Rest)), func(word string) bool {
+		return slices.Contains(idleWords, word)
+	})
 	if len(said) == 1 {
 		wish.Grain = grainsBy[said[0]]
 	}

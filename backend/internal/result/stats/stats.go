@@ -137,7 +137,9 @@ func compare(value source.Value, f float64, other source.Value) int {
 }
 
 func (t *tally) column(name string, rows int) Column {
-	c := Column{Name: name, Count: len(t.cells), Missing: rows - len(t.cells), Min: t.min, Max: t.max, Commonest: []Frequency{}}
+	c := Column{
+		Name: name, Count: len(t.cells), Missing: rows - len(t.cells), Min: t.min, Max: t.max, Commonest: []Frequency{},
+	}
 	if len(t.numbers) == 0 {
 		return c
 	}
@@ -146,7 +148,8 @@ func (t *tally) column(name string, rows int) Column {
 	for _, f := range t.numbers {
 		sum += f
 	}
-	c.Q1, c.Median, c.Q3, c.Mean = t.quantile(0.25), t.quantile(0.5), t.quantile(0.75), source.RealValue(sum/float64(len(t.numbers)))
+	c.Q1, c.Median, c.Q3, c.Mean = t.quantile(0.25), t.quantile(0.5), t.quantile(0.75),
+		source.RealValue(sum/float64(len(t.numbers)))
 	return c
 }
 

@@ -12,16 +12,21 @@ const maxValueLength = 40
 
 // String describes the column on one line.
 func (c Column) String() string {
-	facts := []string{fmt.Sprintf("%s, %s missing, %s distinct", words.Count(c.Count, "value"), words.Number(c.Missing), words.Number(c.Distinct))}
+	facts := []string{
+		fmt.Sprintf("%s, %s missing, %s distinct", words.Count(c.Count, "value"), words.Number(c.Missing),
+			words.Number(c.Distinct)),
+	}
 	switch {
 	case c.Mean.Kind != source.Null:
-		facts = append(facts, fmt.Sprintf("min %s, quartiles %s / %s / %s, max %s, mean %s", c.Min, c.Q1, c.Median, c.Q3, c.Max, c.Mean))
+		facts = append(facts,
+			fmt.Sprintf("min %s, quartiles %s / %s / %s, max %s, mean %s", c.Min, c.Q1, c.Median, c.Q3, c.Max, c.Mean))
 	case c.Min.Kind != source.Null:
 		facts = append(facts, fmt.Sprintf("from %s to %s", brief(c.Min), brief(c.Max)))
 	}
 	var commonest []string
 	for _, frequency := range c.Commonest {
-		commonest = append(commonest, fmt.Sprintf("%s (%s)", brief(frequency.Value), words.Count(frequency.Count, "time")))
+		commonest = append(commonest,
+			fmt.Sprintf("%s (%s)", brief(frequency.Value), words.Count(frequency.Count, "time")))
 	}
 	if len(commonest) > 0 {
 		facts = append(facts, "commonest "+strings.Join(commonest, ", "))

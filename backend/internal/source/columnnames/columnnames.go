@@ -28,9 +28,11 @@ func (r renaming) Begin(columns []string) error {
 		return r.Sink.Begin(columns)
 	}
 	items := tree.Root.Selects[0].Items
-	if len(items) == len(columns) && !slices.ContainsFunc(items, func(item *sqltree.Item) bool { return item.Expr.Kind == sqltree.Star }) {
+	if len(items) == len(columns) &&
+		!slices.ContainsFunc(items, func(item *sqltree.Item) bool { return item.Expr.Kind == sqltree.Star }) {
 		for i, item := range items {
-			if isCastColumn := item.Expr.Kind == sqltree.Cast && item.Expr.Args[0].Text == columns[i]; item.Name() == "" && !isCastColumn {
+			if isCastColumn := item.Expr.Kind == sqltree.Cast &&
+				item.Expr.Args[0].Text == columns[i]; item.Name() == "" && !isCastColumn {
 				columns[i] = tree.Text(item.Span)
 			}
 		}

@@ -13,7 +13,9 @@ import (
 
 var (
 	errUnread = &source.QueryError{
-		Fault: source.Syntax, Message: "While columns are hidden, only a SELECT in plain SQL can run, and this one could not be read. Write it more simply.",
+		Fault: source.Syntax,
+		Message: "While columns are hidden, only a SELECT in plain SQL can run, and this one could not be read. " +
+			"Write it more simply.",
 	}
 	// generators are the table functions that read nothing but their arguments.
 	generators = regexp.MustCompile(`(?i)^(?:unnest|generate_series|range|jsonb?_(?:each|array_elements)(?:_text)?|string_to_table|regexp_split_to_table)$`)
@@ -52,7 +54,8 @@ func (s *screen) check(sql string) error {
 		return tokens[i]
 	}
 	for i, token := range tokens {
-		if token.Kind != sqltoken.Symbol && token.Kind != sqltoken.Literal && s.reveals(guarded, [5]sqltoken.Token{at(i - 2), at(i - 1), token, at(i + 1), at(i + 2)}) {
+		if token.Kind != sqltoken.Symbol && token.Kind != sqltoken.Literal &&
+			s.reveals(guarded, [5]sqltoken.Token{at(i - 2), at(i - 1), token, at(i + 1), at(i + 2)}) {
 			return source.ErrHidden
 		}
 	}
@@ -65,11 +68,14 @@ func (s *screen) guardedRelations(tree *sqltree.Tree) (guarded []*sqltree.Relati
 		for _, r := range query.From {
 			isFunction := strings.HasSuffix(tree.Text(r.NameSpan), ")")
 			switch {
-			case r.Query != nil, isFunction && generators.MatchString(r.Name), r.Arguments != nil && !isFunction && r.Recursive:
+			case r.Query != nil, isFunction && generators.MatchString(r.Name),
+				r.Arguments != nil && !isFunction && r.Recursive:
 			case isFunction || r.Catalog != "" || r.Renamed != nil:
 				return nil, source.ErrHidden
 			case r.Table == nil:
-				return nil, &source.QueryError{Fault: source.UnknownTable, Name: r.Name, Message: "no such table: " + r.Name}
+				return nil, &source.QueryError{
+					Fault: source.UnknownTable, Name: r.Name, Message: "no such table: " + r.Name,
+				}
 			case s.columns[strings.ToLower(r.Table.Bare())] != nil:
 				if guarded = append(guarded, r); takesAll(query) {
 					return nil, source.ErrHidden
@@ -87,7 +93,8 @@ func takesAll(query *sqltree.Select) bool {
 		if e.Kind == sqltree.Star && e.Qualifier == "" {
 			stars++
 		}
-		if e.Is("COUNT") && len(e.Args) == 1 && e.Args[0].Kind == sqltree.Star && e.Args[0].Qualifier == "" && !e.Distinct {
+		if e.Is("COUNT") && len(e.Args) == 1 && e.Args[0].Kind == sqltree.Star &&
+			e.Args[0].Qualifier == "" && !e.Distinct {
 			stars--
 		}
 	}
@@ -98,7 +105,8 @@ func takesAll(query *sqltree.Select) bool {
 func (s *screen) reveals(guarded []*sqltree.Relation, around [5]sqltoken.Token) bool {
 	token, isQualified, qualifies := around[2], around[1].Is("."), around[3].Is(".")
 	name := strings.ToLower(token.Unquoted())
-	if s.omitted[name] && !s.isColumn(name) || describers.MatchString(name) && !s.isColumn(name) && s.visible.Table(name) == nil ||
+	if s.omitted[name] && !s.isColumn(name) ||
+		describers.MatchString(name) && !s.isColumn(name) && s.visible.Table(name) == nil ||
 		name == "columns" && around[3].Is("(") || name == "_rowid" { // MySQL's other name for a primary key
 		return true
 	}

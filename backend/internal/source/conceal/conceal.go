@@ -65,7 +65,10 @@ type screen struct {
 }
 
 func newScreen(whole *source.Catalog, hidden []source.ColumnName, dialect source.Dialect) *screen {
-	s := &screen{dialect: dialect, visible: &source.Catalog{Tables: []source.Table{}}, columns: map[string][]string{}, omitted: map[string]bool{}}
+	s := &screen{
+		dialect: dialect, visible: &source.Catalog{Tables: []source.Table{}}, columns: map[string][]string{},
+		omitted: map[string]bool{},
+	}
 	for _, name := range hidden {
 		table := whole.Table(name.Table)
 		if table == nil {
@@ -98,12 +101,14 @@ func (s *screen) hides(table *source.Table, column string) bool {
 }
 
 func (s *screen) mayReveal(table source.Table) bool {
-	if table.View && table.Basis == "" || !slices.ContainsFunc(table.Columns, func(c source.Column) bool { return !s.hides(&table, c.Name) }) {
+	if table.View && table.Basis == "" ||
+		!slices.ContainsFunc(table.Columns, func(c source.Column) bool { return !s.hides(&table, c.Name) }) {
 		return true
 	}
 	for token := range s.dialect.Syntax.All(table.Basis) {
 		name := strings.ToLower(token.Unquoted())
-		if token.Kind != sqltoken.Symbol && name != strings.ToLower(table.Bare()) && (s.columns[name] != nil || s.omitted[name]) {
+		if token.Kind != sqltoken.Symbol && name != strings.ToLower(table.Bare()) &&
+			(s.columns[name] != nil || s.omitted[name]) {
 			return true
 		}
 	}
@@ -112,10 +117,13 @@ func (s *screen) mayReveal(table source.Table) bool {
 
 func (s *screen) without(table source.Table, whole *source.Catalog) source.Table {
 	hidesAny := func(owner *source.Table, names []string) bool {
-		return owner == nil || s.omitted[strings.ToLower(owner.Bare())] || slices.ContainsFunc(names, func(name string) bool { return s.hides(owner, name) })
+		return owner == nil || s.omitted[strings.ToLower(owner.Bare())] ||
+			slices.ContainsFunc(names, func(name string) bool { return s.hides(owner, name) })
 	}
 	lostKey := hidesAny(&table, table.PrimaryKey())
-	table.Columns = slices.DeleteFunc(slices.Clone(table.Columns), func(c source.Column) bool { return s.hides(&table, c.Name) })
+	table.Columns = slices.DeleteFunc(slices.Clone(table.Columns), func(c source.Column) bool {
+		return s.hides(&table, c.Name)
+	})
 	for i := range table.Columns {
 		table.Columns[i].PrimaryKey = table.Columns[i].PrimaryKey && !lostKey
 	}
@@ -127,9 +135,12 @@ func (s *screen) without(table source.Table, whole *source.Catalog) source.Table
 
 // isNamedIn reports whether a message names, in quotes, a hidden column that the statement did not.
 func (s *screen) isNamedIn(message, sql string) bool {
-	message, sql = strings.NewReplacer("'", `"`, "`", `"`, ".", `"`).Replace(strings.ToLower(message)), strings.ToLower(sql)
+	message, sql = strings.NewReplacer("'", `"`, "`", `"`, ".", `"`).Replace(strings.ToLower(message)),
+		strings.ToLower(sql)
 	for _, columns := range s.columns {
-		if slices.ContainsFunc(columns, func(name string) bool { return strings.Contains(message, `"`+name+`"`) && !strings.Contains(sql, name) }) {
+		if slices.ContainsFunc(columns, func(name string) bool {
+			return strings.Contains(message, `"`+name+`"`) && !strings.Contains(sql, name)
+		}) {
 			return true
 		}
 	}

@@ -54,17 +54,20 @@ func (s *suite) checks(t *testing.T) {
 		division = ""
 	}
 	for sql, want := range map[string]string{
-		"SELECT sum(T1.amount) FROM orders AS T1 JOIN orders T2 ON T2.customer_id = T1.customer_id":                                 "fan_out",
-		"SELECT c.country, sum(o.amount) FROM orders o JOIN customers c ON c.id = o.customer_id GROUP BY c.country":                 "dropped_rows",
-		"SELECT name FROM customers WHERE id NOT IN (SELECT customer_id FROM orders)":                                               "dropped_rows",
-		"SELECT c.name FROM customers c JOIN orders o ON o.id = c.id":                                                               "suspect_join",
-		"SELECT c.name FROM customers c, orders o":                                                                                  "suspect_join",
-		"SELECT name FROM customers WHERE country = 'Frances'":                                                                      "unknown_value",
-		"SELECT count(customer_id) / count(*) FROM orders":                                                                          division,
-		fmt.Sprintf("SELECT count(*) FROM orders WHERE placed_at BETWEEN %s'2024-03-01' AND %[1]s'2024-03-31'", day):                "date_format",
-		fmt.Sprintf("SELECT %s, sum(amount) FROM orders GROUP BY 1", month):                                                         "partial_period",
-		"SELECT id FROM orders LIMIT 20":                                                                                            "truncated",
-		fmt.Sprintf("SELECT count(*) FROM orders WHERE placed_at >= %s'2024-03-01' AND placed_at < %[1]s'2024-04-01'", day):         "",
+		"SELECT sum(T1.amount) FROM orders AS T1 JOIN orders T2 ON T2.customer_id = T1.customer_id":                 "fan_out",
+		"SELECT c.country, sum(o.amount) FROM orders o JOIN customers c ON c.id = o.customer_id GROUP BY c.country": "dropped_rows",
+		"SELECT name FROM customers WHERE id NOT IN (SELECT customer_id FROM orders)":                               "dropped_rows",
+		"SELECT c.name FROM customers c JOIN orders o ON o.id = c.id":                                               "suspect_join",
+		"SELECT c.name FROM customers c, orders o":                                                                  "suspect_join",
+		"SELECT name FROM customers WHERE country = 'Frances'":                                                      "unknown_value",
+		"SELECT count(customer_id) / count(*) FROM orders":                                                          division,
+		fmt.Sprintf("SELECT count(*) FROM orders WHERE placed_at BETWEEN %s'2024-03-01' AND %[1]s'2024-03-31'",
+			day): "date_format",
+		fmt.Sprintf("SELECT %s, sum(amount) FROM orders GROUP BY 1",
+			month): "partial_period",
+		"SELECT id FROM orders LIMIT 20": "truncated",
+		fmt.Sprintf("SELECT count(*) FROM orders WHERE placed_at >= %s'2024-03-01' AND placed_at < %[1]s'2024-04-01'",
+			day): "",
 		"SELECT c.name, count(o.id) FROM customers c LEFT JOIN orders o ON o.customer_id = c.id GROUP BY 1 ORDER BY 2 DESC LIMIT 1": "",
 	} {
 		got := s.try(t, sql)
@@ -79,7 +82,8 @@ func (s *suite) checks(t *testing.T) {
 			}
 		}
 	}
-	if got := explain.Query(s.try(t, fmt.Sprintf("SELECT %s, count(*) FROM orders GROUP BY 1", month)).Tree, true); !strings.Contains(fmt.Sprint(got), "for each month of placed at") {
+	if got := explain.Query(s.try(t, fmt.Sprintf("SELECT %s, count(*) FROM orders GROUP BY 1", month)).Tree,
+		true); !strings.Contains(fmt.Sprint(got), "for each month of placed at") {
 		t.Errorf("the explanation: %v", got)
 	}
 	if got := s.try(t, "SELECT sum(amount) FROM orders"); fmt.Sprint(got.Caveats) != "[Includes 25 cancelled orders.]" {
@@ -98,18 +102,21 @@ func (s *suite) derivedQueries(t *testing.T) {
 		got := s.try(t, sql)
 		for _, row := range got.Rows[:2] {
 			behind, groups := lineage.Behind(got.Tree, row)
-			if fmt.Sprint(len(s.rows(t, behind))) != row[0].Text || groups != "" && s.rows(t, groups)[0][0].Text != "1" {
+			if fmt.Sprint(len(s.rows(t, behind))) != row[0].Text ||
+				groups != "" && s.rows(t, groups)[0][0].Text != "1" {
 				t.Errorf("%s: not %s rows", behind, row[0].Text)
 			}
 		}
 	}
-	monthly := lineage.Rollup(dialect, "SELECT placed_at, count(*) FROM orders GROUP BY 1;", []string{"m", "n"}, []bool{false, true}, 0, len("2024-01"))
+	monthly := lineage.Rollup(dialect, "SELECT placed_at, count(*) FROM orders GROUP BY 1;", []string{"m", "n"},
+		[]bool{false, true}, 0, len("2024-01"))
 	if got := fmt.Sprint(s.rows(t, monthly)); got != "[[2024-01 31] [2024-02 29] [2024-03 31] [2024-04 10]]" {
 		t.Errorf("by month: %s", got)
 	}
 	for expression, value := range s.values {
 		if sql := "SELECT name, " + expression + " FROM customers"; value == `{"bytes":2}` {
-			if hex := s.rows(t, lineage.Bytes(dialect, sql, s.rows(t, sql)[0], 1)); len(hex) != 1 || len(hex[0][0].Text) != 4 {
+			if hex := s.rows(t, lineage.Bytes(dialect, sql, s.rows(t, sql)[0], 1)); len(hex) != 1 ||
+				len(hex[0][0].Text) != 4 {
 				t.Errorf("a blob's bytes: %v", hex)
 			}
 		}
@@ -127,8 +134,10 @@ func (s *suite) examples(t *testing.T) {
 	}
 	tried := map[string]bool{}
 	for _, question := range []string{
-		"Which customers have no orders?", "What is the total amount of orders in each month?", "How many orders per year?", "Which customer has the most orders?",
-		"What is the average amount for each customer?", "Which 3 customers have the highest total amount?", "How many orders are from France?", "Which orders are above average?",
+		"Which customers have no orders?", "What is the total amount of orders in each month?",
+		"How many orders per year?", "Which customer has the most orders?",
+		"What is the average amount for each customer?", "Which 3 customers have the highest total amount?",
+		"How many orders are from France?", "Which orders are above average?",
 	} {
 		for _, example := range tables.Examples(tables.Read(question), tables.Readable(), 5) {
 			if !tried[example.SQL] {

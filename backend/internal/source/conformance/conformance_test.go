@@ -42,8 +42,10 @@ func TestSources(t *testing.T) {
 			s.db = s.open(t, config.Overrides{})
 			before := s.state(t)
 			for title, test := range map[string]func(*testing.T){
-				"catalogue": s.catalogue, "values": s.exactValues, "limits": s.limits, "stop": s.stopping, "writes": s.writes, "faults": s.faults,
-				"checks": s.checks, "derived": s.derivedQueries, "examples": s.examples, "mending": s.mending, "hidden": s.hiddenColumns,
+				"catalogue": s.catalogue, "values": s.exactValues, "limits": s.limits, "stop": s.stopping,
+				"writes": s.writes, "faults": s.faults,
+				"checks": s.checks, "derived": s.derivedQueries, "examples": s.examples, "mending": s.mending,
+				"hidden": s.hiddenColumns,
 			} {
 				t.Run(title, test)
 			}
@@ -121,10 +123,13 @@ func (s *suite) catalogue(t *testing.T) {
 	for _, column := range orders.Columns {
 		names = append(names, column.Name)
 	}
-	if got := strings.Join(names, " "); got != "id customer_id status amount placed_at" || !orders.Column("status").MayHoldText() {
+	if got := strings.Join(names, " "); got != "id customer_id status amount placed_at" ||
+		!orders.Column("status").MayHoldText() {
 		t.Errorf("orders has %+v", orders.Columns)
 	}
-	if s.declares && (fmt.Sprint(orders.PrimaryKey(), orders.ForeignKeys) != "[id] [{[customer_id] customers [id]}]" || !tables.Table("contacts").View || orders.View) {
+	if s.declares &&
+		(fmt.Sprint(orders.PrimaryKey(), orders.ForeignKeys) != "[id] [{[customer_id] customers [id]}]" ||
+			!tables.Table("contacts").View || orders.View) {
 		t.Errorf("keys or views are amiss in %+v", tables.Tables)
 	}
 }
@@ -154,18 +159,21 @@ const endless = " FROM orders a, orders b, orders c, orders d, orders e"
 
 func (s *suite) limits(t *testing.T) {
 	for range 6 {
-		if rows, err := s.db.Rows(t.Context(), "SELECT a.id, b.id, c.id, d.id, e.id"+endless, 700); err != nil || len(rows) != 700 {
+		if rows, err := s.db.Rows(t.Context(), "SELECT a.id, b.id, c.id, d.id, e.id"+endless, 700); err != nil ||
+			len(rows) != 700 {
 			t.Fatalf("got %d rows: %v", len(rows), err)
 		}
 	}
-	if rows, err := s.db.Rows(t.Context(), "SELECT a.id FROM orders a, orders b", 20_000); err != nil || len(rows) != 101*101 {
+	if rows, err := s.db.Rows(t.Context(), "SELECT a.id FROM orders a, orders b", 20_000); err != nil ||
+		len(rows) != 101*101 {
 		t.Errorf("got %d rows: %v", len(rows), err)
 	}
 	if got := s.try(t, "SELECT '"+strings.Repeat("x", 2<<20)+"'"); got.Fault != source.TooLarge {
 		t.Errorf("a huge query: %.200s", got.Error)
 	}
 	failed := errors.New("the sink's own")
-	if err := s.db.Feed("SELECT id FROM orders").Each(t.Context(), func([]string) error { return nil }, func([]source.Value) error { return failed }); !errors.Is(err, failed) {
+	if err := s.db.Feed("SELECT id FROM orders").Each(t.Context(), func([]string) error { return nil },
+		func([]source.Value) error { return failed }); !errors.Is(err, failed) {
 		t.Errorf("a sink's error became %v", err)
 	}
 	s.awaitQuiet(t)
@@ -179,7 +187,8 @@ func (s *suite) stopping(t *testing.T) {
 		t.Errorf("stopped: %v", err)
 	}
 	s.awaitQuiet(t)
-	if got, err := s.open(t, config.Overrides{Timeout: 500 * time.Millisecond}).Query(t.Context(), slow, false); err != nil || got.Fault != source.TimedOut {
+	if got, err := s.open(t, config.Overrides{Timeout: 500 * time.Millisecond}).Query(t.Context(), slow,
+		false); err != nil || got.Fault != source.TimedOut {
 		t.Errorf("past its time: %+v, %v", got, err)
 	}
 	s.awaitQuiet(t)
@@ -188,7 +197,8 @@ func (s *suite) stopping(t *testing.T) {
 // awaitQuiet fails if the server goes on with a query that was given up.
 func (s *suite) awaitQuiet(t *testing.T) {
 	t.Helper()
-	for deadline := time.Now().Add(20 * time.Second); s.running != "" && s.rows(t, s.running)[0][0].Text != "0"; time.Sleep(50 * time.Millisecond) {
+	for deadline := time.Now().Add(20 * time.Second); s.running != "" &&
+		s.rows(t, s.running)[0][0].Text != "0"; time.Sleep(50 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			t.Fatal("a query is still running on the server")
 		}
@@ -197,19 +207,26 @@ func (s *suite) awaitQuiet(t *testing.T) {
 
 func (s *suite) writes(t *testing.T) {
 	for _, sql := range append(s.refused,
-		"DELETE FROM orders", "UPDATE orders SET amount = 0", "INSERT INTO customers (id) VALUES (9)", "DROP TABLE orders", "CREATE TABLE t (a INTEGER)",
-		"SELECT 1; DELETE FROM orders", "/* SELECT */ DELETE FROM orders", "BEGIN", "", "SELECT 1\x00; DELETE FROM orders",
+		"DELETE FROM orders", "UPDATE orders SET amount = 0", "INSERT INTO customers (id) VALUES (9)",
+		"DROP TABLE orders", "CREATE TABLE t (a INTEGER)",
+		"SELECT 1; DELETE FROM orders", "/* SELECT */ DELETE FROM orders", "BEGIN", "",
+		"SELECT 1\x00; DELETE FROM orders",
 	) {
 		if got := s.try(t, strings.ReplaceAll(sql, "{out}", s.out())); got.Fault != source.Refused {
 			t.Errorf("%q was not refused: %v %s", sql, got.Rows, got.Error)
 		}
 	}
-	for _, sql := range []string{"WITH x AS (SELECT 1) DELETE FROM orders", "SELECT 1.0INTO OUTFILE '" + s.out() + "'", `SELECT \NINTO OUTFILE '` + s.out() + "'"} {
+	for _, sql := range []string{
+		"WITH x AS (SELECT 1) DELETE FROM orders", "SELECT 1.0INTO OUTFILE '" + s.out() + "'",
+		`SELECT \NINTO OUTFILE '` + s.out() + "'",
+	} {
 		if got := s.try(t, sql); got.Error == "" {
 			t.Errorf("%q ran", sql)
 		}
 	}
-	for _, sql := range append(s.allowed, `SELECT 'drop table' AS "delete", replace(name, 'x', 'y') FROM customers; -- done`, "WITH x AS (SELECT 1 AS n) SELECT n FROM x", "EXPLAIN SELECT 1") {
+	for _, sql := range append(s.allowed,
+		`SELECT 'drop table' AS "delete", replace(name, 'x', 'y') FROM customers; -- done`,
+		"WITH x AS (SELECT 1 AS n) SELECT n FROM x", "EXPLAIN SELECT 1") {
 		if got := s.try(t, sql); got.Error != "" || len(got.Rows) == 0 {
 			t.Errorf("%q: %s", sql, got.Error)
 		}
@@ -237,19 +254,24 @@ func (s *suite) faults(t *testing.T) {
 func (s *suite) hiddenColumns(t *testing.T) {
 	db := s.open(t, config.Overrides{Hide: []string{"customers.secret"}})
 	for _, sql := range append(s.revealing,
-		"SELECT secret FROM customers", "SELECT * FROM customers", "SELECT c.* FROM customers c", `SELECT name FROM customers c WHERE c."secret" LIKE 'a%'`, "SELECT code FROM contacts",
-		"SELECT name FROM customers ORDER BY SECRET", "SELECT n FROM (SELECT secret AS n FROM customers) x", "SELECT a.id FROM customers a JOIN customers b USING (secret)",
-		"SELECT id FROM customers NATURAL JOIN (SELECT 'a-111' AS secret) x", "SELECT (SELECT min(c.secret) FROM customers c) FROM (SELECT 1 AS secret) c", "SELECT secre FROM customers",
+		"SELECT secret FROM customers", "SELECT * FROM customers", "SELECT c.* FROM customers c",
+		`SELECT name FROM customers c WHERE c."secret" LIKE 'a%'`, "SELECT code FROM contacts",
+		"SELECT name FROM customers ORDER BY SECRET", "SELECT n FROM (SELECT secret AS n FROM customers) x",
+		"SELECT a.id FROM customers a JOIN customers b USING (secret)",
+		"SELECT id FROM customers NATURAL JOIN (SELECT 'a-111' AS secret) x",
+		"SELECT (SELECT min(c.secret) FROM customers c) FROM (SELECT 1 AS secret) c", "SELECT secre FROM customers",
 	) {
 		answer := db.Restate(t.Context(), "", sql)
-		if answer.Close(); answer.Error == "" || strings.Contains(answer.Error, "secret") && !strings.Contains(sql, "secret") {
+		if answer.Close(); answer.Error == "" ||
+			strings.Contains(answer.Error, "secret") && !strings.Contains(sql, "secret") {
 			t.Errorf("%s: %s%s", sql, answer.Text, answer.Error)
 		}
 	}
 	for _, sql := range []string{
 		"SELECT count(*) FROM customers", "SELECT * FROM orders", "SELECT customers.name FROM customers",
 		"WITH buyers AS (SELECT id, country FROM customers) SELECT * FROM buyers",
-		"SELECT c.country, sum(o.amount) FROM orders o LEFT JOIN customers c ON c.id = o.customer_id GROUP BY c.country",
+		"SELECT c.country, sum(o.amount) FROM orders o LEFT JOIN customers c ON c.id = o.customer_id GROUP " +
+			"BY c.country",
 		"SELECT sum(c.id) FROM customers c JOIN orders o ON c.id = o.customer_id",
 	} {
 		answer := db.Restate(t.Context(), "", sql)

@@ -23,8 +23,9 @@ func TestParquet(t *testing.T) {
 	folder := t.TempDir()
 	path, other := filepath.Join(folder, "orders [1].parquet"), filepath.Join(folder, "other.csv")
 	write := func(rows string) {
-		must(t, duckdb.Create(t.Context(), filepath.Join(t.TempDir(), "x.duckdb"), strings.NewReader(script("TIMESTAMP", false)+
-			fmt.Sprintf("COPY (FROM orders %s) TO '%s'; COPY customers TO '%s'", rows, path, other))))
+		must(t, duckdb.Create(t.Context(), filepath.Join(t.TempDir(), "x.duckdb"),
+			strings.NewReader(script("TIMESTAMP", false)+
+				fmt.Sprintf("COPY (FROM orders %s) TO '%s'; COPY customers TO '%s'", rows, path, other))))
 	}
 	write("")
 	s := suite{subject: subject{location: path}}
@@ -33,7 +34,10 @@ func TestParquet(t *testing.T) {
 	if table := s.tables(t).Tables[0]; table.Name != "orders [1]" || table.View || len(table.Columns) != 5 {
 		t.Errorf("%+v", table)
 	}
-	for _, sql := range []string{"WITH d AS (COPY (SELECT 1) TO '" + path + "' (FORMAT csv, use_tmp_file false)) SELECT 1", "FROM '" + other + "'", `DROP VIEW "orders [1]"`} {
+	for _, sql := range []string{
+		"WITH d AS (COPY (SELECT 1) TO '" + path + "' (FORMAT csv, use_tmp_file false)) SELECT 1",
+		"FROM '" + other + "'", `DROP VIEW "orders [1]"`,
+	} {
 		if got := s.try(t, sql); got.Fault != source.Refused {
 			t.Errorf("%s: %v %s", sql, got.Rows, got.Error)
 		}

@@ -46,7 +46,8 @@ func (database) Dialect() source.Dialect {
 			"median(x) and stddev(x) exist. ILIKE ignores case.",
 		Syntax: sqltoken.Postgres, QuoteName: source.QuoteWith(`"`, false), Typed: true,
 		TextType: "VARCHAR", RealType: "DOUBLE", Same: "IS NOT DISTINCT FROM",
-		Year: "year(%s)", Month: "strftime(%s, '%%Y-%%m')", FromEpoch: "CAST(epoch_ms(CAST(%s AS BIGINT) * 1000) AS DATE)", Hex: "hex(%s)",
+		Year: "year(%s)", Month: "strftime(%s, '%%Y-%%m')",
+		FromEpoch: "CAST(epoch_ms(CAST(%s AS BIGINT) * 1000) AS DATE)", Hex: "hex(%s)",
 	}
 }
 
@@ -54,7 +55,8 @@ func program(path string) (string, error) {
 	found, err := subprocess.Find(programName)
 	if err != nil {
 		return "", problem.New(problem.BadFile,
-			"“%s” needs the part of this app that handles DuckDB and Parquet files, the program %s, which is missing. Install the app again, or build it with build/run.",
+			"“%s” needs the part of this app that handles DuckDB and Parquet files, the program %s, which is "+
+				"missing. Install the app again, or build it with build/run.",
 			filepath.Base(path), programName)
 	}
 	return found, nil
@@ -80,7 +82,8 @@ func Create(ctx context.Context, path string, script io.Reader) error {
 		return err
 	}
 	command := exec.CommandContext(ctx, found)
-	command.Env, command.Stdin, command.SysProcAttr = append(os.Environ(), CreateVariable+"="+path), script, subprocess.Detached()
+	command.Env, command.Stdin, command.SysProcAttr = append(os.Environ(), CreateVariable+"="+path), script,
+		subprocess.Detached()
 	if output, err := command.CombinedOutput(); err != nil {
 		return errors.Join(err, errors.New(strings.TrimSpace(string(output))))
 	}

@@ -21,9 +21,11 @@ type Statement struct {
 
 var effects = map[string]string{
 	"INSERT": AddsRows, "REPLACE": AddsRows, "LOAD": AddsRows, "UPDATE": ChangesRows, "MERGE": ChangesRows,
-	"DELETE": DeletesRows, "TRUNCATE": DeletesRows, "CREATE": ChangesTables, "ALTER": ChangesTables, "DROP": ChangesTables,
-	"SET": ChangesSetting, "PRAGMA": ChangesSetting, "COPY": OpensFile, "ATTACH": OpensFile, "EXPORT": OpensFile,
-	"BEGIN": ControlsWrites, "START": ControlsWrites, "COMMIT": ControlsWrites, "ROLLBACK": ControlsWrites, "LOCK": LocksRows,
+	"DELETE": DeletesRows, "TRUNCATE": DeletesRows, "CREATE": ChangesTables, "ALTER": ChangesTables,
+	"DROP": ChangesTables,
+	"SET":  ChangesSetting, "PRAGMA": ChangesSetting, "COPY": OpensFile, "ATTACH": OpensFile, "EXPORT": OpensFile,
+	"BEGIN": ControlsWrites, "START": ControlsWrites, "COMMIT": ControlsWrites, "ROLLBACK": ControlsWrites,
+	"LOCK": LocksRows,
 }
 
 // Effect says what a statement that begins with a word would do.
@@ -77,7 +79,8 @@ func afterOptions(tokens []sqltoken.Token) []sqltoken.Token {
 	if len(tokens) > 1 && tokens[0].Is("(") && !beginsQuery(tokens[1]) {
 		tokens = tokens[slices.IndexFunc(tokens, func(t sqltoken.Token) bool { return t.Is(")") })+1:]
 	}
-	for len(tokens) > 1 && tokens[0].Is("ANALYZE", "ANALYSE", "VERBOSE", "EXTENDED", "PARTITIONS", "FORMAT", "=", "JSON", "TREE", "TRADITIONAL") {
+	for len(tokens) > 1 && tokens[0].Is(
+		"ANALYZE", "ANALYSE", "VERBOSE", "EXTENDED", "PARTITIONS", "FORMAT", "=", "JSON", "TREE", "TRADITIONAL") {
 		tokens = tokens[1:]
 	}
 	return tokens
@@ -101,8 +104,10 @@ func checkSpelling(tokens []sqltoken.Token) error {
 		switch {
 		case t.Kind == sqltoken.Symbol && t.Is("/*"):
 			return Refuse("Comments that the server would run, such as /*! … */, are not allowed.")
-		case t.Kind == sqltoken.Literal && strings.ContainsAny(t.Text[:1], ".0123456789") && !number.MatchString(t.Text):
-			return syntaxError("A number runs into a word. Put a space between them, or quotes around a name that begins with a digit.")
+		case t.Kind == sqltoken.Literal && strings.ContainsAny(t.Text[:1], ".0123456789") &&
+			!number.MatchString(t.Text):
+			return syntaxError("A number runs into a word. Put a space between them, or quotes around a name that " +
+				"begins with a digit.")
 		case t.Is(`\`), previous.Is("U") && t.Is("&") && t.Offset == previous.Offset+1:
 			return syntaxError("Write characters as they are, with no backslash or U& escapes.")
 		case strings.HasPrefix(t.Text, "'") && strings.HasPrefix(strings.ToUpper(previous.Text), "E'"):

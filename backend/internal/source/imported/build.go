@@ -50,7 +50,9 @@ func (c Cache) Plan(ctx context.Context, files []File, taken []string, progress 
 		if err != nil {
 			return nil, err
 		}
-		planned := Planned{File: file, Separator: survey.Separator, Tables: survey.Tables(file.Path, file.Choices, names)}
+		planned := Planned{
+			File: file, Separator: survey.Separator, Tables: survey.Tables(file.Path, file.Choices, names),
+		}
 		planned.key = digest(state, file.Choices)
 		for _, table := range planned.Tables {
 			planned.key = digest(planned.key, table.Name)
@@ -101,7 +103,9 @@ func (c Cache) build(ctx context.Context, owner string, plan []Planned, progress
 		return os.WriteFile(path+keysEnding, []byte(strings.Join(keys, "\n")), 0o600)
 	})
 	if _, isKnown := errors.AsType[*problem.Problem](err); err != nil && !isKnown && ctx.Err() == nil {
-		err = problem.New(problem.BadFile, "The app’s copy of the spreadsheets could not be written to %s (%v). Check that the disk has room, and try again.", c.Dir, err)
+		err = problem.New(problem.BadFile,
+			"The app’s copy of the spreadsheets could not be written to %s (%v). "+
+				"Check that the disk has room, and try again.", c.Dir, err)
 	}
 	// The one before may still be in use, by a query or by another window.
 	for _, outdated := range earlier[min(len(earlier), 1):] {
@@ -136,24 +140,27 @@ func create(db *bulk.File, table *sheet.Table) error {
 	for _, column := range table.Columns {
 		columns = append(columns, source.Quoted(column.Name, `"`)+" "+column.Type)
 	}
-	return db.Exec(fmt.Sprintf("CREATE TABLE main.%s (%s)", source.Quoted(table.Name, `"`), strings.Join(columns, ", ")))
+	return db.Exec(fmt.Sprintf("CREATE TABLE main.%s (%s)", source.Quoted(table.Name, `"`),
+		strings.Join(columns, ", ")))
 }
 
 func load(ctx context.Context, db *bulk.File, file Planned, progress Progress) error {
 	report := func(share float64) { progress(filepath.Base(file.Path), studyShare+(1-studyShare)*share) }
-	return sheet.Read(ctx, file.Path, file.Choices, file.Wanted(), report, func(table *sheet.Table, each func(func([]sheet.Cell) error) error) error {
-		if err := create(db, table); err != nil {
-			return err
-		}
-		return db.Insert(table.Name, len(table.Columns), each)
-	})
+	return sheet.Read(ctx, file.Path, file.Choices, file.Wanted(), report,
+		func(table *sheet.Table, each func(func([]sheet.Cell) error) error) error {
+			if err := create(db, table); err != nil {
+				return err
+			}
+			return db.Insert(table.Name, len(table.Columns), each)
+		})
 }
 
 func copyTables(db *bulk.File, earlier string, file Planned) error {
 	err := db.Exec("ATTACH " + sqltoken.Quote(earlier) + " AS earlier")
 	for _, table := range file.Wanted() {
 		if err == nil {
-			err = cmp.Or(create(db, table), db.Exec(fmt.Sprintf("INSERT INTO main.%s SELECT * FROM earlier.%[1]s", source.Quoted(table.Name, `"`))))
+			err = cmp.Or(create(db, table),
+				db.Exec(fmt.Sprintf("INSERT INTO main.%s SELECT * FROM earlier.%[1]s", source.Quoted(table.Name, `"`))))
 		}
 	}
 	return cmp.Or(err, db.Exec("DETACH earlier"))

@@ -63,7 +63,9 @@ func (c Cache) Survey(ctx context.Context, file File, progress Progress) (*sheet
 		touch(cached)
 		return survey, nil
 	}
-	survey, err = sheet.Study(ctx, file.Path, file.Choices, func(share float64) { progress(filepath.Base(file.Path), studyShare*share) })
+	survey, err = sheet.Study(ctx, file.Path, file.Choices, func(share float64) {
+		progress(filepath.Base(file.Path), studyShare*share)
+	})
 	if content, _ := json.Marshal(survey); err == nil {
 		_ = sharedfile.Replace(cached, content) // without it, the file is studied again
 	}

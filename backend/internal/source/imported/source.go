@@ -28,12 +28,16 @@ type Set struct {
 }
 
 // Open reads the files, as far as the cache does not hold them. It fails with problem.Ambiguous if one raises a question.
-func (c Cache) Open(ctx context.Context, database string, files []File, tempDir string, progress Progress) (*Set, error) {
+func (c Cache) Open(
+	ctx context.Context, database string, files []File, tempDir string, progress Progress,
+) (*Set, error) {
 	taken, err := TableNames(ctx, database, tempDir)
 	if err != nil {
 		return nil, err
 	}
-	set := &Set{cache: c, tempDir: tempDir, database: database, files: files, taken: taken, turn: make(chan struct{}, 1)}
+	set := &Set{
+		cache: c, tempDir: tempDir, database: database, files: files, taken: taken, turn: make(chan struct{}, 1),
+	}
 	if err := set.Refresh(ctx, progress); err != nil {
 		return nil, err
 	}

@@ -23,7 +23,8 @@ func (e engine) Listing() source.Listing {
 				CAST(t.column_comment AS CHAR), t.extra LIKE '% GENERATED%'
 			FROM information_schema.columns t WHERE ` + scope + " ORDER BY t.ordinal_position",
 		Keys: `SELECT t.table_schema, t.table_name, t.constraint_name, t.column_name, t.referenced_table_schema, t.referenced_table_name, t.referenced_column_name
-			FROM information_schema.key_column_usage t WHERE t.referenced_table_name IS NOT NULL AND ` + scope + " ORDER BY 1, 2, 3, t.ordinal_position",
+			FROM information_schema.key_column_usage t WHERE t.referenced_table_name IS NOT NULL AND ` + scope +
+			" ORDER BY 1, 2, 3, t.ordinal_position",
 	}
 }
 

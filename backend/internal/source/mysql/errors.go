@@ -13,8 +13,10 @@ import (
 
 // faults goes by the numbers that MySQL and MariaDB share. An account that may not see a table is told 1142.
 var faults = map[uint16]source.Fault{
-	1146: source.UnknownTable, 1109: source.UnknownTable, 1142: source.UnknownTable, 1054: source.UnknownColumn, 1052: source.AmbiguousColumn,
-	1305: source.UnknownFunction, 1370: source.UnknownFunction, 1630: source.UnknownFunction, 1582: source.UnknownFunction, 1064: source.Syntax, 1055: source.Ungrouped,
+	1146: source.UnknownTable, 1109: source.UnknownTable, 1142: source.UnknownTable, 1054: source.UnknownColumn,
+	1052: source.AmbiguousColumn,
+	1305: source.UnknownFunction, 1370: source.UnknownFunction, 1630: source.UnknownFunction,
+	1582: source.UnknownFunction, 1064: source.Syntax, 1055: source.Ungrouped,
 }
 
 var symptoms = []source.Symptom{
@@ -50,6 +52,7 @@ func (e engine) SignInFailure(err error) error {
 	case cause.Number == 1044 || cause.Number == 1049:
 		return e.address.NoSuchDatabase()
 	default:
-		return problem.New(problem.NoConnection, "%s refused the connection: %s. Ask its administrator, or try again later.", e.address.Host, cause.Message)
+		return problem.New(problem.NoConnection,
+			"%s refused the connection: %s. Ask its administrator, or try again later.", e.address.Host, cause.Message)
 	}
 }

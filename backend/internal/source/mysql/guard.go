@@ -13,7 +13,8 @@ import (
 )
 
 // forbidden begins the names of functions that a read-only transaction lets through, with those of well-known plug-ins.
-var forbidden = strings.Fields(`load_file get_lock release_lock release_all_locks nextval setval master_ source_pos_wait wait_for_executed
+var forbidden = strings.Fields(
+	`load_file get_lock release_lock release_all_locks nextval setval master_ source_pos_wait wait_for_executed
 	sys_ service_ version_tokens_ keyring_ group_replication_ asynchronous_connection_ audit_ spider_ mroonga_ http_ jfile_ jbin_file json_file bson_file`)
 
 // checkWords refuses what a read-only transaction lets through, and lists the names that are called.
@@ -29,11 +30,14 @@ func checkWords(statement guard.Statement) (called []string, err error) {
 			return nil, guard.Would(guard.OpensFile)
 		case isKeyword && (word == "for" && name.Next.Is("UPDATE", "SHARE") || word == "lock"):
 			return nil, guard.Would(guard.LocksRows)
-		case name.Bare && word == "into", isKeyword && !isShow && (word == "procedure" || word == "update" || word == "delete"):
+		case name.Bare && word == "into",
+			isKeyword && !isShow && (word == "procedure" || word == "update" || word == "delete"):
 			return nil, guard.Would(guard.Effect(word))
-		case word == "mysql" && name.Next.Is("."), isShow && (word == "grants" || word == "create" && name.Next.Is("USER")):
+		case word == "mysql" && name.Next.Is("."),
+			isShow && (word == "grants" || word == "create" && name.Next.Is("USER")):
 			return nil, guard.Would(guard.ReadsPasswords)
-		case name.Called && slices.ContainsFunc(forbidden, func(prefix string) bool { return strings.HasPrefix(word, prefix) }):
+		case name.Called &&
+			slices.ContainsFunc(forbidden, func(prefix string) bool { return strings.HasPrefix(word, prefix) }):
 			return nil, guard.Calls(word)
 		case name.Called && !slices.Contains(called, word) && !isBuiltIn(name):
 			called = append(called, word)
@@ -43,7 +47,8 @@ func checkWords(statement guard.Statement) (called []string, err error) {
 }
 
 // common words are the server's own, and save most queries the look-up. A stored function can have such a name only in quotes or after a dot.
-var common = strings.Fields(`select from where and or not in as on join exists values using over by when then else union all
+var common = strings.Fields(
+	`select from where and or not in as on join exists values using over by when then else union all
 	coalesce round avg if ifnull nullif lower upper length concat abs year month date_format datediff`)
 
 func isBuiltIn(name guard.Name) bool {
@@ -62,7 +67,8 @@ func checkRoutines(ctx context.Context, conn *sql.Conn, called []string) error {
 	var found string
 	err := conn.QueryRowContext(ctx, fmt.Sprintf(`SELECT routine_name FROM information_schema.routines
 		WHERE routine_type = 'FUNCTION' AND routine_name IN (%s) AND sql_data_access NOT IN ('NO SQL', 'READS SQL DATA')
-		AND (is_deterministic = 'NO' OR sql_data_access = 'MODIFIES SQL DATA') LIMIT 1`, strings.Join(names, ", "))).Scan(&found)
+		AND (is_deterministic = 'NO' OR sql_data_access = 'MODIFIES SQL DATA') LIMIT 1`,
+		strings.Join(names, ", "))).Scan(&found)
 	switch {
 	case errors.Is(err, sql.ErrNoRows):
 		return nil

@@ -30,7 +30,8 @@ func Open(ctx context.Context, address server.Address, password string) (*server
 	if address.IsSocket() {
 		config.Net, config.Addr = "unix", address.Host
 	}
-	config.User, config.Passwd, config.Timeout, config.Logger = address.User, password, server.ConnectTimeout, &mysql.NopLogger{}
+	config.User, config.Passwd, config.Timeout, config.Logger = address.User, password, server.ConnectTimeout,
+		&mysql.NopLogger{}
 	config.AllowFallbackToPlaintext = address.Encryption == server.IfOffered
 	var err error
 	if config.TLS, err = address.TLS(); err != nil {
@@ -50,14 +51,16 @@ func (engine) Dialect() source.Dialect {
 			"where a backslash is an ordinary character. There is no FULL JOIN and no FILTER.",
 		Syntax: sqltoken.MySQL, QuoteName: source.QuoteWith("`", false), Typed: true, Remote: true,
 		TextType: "CHAR", RealType: "DOUBLE", Same: "<=>",
-		Year: "YEAR(%s)", Month: "DATE_FORMAT(%s, '%%Y-%%m')", FromEpoch: "DATE('1970-01-01' + INTERVAL (%s) SECOND)", Hex: "HEX(%s)",
+		Year: "YEAR(%s)", Month: "DATE_FORMAT(%s, '%%Y-%%m')",
+		FromEpoch: "DATE('1970-01-01' + INTERVAL (%s) SECOND)", Hex: "HEX(%s)",
 	}
 }
 
 // settings replace the server's sql_mode with the one that the guard reads statements by. It also makes a misspelt
 // "name" an error and not text, and || join text. Without the last two, long lists are cut and ratios rounded in silence.
 const settings = "SET SESSION sql_mode = 'NO_BACKSLASH_ESCAPES,ANSI_QUOTES,PIPES_AS_CONCAT,NO_UNSIGNED_SUBTRACTION', " +
-	"lock_wait_timeout = 5, sql_select_limit = 18446744073709551615, group_concat_max_len = 16777216, div_precision_increment = 10"
+	"lock_wait_timeout = 5, sql_select_limit = 18446744073709551615, group_concat_max_len = 16777216, " +
+	"div_precision_increment = 10"
 
 func (e engine) Read(ctx context.Context, conn *sql.Conn, statement guard.Statement, sink source.Sink) error {
 	called, err := checkWords(statement)

@@ -24,7 +24,8 @@ func (engine) Listing() source.Listing {
 		Columns: `SELECT n.nspname, c.relname, a.attname, format_type(a.atttypid, a.atttypmod),
 				EXISTS (SELECT FROM pg_catalog.pg_index i WHERE i.indrelid = c.oid AND i.indisprimary AND a.attnum = ANY (i.indkey)),
 				a.attnotnull, col_description(c.oid, a.attnum), a.attgenerated <> ''
-			FROM` + usable + ` JOIN pg_catalog.pg_attribute a ON a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped
+			FROM` + usable +
+			` JOIN pg_catalog.pg_attribute a ON a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped
 			WHERE has_column_privilege(c.oid, a.attnum, 'SELECT') ORDER BY c.oid, a.attnum`,
 		Keys: `SELECT n.nspname, c.relname, k.oid, a.attname, pn.nspname, p.relname, pa.attname
 			FROM` + usable + ` JOIN pg_catalog.pg_constraint k ON k.conrelid = c.oid AND k.contype = 'f'
@@ -40,7 +41,8 @@ func (engine) Account(run func(string) ([][]source.Value, error)) (server.Accoun
 	rows, err := run(`SELECT 'PostgreSQL ' || split_part(current_setting('server_version'), ' ', 1),
 		coalesce((SELECT ssl FROM pg_catalog.pg_stat_ssl WHERE pid = pg_backend_pid()), false),
 		CASE WHEN current_setting('is_superuser') = 'on' THEN 'is an administrator’s, and could change anything'
-			WHEN EXISTS (SELECT FROM` + usable + ` WHERE has_table_privilege(c.oid, 'DELETE, TRUNCATE') OR has_any_column_privilege(c.oid, 'INSERT, UPDATE'))
+			WHEN EXISTS (SELECT FROM` + usable +
+		` WHERE has_table_privilege(c.oid, 'DELETE, TRUNCATE') OR has_any_column_privilege(c.oid, 'INSERT, UPDATE'))
 			THEN 'could change data' END`)
 	if err != nil {
 		return server.Account{}, err

@@ -16,16 +16,22 @@ import (
 
 // faults goes by SQLSTATE, since a server may word its messages in any language.
 var faults = map[string]source.Fault{
-	"42P01": source.UnknownTable, "42703": source.UnknownColumn, "42702": source.AmbiguousColumn, "42883": source.UnknownFunction,
-	"42601": source.Syntax, "42803": source.Ungrouped, "53200": source.TooLarge, "53400": source.TooLarge, "54000": source.TooLarge,
+	"42P01": source.UnknownTable, "42703": source.UnknownColumn, "42702": source.AmbiguousColumn,
+	"42883": source.UnknownFunction,
+	"42601": source.Syntax, "42803": source.Ungrouped, "53200": source.TooLarge, "53400": source.TooLarge,
+	"54000": source.TooLarge,
 }
 
 var (
 	symptoms = []source.Symptom{
-		{Pattern: regexp.MustCompile(`^(?:column reference|column|relation) "?(.*?)"? (?:does not exist|is ambiguous)`)},
+		{
+			Pattern: regexp.MustCompile(
+				`^(?:column reference|column|relation) "?(.*?)"? (?:does not exist|is ambiguous)`),
+		},
 		{Pattern: regexp.MustCompile(`^division by zero`), Advice: "Divide by NULLIF(x, 0)."},
 	}
-	writes = regexp.MustCompile(`data-modifying|cannot specify INTO|INTO is not allowed|"(?i:insert|update|delete|merge)"$`)
+	writes = regexp.MustCompile(
+		`data-modifying|cannot specify INTO|INTO is not allowed|"(?i:insert|update|delete|merge)"$`)
 )
 
 // explain leaves as it is an error that ended the connection.
@@ -56,6 +62,7 @@ func (e engine) SignInFailure(err error) error {
 	case cause.Code == "3D000":
 		return e.address.NoSuchDatabase()
 	default:
-		return problem.New(problem.NoConnection, "%s refused the connection: %s. Ask its administrator, or try again later.", e.address.Host, cause.Message)
+		return problem.New(problem.NoConnection,
+			"%s refused the connection: %s. Ask its administrator, or try again later.", e.address.Host, cause.Message)
 	}
 }

@@ -11,11 +11,13 @@ import (
 
 var (
 	// harmless functions are volatile only because their result varies.
-	harmless = strings.Fields(`random random_normal gen_random_uuid uuidv4 uuidv7 clock_timestamp timeofday pg_sleep bernoulli system
+	harmless = strings.Fields(
+		`random random_normal gen_random_uuid uuidv4 uuidv7 clock_timestamp timeofday pg_sleep bernoulli system
 		pg_relation_size pg_total_relation_size pg_table_size pg_indexes_size pg_database_size`)
 	// runners come with extensions, are not marked volatile, and run a query that is given as text.
 	runners = strings.Fields("crosstab crosstab2 crosstab3 crosstab4 connectby xpath_table")
-	secrets = strings.Fields("pg_authid pg_shadow pg_user_mapping pg_user_mappings user_mapping_options pg_subscription pg_hba_file_rules pg_file_settings")
+	secrets = strings.Fields("pg_authid pg_shadow pg_user_mapping pg_user_mappings user_mapping_options " +
+		"pg_subscription pg_hba_file_rules pg_file_settings")
 )
 
 // firstVolatile finds a function that may have effects. A name after a dot calls one too, unless it is a column's.

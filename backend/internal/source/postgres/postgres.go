@@ -34,7 +34,8 @@ func Open(ctx context.Context, address server.Address, password string) (*server
 	}
 	config, err := pgx.ParseConfig("postgresql:///?" + strings.ReplaceAll(place.Encode(), "+", "%20"))
 	if err != nil {
-		return nil, problem.New(problem.BadSetting, "The connection could not be set up (%v). Check the variables that begin with PG.", errors.Unwrap(err))
+		return nil, problem.New(problem.BadSetting,
+			"The connection could not be set up (%v). Check the variables that begin with PG.", errors.Unwrap(err))
 	}
 	if config.TLSConfig, err = address.TLS(); err != nil {
 		return nil, err
@@ -51,11 +52,13 @@ func Open(ctx context.Context, address server.Address, password string) (*server
 func (engine) Dialect() source.Dialect {
 	return source.Dialect{
 		Name: "PostgreSQL",
-		Tips: "Use date_trunc(), to_char(), EXTRACT and INTERVAL '1 month' for dates. Multiply by 1.0 before dividing. " +
+		Tips: "Use date_trunc(), to_char(), EXTRACT and INTERVAL '1 month' for dates. " +
+			"Multiply by 1.0 before dividing. " +
 			"Write round(x::numeric, 2). Keep the double quotes around names that have them. ILIKE ignores case.",
 		Syntax: sqltoken.Postgres, QuoteName: source.QuoteWith(`"`, true), Typed: true, Remote: true,
 		TextType: "TEXT", RealType: "NUMERIC", Fraction: "1.0", Same: "IS NOT DISTINCT FROM",
-		Year: "EXTRACT(YEAR FROM %s)", Month: "to_char(%s, 'YYYY-MM')", FromEpoch: "(DATE '1970-01-01' + CAST(floor(%s / 86400) AS INTEGER))", Hex: "encode(%s, 'hex')",
+		Year: "EXTRACT(YEAR FROM %s)", Month: "to_char(%s, 'YYYY-MM')",
+		FromEpoch: "(DATE '1970-01-01' + CAST(floor(%s / 86400) AS INTEGER))", Hex: "encode(%s, 'hex')",
 	}
 }
 
@@ -75,7 +78,8 @@ func (e engine) Read(ctx context.Context, conn *sql.Conn, statement guard.Statem
 
 // opening begins a transaction whose settings are those that the guard and the reading of values assume.
 func (e engine) opening(ctx context.Context) string {
-	opening := fmt.Sprintf(`BEGIN READ ONLY; SET LOCAL standard_conforming_strings = on; SET LOCAL DateStyle = 'ISO, YMD';
+	opening := fmt.Sprintf(
+		`BEGIN READ ONLY; SET LOCAL standard_conforming_strings = on; SET LOCAL DateStyle = 'ISO, YMD';
 		SET LOCAL bytea_output = hex; SET LOCAL extra_float_digits = 3; SET LOCAL cursor_tuple_fraction = 1;
 		SET LOCAL lock_timeout = '5s'; SET LOCAL statement_timeout = %d;`, server.TimeLimit(ctx).Milliseconds())
 	if e.address.Schema != "" {
@@ -113,7 +117,8 @@ func (s session) read(ctx context.Context, statement guard.Statement, sink sourc
 		return err
 	}
 	if statement.Query != "" {
-		if _, err := s.ExecParams(ctx, "DECLARE answer NO SCROLL CURSOR FOR "+statement.Query, nil, nil, nil, nil).Close(); err != nil {
+		if _, err := s.ExecParams(ctx, "DECLARE answer NO SCROLL CURSOR FOR "+statement.Query, nil, nil, nil,
+			nil).Close(); err != nil {
 			return explain(err, false)
 		}
 	}
@@ -123,7 +128,8 @@ func (s session) read(ctx context.Context, statement guard.Statement, sink sourc
 	}
 	for batch, first := 256, true; ; first = false {
 		started := time.Now()
-		if count, err := s.send(ctx, fmt.Sprintf("FETCH %d FROM answer", batch), sink, first); err != nil || count < batch {
+		if count, err := s.send(ctx, fmt.Sprintf("FETCH %d FROM answer", batch), sink, first); err != nil ||
+			count < batch {
 			return err
 		}
 		// The server gathers a whole batch before it sends any, and a reader that has enough must wait for its end.

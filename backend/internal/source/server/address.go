@@ -25,7 +25,9 @@ const (
 )
 
 var (
-	schemes      = map[string]Kind{"postgresql": Postgres, "postgres": Postgres, "mysql": MySQL, "mariadb": MySQL, "trino": Trino}
+	schemes = map[string]Kind{
+		"postgresql": Postgres, "postgres": Postgres, "mysql": MySQL, "mariadb": MySQL, "trino": Trino,
+	}
 	defaultPorts = map[Kind]int{Postgres: 5432, MySQL: 3306, Trino: 8080}
 	// urlParts matches SQLAlchemy's engine+driver://rest too.
 	urlParts = regexp.MustCompile(`(?is)^\s*(?:jdbc:)?([a-z]+)(?:\+\w+)?://(.*?)\s*$`)
@@ -58,7 +60,8 @@ func IsURL(location string) bool {
 
 // errURL does not quote the URL, which may hold a password.
 var errURL = problem.New(problem.BadSetting,
-	"That is not a database address. Write one such as postgresql://user@host:5432/database, mysql://user@host/database or trino://user@host/catalogue/schema.")
+	"That is not a database address. Write one such as postgresql://user@host:5432/database, "+
+		"mysql://user@host/database or trino://user@host/catalogue/schema.")
 
 var searchPath = regexp.MustCompile(`search_path=(\S+)`)
 
@@ -82,13 +85,16 @@ func Parse(location string) (address Address, password string, err error) {
 	address = Address{
 		Kind: schemes[strings.ToLower(parts[1])], Host: cmp.Or(given["host"], given["unixsocket"], parsed.Hostname()),
 		Database: cmp.Or(database, given["dbname"], given["catalog"]), User: cmp.Or(unescaped(user), given["user"]),
-		Schema:    cmp.Or(schema, given["schema"], given["currentschema"], given["searchpath"], append(searchPath.FindStringSubmatch(given["options"]), "", "")[1]),
-		Authority: cmp.Or(given["sslrootcert"], given["sslca"]), Certificate: given["sslcert"], Key: given["sslkey"], TimeZone: given["timezone"],
+		Schema: cmp.Or(schema, given["schema"], given["currentschema"], given["searchpath"],
+			append(searchPath.FindStringSubmatch(given["options"]), "", "")[1]),
+		Authority: cmp.Or(given["sslrootcert"], given["sslca"]), Certificate: given["sslcert"], Key: given["sslkey"],
+		TimeZone: given["timezone"],
 	}
 	if address.Port, err = strconv.Atoi(cmp.Or(parsed.Port(), given["port"], "0")); err != nil {
 		return Address{}, "", errURL
 	}
-	if address.Encryption, err = encryptionNamed(cmp.Or(given["sslmode"], given["ssl"], given["tls"], given["usessl"], given["httpscheme"]), address.Authority != ""); err != nil {
+	if address.Encryption, err = encryptionNamed(cmp.Or(given["sslmode"], given["ssl"], given["tls"], given["usessl"],
+		given["httpscheme"]), address.Authority != ""); err != nil {
 		return Address{}, "", err
 	}
 	address, err = address.Checked()
@@ -121,7 +127,8 @@ func (a Address) Checked() (Address, error) {
 	for _, text := range []*string{&a.Host, &a.Database, &a.Schema, &a.User, &a.Authority} {
 		*text = strings.TrimSpace(*text)
 	}
-	if host, port, err := net.SplitHostPort(a.Host); err == nil && a.Port == 0 && strings.Trim(port, "0123456789") == "" {
+	if host, port, err := net.SplitHostPort(a.Host); err == nil && a.Port == 0 &&
+		strings.Trim(port, "0123456789") == "" {
 		a.Host = host
 		a.Port, _ = strconv.Atoi(port)
 	}
@@ -135,7 +142,8 @@ func (a Address) Checked() (Address, error) {
 	case a.Port < 0 || a.Port > 65535:
 		return Address{}, problem.New(problem.BadSetting, "The port must be a number from 1 to 65535.")
 	case !a.IsSocket() && !hostName.MatchString(a.Host) && net.ParseIP(a.Host) == nil:
-		return Address{}, problem.New(problem.BadSetting, "The server must be one name or address, such as db.example.com.")
+		return Address{},
+			problem.New(problem.BadSetting, "The server must be one name or address, such as db.example.com.")
 	}
 	return a, nil
 }
@@ -149,7 +157,10 @@ func (a Address) HostPort() string { return net.JoinHostPort(a.Host, strconv.Ito
 // String is a URL that Parse reads as the same address. Stored conversations and passwords are found by it.
 func (a Address) String() string {
 	link := url.URL{Scheme: string(a.Kind), Host: strings.ToLower(a.HostPort()), Path: "/" + a.Database}
-	given := map[string]string{"schema": a.Schema, "sslrootcert": a.Authority, "sslcert": a.Certificate, "sslkey": a.Key, "timezone": a.TimeZone}
+	given := map[string]string{
+		"schema": a.Schema, "sslrootcert": a.Authority, "sslcert": a.Certificate, "sslkey": a.Key,
+		"timezone": a.TimeZone,
+	}
 	if a.IsSocket() {
 		link.Host, given["host"], given["port"] = "", a.Host, strconv.Itoa(a.Port)
 	}

@@ -42,7 +42,8 @@ func encryptionNamed(name string, hasAuthority bool) (Encryption, error) {
 	case "verify-full", "verify-identity", "true", "1", "https":
 		return Verified, nil
 	}
-	return "", problem.New(problem.BadSetting, "The address has an unknown sslmode. Choose disable, prefer, require, verify-ca or verify-full.")
+	return "", problem.New(problem.BadSetting,
+		"The address has an unknown sslmode. Choose disable, prefer, require, verify-ca or verify-full.")
 }
 
 // Checks reports whether the server must prove who it is. As with libpq, naming an authority asks for that.
@@ -55,17 +56,22 @@ func (a Address) TLS() (*tls.Config, error) {
 	if a.Encryption == Never || a.IsSocket() {
 		return nil, nil
 	}
-	config := &tls.Config{ServerName: a.Host, InsecureSkipVerify: a.Encryption != Verified, MinVersion: tls.VersionTLS12}
+	config := &tls.Config{
+		ServerName: a.Host, InsecureSkipVerify: a.Encryption != Verified, MinVersion: tls.VersionTLS12,
+	}
 	if a.Authority != "" && a.Authority != "system" {
 		certificates, _ := os.ReadFile(a.Authority)
 		if config.RootCAs = x509.NewCertPool(); !config.RootCAs.AppendCertsFromPEM(certificates) {
-			return nil, problem.New(problem.BadSetting, "No certificate could be read from %s. Choose the server's certificate file, which usually ends in .pem or .crt.", a.Authority)
+			return nil, problem.New(problem.BadSetting,
+				"No certificate could be read from %s. Choose the server's certificate file, which usually ends in "+
+					".pem or .crt.", a.Authority)
 		}
 	}
 	if a.Certificate != "" {
 		own, err := tls.LoadX509KeyPair(a.Certificate, a.Key)
 		if err != nil {
-			return nil, problem.New(problem.BadSetting, "Your certificate could not be used (%v). Check sslcert and sslkey.", err)
+			return nil, problem.New(problem.BadSetting,
+				"Your certificate could not be used (%v). Check sslcert and sslkey.", err)
 		}
 		config.Certificates = []tls.Certificate{own}
 	}

@@ -14,17 +14,20 @@ import (
 
 // ErrRowTooLarge is the error for a row past MaxRowSize.
 var ErrRowTooLarge = &source.QueryError{
-	Fault: source.TooLarge, Message: fmt.Sprintf("One row of the result is larger than the %d MB allowed.", MaxRowSize>>20),
+	Fault:   source.TooLarge,
+	Message: fmt.Sprintf("One row of the result is larger than the %d MB allowed.", MaxRowSize>>20),
 }
 
 // WrongPassword is the error for an account that the server does not accept.
 func (a Address) WrongPassword() error {
-	return problem.New(problem.WrongPassword, "%s did not accept the user “%s” with that password. Check both, and try again.", a.Host, a.User)
+	return problem.New(problem.WrongPassword,
+		"%s did not accept the user “%s” with that password. Check both, and try again.", a.Host, a.User)
 }
 
 // NoSuchDatabase is the error for a database that is absent, or closed to the account.
 func (a Address) NoSuchDatabase() error {
-	return problem.New(problem.NoConnection, "%s has no database “%s” that this account may use. Check its name, with its capitals.", a.Host, a.Database)
+	return problem.New(problem.NoConnection,
+		"%s has no database “%s” that this account may use. Check its name, with its capitals.", a.Host, a.Database)
 }
 
 func (s *Source) notSignedIn(err error) error {
@@ -41,10 +44,12 @@ func (s *Source) explain(err error) error {
 	if known, ok := errors.AsType[*problem.Problem](err); ok {
 		return known
 	}
-	if dial, ok := errors.AsType[*net.OpError](err); ok && dial.Op == "dial" || isAboutTLS(err) || s.engine.SignInFailure(err) != nil {
+	if dial, ok := errors.AsType[*net.OpError](err); ok && dial.Op == "dial" || isAboutTLS(err) ||
+		s.engine.SignInFailure(err) != nil {
 		return s.notSignedIn(err)
 	}
-	return problem.New(problem.NoConnection, "The connection to %s was lost (%s). Ask again, which reconnects.", s.address.Host, s.cause(err))
+	return problem.New(problem.NoConnection, "The connection to %s was lost (%s). Ask again, which reconnects.",
+		s.address.Host, s.cause(err))
 }
 
 func isAboutTLS(err error) bool {
@@ -62,15 +67,19 @@ func (s *Source) unreachable(err error) error {
 	var message string
 	switch {
 	case isUnknown:
-		message = fmt.Sprintf("No server called %s was found. Check its name, and whether you need your organisation’s network or VPN.", s.address.Host)
+		message = fmt.Sprintf("No server called %s was found. Check its name, and whether you need your "+
+			"organisation’s network or VPN.", s.address.Host)
 	case errors.Is(err, context.DeadlineExceeded) || errors.Is(err, os.ErrDeadlineExceeded):
-		message = fmt.Sprintf("%s did not answer in time. Check the port, and whether you need your organisation’s network or VPN.", place)
+		message = fmt.Sprintf("%s did not answer in time. Check the port, and whether you need your organisation’s "+
+			"network or VPN.", place)
 	case isNetwork && dial.Op == "dial":
 		message = fmt.Sprintf("Nothing answers at %s. Check the server’s name and port, and that it is running.", place)
 	case strings.Contains(err.Error(), "x509"):
-		message = fmt.Sprintf("%s could not prove who it is (%s). Ask its administrator for its certificate file, and name that.", s.address.Host, s.cause(err))
+		message = fmt.Sprintf("%s could not prove who it is (%s). Ask its administrator for its certificate file, "+
+			"and name that.", s.address.Host, s.cause(err))
 	case isAboutTLS(err):
-		message = fmt.Sprintf("No encrypted connection to %s could be made (%s). Check the port, and whether the server offers encryption.", place, s.cause(err))
+		message = fmt.Sprintf("No encrypted connection to %s could be made (%s). "+
+			"Check the port, and whether the server offers encryption.", place, s.cause(err))
 	default:
 		message = fmt.Sprintf("%s could not be used (%s). Check the port and the kind of server.", place, s.cause(err))
 	}

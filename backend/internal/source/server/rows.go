@@ -8,7 +8,9 @@ import (
 
 // Send passes rows to a sink, and leaves them open. Each cell goes through valueOf, unless it is NULL.
 // The error of the rows themselves goes through explain.
-func Send(rows *sql.Rows, sink source.Sink, valueOf func(*sql.ColumnType, any) source.Value, explain func(error) error) error {
+func Send(
+	rows *sql.Rows, sink source.Sink, valueOf func(*sql.ColumnType, any) source.Value, explain func(error) error,
+) error {
 	// An engine may find a fault only when it is asked for the first row.
 	names, _ := rows.Columns()
 	types, err := rows.ColumnTypes()

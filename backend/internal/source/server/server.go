@@ -62,7 +62,9 @@ type Source struct {
 }
 
 // Open signs in. The password is kept only to strike it from messages.
-func Open(ctx context.Context, engine Engine, connector driver.Connector, address Address, password string) (*Source, error) {
+func Open(
+	ctx context.Context, engine Engine, connector driver.Connector, address Address, password string,
+) (*Source, error) {
 	s := &Source{engine: engine, address: address, password: password, db: sql.OpenDB(connector)}
 	s.open, s.close = context.WithCancel(context.Background())
 	s.db.SetMaxOpenConns(maxConnections)
@@ -85,7 +87,9 @@ func (s *Source) Catalog(ctx context.Context) (*source.Catalog, error) {
 }
 
 // inTime does work with the app's own queries, whose failure no other query can mend.
-func inTime[T any](caller context.Context, s *Source, limit time.Duration, work func(run func(string) ([][]source.Value, error)) (T, error)) (T, error) {
+func inTime[T any](
+	caller context.Context, s *Source, limit time.Duration, work func(run func(string) ([][]source.Value, error)) (T, error),
+) (T, error) {
 	ctx, cancel := context.WithTimeout(caller, limit)
 	defer cancel()
 	value, err := work(func(sql string) ([][]source.Value, error) { return source.Collect(ctx, s, sql, math.MaxInt) })

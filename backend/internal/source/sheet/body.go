@@ -89,9 +89,12 @@ func (b *body) keep(r *row) {
 }
 
 var (
-	totalWords = []string{"total", "totals", "grand total", "subtotal", "sub-total", "sub total", "sum", "summe", "gesamt", "gesamtsumme", "gesamtergebnis",
-		"zwischensumme", "totaal", "totale", "total général", "total general", "suma", "summa", "razem", "i alt", "итого", "всего", "合計", "合计", "总计"}
-	summaryWords = append([]string{"average", "mean", "median", "count", "min", "max", "minimum", "maximum", "overall"}, totalWords...)
+	totalWords = []string{"total", "totals", "grand total", "subtotal", "sub-total", "sub total", "sum", "summe",
+		"gesamt", "gesamtsumme", "gesamtergebnis",
+		"zwischensumme", "totaal", "totale", "total général", "total general", "suma", "summa", "razem", "i alt",
+		"итого", "всего", "合計", "合计", "总计"}
+	summaryWords = append([]string{"average", "mean", "median", "count", "min", "max", "minimum", "maximum", "overall"},
+		totalWords...)
 )
 
 func isLabel(text string, labels []string) bool {
@@ -111,7 +114,8 @@ func (b *body) isTotal(r *row) bool {
 		return b.labelled == b.sheet.Rows && b.sinceTotal >= 3 && b.words(r) == 0 && b.addsUp(r, 0)
 	}
 	first, _, _ := strings.Cut(label.text, " ")
-	if last := label.text[strings.LastIndexByte(label.text, ' ')+1:]; !isLabel(first, totalWords) && !isLabel(last, totalWords) && !isLabel(label.text, totalWords) {
+	if last := label.text[strings.LastIndexByte(label.text, ' ')+1:]; !isLabel(first, totalWords) &&
+		!isLabel(last, totalWords) && !isLabel(label.text, totalWords) {
 		return false
 	}
 	return b.words(r) == 1 && b.addsUp(r, 0) && (b.sheet.Rows > 1 || r.filled < b.usual)
@@ -131,7 +135,8 @@ func (b *body) addsUp(r *row, slack float64) bool {
 	for i, v := range r.values[:min(len(r.values), len(b.all))] {
 		for reading, amount := range [2]float64{v.amount(false), v.amount(true)} {
 			allowed := max(slack, 1e-9)*math.Abs(amount) + 0.0051
-			if v.class == number && amount != 0 && min(math.Abs(amount-b.all[i][reading]), math.Abs(amount-b.lately[i][reading])) <= allowed {
+			if v.class == number && amount != 0 &&
+				min(math.Abs(amount-b.all[i][reading]), math.Abs(amount-b.lately[i][reading])) <= allowed {
 				return true
 			}
 		}
@@ -151,15 +156,21 @@ func (b *body) mayTrail(r *row) bool {
 	return fitting == 0 || r.afterGap && r.label().class == word || len(b.held) > 0 && r.label().class == word
 }
 
-var noteOpenings = []string{"source", "note", "*", "©", "copyright", "generated", "exported", "printed", "end of", "page ", "quelle", "# "}
+var noteOpenings = []string{
+	"source", "note", "*", "©", "copyright", "generated", "exported", "printed", "end of", "page ", "quelle", "# ",
+}
 
 // end leaves out the rows that were held, from the first that shows itself to be no data.
 func (b *body) end() {
-	misplaced := slices.ContainsFunc(b.held, func(r row) bool { _, other := b.fit(&r); return other > 0 && r.at(0).class == blank })
+	misplaced := slices.ContainsFunc(b.held, func(r row) bool {
+		_, other := b.fit(&r)
+		return other > 0 && r.at(0).class == blank
+	})
 	first := slices.IndexFunc(b.held, func(r row) bool {
 		text := strings.ToLower(r.label().text)
 		if isLabel(text, summaryWords) {
-			return b.sheet.Rows > 0 && (b.afterTotal || r.afterGap || r.filled < b.usual || b.addsUp(&r, 0.02) || len(b.classes) > 0 && b.classes[0] != word)
+			return b.sheet.Rows > 0 && (b.afterTotal || r.afterGap || r.filled < b.usual || b.addsUp(
+				&r, 0.02) || len(b.classes) > 0 && b.classes[0] != word)
 		}
 		_, other := b.fit(&r)
 		return b.sheet.Rows > 0 && (misplaced || other > 0 || r.afterGap || b.afterTotal ||

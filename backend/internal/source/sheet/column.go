@@ -60,7 +60,9 @@ func habitsOf(columns []Evidence, separator string, choices Choices) habits {
 			dayFirst, monthFirst = dayFirst+e.DayFirst, monthFirst+e.MonthFirst
 		}
 	}
-	return habits{choices, only(Point, point, Comma, comma), only(DayFirst, dayFirst, MonthFirst, monthFirst), separator}
+	return habits{
+		choices, only(Point, point, Comma, comma), only(DayFirst, dayFirst, MonthFirst, monthFirst), separator,
+	}
 }
 
 // only returns the reading that alone has evidence, or none.
@@ -88,13 +90,15 @@ type judge struct {
 }
 
 var (
-	codeWords = strings.Fields("id code no nr zip zipcode postcode postal plz phone tel telephone mobile fax sku ean upc isbn iban account ref reference version ip")
+	codeWords = strings.Fields("id code no nr zip zipcode postcode postal plz phone tel telephone mobile fax sku ean " +
+		"upc isbn iban account ref reference version ip")
 	dateWords = strings.Fields("date datum fecha dob day dated timestamp datetime at on")
 )
 
 func (j *judge) isNamed(names []string) bool {
 	parts := words.Split(j.column.Name)
-	return len(parts) > 0 && (slices.Contains(names, parts[len(parts)-1]) || len(parts) == 2 && parts[1] == "number" && slices.Contains(names, parts[0]))
+	return len(parts) > 0 && (slices.Contains(
+		names, parts[len(parts)-1]) || len(parts) == 2 && parts[1] == "number" && slices.Contains(names, parts[0]))
 }
 
 func (j *judge) note(format string, args ...any) {
@@ -106,7 +110,9 @@ func (j *judge) settle(chosen Reading) (asides []Column) {
 	numbers, dates := j.Numbers.Count, j.Dates.Count
 	isDay := j.isNamed(dateWords) || strings.HasPrefix(strings.ToLower(j.column.Name), "date")
 	countsDays := max(j.Compact, j.Serial) == numbers && numbers > 0 && (isDay || dates > numbers)
-	isCode := j.Codes > 0 || j.isNamed(codeWords) && (j.Words.Count > 0 || j.Fraction > 0 || j.Plain+j.Marked < numbers && len(j.Units) == 0 && !strings.HasPrefix(j.Numbers.First.Text, "-"))
+	isCode := j.Codes > 0 ||
+		j.isNamed(codeWords) && (j.Words.Count > 0 || j.Fraction > 0 || j.Plain+j.Marked < numbers && len(
+			j.Units) == 0 && !strings.HasPrefix(j.Numbers.First.Text, "-"))
 	switch {
 	case chosen == DayFirst || chosen == MonthFirst || chosen == "" && j.mostly(dates+numbers*one(countsDays)):
 		j.asDates(chosen, countsDays)
@@ -117,7 +123,8 @@ func (j *judge) settle(chosen Reading) (asides []Column) {
 		strays.Count += map[Reading]int{DayFirst: j.MonthFirst, MonthFirst: j.DayFirst}[j.column.Reading]
 		return j.setAside(strays, "dates")
 	case chosen == Point || chosen == Comma || chosen == "" && j.mostly(numbers) && !isCode:
-		return append(j.asNumbers(chosen), j.setAside(Tally{j.Words.Count + dates, cmp.Or(j.Words.First, j.Dates.First)}, "numbers")...)
+		return append(j.asNumbers(chosen),
+			j.setAside(Tally{j.Words.Count + dates, cmp.Or(j.Words.First, j.Dates.First)}, "numbers")...)
 	}
 	j.column.Type, j.column.Reading = "TEXT", AsText
 	if j.Padded > 0 && j.Padded < j.Words.Count {
@@ -135,7 +142,8 @@ func (j *judge) settle(chosen Reading) (asides []Column) {
 // setAside keeps what does not suit a column out of its sums, and within reach.
 func (j *judge) setAside(strays Tally, kind string) []Column {
 	if j.Missing.Count > 0 {
-		j.note("%s such as %s %s read as empty.", words.Count(j.Missing.Count, "value"), words.Quoted(j.Missing.First.Text), isOrAre(j.Missing.Count))
+		j.note("%s such as %s %s read as empty.", words.Count(j.Missing.Count, "value"),
+			words.Quoted(j.Missing.First.Text), isOrAre(j.Missing.Count))
 	}
 	if strays.Count == 0 {
 		return nil
@@ -147,7 +155,8 @@ func (j *judge) setAside(strays Tally, kind string) []Column {
 	if strays.First.Number > 0 {
 		example = fmt.Sprintf(", such as %s on line %d,", words.Quoted(strays.First.Text), strays.First.Number)
 	}
-	j.note("%s%s could not be read as %s, and %s kept in the column %s.", words.Count(strays.Count, "value"), example, kind, isOrAre(strays.Count), words.Quoted(aside.Name))
+	j.note("%s%s could not be read as %s, and %s kept in the column %s.", words.Count(strays.Count, "value"), example,
+		kind, isOrAre(strays.Count), words.Quoted(aside.Name))
 	return []Column{aside}
 }
 
@@ -171,7 +180,8 @@ func (j *judge) asDates(chosen Reading, countsDays bool) {
 		order = map[bool]Reading{true: DayFirst, false: MonthFirst}[j.DayFirst >= j.MonthFirst]
 	case !isMixed && j.order != "":
 		order = j.order
-		j.note("%s is read with the %s first, as the other dates are.", words.Quoted(doubtful.First.Text), map[Reading]string{DayFirst: "day", MonthFirst: "month"}[order])
+		j.note("%s is read with the %s first, as the other dates are.", words.Quoted(doubtful.First.Text),
+			map[Reading]string{DayFirst: "day", MonthFirst: "month"}[order])
 	case !isMixed && j.Dotted == doubtful.Count:
 		order = DayFirst
 		j.note("%s is read with the day first, as dates with dots are written.", words.Quoted(doubtful.First.Text))
@@ -195,13 +205,17 @@ func (j *judge) asNumbers(chosen Reading) (asides []Column) {
 	if chosen == "" && j.EitherMark.Count > 0 {
 		j.column.Reading = j.settleMark()
 	}
-	groupsOnly := j.EitherMark.Count == j.Marked && strings.Contains(j.EitherMark.First.Text, map[Reading]string{Point: ",", Comma: "."}[j.column.Reading])
+	groupsOnly := j.EitherMark.Count == j.Marked &&
+		strings.Contains(j.EitherMark.First.Text, map[Reading]string{Point: ",", Comma: "."}[j.column.Reading])
 	if j.Fraction > 0 && !groupsOnly || j.Marked > 0 && !groupsOnly && !j.isNamed(codeWords) || len(j.Units) > 0 {
 		j.column.Type = "REAL"
 	}
 	switch {
 	case len(j.Units) > 1:
-		aside := Column{Name: j.column.Name + unitEnding, Type: "TEXT", Reading: j.column.Reading, Aside: true, from: j.column.from, takes: theUnit}
+		aside := Column{
+			Name: j.column.Name + unitEnding, Type: "TEXT", Reading: j.column.Reading, Aside: true,
+			from: j.column.from, takes: theUnit,
+		}
 		if !slices.ContainsFunc(j.Units, func(unit string) bool { return !cell.IsCurrency(unit) }) {
 			aside.Name = j.column.Name + currencyEnding
 		}
@@ -239,7 +253,9 @@ func (j *judge) settleMark() Reading {
 		j.ask("decimal", j.EitherMark)
 		return cmp.Or(own, Point)
 	case j.mark == "":
-		j.note("%s is read as %s.", words.Quoted(example), map[bool]string{true: "a fraction, and not as thousands", false: "thousands, and not as a fraction"}[hasPoint])
+		j.note("%s is read as %s.", words.Quoted(example),
+			map[bool]string{true: "a fraction, and not as thousands",
+				false: "thousands, and not as a fraction"}[hasPoint])
 	}
 	return expected
 }

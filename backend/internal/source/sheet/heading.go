@@ -101,19 +101,22 @@ func (f *frame) isData(r row) bool {
 // findHeading takes the fullest row above the data, where titles and notes stand too.
 func (f *frame) findHeading(head []row) int {
 	isFull := func(r row) bool {
-		return !r.isComment() && !r.isRule() && (2*r.filled > f.usual || r.at(0).class == blank && len(r.values) >= f.usual)
+		return !r.isComment() && !r.isRule() &&
+			(2*r.filled > f.usual || r.at(0).class == blank && len(r.values) >= f.usual)
 	}
 	data := slices.IndexFunc(head, f.isData)
 	if data < 0 {
 		return max(slices.IndexFunc(head, isFull), 0)
 	}
-	headed := data > 0 && !head[data].afterGap && head[data].at(0).class != blank && namesEachColumn(head[data-1], head[data])
+	headed := data > 0 && !head[data].afterGap && head[data].at(0).class != blank &&
+		namesEachColumn(head[data-1], head[data])
 	if !headed && isRunOfYears(head[data]) && (data+1 == len(head) || !isRunOfYears(head[data+1])) {
 		return data
 	}
 	// What looks like data above a gap and a row of names is a block of details about the file.
 	for i := data + 1; i < min(len(head)-1, data+10); i++ {
-		if fitting, other := f.fit(&head[i]); head[i].afterGap && fitting == 0 && other > 0 && head[i].filled >= f.usual && f.isData(head[i+1]) &&
+		if fitting, other := f.fit(&head[i]); head[i].afterGap && fitting == 0 && other > 0 &&
+			head[i].filled >= f.usual && f.isData(head[i+1]) &&
 			!slices.ContainsFunc(head[:i], func(r row) bool { return r.filled > 2 }) && (f.usual > 2 || i < data+3) {
 			return i
 		}
@@ -125,7 +128,8 @@ func (f *frame) findHeading(head []row) int {
 		case !isFull(r) || strings.HasSuffix(r.label().text, ":") && r.filled <= 2:
 		case best < 0 || r.filled > head[best].filled && names > 0 && !f.isUnits(r) && !hasTyped(r):
 			best = i
-		case r.filled == head[best].filled && names > 0 && slices.ContainsFunc(head[best+1:i+1], func(r row) bool { return r.afterGap }):
+		case r.filled == head[best].filled && names > 0 &&
+			slices.ContainsFunc(head[best+1:i+1], func(r row) bool { return r.afterGap }):
 			best = i
 		}
 	}
@@ -137,7 +141,8 @@ func hasTyped(r row) bool {
 }
 
 func namesEachColumn(names, below row) bool {
-	return names.filled >= below.filled && !hasTyped(names) && !repeats(names.texts()) && !strings.HasSuffix(names.label().text, ":")
+	return names.filled >= below.filled && !hasTyped(names) && !repeats(names.texts()) &&
+		!strings.HasSuffix(names.label().text, ":")
 }
 
 func repeats(names []string) bool {
@@ -153,7 +158,8 @@ func isRunOfYears(r row) bool {
 		}
 	}
 	if len(years) < 2 {
-		return len(years) == 1 && len(r.values) == 2 && r.values[1].number.Plain && years[0] >= 1990 && years[0] <= 2050 && r.at(0).class != number
+		return len(years) == 1 && len(r.values) == 2 && r.values[1].number.Plain && years[0] >= 1990 &&
+			years[0] <= 2050 && r.at(0).class != number
 	}
 	step := years[1] - years[0]
 	for i := range years[1:] {
@@ -161,7 +167,8 @@ func isRunOfYears(r row) bool {
 			return false
 		}
 	}
-	return math.Abs(step) <= 10 && step != 0 && years[0] >= 1800 && years[0] <= 2200 || years[0] == 1 && step == 1 && len(years) > 5 && r.at(0).class != number
+	return math.Abs(step) <= 10 && step != 0 && years[0] >= 1800 && years[0] <= 2200 ||
+		years[0] == 1 && step == 1 && len(years) > 5 && r.at(0).class != number
 }
 
 var unit = regexp.MustCompile(`^(?:[(\[].*[)\]]|\p{Sc}|%|(?i:eur|usd|gbp|kg|g|km|m|cm|mm|l|h|s|pcs|units?|years?|days?|count|number|date|[ymd/.-]{8,10}))$`)
@@ -169,7 +176,8 @@ var unit = regexp.MustCompile(`^(?:[(\[].*[)\]]|\p{Sc}|%|(?i:eur|usd|gbp|kg|g|km
 func (f *frame) isUnits(r row) bool {
 	units := 0
 	for i, v := range r.values {
-		if isUnit := unit.MatchString(v.text); v.isTyped() || v.class == word && !isUnit && i > 0 && (i >= len(f.classes) || f.classes[i] != date) {
+		if isUnit := unit.MatchString(v.text); v.isTyped() ||
+			v.class == word && !isUnit && i > 0 && (i >= len(f.classes) || f.classes[i] != date) {
 			return false
 		} else if isUnit && i < len(f.classes) && f.classes[i] != word {
 			units++
@@ -204,7 +212,8 @@ func (f *frame) names(head []row) (names []string, spanning bool) {
 // Unique returns a name, tidied, that no name in taken has in any letter case, and adds it there.
 func Unique(name string, taken map[string]bool) string {
 	const maxLength = 200
-	name = words.Clip(norm.NFC.String(strings.Join(strings.Fields(strings.ReplaceAll(strings.ToValidUTF8(name, "\uFFFD"), "\x00", " ")), " ")), maxLength)
+	name = words.Clip(norm.NFC.String(strings.Join(strings.Fields(strings.ReplaceAll(strings.ToValidUTF8(name,
+		"\uFFFD"), "\x00", " ")), " ")), maxLength)
 	unique := name
 	for n := 2; taken[strings.ToLower(unique)]; n++ {
 		unique = fmt.Sprint(name, " ", n)

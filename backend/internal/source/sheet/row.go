@@ -119,13 +119,15 @@ func (r *row) texts() []string {
 
 // isRule reports whether a row is only a line drawn with dashes or their like.
 func (r *row) isRule() bool {
-	return len(r.label().text) >= 3 && !slices.ContainsFunc(r.values, func(v value) bool { return strings.Trim(v.text, "-=_—+` ") != "" })
+	return len(r.label().text) >= 3 &&
+		!slices.ContainsFunc(r.values, func(v value) bool { return strings.Trim(v.text, "-=_—+` ") != "" })
 }
 
 // isComment reports whether a row is one remark, as programs write them.
 func (r *row) isComment() bool {
 	text := r.label().text
-	return strings.HasPrefix(text, "#") && r.label().class == word && (len(text) == 1 || text[1] == '#' || unicode.IsSpace(rune(text[1])))
+	return strings.HasPrefix(text, "#") && r.label().class == word &&
+		(len(text) == 1 || text[1] == '#' || unicode.IsSpace(rune(text[1])))
 }
 
 // amount is a number by whichever reading it has, the decimal point first.

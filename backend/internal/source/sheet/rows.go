@@ -35,7 +35,9 @@ func (c Cell) Value() source.Value {
 }
 
 // Read hands each table of a file to load, with the function that reads its rows. A row is valid only during visit.
-func Read(ctx context.Context, path string, choices Choices, tables []*Table, progress Progress, load func(table *Table, each func(visit func([]Cell) error) error) error) error {
+func Read(
+	ctx context.Context, path string, choices Choices, tables []*Table, progress Progress, load func(table *Table, each func(visit func([]Cell) error) error) error,
+) error {
 	return eachSheet(path, choices, func(sheet records.Sheet, rows records.Reader, place, of int) error {
 		at := slices.IndexFunc(tables, func(table *Table) bool { return table.Sheet.Name == sheet.Name })
 		if at < 0 {

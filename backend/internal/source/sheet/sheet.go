@@ -74,7 +74,9 @@ func IsFile(path string) bool {
 type Progress func(share float64)
 
 // eachSheet opens the sheets of a file in turn, and words what goes wrong.
-func eachSheet(path string, choices Choices, visit func(sheet records.Sheet, rows records.Reader, place, of int) error) error {
+func eachSheet(
+	path string, choices Choices, visit func(sheet records.Sheet, rows records.Reader, place, of int) error,
+) error {
 	return Explain(path, visitSheets(path, choices, visit))
 }
 
@@ -114,7 +116,8 @@ func Explain(path string, err error) error {
 	case errors.Is(err, fs.ErrNotExist):
 		flaw = "could not be found. Check that it has not been moved, renamed or deleted, then open it again."
 	case isFile:
-		flaw = records.Flaw("could not be read (" + errors.Unwrap(err).Error() + "). Check that you may read it, close it in any other program, and try again.")
+		flaw = records.Flaw("could not be read (" + errors.Unwrap(err).Error() +
+			"). Check that you may read it, close it in any other program, and try again.")
 	default:
 		return err
 	}

@@ -47,18 +47,19 @@ func readFile(ctx context.Context, path string, choices sheet.Choices) (tables [
 		return nil, err
 	}
 	planned := survey.Tables(path, choices, map[string]bool{})
-	err = sheet.Read(ctx, path, choices, planned, quiet, func(plan *sheet.Table, each func(func([]sheet.Cell) error) error) error {
-		read := table{Table: plan}
-		defer func() { tables = append(tables, read) }()
-		return each(func(cells []sheet.Cell) error {
-			row := make([]source.Value, len(cells))
-			for i, cell := range cells {
-				row[i] = cell.Value()
-			}
-			read.rows = append(read.rows, row)
-			return nil
+	err = sheet.Read(ctx, path, choices, planned, quiet,
+		func(plan *sheet.Table, each func(func([]sheet.Cell) error) error) error {
+			read := table{Table: plan}
+			defer func() { tables = append(tables, read) }()
+			return each(func(cells []sheet.Cell) error {
+				row := make([]source.Value, len(cells))
+				for i, cell := range cells {
+					row[i] = cell.Value()
+				}
+				read.rows = append(read.rows, row)
+				return nil
+			})
 		})
-	})
 	return tables, err
 }
 
@@ -99,16 +100,28 @@ func TestFilesComeOutAsMeant(t *testing.T) {
 		{"n,v\n1,7%\n2,12.5 %\n", "n,v | 1,0.07 | 2,0.125", ""},
 		{"n,v\n1,12E4\n2,ALL5\n", `n,v | 1,"12E4" | 2,"ALL5"`, ""},
 		{"c,v\nNA,NA\nFR,1.5e3\n", `c,v | "NA",null | "FR",1500`, "“NA” is read as empty"},
-		{"n,v\n1,1\n2,2\n3,3\n4,tbd\n", `n,v,v as text | 1,1,null | 2,2,null | 3,3,null | 4,null,"tbd"`, "“tbd” on line 5"},
+		{
+			"n,v\n1,1\n2,2\n3,3\n4,tbd\n", `n,v,v as text | 1,1,null | 2,2,null | 3,3,null | 4,null,"tbd"`,
+			"“tbd” on line 5",
+		},
 		{"n,code\n1,1\n2,2\n3,3\n4,A7\n", `n,code | 1,"1" | 2,"2" | 3,"3" | 4,"A7"`, ""},
 		{"d\n03/04/2024\n25/04/2024\n", `d | "2024-04-03" | "2024-04-25"`, ""},
 		{"d\n3/4/24 1:05 PM\n4/25/24\n", `d | "2024-03-04 13:05:00" | "2024-04-25 00:00:00"`, "years of two digits"},
 		{"d\n03.04.2024\n", `d | "2024-04-03"`, "with the day first"},
-		{"n;d\n1;5 Mar 2024\n2;March 6th, 2024\n3;7. März 2024\n4;2024/3/8\n", `n,d | 1,"2024-03-05" | 2,"2024-03-06" | 3,"2024-03-07" | 4,"2024-03-08"`, ""},
-		{"d\n2024-03-05T10:00:00.50Z\n2024-03-05 10:00+0530\n", `d | "2024-03-05 10:00:00.5+00:00" | "2024-03-05 10:00:00+05:30"`, ""},
+		{
+			"n;d\n1;5 Mar 2024\n2;March 6th, 2024\n3;7. März 2024\n4;2024/3/8\n",
+			`n,d | 1,"2024-03-05" | 2,"2024-03-06" | 3,"2024-03-07" | 4,"2024-03-08"`, "",
+		},
+		{
+			"d\n2024-03-05T10:00:00.50Z\n2024-03-05 10:00+0530\n",
+			`d | "2024-03-05 10:00:00.5+00:00" | "2024-03-05 10:00:00+05:30"`, "",
+		},
 		{"date,due date\n20240305,45356\n", `date,due date | "2024-03-05","2024-03-05"`, "count days"},
 		{"v\n1.2.10\n1.3.11\n", `v | "1.2.10" | "1.3.11"`, ""},
-		{"Sales,,\n,,\na,b,c\nx,1,2\n\ny,3,4\n", `a,b,c | "x",1,2 | "y",3,4`, "Line 1 is left out, since it stands above the table: “Sales”"},
+		{
+			"Sales,,\n,,\na,b,c\nx,1,2\n\ny,3,4\n", `a,b,c | "x",1,2 | "y",3,4`,
+			"Line 1 is left out, since it stands above the table: “Sales”",
+		},
 		{"Report:,Sales\nMade:,2024\n\nname,n\nx,1\ny,2\n", `name,n | "x",1 | "y",2`, "2 rows are left out"},
 		{"List\nname,city\nx,y\n", `name,city | "x","y"`, "Line 1"},
 		{"name,weight\n,(kg)\nx,1\n", `name,weight | "x",1`, "Line 2"},
@@ -120,17 +133,24 @@ func TestFilesComeOutAsMeant(t *testing.T) {
 		{"x,1\ny,2\n", `column 1,column 2 | "x",1 | "y",2`, "no headings"},
 		{"name,n\nx,1\nname,n\ny,2\n", `name,n | "x",1 | "y",2`, "repeats the headings"},
 		{"name,n\nx,1\ny,2\nTotal,3\n", `name,n | "x",1 | "y",2`, "Line 4 is left out, since it holds a total"},
-		{"g,name,n\na,x,1\na,y,2\na Total,,3\nb,z,4\nb Total,,4\nGrand total,,7\nSource: us\n", `g,name,n | "a","x",1 | "a","y",2 | "b","z",4`, "3 rows are left out"},
+		{
+			"g,name,n\na,x,1\na,y,2\na Total,,3\nb,z,4\nb Total,,4\nGrand total,,7\nSource: us\n",
+			`g,name,n | "a","x",1 | "a","y",2 | "b","z",4`, "3 rows are left out",
+		},
 		{"name,n\nx,1\ny,2\nz,4\n,7\n", `name,n | "x",1 | "y",2 | "z",4`, "holds a total"},
 		{"firm,n\nShell,1\nTotal,5\nBP,2\n", `firm,n | "Shell",1 | "Total",5 | "BP",2`, "is not the sum"},
 		{"name,a,b\nx,1,2\nZoe,,\n", `name,a,b | "x",1,2 | "Zoe",null,null`, ""},
-		{"name,n\nx,1\ny,2,3\nz,4\n", `name,n,column 3 | "x",1,null | "y",2,3 | "z",4,null`, "more values than headings"},
+		{
+			"name,n\nx,1\ny,2,3\nz,4\n", `name,n,column 3 | "x",1,null | "y",2,3 | "z",4,null`,
+			"more values than headings",
+		},
 		{"name,n\n", "name,n", ""},
 		{"size,n\n5\" pipe,1\n", `size,n | "5\" pipe",1`, ""},
 	} {
 		got := read(t, write(t, c.content), sheet.Choices{})[0]
 		notes := strings.Join(got.Notes, " ")
-		if got.String() != c.want || !strings.Contains(notes, c.note) || c.note == "" && strings.Contains(notes, "left out") || len(got.Questions) > 0 {
+		if got.String() != c.want || !strings.Contains(notes, c.note) ||
+			c.note == "" && strings.Contains(notes, "left out") || len(got.Questions) > 0 {
 			t.Errorf("%q:\n got %s\nwant %s\n%s %v", c.content, got, c.want, notes, got.Questions)
 		}
 	}
@@ -143,7 +163,10 @@ func TestWhatCannotBeToldIsAsked(t *testing.T) {
 		want    string
 	}{
 		{"d\n03/04/2024\n05/05/2024\n", sheet.Choices{DateOrder: sheet.MonthFirst}, `d | "2024-03-04" | "2024-05-05"`},
-		{"d\n03/04/2024\n25/04/2024\n04/26/2024\n", sheet.Choices{DateOrder: sheet.DayFirst}, `d,d as text | "2024-04-03",null | "2024-04-25",null | null,"04/26/2024"`},
+		{
+			"d\n03/04/2024\n25/04/2024\n04/26/2024\n", sheet.Choices{DateOrder: sheet.DayFirst},
+			`d,d as text | "2024-04-03",null | "2024-04-25",null | null,"04/26/2024"`,
+		},
 		{"n;v\n1;1.234\n", sheet.Choices{Decimal: sheet.Comma}, "n,v | 1,1234"},
 		{"n,v\n1,€1.234\n", sheet.Choices{Decimal: sheet.Comma}, "n,v | 1,1234"},
 	} {
@@ -158,9 +181,10 @@ func TestWhatCannotBeToldIsAsked(t *testing.T) {
 }
 
 func TestCorrections(t *testing.T) {
-	got := read(t, write(t, "old,new\nname,n\nx,1\ny,2\nTotal,3\n"), sheet.Choices{Sheets: map[string]sheet.TableChoices{
-		"": {Heading: 2, KeepAll: true, Readings: map[string]sheet.Reading{"n": sheet.AsText}},
-	}})[0]
+	got := read(t, write(t, "old,new\nname,n\nx,1\ny,2\nTotal,3\n"),
+		sheet.Choices{Sheets: map[string]sheet.TableChoices{
+			"": {Heading: 2, KeepAll: true, Readings: map[string]sheet.Reading{"n": sheet.AsText}},
+		}})[0]
 	if got.String() != `name,n | "x","1" | "y","2" | "Total","3"` {
 		t.Error(got)
 	}
@@ -172,12 +196,15 @@ func TestTheLastRowDecidesTypeAndEncoding(t *testing.T) {
 	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
 	for _, content := range []string{text, western, wide} {
 		rows := read(t, write(t, content), sheet.Choices{})[0].rows
-		if got := fmt.Sprint(rows[0], rows[len(rows)-1]); got != "[10115 2 2024-01-02 plain] [01234 1.6 2024-01-22 Zoë €]" || rows[0][0].Kind != source.Text {
+		if got := fmt.Sprint(rows[0],
+			rows[len(rows)-1]); got != "[10115 2 2024-01-02 plain] [01234 1.6 2024-01-22 Zoë €]" ||
+			rows[0][0].Kind != source.Text {
 			t.Error(got)
 		}
 	}
 	polish, _ := charmap.Windows1250.NewEncoder().String("city\nŁódź\n")
-	if got := read(t, write(t, polish), sheet.Choices{})[0]; !strings.Contains(got.Notes[0], "choose another encoding") {
+	if got := read(t, write(t, polish), sheet.Choices{})[0]; !strings.Contains(got.Notes[0],
+		"choose another encoding") {
 		t.Error(got.Notes)
 	}
 	if got := read(t, write(t, polish), sheet.Choices{Encoding: "windows-1250"})[0]; got.String() != `city | "Łódź"` {
@@ -193,13 +220,15 @@ func TestBadFilesAreRefusedWithTheCause(t *testing.T) {
 		strings.Repeat("a,", 3000) + "\n":         "more than the 2000 columns",
 		strings.Repeat("\x00\x01", 100):           "is not text",
 	} {
-		if _, err := readFile(t.Context(), write(t, content), sheet.Choices{}); !problem.Is(err, problem.BadFile) || !strings.Contains(err.Error(), want) {
+		if _, err := readFile(t.Context(), write(t, content), sheet.Choices{}); !problem.Is(err, problem.BadFile) ||
+			!strings.Contains(err.Error(), want) {
 			t.Errorf("%.30q: %v", content, err)
 		}
 	}
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := readFile(ctx, write(t, strings.Repeat("1\n", 10_000)), sheet.Choices{}); !errors.Is(err, context.Canceled) {
+	if _, err := readFile(ctx, write(t, strings.Repeat("1\n", 10_000)), sheet.Choices{}); !errors.Is(err,
+		context.Canceled) {
 		t.Errorf("stopped: %v", err)
 	}
 }
@@ -240,14 +269,17 @@ func TestPublicFiles(t *testing.T) {
 		"ks_1033_data.csv":                 {"ks_1033_data 1575x14", `499,499,"2006-05-19",10`},
 		"ne_1033_data.xlsx":                {"1036x14", `138,138,"2008-07-11"`},
 		"datasets.xlsx":                    {"mtcars 32x11, chickwts 71x2, quakes 1000x5", "21,6,160,110,3.9,2.875"},
-		"deaths.xlsx":                      {"arts 10x6, other 10x6", `"David Bowie","musician",69,"TRUE","1947-01-08","2016-01-10"`},
+		"deaths.xlsx": {
+			"arts 10x6, other 10x6", `"David Bowie","musician",69,"TRUE","1947-01-08","2016-01-10"`,
+		},
 	} {
 		var shapes []string
 		tables := read(t, testkit.Shared(t, "files/"+name), sheet.Choices{})
 		for _, table := range tables {
 			shapes = append(shapes, fmt.Sprintf("%s %dx%d", table.Name, len(table.rows), len(table.Columns)))
 		}
-		if shape := strings.Join(shapes, ", "); !strings.HasSuffix(shape, want.shape) || !strings.Contains(tables[0].String(), want.cell) ||
+		if shape := strings.Join(shapes, ", "); !strings.HasSuffix(shape, want.shape) ||
+			!strings.Contains(tables[0].String(), want.cell) ||
 			slices.ContainsFunc(tables, func(t table) bool { return len(t.Questions) > 0 }) {
 			t.Errorf("%s: %s %v\n%.600s", name, shape, tables[0].Notes, tables[0])
 		}
@@ -256,7 +288,10 @@ func TestPublicFiles(t *testing.T) {
 
 // FuzzRead holds that no file panics, and that each line with anything on it is a row, a heading, or is told of.
 func FuzzRead(f *testing.F) {
-	for _, seed := range []string{"a;b\n1,5;2\n", "T\n\na,b\n\"x\r\n\",(£1)\nTotal,1\n", "d\n3/4/24 1:05 PM\n5 Mar 2024\n", "\xff\xfea\x00", ",2023,\nn,n,n\n1,2,3"} {
+	for _, seed := range []string{
+		"a;b\n1,5;2\n", "T\n\na,b\n\"x\r\n\",(£1)\nTotal,1\n", "d\n3/4/24 1:05 PM\n5 Mar 2024\n", "\xff\xfea\x00",
+		",2023,\nn,n,n\n1,2,3",
+	} {
 		f.Add(seed)
 	}
 	path := write(f, "")
@@ -271,7 +306,8 @@ func FuzzRead(f *testing.F) {
 			for _, omitted := range table.Omissions {
 				told += omitted.Count
 			}
-			if _, err := json.Marshal(table.rows); len(table.rows) != table.Rows || len(table.LeftOut) > told+2 || len(table.Columns) == 0 || err != nil {
+			if _, err := json.Marshal(table.rows); len(table.rows) != table.Rows || len(table.LeftOut) > told+2 ||
+				len(table.Columns) == 0 || err != nil {
 				t.Fatalf("%s: %d rows, %v left out", table, table.Rows, table.LeftOut)
 			}
 		}

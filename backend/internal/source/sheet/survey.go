@@ -92,7 +92,8 @@ func Study(ctx context.Context, path string, choices Choices, progress Progress)
 			survey.Separator = string(rune(text.Separator))
 		}
 		sheet := &Sheet{Name: found.Name, Hidden: found.Hidden, Heading: NoHeadings, Omissions: map[Reason]*Tally{}}
-		err := sheet.study(&pacer{ctx: ctx, rows: rows, progress: progress, place: place, of: of}, choices.Sheets[found.Name])
+		err := sheet.study(&pacer{ctx: ctx, rows: rows, progress: progress, place: place, of: of},
+			choices.Sheets[found.Name])
 		if sheet.Remarks = rows.Remarks(); len(sheet.Top) > 0 {
 			survey.Sheets = append(survey.Sheets, sheet)
 		}

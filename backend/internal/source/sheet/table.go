@@ -39,10 +39,12 @@ func (q Question) String() string {
 	if q.About == "decimal" {
 		doubt = "could be a fraction or a number of thousands"
 	}
-	return fmt.Sprintf("%s in the column %s (line %d) %s", words.Quoted(q.Example.Text), words.Quoted(q.Column), q.Example.Number, doubt)
+	return fmt.Sprintf("%s in the column %s (line %d) %s", words.Quoted(q.Example.Text), words.Quoted(q.Column),
+		q.Example.Number, doubt)
 }
 
-var unnamed = regexp.MustCompile(`^(?i:sheet|tabelle|feuil|feuille|hoja|foglio|blad|ark|planilha|folha|arkusz|лист)\s?\d*$`)
+var unnamed = regexp.MustCompile(
+	`^(?i:sheet|tabelle|feuil|feuille|hoja|foglio|blad|ark|planilha|folha|arkusz|лист)\s?\d*$`)
 
 // Tables settles how each sheet of the file at path is read. Each gets a name that is not taken, which is then added there.
 func (s *Survey) Tables(path string, choices Choices, taken map[string]bool) []*Table {
@@ -55,11 +57,15 @@ func (s *Survey) Tables(path string, choices Choices, taken map[string]bool) []*
 		} else if taken[strings.ToLower(name)] || unnamed.MatchString(name) {
 			name = stem + " " + name
 		}
-		if lower := strings.ToLower(strings.TrimSpace(name)); lower == "" || strings.HasPrefix(lower, "sqlite_") || strings.HasPrefix(lower, "pragma_") {
+		if lower := strings.ToLower(strings.TrimSpace(name)); lower == "" || strings.HasPrefix(lower, "sqlite_") ||
+			strings.HasPrefix(lower, "pragma_") {
 			name = "table " + name
 		}
 		own := choices.Sheets[sheet.Name]
-		table := &Table{Name: Unique(name, taken), Sheet: sheet, Skipped: own.Skip, Notes: slices.Concat(sheet.Remarks, sheet.rowNotes())}
+		table := &Table{
+			Name: Unique(name, taken), Sheet: sheet, Skipped: own.Skip,
+			Notes: slices.Concat(sheet.Remarks, sheet.rowNotes()),
+		}
 		table.settleColumns(s.Separator, choices, own.Readings)
 		tables = append(tables, table)
 	}
@@ -75,20 +81,27 @@ func (s *Sheet) rowNotes() (notes []string) {
 		case rows == nil:
 		case rows.Count == 1:
 			verb, rest, _ := strings.Cut(string(why), " ")
-			notes = append(notes, fmt.Sprintf("Line %d is left out, since it %ss %s: %s.", rows.First.Number, verb, rest, words.Quoted(rows.First.Text)))
+			notes = append(notes,
+				fmt.Sprintf("Line %d is left out, since it %ss %s: %s.", rows.First.Number, verb, rest,
+					words.Quoted(rows.First.Text)))
 		default:
-			notes = append(notes, fmt.Sprintf("%s are left out, since they %s. The first is line %d: %s.", words.Count(rows.Count, "row"), why, rows.First.Number, words.Quoted(rows.First.Text)))
+			notes = append(notes, fmt.Sprintf("%s are left out, since they %s. The first is line %d: %s.", words.Count(
+				rows.Count, "row"), why, rows.First.Number, words.Quoted(rows.First.Text)))
 		}
 	}
 	if s.Doubtful > 0 {
-		notes = append(notes, fmt.Sprintf("Line %d is called a total, but is not the sum of the rows above it. It is kept, and counts in every sum.", s.Doubtful))
+		notes = append(notes,
+			fmt.Sprintf("Line %d is called a total, but is not the sum of the rows above it. "+
+				"It is kept, and counts in every sum.", s.Doubtful))
 	}
 	if s.Heading == NoHeadings {
 		notes = append(notes, "There are no headings, so the columns are numbered.")
 	}
 	if s.Overlong.Count > 0 && s.Overlong.Count < s.Rows {
-		notes = append(notes, fmt.Sprintf("There are more values than headings in %s, the first on line %d. Check that no value has slipped into the next column.",
-			words.Count(s.Overlong.Count, "row"), s.Overlong.First.Number))
+		notes = append(notes,
+			fmt.Sprintf("There are more values than headings in %s, the first on line %d. "+
+				"Check that no value has slipped into the next column.",
+				words.Count(s.Overlong.Count, "row"), s.Overlong.First.Number))
 	}
 	return notes
 }

@@ -27,11 +27,16 @@ func TestAWorkbooksFormatsAreHeeded(t *testing.T) {
 	for _, from1904 := range []bool{false, true} {
 		got := read(t, workbook(t, func(book *excelize.File) {
 			_ = book.SetWorkbookProps(&excelize.WorkbookPropsOptions{Date1904: &from1904})
-			_ = book.SetSheetRow("Sheet1", "B3", &[]any{"zip", "share", "price", "when", "took", "paid", "mixed", "noise"})
-			_ = book.SetSheetRow("Sheet1", "B4", &[]any{601, 0.07, 1234.5, time.Date(2024, 3, 4, 0, 0, 0, 0, time.UTC), 1.25, true, 1.234, 0.30000000000000004})
+			_ = book.SetSheetRow("Sheet1", "B3",
+				&[]any{"zip", "share", "price", "when", "took", "paid", "mixed", "noise"})
+			_ = book.SetSheetRow("Sheet1", "B4", &[]any{
+				601, 0.07, 1234.5, time.Date(2024, 3, 4, 0, 0, 0, 0, time.UTC), 1.25, true, 1.234, 0.30000000000000004,
+			})
 			_ = book.SetCellValue("Sheet1", "H5", "1.234,5")
 			_ = book.SetCellValue("Sheet1", "B5", "10115")
-			for cell, code := range map[string]string{"B4": "00000", "C4": "0.0%", "D4": `#,##0\ [$€-407];[Red]\-0`, "E4": "mm/dd/yy", "F4": "[h]:mm"} {
+			for cell, code := range map[string]string{
+				"B4": "00000", "C4": "0.0%", "D4": `#,##0\ [$€-407];[Red]\-0`, "E4": "mm/dd/yy", "F4": "[h]:mm",
+			} {
 				style, _ := book.NewStyle(&excelize.Style{CustomNumFmt: &code})
 				_ = book.SetCellStyle("Sheet1", cell, cell, style)
 			}
@@ -51,7 +56,8 @@ func TestTwoSheetsWithTextAmongNumbers(t *testing.T) {
 		_ = book.SetSheetCol("Costs", "A1", &[]any{"amount", 1, 2, 3, 4, 5, 6, "see note", 8})
 		_ = book.SetRowVisible("Costs", 3, false)
 	}), sheet.Choices{})
-	if len(tables) != 2 || tables[0].Name != "book Sheet1" || !strings.HasSuffix(tables[1].String(), `6,null | null,"see note" | 8,null`) ||
+	if len(tables) != 2 || tables[0].Name != "book Sheet1" ||
+		!strings.HasSuffix(tables[1].String(), `6,null | null,"see note" | 8,null`) ||
 		!strings.Contains(strings.Join(tables[1].Notes, " "), "Hidden or filtered rows are included: 1") {
 		t.Errorf("%v", tables)
 	}
@@ -64,15 +70,18 @@ func FuzzWorksheet(f *testing.F) {
 		file, _ := os.Create(path)
 		archive := zip.NewWriter(file)
 		for name, content := range map[string]string{
-			"xl/workbook.xml": `<w><sheets><sheet name="s" id="1"/></sheets></w>`, "xl/s.xml": "<worksheet><sheetData>" + rows + "</sheetData></worksheet>",
+			"xl/workbook.xml":            `<w><sheets><sheet name="s" id="1"/></sheets></w>`,
+			"xl/s.xml":                   "<worksheet><sheetData>" + rows + "</sheetData></worksheet>",
 			"xl/_rels/workbook.xml.rels": `<r><Relationship Id="1" Type="worksheet" Target="s.xml"/><Relationship Type="styles" Target="f.xml"/></r>`,
-			"xl/f.xml":                   `<s><numFmts><numFmt numFmtId="200" formatCode="` + format + `"/></numFmts><cellXfs><xf/><xf numFmtId="200"/></cellXfs></s>`,
+			"xl/f.xml": `<s><numFmts><numFmt numFmtId="200" formatCode="` + format +
+				`"/></numFmts><cellXfs><xf/><xf numFmtId="200"/></cellXfs></s>`,
 		} {
 			part, _ := archive.CreateHeader(&zip.FileHeader{Name: name})
 			_, _ = part.Write([]byte(content))
 		}
 		_, _ = archive.Close(), file.Close()
-		if _, err := readFile(t.Context(), path, sheet.Choices{}); err != nil && (!problem.Is(err, problem.BadFile) || strings.Contains(err.Error(), "was changed")) {
+		if _, err := readFile(t.Context(), path, sheet.Choices{}); err != nil &&
+			(!problem.Is(err, problem.BadFile) || strings.Contains(err.Error(), "was changed")) {
 			t.Fatal(err)
 		}
 	})

@@ -129,7 +129,9 @@ func TestThousandTables(t *testing.T) {
 }
 
 func TestEveryTableOfRealDatabasesIsReadOrExplained(t *testing.T) {
-	for _, name := range []string{"chinook.sqlite", "northwind.sqlite", "datasette_fixtures.db", "geopackage_import_db.gpkg"} {
+	for _, name := range []string{
+		"chinook.sqlite", "northwind.sqlite", "datasette_fixtures.db", "geopackage_import_db.gpkg",
+	} {
 		t.Run(name, func(t *testing.T) {
 			db := open(t, testkit.Shared(t, "databases/"+name))
 			for _, table := range catalogOf(t, db).Tables {

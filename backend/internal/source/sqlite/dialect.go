@@ -12,12 +12,14 @@ func (database) Dialect() source.Dialect { return Dialect() }
 // Dialect is that of every SQLite source.
 func Dialect() source.Dialect {
 	return source.Dialect{
-		Name:      "SQLite",
-		Tips:      "Use strftime() and date() for dates. Multiply by 1.0 before dividing. median(x) and stddev(x) exist.",
+		Name: "SQLite",
+		Tips: "Use strftime() and date() for dates. Multiply by 1.0 before dividing. " +
+			"median(x) and stddev(x) exist.",
 		RowID:     "_rowid_",
 		QuoteName: quoteName,
 		TextType:  "TEXT", RealType: "REAL", Fraction: "1.0", Same: "IS",
-		Year: "strftime('%%Y', %s)", Month: "strftime('%%Y-%%m', %s)", FromEpoch: "date(%s, 'unixepoch')", Hex: "hex(%s)",
+		Year: "strftime('%%Y', %s)", Month: "strftime('%%Y-%%m', %s)",
+		FromEpoch: "date(%s, 'unixepoch')", Hex: "hex(%s)",
 	}
 }
 

@@ -25,7 +25,10 @@ func TestAddedFunctions(t *testing.T) {
 		{endless + "SELECT stddev(0.1), stddev(19.99) FROM (SELECT i FROM n LIMIT 10000)", "0,0"},
 		{"SELECT median(x), stddev(x), var_pop(x) FROM s WHERE 0", "NULL,NULL,NULL"},
 		{"SELECT median(3), stddev(3), var_pop(3)", "3,NULL,0"},
-		{`SELECT 'Zoë' REGEXP '^Zo.$', 'a' REGEXP '(?i)A', 123 REGEXP '^\d+$', '' REGEXP 'a', NULL REGEXP 'a'`, "1,1,1,0,NULL"},
+		{
+			`SELECT 'Zoë' REGEXP '^Zo.$', 'a' REGEXP '(?i)A', 123 REGEXP '^\d+$', '' REGEXP 'a', NULL REGEXP 'a'`,
+			"1,1,1,0,NULL",
+		},
 	} {
 		wantRows(t, db, test[0], test[1])
 	}
@@ -58,8 +61,10 @@ func TestWindowsAgreeWithGroups(t *testing.T) {
 		table := "WITH s(i, x) AS (VALUES " + strings.Join(rows, ", ") + ") "
 		before, after := random.IntN(5), random.IntN(3)
 		for _, function := range []string{"median(x)", "percentile_disc(x, 0.3)", "stddev(x)", "var_pop(x)"} {
-			groups := fmt.Sprintf("SELECT (SELECT %s FROM s WHERE i BETWEEN o.i - %d AND o.i + %d) FROM s o", function, before, after)
-			window := fmt.Sprintf("SELECT %s OVER (ORDER BY i ROWS BETWEEN %d PRECEDING AND %d FOLLOWING) FROM s", function, before, after)
+			groups := fmt.Sprintf("SELECT (SELECT %s FROM s WHERE i BETWEEN o.i - %d AND o.i + %d) FROM s o",
+				function, before, after)
+			window := fmt.Sprintf("SELECT %s OVER (ORDER BY i ROWS BETWEEN %d PRECEDING AND %d FOLLOWING) FROM s",
+				function, before, after)
 			wantRows(t, db, table+window, query(t, db, table+groups).String())
 		}
 	}

@@ -99,7 +99,9 @@ func TestOnlyReadsRun(t *testing.T) {
 	for _, read := range reads {
 		wantRows(t, db, read[0], read[1])
 	}
-	for _, sql := range []string{"EXPLAIN SELECT * FROM t", "EXPLAIN QUERY PLAN WITH x AS (SELECT * FROM t) SELECT * FROM x"} {
+	for _, sql := range []string{
+		"EXPLAIN SELECT * FROM t", "EXPLAIN QUERY PLAN WITH x AS (SELECT * FROM t) SELECT * FROM x",
+	} {
 		if len(query(t, db, sql).rows) == 0 {
 			t.Errorf("%s gave no plan", sql)
 		}

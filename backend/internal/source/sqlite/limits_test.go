@@ -44,7 +44,8 @@ func TestFirstRowDoesNotWaitForTheSecond(t *testing.T) {
 	db := openScript(t, shop)
 	for _, second := range []string{endless + "SELECT count(*) FROM n", "SELECT " + hugeSearch} {
 		ctx, cancel := context.WithTimeout(t.Context(), 10*time.Second)
-		if err := db.Query(ctx, "SELECT 1 UNION ALL SELECT ("+second+")", firstRowOnly); err != nil || ctx.Err() != nil {
+		if err := db.Query(ctx, "SELECT 1 UNION ALL SELECT ("+second+")", firstRowOnly); err != nil ||
+			ctx.Err() != nil {
 			t.Errorf("%s\ngot %v, %v", second, err, ctx.Err())
 		}
 		cancel()
@@ -68,7 +69,8 @@ func TestMemoryCap(t *testing.T) {
 	must(t, err)
 	defer db.Close()
 	for _, aggregate := range []string{"group_concat(i)", "json_group_array(i)", "median(i)"} {
-		wantFault(t, db, endless+"SELECT length("+aggregate+") FROM (SELECT i FROM n LIMIT 500000)", source.TooLarge, "memory")
+		wantFault(t, db, endless+"SELECT length("+aggregate+") FROM (SELECT i FROM n LIMIT 500000)",
+			source.TooLarge, "memory")
 		wantRows(t, db, "SELECT median(id) FROM t", "2")
 	}
 }
@@ -82,7 +84,8 @@ func TestSizeCaps(t *testing.T) {
 
 func TestSpillCap(t *testing.T) {
 	tempDir := filepath.Join(t.TempDir(), "new", "spill")
-	db, err := sqlite.OpenWithLimits(t.Context(), testkit.Database(t, ""), tempDir, engine.Limits{Heap: 128 << 20, Spill: 64 << 20})
+	db, err := sqlite.OpenWithLimits(t.Context(), testkit.Database(t, ""), tempDir,
+		engine.Limits{Heap: 128 << 20, Spill: 64 << 20})
 	must(t, err)
 	defer db.Close()
 	sortOf := func(megabytes string) string {
@@ -108,7 +111,8 @@ func BenchmarkWarmQuery(b *testing.B) {
 }
 
 func BenchmarkMillionRows(b *testing.B) {
-	db := openScript(b, "CREATE TABLE t AS "+endless+"SELECT i, i / 100.0, 'name ' || i, date(2460000 + i % 999) FROM n LIMIT 1000000")
+	db := openScript(b,
+		"CREATE TABLE t AS "+endless+"SELECT i, i / 100.0, 'name ' || i, date(2460000 + i % 999) FROM n LIMIT 1000000")
 	for b.Loop() {
 		must(b, db.Query(b.Context(), "SELECT * FROM t", eachRow(func([]source.Value) error { return nil })))
 	}

@@ -63,7 +63,9 @@ func Open(ctx context.Context, path, tempDir string, hidden ...source.ColumnName
 }
 
 // OpenImported is Open with the tables of a database of spreadsheets, which never changes. With an empty path it has only those.
-func OpenImported(ctx context.Context, path, imported, tempDir string, hidden ...source.ColumnName) (source.Source, error) {
+func OpenImported(
+	ctx context.Context, path, imported, tempDir string, hidden ...source.ColumnName,
+) (source.Source, error) {
 	return open(ctx, cmp.Or(path, imported), tempDir, setup{defaultLimits, hidden, imported})
 }
 

@@ -16,11 +16,13 @@ func TestValuesComeAsStored(t *testing.T) {
 
 	for sql, want := range map[string][]source.Value{
 		"SELECT 9007199254740993, -9223372036854775808": {integer("9007199254740993"), integer("-9223372036854775808")},
-		"SELECT 9e999, -9e999, 0.1 + 0.2":               {float("Infinity"), float("-Infinity"), float("0.30000000000000004")},
-		"SELECT zeroblob(5000000), x''":                 {source.BlobValue(5000000), source.BlobValue(0)},
-		"VALUES ('a'), (CAST(x'c328' AS TEXT)), ('ü')":  {text("a"), text("\uFFFD("), text("ü")},
-		"SELECT NULL, '', 'a' || char(0) || 'b'":        {{}, text(""), text("a\x00b")},
-		"SELECT at FROM e":                              {text("2024-01-31-05:00"), integer("0"), text("2024-03-05")},
+		"SELECT 9e999, -9e999, 0.1 + 0.2": {
+			float("Infinity"), float("-Infinity"), float("0.30000000000000004"),
+		},
+		"SELECT zeroblob(5000000), x''":                {source.BlobValue(5000000), source.BlobValue(0)},
+		"VALUES ('a'), (CAST(x'c328' AS TEXT)), ('ü')": {text("a"), text("\uFFFD("), text("ü")},
+		"SELECT NULL, '', 'a' || char(0) || 'b'":       {{}, text(""), text("a\x00b")},
+		"SELECT at FROM e":                             {text("2024-01-31-05:00"), integer("0"), text("2024-03-05")},
 	} {
 		if got := slices.Concat(query(t, db, sql).rows...); !slices.Equal(got, want) {
 			t.Errorf("%s\ngot  %#v\nwant %#v", sql, got, want)

@@ -106,7 +106,8 @@ func scan(s string) (Kind, int) {
 
 func numberSize(s string) int {
 	size := span(s, func(c byte) bool { return isWordByte(c) || c == '.' })
-	signedExponent := size+1 < len(s) && s[size-1]|0x20 == 'e' && (s[size] == '+' || s[size] == '-') && isDigit(s[size+1])
+	signedExponent := size+1 < len(s) && s[size-1]|0x20 == 'e' && (s[size] == '+' || s[size] == '-') &&
+		isDigit(s[size+1])
 	if signedExponent && !strings.ContainsAny(s[:size], "xX") {
 		size += 1 + span(s[size+1:], isDigit)
 	}

@@ -38,7 +38,8 @@ func (syntax Syntax) scanOwn(s string) (Kind, int) {
 		if len(s) > 2 && s[2] > ' ' && s[2] != 0x7f {
 			return Symbol, 1
 		}
-	case syntax == MySQL && (strings.HasPrefix(s, "/*!") || strings.HasPrefix(s, "/*M!") || strings.HasPrefix(s, "/*+")):
+	case syntax == MySQL &&
+		(strings.HasPrefix(s, "/*!") || strings.HasPrefix(s, "/*M!") || strings.HasPrefix(s, "/*+")):
 		return Symbol, len("/*")
 	case strings.HasPrefix(s, "--"):
 		return blank, span(s, func(c byte) bool { return c != '\n' && c != '\r' })

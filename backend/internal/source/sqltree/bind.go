@@ -171,7 +171,8 @@ func (r *Relation) output(name string, searched map[*Query]bool) *Expr {
 // Definition follows a column through aliases, subqueries and CTEs to the stored
 // column, or to the expression that computes it. It stops at a compound query.
 func (e *Expr) Definition() *Expr {
-	for e = e.Meaning(); e.Kind == Column && e.Relation != nil && e.Relation.Query != nil && len(e.Relation.Query.Selects) == 1; {
+	for e = e.Meaning(); e.Kind == Column && e.Relation != nil && e.Relation.Query != nil &&
+		len(e.Relation.Query.Selects) == 1; {
 		e = e.Relation.Output(e.Text).Meaning()
 	}
 	return e

@@ -21,7 +21,8 @@ func (s *Select) Matches() []Match {
 	var matches []Match
 	own := func(e *Expr) bool { return e.Kind == Column && e.Relation != nil && e.Relation.Select == s }
 	for _, condition := range s.Conditions() {
-		if condition.Is("=") && own(condition.Args[0]) && own(condition.Args[1]) && condition.Args[0].Relation != condition.Args[1].Relation {
+		if condition.Is("=") && own(condition.Args[0]) && own(condition.Args[1]) &&
+			condition.Args[0].Relation != condition.Args[1].Relation {
 			matches = append(matches, Match{condition.Args[0], condition.Args[1], condition})
 		}
 	}
@@ -33,7 +34,8 @@ func (s *Select) Matches() []Match {
 			}
 		}
 		for _, name := range names {
-			if left := slices.IndexFunc(s.From[:i], func(r *Relation) bool { return r.Has(name) }); left >= 0 && right.Has(name) {
+			if left := slices.IndexFunc(s.From[:i], func(r *Relation) bool { return r.Has(name) }); left >= 0 &&
+				right.Has(name) {
 				matches = append(matches, Match{A: s.From[left].Column(name), B: right.Column(name)})
 			}
 		}
@@ -50,7 +52,8 @@ func (s *Select) Reach(start, barrier *Relation) []*Relation {
 	for i := 0; i < len(reached); i++ {
 		for _, match := range matches {
 			for _, side := range match.Sides() {
-				if next := side.B.Relation; side.A.Relation == reached[i] && next != barrier && !slices.Contains(reached, next) {
+				if next := side.B.Relation; side.A.Relation == reached[i] && next != barrier &&
+					!slices.Contains(reached, next) {
 					reached = append(reached, next)
 				}
 			}
@@ -113,7 +116,8 @@ func (e *Expr) itemColumns() []*Expr {
 
 // Transparent returns the select of a subquery or CTE that passes its rows on one for one, or nil.
 func (r *Relation) Transparent() *Select {
-	if r.Query == nil || len(r.Query.Selects) > 1 || r.Query.Selects[0].Folds() || r.CTE != nil && r.CTE.Columns != nil {
+	if r.Query == nil || len(r.Query.Selects) > 1 || r.Query.Selects[0].Folds() ||
+		r.CTE != nil && r.CTE.Columns != nil {
 		return nil
 	}
 	return r.Query.Selects[0]

@@ -117,15 +117,18 @@ func commaList[T any](p *parser, element func() T) []T {
 }
 
 func isReserved(token sqltoken.Token) bool {
-	return token.Is("ALL", "AND", "AS", "BETWEEN", "CASE", "COLLATE", "DISTINCT", "ELSE", "ESCAPE", "EXCEPT", "EXISTS", "FROM",
-		"GROUP", "HAVING", "IN", "INTERSECT", "IS", "ISNULL", "JOIN", "LIMIT", "NOT", "NOTNULL", "NULL", "ON", "OR", "ORDER",
+	return token.Is("ALL", "AND", "AS", "BETWEEN", "CASE", "COLLATE", "DISTINCT", "ELSE", "ESCAPE", "EXCEPT",
+		"EXISTS", "FROM",
+		"GROUP", "HAVING", "IN", "INTERSECT", "IS", "ISNULL", "JOIN", "LIMIT", "NOT", "NOTNULL", "NULL",
+		"ON", "OR", "ORDER",
 		"SELECT", "THEN", "UNION", "USING", "VALUES", "WHEN", "WHERE")
 }
 
 func isString(token sqltoken.Token) bool { return strings.HasPrefix(token.Text, "'") }
 
 func isName(token sqltoken.Token) bool {
-	return token.Kind == sqltoken.DoubleQuoted || token.Kind == sqltoken.QuotedName || token.Kind == sqltoken.Word && !isReserved(token)
+	return token.Kind == sqltoken.DoubleQuoted || token.Kind == sqltoken.QuotedName ||
+		token.Kind == sqltoken.Word && !isReserved(token)
 }
 
 func (p *parser) name() string {
@@ -158,7 +161,8 @@ func (p *parser) names() []string {
 
 func (p *parser) alias() string {
 	token := p.peek(0)
-	beginsClause := token.Is("LEFT", "RIGHT", "FULL", "INNER", "CROSS", "NATURAL", "INDEXED") || token.Is("WINDOW") && p.peek(2).Is("AS") ||
+	beginsClause := token.Is("LEFT", "RIGHT", "FULL", "INNER", "CROSS", "NATURAL", "INDEXED") ||
+		token.Is("WINDOW") && p.peek(2).Is("AS") ||
 		p.typed && token.Is("OFFSET", "FETCH", "QUALIFY", "WITH")
 	if p.accept("AS") || isName(token) && !beginsClause || isString(token) {
 		return p.name()

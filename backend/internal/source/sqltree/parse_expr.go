@@ -24,7 +24,8 @@ const (
 
 var levels = map[string]int{
 	"OR": orLevel, "AND": andLevel,
-	"=": equalLevel, "==": equalLevel, "<>": equalLevel, "!=": equalLevel, "IS": equalLevel, "IN": equalLevel, "NOT": equalLevel,
+	"=": equalLevel, "==": equalLevel, "<>": equalLevel, "!=": equalLevel, "IS": equalLevel, "IN": equalLevel,
+	"NOT":     equalLevel,
 	"BETWEEN": equalLevel, "LIKE": equalLevel, "GLOB": equalLevel, "REGEXP": equalLevel, "MATCH": equalLevel,
 	"ISNULL": equalLevel, "NOTNULL": equalLevel,
 	"<": lessLevel, "<=": lessLevel, ">": lessLevel, ">=": lessLevel,

@@ -11,7 +11,8 @@ import (
 
 var furtherLevels = map[string]int{
 	"XOR": orLevel, "ILIKE": equalLevel, "RLIKE": equalLevel, "SIMILAR": equalLevel, "<=>": equalLevel,
-	"~": bitLevel, "~*": bitLevel, "!~": bitLevel, "!~*": bitLevel, "@>": bitLevel, "<@": bitLevel, "&&": bitLevel, "?": bitLevel,
+	"~": bitLevel, "~*": bitLevel, "!~": bitLevel, "!~*": bitLevel, "@>": bitLevel, "<@": bitLevel,
+	"&&": bitLevel, "?": bitLevel,
 	"#>": concatLevel, "#>>": concatLevel, "DIV": productLevel, "MOD": productLevel, "^": concatLevel,
 	"::": castLevel, "[": castLevel,
 }
@@ -46,7 +47,8 @@ func (p *parser) furtherOperation(left *Expr) *Expr {
 // furtherOperand returns nil if no form of this file comes next.
 func (p *parser) furtherOperand() *Expr {
 	switch token := p.peek(0); {
-	case token.Is("DATE", "TIME", "TIMESTAMP", "TIMESTAMPTZ", "DECIMAL", "DOUBLE", "JSON", "UUID") && isString(p.peek(1)):
+	case token.Is("DATE", "TIME", "TIMESTAMP", "TIMESTAMPTZ", "DECIMAL", "DOUBLE", "JSON", "UUID") &&
+		isString(p.peek(1)):
 		p.next()
 		return &Expr{Kind: String, Text: p.next().Unquoted()}
 	case token.Is("INTERVAL") && (p.peek(1).Kind == sqltoken.Literal || p.peek(1).Is("(", "-")):

@@ -25,7 +25,8 @@ func (e *Expr) DatePart() DatePart {
 		}
 		return formatPart(format.Text, "%Y", month, "", "deFHjJsuUVvwW")
 	case e.Is("TO_CHAR") && len(e.Args) == 2:
-		return formatPart(strings.NewReplacer("MONTH", "MM", "MON", "MM").Replace(strings.ToUpper(e.Args[1].Text)), "YYYY", "MM", "Q", "DWH")
+		return formatPart(strings.NewReplacer("MONTH", "MM", "MON", "MM").Replace(strings.ToUpper(e.Args[1].Text)),
+			"YYYY", "MM", "Q", "DWH")
 	case e.Is("DATE_TRUNC", "DATE_PART") && len(e.Args) == 2:
 		unit := strings.ToUpper(e.Args[0].Text)
 		return DatePart{monthsIn[unit], e.Is("DATE_TRUNC") || unit == "YEAR"}

@@ -78,7 +78,8 @@ func TestOrigin(t *testing.T) {
 }
 
 func TestNamesBindAsInSQLite(t *testing.T) {
-	tree := parse(t, `SELECT count(*) AS id FROM customers WHERE name = "Ann" AND id IN (SELECT name FROM orders) GROUP BY id ORDER BY id`)
+	tree := parse(t,
+		`SELECT count(*) AS id FROM customers WHERE name = "Ann" AND id IN (SELECT name FROM orders) GROUP BY id ORDER BY id`)
 	outer, inner := tree.Selects[0], tree.Selects[1]
 	if got := outer.Where.Args[0].Args[1]; got.Kind != sqltree.String {
 		t.Errorf(`"Ann" is %+v, want a string`, got)
@@ -95,7 +96,8 @@ func TestAPartRunsByItself(t *testing.T) {
 	tree := parse(t, "WITH a AS (SELECT 1 AS x) SELECT (SELECT x / 2 FROM a); -- done")
 	inner := tree.Selects[2]
 	edit := sqltree.Insert(inner.Items[0].Expr.Args[0].End, " * 1.0")
-	if got := tree.With(inner.Query, nil) + tree.Text(inner.Span, edit); got != "WITH a AS (SELECT 1 AS x) SELECT x * 1.0 / 2 FROM a" {
+	if got := tree.With(inner.Query, nil) +
+		tree.Text(inner.Span, edit); got != "WITH a AS (SELECT 1 AS x) SELECT x * 1.0 / 2 FROM a" {
 		t.Errorf("got %s", got)
 	}
 }
@@ -103,7 +105,8 @@ func TestAPartRunsByItself(t *testing.T) {
 func TestWhatIsRefused(t *testing.T) {
 	for _, sql := range []string{
 		"", "DELETE FROM orders", "SELECT 1; SELECT 2", "SELECT a FROM", "SELECT (1",
-		"SELECT " + strings.Repeat("(", 5000), "SELECT 1" + strings.Repeat(" + 1", 5000), "SELECT 1" + strings.Repeat(", 1", 50_000),
+		"SELECT " + strings.Repeat("(", 5000), "SELECT 1" + strings.Repeat(" + 1", 5000),
+		"SELECT 1" + strings.Repeat(", 1", 50_000),
 	} {
 		if _, err := sqltree.Parse(sql, catalog, source.Dialect{}); err == nil {
 			t.Errorf("%.40s was accepted", sql)

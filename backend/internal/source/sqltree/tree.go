@@ -150,7 +150,9 @@ func Insert(offset int, text string) Edit { return Edit{Span{offset, offset}, te
 func (t *Tree) Text(span Span, edits ...Edit) string {
 	var text strings.Builder
 	copied := span.Start
-	for _, edit := range slices.SortedStableFunc(slices.Values(edits), func(a, b Edit) int { return a.Start - b.Start }) {
+	for _, edit := range slices.SortedStableFunc(slices.Values(edits), func(a, b Edit) int {
+		return a.Start - b.Start
+	}) {
 		if edit.Start >= copied && edit.End <= span.End {
 			text.WriteString(t.SQL[copied:edit.Start] + edit.Text)
 			copied = edit.End

@@ -44,14 +44,16 @@ func Open(ctx context.Context, address server.Address, password string) (*server
 	link := url.URL{Scheme: "https", Host: address.HostPort(), User: url.User(cmp.Or(address.User, "sql-query-agent"))}
 	switch {
 	case encryption == nil && password != "":
-		return nil, problem.New(problem.BadSetting, "Trino takes a password only over an encrypted connection. Turn encryption on, or leave the password out.")
+		return nil, problem.New(problem.BadSetting,
+			"Trino takes a password only over an encrypted connection. Turn encryption on, or leave the password out.")
 	case encryption == nil:
 		link.Scheme = "http"
 	case password != "":
 		link.User = url.UserPassword(link.User.Username(), password)
 	}
 	connector, err := trino.NewConnector(&trino.Config{
-		ServerURI: link.String(), Source: "sql-query-agent", Catalog: address.Database, Schema: address.Schema, TimeZone: address.TimeZone,
+		ServerURI: link.String(), Source: "sql-query-agent", Catalog: address.Database, Schema: address.Schema,
+		TimeZone:                address.TimeZone,
 		RequestRetryMaxAttempts: new(3),
 		HTTPClient: &http.Client{Transport: &http.Transport{
 			Proxy: http.ProxyFromEnvironment, TLSClientConfig: encryption, IdleConnTimeout: time.Minute,
@@ -59,7 +61,8 @@ func Open(ctx context.Context, address server.Address, password string) (*server
 		}},
 	})
 	if err != nil { // it may quote the URL
-		return nil, problem.New(problem.BadSetting, "The connection could not be set up. Check the server’s name and the time zone.")
+		return nil, problem.New(problem.BadSetting,
+			"The connection could not be set up. Check the server’s name and the time zone.")
 	}
 	return server.Open(ctx, engine{address, encryption != nil}, connector, address, password)
 }
@@ -67,11 +70,13 @@ func Open(ctx context.Context, address server.Address, password string) (*server
 func (engine) Dialect() source.Dialect {
 	return source.Dialect{
 		Name: "Trino",
-		Tips: "Write dates as DATE '2024-01-31', and use date_trunc(), date_format(), date_diff() and INTERVAL '1' MONTH. " +
+		Tips: "Write dates as DATE '2024-01-31', and use date_trunc(), date_format(), date_diff() and " +
+			"INTERVAL '1' MONTH. " +
 			"Multiply by 1e0 before dividing. GROUP BY takes no alias. CAST before you compare different types.",
 		Syntax: sqltoken.Trino, QuoteName: source.QuoteWith(`"`, false), Typed: true, Strict: true, Remote: true,
 		TextType: "VARCHAR", RealType: "DOUBLE", Fraction: "1e0", Same: "IS NOT DISTINCT FROM",
-		Year: "year(%s)", Month: "date_format(%s, '%%Y-%%m')", FromEpoch: "date(from_unixtime(%s, 'UTC'))", Hex: "to_hex(%s)",
+		Year: "year(%s)", Month: "date_format(%s, '%%Y-%%m')", FromEpoch: "date(from_unixtime(%s, 'UTC'))",
+		Hex: "to_hex(%s)",
 	}
 }
 
@@ -99,10 +104,14 @@ func (engine) Read(caller context.Context, conn *sql.Conn, statement guard.State
 }
 
 var faults = map[string]source.Fault{
-	"TABLE_NOT_FOUND": source.UnknownTable, "SCHEMA_NOT_FOUND": source.UnknownTable, "MISSING_SCHEMA_NAME": source.UnknownTable,
-	"COLUMN_NOT_FOUND": source.UnknownColumn, "AMBIGUOUS_NAME": source.AmbiguousColumn, "FUNCTION_NOT_FOUND": source.UnknownFunction,
-	"SYNTAX_ERROR": source.Syntax, "TYPE_MISMATCH": source.UnknownFunction, "EXPRESSION_NOT_AGGREGATE": source.Ungrouped,
-	"READ_ONLY_VIOLATION": source.Refused, "EXCEEDED_LOCAL_MEMORY_LIMIT": source.TooLarge, "EXCEEDED_GLOBAL_MEMORY_LIMIT": source.TooLarge,
+	"TABLE_NOT_FOUND": source.UnknownTable, "SCHEMA_NOT_FOUND": source.UnknownTable,
+	"MISSING_SCHEMA_NAME": source.UnknownTable,
+	"COLUMN_NOT_FOUND":    source.UnknownColumn, "AMBIGUOUS_NAME": source.AmbiguousColumn,
+	"FUNCTION_NOT_FOUND": source.UnknownFunction,
+	"SYNTAX_ERROR":       source.Syntax, "TYPE_MISMATCH": source.UnknownFunction,
+	"EXPRESSION_NOT_AGGREGATE": source.Ungrouped,
+	"READ_ONLY_VIOLATION":      source.Refused, "EXCEEDED_LOCAL_MEMORY_LIMIT": source.TooLarge,
+	"EXCEEDED_GLOBAL_MEMORY_LIMIT": source.TooLarge,
 }
 
 var (
@@ -123,7 +132,8 @@ func explain(err error) error {
 }
 
 func (e engine) SignInFailure(err error) error {
-	if cause, ok := errors.AsType[*trino.ErrQueryFailed](err); ok && (cause.StatusCode == http.StatusUnauthorized || cause.StatusCode == http.StatusForbidden) {
+	if cause, ok := errors.AsType[*trino.ErrQueryFailed](err); ok &&
+		(cause.StatusCode == http.StatusUnauthorized || cause.StatusCode == http.StatusForbidden) {
 		return e.address.WrongPassword()
 	}
 	return nil
@@ -159,7 +169,10 @@ func (e engine) Account(run func(string) ([][]source.Value, error)) (server.Acco
 	if err != nil {
 		return server.Account{}, err
 	}
-	return server.Account{Product: "Trino " + rows[0][0].Text, Encrypted: e.encrypted, Power: "may be able to change data: Trino does not say"}, nil
+	return server.Account{
+		Product: "Trino " + rows[0][0].Text, Encrypted: e.encrypted,
+		Power: "may be able to change data: Trino does not say",
+	}, nil
 }
 
 func (e engine) mustList(run func(string) ([][]source.Value, error), listing, thing, wanted string) error {
@@ -171,5 +184,6 @@ func (e engine) mustList(run func(string) ([][]source.Value, error), listing, th
 	if err != nil || slices.Contains(names, strings.ToLower(wanted)) {
 		return err
 	}
-	return problem.New(problem.NoConnection, "Name a %s that %s has: %s.", thing, e.address.Host, words.Clip(words.List(names, "or"), 400))
+	return problem.New(problem.NoConnection, "Name a %s that %s has: %s.", thing, e.address.Host,
+		words.Clip(words.List(names, "or"), 400))
 }

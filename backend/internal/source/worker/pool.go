@@ -69,7 +69,9 @@ func (pool *Pool) Close() error {
 }
 
 // call sends one request and passes the frames of its answer to handle.
-func (pool *Pool) call(caller context.Context, kind frameKind, payload []byte, handle func(frameKind, []byte) error) error {
+func (pool *Pool) call(
+	caller context.Context, kind frameKind, payload []byte, handle func(frameKind, []byte) error,
+) error {
 	ctx, cancel := context.WithCancel(caller)
 	defer cancel()
 	defer context.AfterFunc(pool.open, cancel)()
@@ -86,7 +88,9 @@ func (pool *Pool) call(caller context.Context, kind frameKind, payload []byte, h
 	return err
 }
 
-func (pool *Pool) exchange(ctx context.Context, kind frameKind, payload []byte, handle func(frameKind, []byte) error) error {
+func (pool *Pool) exchange(
+	ctx context.Context, kind frameKind, payload []byte, handle func(frameKind, []byte) error,
+) error {
 	select {
 	case pool.turns <- struct{}{}:
 		defer func() { <-pool.turns }()

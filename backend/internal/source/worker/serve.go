@@ -100,7 +100,9 @@ const memoryCheckInterval = 10 * time.Millisecond
 func newMemoryWatch(limit int64) *time.Ticker {
 	ticker := time.NewTicker(memoryCheckInterval)
 	go func() {
-		samples := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
+		samples := []metrics.Sample{
+			{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"},
+		}
 		for range ticker.C {
 			metrics.Read(samples)
 			if samples[0].Value.Uint64()-samples[1].Value.Uint64() > uint64(limit) {

@@ -14,7 +14,9 @@ import (
 // tree is nil for a query that could not be read; checked says whether every check finished.
 func Query(tree *sqltree.Tree, checked bool) []string {
 	if tree == nil {
-		return []string{"This query is in a form that could not be read here, so it was not checked for common mistakes."}
+		return []string{
+			"This query is in a form that could not be read here, so it was not checked for common mistakes.",
+		}
 	}
 	e := &explainer{tree: tree, seen: map[*sqltree.Query]bool{}}
 	e.tables(tree)
@@ -67,8 +69,10 @@ func (e *explainer) tables(tree *sqltree.Tree) {
 }
 
 var combinations = map[string]string{
-	"UNION": "Adds to that, without repeats, what the following gives.", "UNION ALL": "Adds to that what the following gives.",
-	"INTERSECT": "Keeps of that only what the following gives too.", "EXCEPT": "Takes away from that what the following gives.",
+	"UNION":     "Adds to that, without repeats, what the following gives.",
+	"UNION ALL": "Adds to that what the following gives.",
+	"INTERSECT": "Keeps of that only what the following gives too.",
+	"EXCEPT":    "Takes away from that what the following gives.",
 }
 
 func (e *explainer) query(q *sqltree.Query) {
@@ -100,7 +104,8 @@ func (e *explainer) query(q *sqltree.Query) {
 func (e *explainer) order(q *sqltree.Query) string {
 	var terms []string
 	for _, order := range q.OrderBy {
-		terms = append(terms, e.phrase(order.Expr)+map[bool]string{true: ", highest first", false: ", lowest first"}[order.Descending])
+		terms = append(terms,
+			e.phrase(order.Expr)+map[bool]string{true: ", highest first", false: ", lowest first"}[order.Descending])
 	}
 	return strings.Join(terms, ", then by ")
 }
@@ -122,12 +127,14 @@ func (e *explainer) selection(s *sqltree.Select) {
 	}
 	if filters := e.filters(s); filters != "" {
 		e.say("Takes only rows where %s.", filters)
-	} else if len(s.From) > 0 && len(e.seen) == 1 && !slices.ContainsFunc(s.From, func(r *sqltree.Relation) bool { return r.Table == nil }) {
+	} else if len(s.From) > 0 && len(e.seen) == 1 &&
+		!slices.ContainsFunc(s.From, func(r *sqltree.Relation) bool { return r.Table == nil }) {
 		e.say("Applies no filter.")
 	}
 	var figures []string
 	for _, item := range s.Items {
-		if item.Expr.HasAggregate() || item.Expr.Kind == sqltree.Operator || item.Expr.Kind == sqltree.Subquery || item.Expr.Windowed {
+		if item.Expr.HasAggregate() || item.Expr.Kind == sqltree.Operator || item.Expr.Kind == sqltree.Subquery ||
+			item.Expr.Windowed {
 			figures = append(figures, e.phrase(item.Expr))
 		}
 	}

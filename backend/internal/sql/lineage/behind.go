@@ -72,7 +72,8 @@ func Behind(tree *sqltree.Tree, row []source.Value) (rows, groups string) {
 	for _, key := range keys {
 		inGroup = append(inGroup, key+" "+tree.Dialect.Same+" (SELECT "+key+matching+" LIMIT 1)")
 	}
-	return with + "SELECT *" + from + where(inGroup), with + "SELECT count(*) FROM (SELECT 1 AS one" + matching + " GROUP BY " + list + ") AS found"
+	return with + "SELECT *" + from + where(inGroup), with + "SELECT count(*) FROM (SELECT 1 AS one" + matching +
+		" GROUP BY " + list + ") AS found"
 }
 
 func where(conditions []string) string {

@@ -48,14 +48,16 @@ func adds(e *sqltree.Expr) bool {
 	case e.Is("+", "-"):
 		return !slices.ContainsFunc(e.Args, func(arg *sqltree.Expr) bool { return !adds(arg) })
 	case e.Is("*", "/"):
-		return e.Args[1].Kind == sqltree.Number && adds(e.Args[0]) || e.Is("*") && e.Args[0].Kind == sqltree.Number && adds(e.Args[1])
+		return e.Args[1].Kind == sqltree.Number && adds(e.Args[0]) ||
+			e.Is("*") && e.Args[0].Kind == sqltree.Number && adds(e.Args[1])
 	}
 	return false
 }
 
 // LeavesGroupsOut reports whether a result may lack some groups, so that its rows are no whole.
 func LeavesGroupsOut(tree *sqltree.Tree) bool {
-	return tree != nil && slices.ContainsFunc(tree.Selects, func(s *sqltree.Select) bool { return s.Query.Limit != nil || s.Having != nil })
+	return tree != nil && slices.ContainsFunc(
+		tree.Selects, func(s *sqltree.Select) bool { return s.Query.Limit != nil || s.Having != nil })
 }
 
 // over begins a query that reads another's result as "earlier", with the columns c0, c1 and so on.
@@ -107,11 +109,13 @@ func Bytes(dialect source.Dialect, sql string, row []source.Value, column int) s
 		if value.Kind == source.Text { // JSON has no equality
 			cell = dialect.AsText(cell)
 		}
-		if condition := equals(dialect, cell, value); condition != "" && len(value.Text) <= maxClueLength && len(conditions) < maxClues {
+		if condition := equals(dialect, cell, value); condition != "" && len(value.Text) <= maxClueLength &&
+			len(conditions) < maxClues {
 			conditions = append(conditions, condition)
 		}
 	}
-	return over(dialect, sql, len(row)) + fmt.Sprintf("SELECT DISTINCT %s FROM earlier WHERE %s", hex, strings.Join(conditions, " AND "))
+	return over(dialect, sql, len(row)) +
+		fmt.Sprintf("SELECT DISTINCT %s FROM earlier WHERE %s", hex, strings.Join(conditions, " AND "))
 }
 
 // Rollup adds a result up by a coarser period. The column at when holds ISO dates, of which length characters name the period.
@@ -130,5 +134,6 @@ func Rollup(dialect source.Dialect, sql string, names []string, adding []bool, w
 		}
 		items = append(items, item+" AS "+name)
 	}
-	return over(dialect, sql, len(names)) + fmt.Sprintf("SELECT %s FROM earlier GROUP BY %s ORDER BY %[2]s", strings.Join(items, ", "), strings.Join(groups, ", "))
+	return over(dialect, sql, len(names)) + fmt.Sprintf(
+		"SELECT %s FROM earlier GROUP BY %s ORDER BY %[2]s", strings.Join(items, ", "), strings.Join(groups, ", "))
 }

@@ -39,8 +39,10 @@ func TestTheRowsBehindACountAreThatMany(t *testing.T) {
 	for _, sql := range []string{
 		"SELECT count(*) FROM sales; -- all",
 		"SELECT count(*), town FROM sales WHERE amount < 3 OR amount > 5 GROUP BY 2",
-		"SELECT count(*), strftime('%Y-%m', day) AS month FROM sales WHERE month > '2023' GROUP BY month HAVING count(*) > 1",
-		"WITH big AS (SELECT * FROM sales WHERE amount > 1) SELECT count(*), b.name FROM big JOIN buyers b ON b.id = buyer GROUP BY b.name",
+		"SELECT count(*), strftime('%Y-%m', day) AS month FROM sales WHERE month > '2023' GROUP BY month HAVING " +
+			"count(*) > 1",
+		"WITH big AS (SELECT * FROM sales WHERE amount > 1) SELECT count(*), b.name FROM big JOIN buyers b ON b.id = " +
+			"buyer GROUP BY b.name",
 		"SELECT count(*), name, town FROM sales JOIN buyers ON id = buyer GROUP BY id ORDER BY 1 DESC LIMIT 1",
 	} {
 		for _, row := range run(sql) {
@@ -74,7 +76,8 @@ func TestWhatAddsUpAndWhatHasRowsBehindIt(t *testing.T) {
 func TestQueriesOverAResult(t *testing.T) {
 	run, _ := open(t)
 	daily := "SELECT day, sum(amount) FROM sales GROUP BY day; -- done"
-	if got := fmt.Sprint(run(lineage.Rollup(sqlite.Dialect(), daily, []string{"month", "amount"}, []bool{false, true}, 0, 7))); got != "[[2024-01 3] [2024-02 28]]" {
+	if got := fmt.Sprint(run(lineage.Rollup(sqlite.Dialect(), daily, []string{"month", "amount"}, []bool{false, true},
+		0, 7))); got != "[[2024-01 3] [2024-02 28]]" {
 		t.Errorf("got %s", got)
 	}
 	const all = "SELECT * FROM buyers"

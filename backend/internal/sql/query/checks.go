@@ -36,7 +36,9 @@ func (r *Runner) prepareChecks(ctx context.Context, sql, question string) *check
 		if r.DryRun { // the checks would read the data
 			return tree, verify.Report{Incomplete: true}
 		}
-		return tree, verify.Check(ctx, verify.Subject{Source: r.Source, Keys: r.Schema.Keys, Tree: tree, Question: question, Budget: 2 * r.Timeout})
+		return tree, verify.Check(ctx, verify.Subject{
+			Source: r.Source, Keys: r.Schema.Keys, Tree: tree, Question: question, Budget: 2 * r.Timeout,
+		})
 	})
 	c.early = time.AfterFunc(headStart, func() {
 		if !r.Schema.Dialect.Remote { // a server has other people's work to do

@@ -65,7 +65,10 @@ type Warning struct {
 
 // Failure is the Outcome of a statement that did not run.
 func Failure(sql string, fault source.Fault, reason string) *Outcome {
-	return &Outcome{SQL: sql, Columns: []string{}, Rows: [][]source.Value{}, Error: reason, Warnings: []Warning{}, Caveats: []string{}, Fault: fault}
+	return &Outcome{
+		SQL: sql, Columns: []string{}, Rows: [][]source.Value{}, Error: reason, Warnings: []Warning{},
+		Caveats: []string{}, Fault: fault,
+	}
 }
 
 // Run tries a statement that should answer a question. One that is refused or fails is
@@ -140,7 +143,8 @@ func (r *Runner) run(ctx context.Context, sql, question string, stopAt int) (*Ou
 	}
 	outcome := &Outcome{
 		SQL: sql, Columns: rows.Columns, Rows: page.Rows, RowCount: len(page.Rows),
-		Truncated: page.Total > len(page.Rows) || page.Notice != "", Warnings: []Warning{}, Caveats: []string{}, Result: rows, DryRun: r.DryRun,
+		Truncated: page.Total > len(page.Rows) || page.Notice != "", Warnings: []Warning{}, Caveats: []string{},
+		Result: rows, DryRun: r.DryRun,
 	}
 	checks.finish(outcome)
 	if ctx.Err() != nil {

@@ -30,7 +30,8 @@ func (r *Runner) FindValues(ctx context.Context, text string) (found []profile.S
 		for _, field := range table.Fields() {
 			known := r.Schema.Profile.Column(field)
 			seen := r.Schema.Profile.Whole(table) && known.Distinct == len(known.Values)
-			if seen || table.View || known.Dates.Kind != "" || r.Schema.IsMeasure(field) || known.Numeric || len(found) >= maxFoundValues ||
+			if seen || table.View || known.Dates.Kind != "" || r.Schema.IsMeasure(field) || known.Numeric ||
+				len(found) >= maxFoundValues ||
 				dialect.Typed && !field.Column.MayHoldText() {
 				continue
 			}
@@ -38,13 +39,15 @@ func (r *Runner) FindValues(ctx context.Context, text string) (found []profile.S
 				everywhere = false
 				continue
 			}
-			rows, err := source.Collect(ctx, r.Source, fmt.Sprintf(`SELECT DISTINCT %s FROM %s WHERE lower(%[1]s) LIKE lower(%[3]s) ESCAPE '!' LIMIT 3`,
-				dialect.QuoteName(field.Column.Name), dialect.QuoteTable(table), pattern), maxFoundValues)
+			rows, err := source.Collect(ctx, r.Source,
+				fmt.Sprintf(`SELECT DISTINCT %s FROM %s WHERE lower(%[1]s) LIKE lower(%[3]s) ESCAPE '!' LIMIT 3`,
+					dialect.QuoteName(field.Column.Name), dialect.QuoteTable(table), pattern), maxFoundValues)
 			if everywhere = everywhere && err == nil; ctx.Err() != nil {
 				return found, false
 			}
 			for _, row := range rows {
-				if stored := (profile.Stored{Table: table.Name, Column: field.Column.Name, Value: row[0].String()}); !slices.Contains(found, stored) {
+				if stored := (profile.Stored{Table: table.Name, Column: field.Column.Name,
+					Value: row[0].String()}); !slices.Contains(found, stored) {
 					found = append(found, stored)
 				}
 			}

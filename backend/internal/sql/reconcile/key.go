@@ -29,7 +29,9 @@ func namesKey(column *source.Column) bool {
 }
 
 func (t twin) isAmount() bool {
-	return !slices.ContainsFunc(t[:], func(c *source.Column) bool { return c.MayHoldText() || c.IsDate() || c.IsBulky() || namesKey(c) })
+	return !slices.ContainsFunc(t[:], func(c *source.Column) bool {
+		return c.MayHoldText() || c.IsDate() || c.IsBulky() || namesKey(c)
+	})
 }
 
 // Prepare chooses the key. It returns nil if the tables have none in common. The source must speak SQLite.
@@ -41,11 +43,14 @@ func (r Request) Prepare(ctx context.Context, src source.Source) (*Comparison, e
 		}
 	}
 	candidates := slices.Clone(c.others)
-	if first := (twin{&r.Left.Columns[0], &r.Right.Columns[0]}); named(r.Right, first[0].Name) == nil && named(r.Left, first[1].Name) == nil {
+	if first := (twin{&r.Left.Columns[0], &r.Right.Columns[0]}); named(r.Right, first[0].Name) == nil &&
+		named(r.Left, first[1].Name) == nil {
 		candidates = append(candidates, first)
 	}
 	if r.By != "" {
-		candidates = slices.DeleteFunc(candidates, func(t twin) bool { return t[0] != named(r.Left, r.By) && t[1] != named(r.Right, r.By) })
+		candidates = slices.DeleteFunc(candidates, func(t twin) bool {
+			return t[0] != named(r.Left, r.By) && t[1] != named(r.Right, r.By)
+		})
 		c.key = candidates[:min(len(candidates), 1)]
 	} else if err := c.chooseKey(ctx, src, candidates); err != nil {
 		return nil, err
@@ -72,7 +77,8 @@ func (c *Comparison) chooseKey(ctx context.Context, src source.Source, candidate
 	scores := map[twin]float64{}
 	for place, t := range candidates {
 		for side, column := range t {
-			unique, err := number("SELECT 1.0 * count(DISTINCT v) / count(*) FROM (SELECT %s AS v FROM %s LIMIT 5000)", c.quote(column.Name), c.quote(c.tables[side].Name))
+			unique, err := number("SELECT 1.0 * count(DISTINCT v) / count(*) FROM (SELECT %s AS v FROM %s LIMIT 5000)",
+				c.quote(column.Name), c.quote(c.tables[side].Name))
 			if err != nil {
 				return err
 			}

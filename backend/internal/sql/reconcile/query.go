@@ -40,27 +40,33 @@ func (c *Comparison) SQL() string {
 		var loose, written, items []string
 		for _, t := range c.key {
 			name := c.quote(t[side].Name)
-			loose, written = append(loose, "coalesce(loose_key("+name+"), '')"), append(written, "coalesce("+name+", '')")
+			loose, written = append(loose, "coalesce(loose_key("+name+"), '')"),
+				append(written, "coalesce("+name+", '')")
 		}
 		for i, t := range c.compared() {
 			items = append(items, fmt.Sprintf(", %s AS c%d", c.quote(t[side].Name), i))
 		}
 		sides[side] = fmt.Sprintf("  SELECT %d AS side, %s AS loose, '' || %s AS written%s FROM %s",
-			side+1, strings.Join(loose, " || char(31) || "), strings.Join(written, " || ', ' || "), strings.Join(items, ""), c.quote(table.Name))
+			side+1, strings.Join(loose, " || char(31) || "), strings.Join(written, " || ', ' || "),
+			strings.Join(items, ""), c.quote(table.Name))
 	}
 	var folded, changes, shown string
 	for i, t := range c.compared() {
 		unequal := fmt.Sprintf("'' || a%d IS NOT '' || b%[1]d OR mixed%[1]d", i)
 		if t.isAmount() {
-			folded += fmt.Sprintf(",\n    sum(c%d) FILTER (WHERE side = 1) AS a%[1]d, sum(c%[1]d) FILTER (WHERE side = 2) AS b%[1]d", i)
+			folded += fmt.Sprintf(
+				",\n    sum(c%d) FILTER (WHERE side = 1) AS a%[1]d, sum(c%[1]d) FILTER (WHERE side = 2) AS b%[1]d", i)
 			unequal = fmt.Sprintf("round(a%d, 9) IS NOT round(b%[1]d, 9)", i)
 		} else {
-			folded += fmt.Sprintf(",\n    min(c%d) FILTER (WHERE side = 1) AS a%[1]d, min(c%[1]d) FILTER (WHERE side = 2) AS b%[1]d,"+
-				" max('' || c%[1]d) FILTER (WHERE side = 1) IS NOT max('' || c%[1]d) FILTER (WHERE side = 2) AS mixed%[1]d", i)
+			folded += fmt.Sprintf(
+				",\n    min(c%d) FILTER (WHERE side = 1) AS a%[1]d, min(c%[1]d) FILTER (WHERE side = 2) AS b%[1]d,"+
+					" max('' || c%[1]d) FILTER (WHERE side = 1) IS NOT max('' || c%[1]d) FILTER (WHERE side = 2) "+
+					"AS mixed%[1]d", i)
 		}
 		changes += fmt.Sprintf("\n    || iif(%s, %s, '')", unequal, sqltoken.Quote(", "+t[0].Name))
 		for side, letter := range "ab" {
-			shown += fmt.Sprintf(",\n  %c%d AS %s", letter, i, c.quote(words.Capitalize(t[0].Name)+" in "+c.tables[side].Name))
+			shown += fmt.Sprintf(",\n  %c%d AS %s", letter, i,
+				c.quote(words.Capitalize(t[0].Name)+" in "+c.tables[side].Name))
 		}
 	}
 	text := sqltoken.Quote
@@ -82,8 +88,10 @@ SELECT CASE WHEN trim(loose, char(31)) = '' THEN %s WHEN right_rows = 0 THEN %s 
     || iif(changed <> '' AND min(left_rows, right_rows) > 0, 'Differs in ' || changed || '.', '')) AS remark%s
 FROM judged
 ORDER BY outcome = %[10]s AND remark = '', outcome, length(loose), loose`,
-		sides[0], sides[1], folded, changes, text(noKey), text(c.only(0)), text(c.only(1)), text(differs), text(repeats), text(matches),
-		c.quote(strings.Join(names(c.key), ", ")), text(respelled), text(" in "+c.tables[0].Name+", "), text(" in "+c.tables[1].Name+". "), shown)
+		sides[0], sides[1], folded, changes, text(noKey), text(c.only(0)), text(c.only(1)), text(differs),
+		text(repeats), text(matches),
+		c.quote(strings.Join(names(c.key), ", ")), text(respelled), text(" in "+c.tables[0].Name+", "),
+		text(" in "+c.tables[1].Name+". "), shown)
 }
 
 func (c *Comparison) compared() []twin { return c.others[:min(len(c.others), maxColumns)] }
@@ -119,10 +127,13 @@ func (c *Comparison) Sentence(ctx context.Context, rows source.Feed) (string, er
 	for side := range c.tables {
 		say(counts[c.only(side)], "is "+c.only(side), "are "+c.only(side))
 	}
-	sentence := fmt.Sprintf("Matched by %s: %s.", words.List(names(c.key), "and"), cmp.Or(words.List(parts, "and"), "there are no rows to match"))
+	sentence := fmt.Sprintf("Matched by %s: %s.", words.List(names(c.key), "and"),
+		cmp.Or(words.List(parts, "and"), "there are no rows to match"))
 	parts = nil
-	say(repeated, "of those that differ or stand alone has several rows.", "of those that differ or stand alone have several rows.")
-	say(spellings, "key differs only by zeros, case or spaces, and was paired all the same.", "keys differ only by zeros, case or spaces, and were paired all the same.")
+	say(repeated, "of those that differ or stand alone has several rows.",
+		"of those that differ or stand alone have several rows.")
+	say(spellings, "key differs only by zeros, case or spaces, and was paired all the same.",
+		"keys differ only by zeros, case or spaces, and were paired all the same.")
 	if counts[noKey] > 0 {
 		parts = append(parts, "Rows with no key could not be matched.")
 	}
@@ -131,10 +142,12 @@ func (c *Comparison) Sentence(ctx context.Context, rows source.Feed) (string, er
 
 // Explanation says what was compared, and Caveats what was not.
 func (c *Comparison) Explanation() []string {
-	lines := []string{fmt.Sprintf("Pairs the rows of %s and %s by %s. To pair them by another column, ask to compare them by that.",
+	lines := []string{fmt.Sprintf(
+		"Pairs the rows of %s and %s by %s. To pair them by another column, ask to compare them by that.",
 		c.tables[0].Name, c.tables[1].Name, words.List(names(c.key), "and"))}
 	if len(c.others) > 0 {
-		lines = append(lines, "Compares "+words.List(names(c.compared()), "and")+". Where a key has several rows, their amounts are added up.")
+		lines = append(lines, "Compares "+words.List(
+			names(c.compared()), "and")+". Where a key has several rows, their amounts are added up.")
 	}
 	return lines
 }
@@ -152,7 +165,9 @@ func (c *Comparison) Caveats() (caveats []string) {
 			}
 		}
 		if len(left) > 0 {
-			caveats = append(caveats, fmt.Sprintf("Does not compare %s of %s: the other table has no such column.", words.Clip(words.List(left, "and"), 200), table.Name))
+			caveats = append(caveats,
+				fmt.Sprintf("Does not compare %s of %s: the other table has no such column.",
+					words.Clip(words.List(left, "and"), 200), table.Name))
 		}
 	}
 	return caveats

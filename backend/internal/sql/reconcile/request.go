@@ -20,7 +20,8 @@ type Request struct {
 var (
 	asking   = regexp.MustCompile(`^(?:please |can you |could you )?(?:compare|reconcile|what (?:is|are|s) (?:the )?differen(?:t|ces?) between|(?:show|find|list) (?:me )?(?:the )?differences? between) (.+)$`)
 	matching = regexp.MustCompile(`^(.+) (?:by|on|using) (?:the )?(?:column )?(.+?)(?: column)?$`)
-	padding  = strings.Fields("these those the my both two 2 file files sheet sheets table tables spreadsheet spreadsheets list lists them and with to against vs versus csv tsv xlsx please")
+	padding  = strings.Fields("these those the my both two 2 file files sheet sheets table tables spreadsheet " +
+		"spreadsheets list lists them and with to against vs versus csv tsv xlsx please")
 )
 
 // MayAsk is a quick look, which needs no tables.
@@ -69,8 +70,12 @@ func pair(phrase string, tables []*source.Table, files []string) (Request, bool)
 		rest = rest[size:]
 	}
 	if len(found) == 0 {
-		if found = slices.DeleteFunc(slices.Clone(tables), func(table *source.Table) bool { return len(tables) > 2 && !slices.Contains(files, table.Name) }); len(found) == 2 {
-			slices.SortStableFunc(found, func(a, b *source.Table) int { return slices.Index(files, a.Name) - slices.Index(files, b.Name) })
+		if found = slices.DeleteFunc(slices.Clone(tables), func(table *source.Table) bool {
+			return len(tables) > 2 && !slices.Contains(files, table.Name)
+		}); len(found) == 2 {
+			slices.SortStableFunc(found, func(a, b *source.Table) int {
+				return slices.Index(files, a.Name) - slices.Index(files, b.Name)
+			})
 		}
 	}
 	if len(found) != 2 || found[0] == found[1] {
@@ -81,12 +86,16 @@ func pair(phrase string, tables []*source.Table, files []string) (Request, bool)
 
 // Suggest returns the question to offer where the last of the files has most of its columns in common with another table, or "".
 func Suggest(tables []*source.Table, files []string) string {
-	at := slices.IndexFunc(tables, func(table *source.Table) bool { return len(files) > 0 && table.Name == files[len(files)-1] })
+	at := slices.IndexFunc(tables, func(table *source.Table) bool {
+		return len(files) > 0 && table.Name == files[len(files)-1]
+	})
 	if at < 0 {
 		return ""
 	}
 	for _, other := range tables {
-		shared := slices.DeleteFunc(slices.Clone(tables[at].Columns), func(column source.Column) bool { return named(other, column.Name) == nil })
+		shared := slices.DeleteFunc(slices.Clone(tables[at].Columns), func(column source.Column) bool {
+			return named(other, column.Name) == nil
+		})
 		if other != tables[at] && 2*len(shared) > len(tables[at].Columns) {
 			return "Compare " + other.Name + " with " + tables[at].Name
 		}

@@ -15,8 +15,9 @@ const maxStatuses = 12
 
 var (
 	// unsettled begins the statuses that people may not expect in a total.
-	unsettled = strings.Fields("cancel refund void fail return reject declin revers draft pending delet inactive unpaid expir abandon disput chargeback test")
-	removed   = strings.Fields("deleted removed archived voided cancelled canceled refunded")
+	unsettled = strings.Fields("cancel refund void fail return reject declin revers draft pending delet inactive " +
+		"unpaid expir abandon disput chargeback test")
+	removed = strings.Fields("deleted removed archived voided cancelled canceled refunded")
 )
 
 // contents says what a total takes in that its reader may not expect: statuses, deleted rows, currencies.
@@ -33,7 +34,8 @@ func (c *checker) contents(s *sqltree.Select) {
 			has := func(wanted ...string) bool {
 				return slices.ContainsFunc(parts, func(part string) bool { return slices.Contains(wanted, part) })
 			}
-			if column := r.Column(field.Column.Name); !has(slices.Concat(removed, []string{"status", "state", "currency", "ccy"})...) || c.setsApart(s, column) {
+			if column := r.Column(field.Column.Name); !has(slices.Concat(removed,
+				[]string{"status", "state", "currency", "ccy"})...) || c.setsApart(s, column) {
 				continue
 			}
 			switch {
@@ -42,7 +44,8 @@ func (c *checker) contents(s *sqltree.Select) {
 			case has("status", "state"):
 				c.statuses(s, r, field)
 			case !has("by", "reason", "amount"):
-				c.flagged(s, r, field, parts[slices.IndexFunc(parts, func(part string) bool { return slices.Contains(removed, part) })])
+				c.flagged(s, r, field,
+					parts[slices.IndexFunc(parts, func(part string) bool { return slices.Contains(removed, part) })])
 			}
 		}
 	}
@@ -56,8 +59,12 @@ func (c *checker) setsApart(s *sqltree.Select, column *sqltree.Expr) bool {
 		if reader != s && (len(reader.From) != 1 || reader.From[0].Transparent() != s) {
 			continue
 		}
-		chosen := slices.DeleteFunc(reader.Conditions(), func(e *sqltree.Expr) bool { return !e.Is("=", "IN", "LIKE") || e.Not })
-		if slices.ContainsFunc(slices.Concat(reader.GroupBy, totals(reader), chosen), func(e *sqltree.Expr) bool { return e.Meaning().Has(isIt) }) {
+		chosen := slices.DeleteFunc(reader.Conditions(), func(e *sqltree.Expr) bool {
+			return !e.Is("=", "IN", "LIKE") || e.Not
+		})
+		if slices.ContainsFunc(slices.Concat(reader.GroupBy, totals(reader), chosen), func(e *sqltree.Expr) bool {
+			return e.Meaning().Has(isIt)
+		}) {
 			return true
 		}
 	}
@@ -71,8 +78,10 @@ func (c *checker) tally(s *sqltree.Select, r *sqltree.Relation, value string) []
 	for i, term := range id.terms {
 		items = append(items, fmt.Sprintf("%s AS k%d", term, i))
 	}
-	rows, _ := c.probe(maxStatuses+1, fmt.Sprintf("%sSELECT v, count(*) FROM (SELECT DISTINCT %s %s) AS counted WHERE v IS NOT NULL GROUP BY v ORDER BY 2 DESC, 1",
-		c.Tree.With(s.Query, id.edits), strings.Join(items, ", "), c.input(s, id.edits)))
+	rows, _ := c.probe(maxStatuses+1,
+		fmt.Sprintf("%sSELECT v, count(*) FROM (SELECT DISTINCT %s %s) AS counted WHERE v IS NOT NULL GROUP BY v "+
+			"ORDER BY 2 DESC, 1",
+			c.Tree.With(s.Query, id.edits), strings.Join(items, ", "), c.input(s, id.edits)))
 	return rows
 }
 
@@ -87,9 +96,12 @@ func included(s *sqltree.Select, count source.Value, sort string, r *sqltree.Rel
 
 func (c *checker) statuses(s *sqltree.Select, r *sqltree.Relation, field source.Field) {
 	isUnsettled := func(status source.Value) bool {
-		return slices.ContainsFunc(unsettled, func(prefix string) bool { return strings.HasPrefix(words.Fold(status.Text), prefix) })
+		return slices.ContainsFunc(unsettled, func(prefix string) bool {
+			return strings.HasPrefix(words.Fold(status.Text), prefix)
+		})
 	}
-	if strings.HasSuffix(words.Squash(field.Column.Name), "state") && !slices.ContainsFunc(c.sample(field), isUnsettled) {
+	if strings.HasSuffix(words.Squash(field.Column.Name), "state") &&
+		!slices.ContainsFunc(c.sample(field), isUnsettled) {
 		return
 	}
 	var parts []string
@@ -104,7 +116,8 @@ func (c *checker) statuses(s *sqltree.Select, r *sqltree.Relation, field source.
 }
 
 func (c *checker) flagged(s *sqltree.Select, r *sqltree.Relation, field source.Field, sort string) {
-	isSet := fmt.Sprintf("CASE WHEN lower(CAST(%s AS %s)) NOT IN ('', '0', 'f', 'false', 'n', 'no') THEN 1 END", c.column(r, field.Column.Name), c.dialect.TextType)
+	isSet := fmt.Sprintf("CASE WHEN lower(CAST(%s AS %s)) NOT IN ('', '0', 'f', 'false', 'n', 'no') THEN 1 END",
+		c.column(r, field.Column.Name), c.dialect.TextType)
 	if rows := c.tally(s, r, isSet); len(rows) > 0 {
 		c.caveat("Includes %s.", included(s, rows[0][1], sort, r))
 	}
@@ -114,7 +127,8 @@ func (c *checker) currencies(s *sqltree.Select, r *sqltree.Relation, field sourc
 	if !slices.ContainsFunc(totals(s), func(total *sqltree.Expr) bool {
 		return !total.Is("COUNT") && len(total.Columns()) > 0 && !total.Has(func(e *sqltree.Expr) bool {
 			return e.Kind == sqltree.Column && slices.ContainsFunc(words.Split(e.Text), func(part string) bool {
-				return slices.Contains([]string{"rate", "fx", "usd", "eur", "gbp", "quantity", "qty"}, part) && (part[0] != 'q' || len(total.Columns()) == 1)
+				return slices.Contains([]string{"rate", "fx", "usd", "eur", "gbp", "quantity", "qty"}, part) &&
+					(part[0] != 'q' || len(total.Columns()) == 1)
 			})
 		})
 	}) {

@@ -16,7 +16,8 @@ import (
 var isoPrefix = regexp.MustCompile(`^\d{4}(?:-\d\d(?:-\d\d(?:[ T].*)?)?)?$`)
 
 func isDateCall(e *sqltree.Expr) bool {
-	return e.Is("DATE", "DATETIME", "TIME", "JULIANDAY", "UNIXEPOCH") && len(e.Args) > 0 || e.Is("STRFTIME") && len(e.Args) > 1
+	return e.Is("DATE", "DATETIME", "TIME", "JULIANDAY", "UNIXEPOCH") && len(e.Args) > 0 ||
+		e.Is("STRFTIME") && len(e.Args) > 1
 }
 
 // timeArguments are a date function's time value and its modifiers.
@@ -70,13 +71,15 @@ func (c *checker) asISO(column *sqltree.Expr, form dates.Form) []sqltree.Edit {
 }
 
 func (c *checker) reportDateForm(field source.Field, form dates.Form, fix []sqltree.Edit) {
-	advice := fmt.Sprintf("%s holds dates as %s, such as %s.", c.qualified(field), form.Kind, sqltoken.Quote(form.Example))
+	advice := fmt.Sprintf("%s holds dates as %s, such as %s.", c.qualified(field), form.Kind,
+		sqltoken.Quote(form.Example))
 	if iso := form.SQL(c.dialect, c.quote(field.Column.Name)); iso != "" {
 		advice += " " + iso + " gives YYYY-MM-DD."
 	}
 	c.report(Finding{
 		Kind: DateFormat,
-		Message: fmt.Sprintf("The %s is stored as %s (such as %s), but was not read that way. The result is probably wrong.",
+		Message: fmt.Sprintf(
+			"The %s is stored as %s (such as %s), but was not read that way. The result is probably wrong.",
 			plainName(field), form.Kind, words.Quoted(form.Example)),
 		Advice: advice, Fix: fix,
 	})
@@ -90,7 +93,8 @@ func (c *checker) isTypedDate(field source.Field) bool {
 // datesAsText finds a date function on a column that stores its dates in a way of its own, where MySQL gives NULL or a wrong day.
 func (c *checker) datesAsText(call *sqltree.Expr) {
 	for _, argument := range call.Args {
-		if field, form := c.dateColumn(argument); form.Kind != "" && form.Kind != dates.ISO && form.Kind != dates.Compact {
+		if field, form := c.dateColumn(argument); form.Kind != "" && form.Kind != dates.ISO &&
+			form.Kind != dates.Compact {
 			c.reportDateForm(field, form, c.asISO(argument, form))
 		}
 	}
@@ -107,23 +111,28 @@ func (c *checker) unreadableDates(call *sqltree.Expr) {
 	if form.Kind == dates.EpochSeconds {
 		earliest = "1971" // seconds that are taken for milliseconds all fall in 1970
 	}
-	unread := c.number("SELECT avg(CASE WHEN date(%s) BETWEEN '%s' AND '9999-99' THEN 0 ELSE 1.0 END) FROM %s WHERE %s <> ''",
+	unread := c.number(
+		"SELECT avg(CASE WHEN date(%s) BETWEEN '%s' AND '9999-99' THEN 0 ELSE 1.0 END) FROM %s WHERE %s <> ''",
 		strings.Join(texts, ", "), earliest, c.head(field), c.quote(field.Column.Name))
 	switch {
 	case unread == 0, unread < 0.5 && form.Numeric():
 	case form.Kind != "" && (form.Kind != dates.ISO || unread > 0.5):
 		var fix []sqltree.Edit
-		if len(arguments) == 1 && arguments[0].Kind == sqltree.Column && (!form.Timed && !form.Numeric() || call.Is("DATE") || periodOf(call) != noPeriod) {
+		if len(arguments) == 1 && arguments[0].Kind == sqltree.Column &&
+			(!form.Timed && !form.Numeric() || call.Is("DATE") || periodOf(call) != noPeriod) {
 			fix = c.asISO(arguments[0], form)
 		}
 		c.reportDateForm(field, form, fix)
 	default:
 		finding := Finding{
-			Kind:    DateFormat,
-			Message: fmt.Sprintf("About %.0f%% of the values of %s cannot be read as dates, so those rows are missed or misplaced.", max(100*unread, 1), plainName(field)),
-			Advice:  fmt.Sprintf("%s cannot read the values of %s, such as %s.", c.Tree.Text(call.Span), c.qualified(field), sqltoken.Quote(words.Clip(c.sample(field)[0].Text, 40))),
+			Kind: DateFormat,
+			Message: fmt.Sprintf("About %.0f%% of the values of %s cannot be read as dates, so those rows are missed "+
+				"or misplaced.", max(100*unread, 1), plainName(field)),
+			Advice: fmt.Sprintf("%s cannot read the values of %s, such as %s.", c.Tree.Text(call.Span),
+				c.qualified(field), sqltoken.Quote(words.Clip(c.sample(field)[0].Text, 40))),
 		}
-		if summary := c.summary(field); call.Is("STRFTIME") && periodOf(call) == year && summary.Numeric && len(summary.Min) == 4 && len(summary.Max) == 4 {
+		if summary := c.summary(field); call.Is("STRFTIME") && periodOf(call) == year && summary.Numeric &&
+			len(summary.Min) == 4 && len(summary.Max) == 4 {
 			finding.Fix = replace(call, c.text(arguments[0]))
 		}
 		c.report(finding)
@@ -133,14 +142,16 @@ func (c *checker) unreadableDates(call *sqltree.Expr) {
 // misplacedCut finds a piece of a date that begins or ends inside its year, month or day.
 func (c *checker) misplacedCut(call *sqltree.Expr) {
 	var from, length int
-	if _, err := fmt.Sscan(call.Args[1].Text+" "+call.Args[2].Text, &from, &length); err != nil || from < 1 || length < 1 {
+	if _, err := fmt.Sscan(call.Args[1].Text+" "+call.Args[2].Text, &from, &length); err != nil ||
+		from < 1 || length < 1 {
 		return
 	}
 	field, form := c.dateColumn(call.Args[0])
 	splitsNumber := func(at int) bool {
 		return at > 0 && at < len(form.Example) && strings.Trim(form.Example[at-1:at+1], "0123456789") == ""
 	}
-	if form.Kind != "" && form.Kind != dates.Compact && (splitsNumber(from-1) && form.Kind != dates.ISO || splitsNumber(from-1+length)) {
+	if form.Kind != "" && form.Kind != dates.Compact &&
+		(splitsNumber(from-1) && form.Kind != dates.ISO || splitsNumber(from-1+length)) {
 		var fix []sqltree.Edit
 		if periodOf(call) != noPeriod {
 			fix = c.asISO(call.Args[0], form)
@@ -153,16 +164,18 @@ func (c *checker) subtractedText(e *sqltree.Expr) {
 	field, later := c.dateColumn(e.Args[0])
 	// Other engines subtract dates rightly, or refuse to.
 	cure := map[sqltoken.Syntax]string{
-		sqltoken.SQLite: "subtracts text. Use julianday() for a difference in days, and date() with a modifier to move a date.",
-		sqltoken.MySQL:  "subtracts digits. Use DATEDIFF() for a difference in days, and INTERVAL to move a date.",
+		sqltoken.SQLite: "subtracts text. Use julianday() for a difference in days, and date() with a modifier to " +
+			"move a date.",
+		sqltoken.MySQL: "subtracts digits. Use DATEDIFF() for a difference in days, and INTERVAL to move a date.",
 	}[c.dialect.Syntax]
 	if later.Kind == "" || later.Numeric() || cure == "" || e.Args[1].Is("INTERVAL") {
 		return
 	}
 	c.report(Finding{
-		Kind:    DateFormat,
-		Message: fmt.Sprintf("This does arithmetic on the %s as if it were a number, which uses only its first digits. The result is probably wrong.", plainName(field)),
-		Advice:  c.Tree.Text(e.Span) + " " + cure,
+		Kind: DateFormat,
+		Message: fmt.Sprintf("This does arithmetic on the %s as if it were a number, which uses only its first "+
+			"digits. The result is probably wrong.", plainName(field)),
+		Advice: c.Tree.Text(e.Span) + " " + cure,
 	})
 }
 
@@ -174,13 +187,16 @@ func (c *checker) formattedAgainstNumber(e *sqltree.Expr) {
 	}
 	width := map[string]int{"%Y": 4, "%m": 2, "%d": 2, "%H": 2, "%w": 1, "%W": 2}[call.Args[0].Text]
 	for _, value := range e.Args[1:] {
-		if width == 0 || !value.IsLiteral() || value.Kind == sqltree.String && len(value.Text) == width && isNumeral(value.Text) {
+		if width == 0 || !value.IsLiteral() ||
+			value.Kind == sqltree.String && len(value.Text) == width && isNumeral(value.Text) {
 			continue
 		}
 		finding := Finding{
-			Kind:    DateFormat,
-			Message: "A part of a date is compared with something written another way, so that test never works. The result is probably wrong.",
-			Advice:  fmt.Sprintf("%s gives text of %d digits. Compare it with such text, in quotes.", c.Tree.Text(call.Span), width),
+			Kind: DateFormat,
+			Message: "A part of a date is compared with something written another way, so that test never works. " +
+				"The result is probably wrong.",
+			Advice: fmt.Sprintf("%s gives text of %d digits. Compare it with such text, in quotes.",
+				c.Tree.Text(call.Span), width),
 		}
 		if isNumeral(value.Text) && len(value.Text) <= width {
 			finding.Fix = replace(value, sqltoken.Quote(strings.Repeat("0", width-len(value.Text))+value.Text))
@@ -192,13 +208,16 @@ func (c *checker) formattedAgainstNumber(e *sqltree.Expr) {
 // dayAgainstOtherForm finds the YYYY-MM-DD that date() gives compared with a day that is written another way.
 func (c *checker) dayAgainstOtherForm(e *sqltree.Expr) {
 	for _, value := range e.Args[1:] {
-		if !e.Args[0].Definition().Is("DATE", "DATETIME") || !value.IsLiteral() || value.Kind == sqltree.String && isoPrefix.MatchString(value.Text) {
+		if !e.Args[0].Definition().Is("DATE", "DATETIME") || !value.IsLiteral() ||
+			value.Kind == sqltree.String && isoPrefix.MatchString(value.Text) {
 			continue
 		}
 		finding := Finding{
-			Kind:    DateFormat,
-			Message: "A date is compared with one that is written another way, so that test does not work. The result is probably wrong.",
-			Advice:  fmt.Sprintf("%s gives YYYY-MM-DD. Write %s in that form.", c.Tree.Text(e.Args[0].Span), c.Tree.Text(value.Span)),
+			Kind: DateFormat,
+			Message: "A date is compared with one that is written another way, so that test does not work. " +
+				"The result is probably wrong.",
+			Advice: fmt.Sprintf("%s gives YYYY-MM-DD. Write %s in that form.", c.Tree.Text(e.Args[0].Span),
+				c.Tree.Text(value.Span)),
 		}
 		if day, ok := boundDay(value.Text, dates.Form{}); ok {
 			finding.Fix = replace(value, sqltoken.Quote(day.Format(time.DateOnly)))

@@ -18,7 +18,8 @@ import (
 func (c *checker) comparedDates(e *sqltree.Expr) {
 	column, operator, bounds := e.Args[0], e.Text, e.Args[1:]
 	if e.IsComparison() && len(column.Columns()) == 0 {
-		column, operator, bounds = bounds[0], strings.NewReplacer("<>", "<>", "<", ">", ">", "<").Replace(operator), e.Args[:1]
+		column, operator, bounds = bounds[0],
+			strings.NewReplacer("<>", "<>", "<", ">", ">", "<").Replace(operator), e.Args[:1]
 	}
 	if column.Kind != sqltree.Column || len(bounds) == 0 || !slices.ContainsFunc(bounds, looksLikeDate) {
 		return
@@ -42,18 +43,22 @@ func (c *checker) comparedDates(e *sqltree.Expr) {
 	negation := map[bool]string{true: "NOT "}[e.Not]
 	wrong := 0
 	if len(written) > 0 {
-		wrong = int(c.number("SELECT count(*) FROM %s WHERE (%s) <> (%s%s)", c.dialect.QuoteTable(field.Table), written[0], negation, meant(c.quote(field.Column.Name))))
+		wrong = int(c.number("SELECT count(*) FROM %s WHERE (%s) <> (%s%s)", c.dialect.QuoteTable(field.Table),
+			written[0], negation, meant(c.quote(field.Column.Name))))
 	}
 	fix := replace(e, negation+meant(c.text(column)))
 	switch last := bounds[len(bounds)-1]; {
 	case wrong == 0:
-	case form.Kind == dates.ISO && last.Kind == sqltree.String && len(last.Text) == len(time.DateOnly) && isoPrefix.MatchString(last.Text):
+	case form.Kind == dates.ISO && last.Kind == sqltree.String && len(last.Text) == len(time.DateOnly) &&
+		isoPrefix.MatchString(last.Text):
 		c.report(Finding{
 			Kind: DateFormat,
-			Message: fmt.Sprintf("The %s has a time of day, which was not allowed for: %s on %s fell on the wrong side of the date filter.",
+			Message: fmt.Sprintf("The %s has a time of day, which was not allowed for: %s on %s fell on the wrong "+
+				"side of the date filter.",
 				plainName(field), words.Count(wrong, thing(column.Definition().Relation)), last.Text),
-			Advice: fmt.Sprintf("%s has times, so it sorts after the bare date %s. Use %s.", c.qualified(field), sqltoken.Quote(last.Text), fix[0].Text),
-			Fix:    fix,
+			Advice: fmt.Sprintf("%s has times, so it sorts after the bare date %s. Use %s.", c.qualified(field),
+				sqltoken.Quote(last.Text), fix[0].Text),
+			Fix: fix,
 		})
 	default:
 		c.reportDateForm(field, form, fix)
@@ -63,11 +68,13 @@ func (c *checker) comparedDates(e *sqltree.Expr) {
 var startsLikeDate = regexp.MustCompile(`^(?:\d{4}$|\d{1,4}[-/.]\d|\d{7,})`)
 
 func looksLikeDate(e *sqltree.Expr) bool {
-	return e.IsLiteral() && startsLikeDate.MatchString(e.Text) && (e.Kind == sqltree.String || !strings.Contains(e.Text, ".")) || givesISO(e)
+	return e.IsLiteral() && startsLikeDate.MatchString(e.Text) &&
+		(e.Kind == sqltree.String || !strings.Contains(e.Text, ".")) || givesISO(e)
 }
 
 func givesISO(e *sqltree.Expr) bool {
-	return e.Is("DATE", "DATETIME") && len(e.Columns()) == 0 || e.Kind == sqltree.Constant && strings.HasPrefix(e.Text, "CURRENT_")
+	return e.Is("DATE", "DATETIME") && len(e.Columns()) == 0 ||
+		e.Kind == sqltree.Constant && strings.HasPrefix(e.Text, "CURRENT_")
 }
 
 // misfits judges a comparison that cannot be rewritten: against a date in another form, or in an order that the text lacks.
@@ -79,7 +86,8 @@ func (*checker) misfits(form dates.Form, operator string, bounds []*sqltree.Expr
 	if givesISO(bounds[0]) {
 		given.Kind = dates.ISO
 	}
-	return given.Kind != "" && given.Kind != form.Kind && (form.Sorts() || given.Sorts()) && (form.Kind != dates.Mixed || given.Kind == dates.ISO)
+	return given.Kind != "" && given.Kind != form.Kind && (form.Sorts() || given.Sorts()) &&
+		(form.Kind != dates.Mixed || given.Kind == dates.ISO)
 }
 
 // meantComparison compares as much of the column's ISO date as each bound gives. It is empty if that cannot be written.
@@ -99,7 +107,8 @@ func (c *checker) meantComparison(column string, form dates.Form, operator strin
 		case operator == "BETWEEN":
 			op = "<="
 			// From the first of one month to the first of another means up to it.
-			if form.Timed && strings.HasSuffix(bound.Text, "-01") && strings.HasSuffix(bounds[0].Text, "-01") && bound.Text != bounds[0].Text && len(bound.Text) == len(time.DateOnly) {
+			if form.Timed && strings.HasSuffix(bound.Text, "-01") && strings.HasSuffix(bounds[0].Text, "-01") &&
+				bound.Text != bounds[0].Text && len(bound.Text) == len(time.DateOnly) {
 				return ""
 			}
 		}
@@ -117,7 +126,8 @@ func (c *checker) meantComparison(column string, form dates.Form, operator strin
 		case !bound.IsLiteral() || !isoPrefix.MatchString(text):
 			return ""
 		case len(text) > len(time.DateOnly) && form.Kind == dates.ISO:
-			parts = append(parts, fmt.Sprintf("datetime(substr(%s, 1, 19)) %s datetime(%s)", iso, op, sqltoken.Quote(text[:min(len(text), 19)])))
+			parts = append(parts, fmt.Sprintf(
+				"datetime(substr(%s, 1, 19)) %s datetime(%s)", iso, op, sqltoken.Quote(text[:min(len(text), 19)])))
 		default:
 			text = text[:min(len(text), len(time.DateOnly))]
 			parts = append(parts, fmt.Sprintf("substr(%s, 1, %d) %s %s", iso, len(text), op, sqltoken.Quote(text)))

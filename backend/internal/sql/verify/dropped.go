@@ -33,9 +33,11 @@ func (c *checker) droppedByJoin(s *sqltree.Select) {
 					noun = thing(child)
 				}
 				c.report(Finding{
-					Kind:    DroppedRows,
-					Message: fmt.Sprintf("This leaves out %s with no matching %s, so it does not cover all the data.", words.Count(lost, noun), thing(parent)),
-					Advice: fmt.Sprintf("The join on %s = %s drops %s whose key is NULL or unmatched. Use LEFT JOIN if they should count.",
+					Kind: DroppedRows,
+					Message: fmt.Sprintf("This leaves out %s with no matching %s, so it does not cover all the data.",
+						words.Count(lost, noun), thing(parent)),
+					Advice: fmt.Sprintf("The join on %s = %s drops %s whose key is NULL or unmatched. "+
+						"Use LEFT JOIN if they should count.",
 						c.text(side.A), c.text(side.B), words.Count(lost, "row")),
 				})
 			}
@@ -47,7 +49,9 @@ func (c *checker) droppedByJoin(s *sqltree.Select) {
 // filter, rank or supply the amounts, a row without a match was never going to count.
 func (c *checker) concernsOnly(s *sqltree.Select, kept []*sqltree.Relation) bool {
 	usesOthers := func(e *sqltree.Expr) bool {
-		return slices.ContainsFunc(c.Tree.Uses(e.Span), func(r *sqltree.Relation) bool { return !slices.Contains(kept, r) })
+		return slices.ContainsFunc(c.Tree.Uses(e.Span), func(r *sqltree.Relation) bool {
+			return !slices.Contains(kept, r)
+		})
 	}
 	matches := s.Matches()
 	filters := slices.DeleteFunc(s.Conditions(), func(condition *sqltree.Expr) bool {
@@ -56,13 +60,16 @@ func (c *checker) concernsOnly(s *sqltree.Select, kept []*sqltree.Relation) bool
 	picksGroups := s.Having != nil || s.Query.Limit != nil
 	ownTotals := totals(s)
 	return !slices.ContainsFunc(filters, usesOthers) && (!picksGroups || !slices.ContainsFunc(s.GroupBy, usesOthers)) &&
-		(len(ownTotals) == 0 || slices.ContainsFunc(ownTotals, func(total *sqltree.Expr) bool { return !usesOthers(total) || c.weighs(total, kept) }))
+		(len(ownTotals) == 0 || slices.ContainsFunc(
+			ownTotals, func(total *sqltree.Expr) bool { return !usesOthers(total) || c.weighs(total, kept) }))
 }
 
 // weighs reports whether a total such as sum(quantity * price) takes part of its amount from the kept relations.
 func (c *checker) weighs(total *sqltree.Expr, kept []*sqltree.Relation) bool {
 	return len(total.Args) > 0 && total.Args[0].Kind == sqltree.Operator &&
-		slices.ContainsFunc(valueColumns(total.Args[0]), func(e *sqltree.Expr) bool { return slices.Contains(kept, e.Relation) })
+		slices.ContainsFunc(valueColumns(total.Args[0]), func(e *sqltree.Expr) bool {
+			return slices.Contains(kept, e.Relation)
+		})
 }
 
 // refersTo reports whether each of child's rows should find one row by parent, a whole stored table's key.
@@ -70,7 +77,8 @@ func (c *checker) refersTo(child, parent *sqltree.Expr) bool {
 	from, hasFrom := child.Origin()
 	to, hasTo := parent.Origin()
 	if inner := parent.Relation.Transparent(); !hasFrom || !hasTo || from.Table == to.Table && from == to ||
-		parent.Relation.Table == nil && (inner == nil || inner.Where != nil || len(inner.From) > 1 || inner.Query.Limit != nil) {
+		parent.Relation.Table == nil &&
+			(inner == nil || inner.Where != nil || len(inner.From) > 1 || inner.Query.Limit != nil) {
 		return false
 	}
 	if known, ok := c.Keys.Parent(from); ok {
@@ -84,7 +92,8 @@ func (c *checker) refersTo(child, parent *sqltree.Expr) bool {
 		return key == to && own != from
 	}
 	const repeats = "SELECT count(%s) - count(DISTINCT %[1]s) FROM %s"
-	return c.number(repeats, c.quote(to.Column.Name), c.head(to)) == 0 && c.number(repeats, c.quote(from.Column.Name), c.head(from)) > 0
+	return c.number(repeats, c.quote(to.Column.Name), c.head(to)) == 0 &&
+		c.number(repeats, c.quote(from.Column.Name), c.head(from)) > 0
 }
 
 func (c *checker) countUnmatched(s *sqltree.Select, kept []*sqltree.Relation, parent *sqltree.Relation) int {
@@ -94,7 +103,9 @@ func (c *checker) countUnmatched(s *sqltree.Select, kept []*sqltree.Relation, pa
 		from = append(from, c.Tree.Text(r.Span))
 	}
 	for _, condition := range s.Conditions() {
-		if !slices.ContainsFunc(c.Tree.Uses(condition.Span), func(r *sqltree.Relation) bool { return !slices.Contains(kept, r) }) {
+		if !slices.ContainsFunc(c.Tree.Uses(condition.Span), func(r *sqltree.Relation) bool {
+			return !slices.Contains(kept, r)
+		}) {
 			conditions = append(conditions, c.text(condition))
 		}
 	}
@@ -110,7 +121,8 @@ func (c *checker) countUnmatched(s *sqltree.Select, kept []*sqltree.Relation, pa
 		}
 	}
 	conditions = append(conditions, "NOT EXISTS (SELECT 1 FROM "+c.Tree.Text(parent.Span)+where(lookup)+")")
-	return int(c.number("%sSELECT count(*) FROM %s%s", c.Tree.With(s.Query, nil), strings.Join(from, ", "), where(conditions)))
+	return int(c.number("%sSELECT count(*) FROM %s%s", c.Tree.With(s.Query, nil), strings.Join(from, ", "),
+		where(conditions)))
 }
 
 // notInNulls counts the rows that NOT IN lost to a NULL, on either side of it.
@@ -122,16 +134,19 @@ func (c *checker) notInNulls(s *sqltree.Select) {
 		subject, list := c.text(e.Args[0]), c.listWithoutNulls(e)
 		lost := func(condition string) int {
 			with := c.Tree.With(s.Query, nil)
-			return int(c.number("%sSELECT (SELECT count(*) %s) - (SELECT count(*) %s)", with, c.input(s, replace(e, condition)), c.input(s, nil)))
+			return int(c.number("%sSELECT (SELECT count(*) %s) - (SELECT count(*) %s)", with,
+				c.input(s, replace(e, condition)), c.input(s, nil)))
 		}
 		mended := subject + " NOT IN (" + list + ")"
 		if c.listsNull(s, e) {
 			if n := lost(mended); n > 0 {
 				c.report(Finding{
-					Kind:    DroppedRows,
-					Message: fmt.Sprintf("This misses %s: the list that they were compared with has an empty entry, which makes every “is not in” test fail.", words.Count(n, thing(s.From[0]))),
-					Advice:  "NOT IN is never true when its list holds a NULL. Use NOT EXISTS, or leave NULLs out of the list.",
-					Fix:     replace(e, mended),
+					Kind: DroppedRows,
+					Message: fmt.Sprintf("This misses %s: the list that they were compared with has an empty entry, "+
+						"which makes every “is not in” test fail.", words.Count(n, thing(s.From[0]))),
+					Advice: "NOT IN is never true when its list holds a NULL. " +
+						"Use NOT EXISTS, or leave NULLs out of the list.",
+					Fix: replace(e, mended),
 				})
 			}
 			continue
@@ -142,9 +157,11 @@ func (c *checker) notInNulls(s *sqltree.Select) {
 		}
 		if n := lost("(" + c.text(e) + " OR " + subject + " IS NULL)"); n > 0 {
 			c.report(Finding{
-				Kind:    DroppedRows,
-				Message: fmt.Sprintf("This leaves out %s with no %s, along with those that were meant to be excluded.", words.Count(n, thing(e.Args[0].Definition().Relation)), plainName(field)),
-				Advice:  fmt.Sprintf("NOT IN also drops the rows where %s is NULL. Add OR %[1]s IS NULL if they should count.", subject),
+				Kind: DroppedRows,
+				Message: fmt.Sprintf("This leaves out %s with no %s, along with those that were meant to be excluded.",
+					words.Count(n, thing(e.Args[0].Definition().Relation)), plainName(field)),
+				Advice: fmt.Sprintf(
+					"NOT IN also drops the rows where %s is NULL. Add OR %[1]s IS NULL if they should count.", subject),
 			})
 		}
 	}
@@ -156,12 +173,14 @@ func (c *checker) listsNull(s *sqltree.Select, in *sqltree.Expr) bool {
 	if in.Query == nil {
 		return slices.ContainsFunc(in.Args[1:], isNull)
 	}
-	return c.number("%sSELECT 1 FROM probe_list WHERE entry IS NULL LIMIT 1", c.Tree.With(s.Query, nil, "probe_list(entry) AS ("+c.Tree.Text(in.Query.Span)+")")) > 0
+	return c.number("%sSELECT 1 FROM probe_list WHERE entry IS NULL LIMIT 1",
+		c.Tree.With(s.Query, nil, "probe_list(entry) AS ("+c.Tree.Text(in.Query.Span)+")")) > 0
 }
 
 func (c *checker) listWithoutNulls(in *sqltree.Expr) string {
 	if in.Query != nil {
-		return "WITH listed(entry) AS (" + c.Tree.Text(in.Query.Span) + ") SELECT entry FROM listed WHERE entry IS NOT NULL"
+		return "WITH listed(entry) AS (" + c.Tree.Text(in.Query.Span) +
+			") SELECT entry FROM listed WHERE entry IS NOT NULL"
 	}
 	var entries []string
 	for _, entry := range in.Args[1:] {

@@ -112,7 +112,8 @@ var countedThing = regexp.MustCompile(`(?i)\b(?:how many|number of|count of|most
 // isOneTotal reports whether a select has one total, however often it is written.
 func isOneTotal(s *sqltree.Select) bool {
 	all := totals(s)
-	return len(all) > 0 && !slices.ContainsFunc(all, func(total *sqltree.Expr) bool { return !sqltree.Same(total, all[0]) })
+	return len(all) > 0 &&
+		!slices.ContainsFunc(all, func(total *sqltree.Expr) bool { return !sqltree.Same(total, all[0]) })
 }
 
 // counted finds the relation that a count is of: by its alias, by the question, or by
@@ -126,7 +127,8 @@ func (c *checker) counted(s *sqltree.Select, total *sqltree.Expr) *sqltree.Relat
 			}), ""))
 		}
 	}
-	if phrases := countedThing.FindAllStringSubmatch(c.Question, 2); len(phrases) == 1 && s.Query == c.Tree.Root && isOneTotal(s) {
+	if phrases := countedThing.FindAllStringSubmatch(c.Question, 2); len(phrases) == 1 &&
+		s.Query == c.Tree.Root && isOneTotal(s) {
 		said = append(said, words.Squash(phrases[0][1]+" "+phrases[0][2]), words.Squash(phrases[0][1]))
 	}
 	for _, name := range said {
@@ -140,8 +142,11 @@ func (c *checker) counted(s *sqltree.Select, total *sqltree.Expr) *sqltree.Relat
 	for _, match := range s.Matches() {
 		for _, side := range match.Sides() {
 			idle, first := side.A.Relation, side.B.Relation
-			perRow := slices.ContainsFunc(s.GroupBy, func(e *sqltree.Expr) bool { return e.Meaning().Relation == first && c.isUnique(e) })
-			if idle.Join == sqltree.Left && idle.Start > first.Start && !c.Tree.TakesFrom(idle) && !perRow && !s.Pins(first) {
+			perRow := slices.ContainsFunc(s.GroupBy, func(e *sqltree.Expr) bool {
+				return e.Meaning().Relation == first && c.isUnique(e)
+			})
+			if idle.Join == sqltree.Left && idle.Start > first.Start && !c.Tree.TakesFrom(idle) && !perRow &&
+				!s.Pins(first) {
 				return first
 			}
 		}
@@ -155,7 +160,8 @@ func (c *checker) counted(s *sqltree.Select, total *sqltree.Expr) *sqltree.Relat
 
 func (c *checker) isUnique(e *sqltree.Expr) bool {
 	field, stored := e.Origin()
-	return stored && (field.IsKey() || c.number("SELECT count(*) - count(DISTINCT %s) FROM %s", c.quote(field.Column.Name), c.head(field)) == 0)
+	return stored && (field.IsKey() || c.number(
+		"SELECT count(*) - count(DISTINCT %s) FROM %s", c.quote(field.Column.Name), c.head(field)) == 0)
 }
 
 // identify finds the rows that the columns come from, through subqueries that only pass rows on.
@@ -179,12 +185,16 @@ func (c *checker) identify(s *sqltree.Select, columns []*sqltree.Expr) (id ident
 			part = c.identify(inner, behind)
 			for i, term := range part.terms {
 				alias := c.newAlias()
-				part.edits = append(part.edits, sqltree.Insert(inner.Items[len(inner.Items)-1].End, ", "+term+" AS "+alias))
+				part.edits = append(part.edits,
+					sqltree.Insert(inner.Items[len(inner.Items)-1].End, ", "+term+" AS "+alias))
 				part.terms[i] = c.column(r, alias)
 			}
 		}
 		owners = append(owners, r)
-		id = identity{append(id.terms, part.terms...), append(id.edits, part.edits...), cmp.Or(id.owner, part.owner), id.mayRepeat || part.mayRepeat}
+		id = identity{
+			append(id.terms, part.terms...), append(id.edits, part.edits...), cmp.Or(id.owner, part.owner),
+			id.mayRepeat || part.mayRepeat,
+		}
 	}
 	id.mayRepeat = id.owner != nil && (id.mayRepeat || !s.Pins(owners...))
 	return id
@@ -250,7 +260,8 @@ func (c *checker) repeats(s *sqltree.Select, total *sqltree.Expr, id identity, m
 	}
 	return int(c.number(`%sSELECT max(most) FROM (SELECT max(n) AS most, min(n) AS fewest, count(*) AS things FROM
 		(SELECT 1 AS one, count(*) AS n%s %s GROUP BY %s%s) AS each_row GROUP BY %s) AS each_group WHERE %s`,
-		c.Tree.With(s.Query, id.edits), items, c.input(s, id.edits, counts...), groups, strings.Join(id.terms, ", "), strings.Join(names, ", "), matters))
+		c.Tree.With(s.Query, id.edits), items, c.input(s, id.edits, counts...), groups, strings.Join(id.terms, ", "),
+		strings.Join(names, ", "), matters))
 }
 
 func (c *checker) reportFanOut(total *sqltree.Expr, owner *sqltree.Relation, most int) {
@@ -264,8 +275,10 @@ func (c *checker) reportFanOut(total *sqltree.Expr, owner *sqltree.Relation, mos
 	}
 	c.report(Finding{
 		Kind: FanOut,
-		Message: fmt.Sprintf("This %s takes in some %s more than once (up to %s times), because each is matched with several other rows. It is probably %s.",
+		Message: fmt.Sprintf("This %s takes in some %s more than once (up to %s times), because each is matched with "+
+			"several other rows. It is probably %s.",
 			figure, things(owner), words.Number(most), effect),
-		Advice: fmt.Sprintf("A join repeats rows of %s in %s. %s", cmp.Or(owner.Name, "the subquery"), c.Tree.Text(total.Span), repair),
+		Advice: fmt.Sprintf("A join repeats rows of %s in %s. %s", cmp.Or(owner.Name, "the subquery"),
+			c.Tree.Text(total.Span), repair),
 	})
 }

@@ -48,7 +48,8 @@ func (d database) parse(sql string) *sqltree.Tree {
 
 func (d database) check(sql, question string) verify.Report {
 	d.Helper()
-	return verify.Check(d.Context(), verify.Subject{Source: d.Source, Keys: d.keys, Tree: d.parse(sql), Question: question, Budget: time.Minute})
+	return verify.Check(d.Context(),
+		verify.Subject{Source: d.Source, Keys: d.keys, Tree: d.parse(sql), Question: question, Budget: time.Minute})
 }
 
 // rows gives a result as text, or "" if the query fails.
@@ -94,13 +95,17 @@ func TestGoldQueriesDrawFewFalseWarnings(t *testing.T) {
 			return
 		}
 		warned++
-		if !slices.ContainsFunc(report.Findings, func(f verify.Finding) bool { return !slices.Contains(trueWarnings[f.Kind], q.ID) }) {
+		if !slices.ContainsFunc(report.Findings, func(f verify.Finding) bool {
+			return !slices.Contains(trueWarnings[f.Kind], q.ID)
+		}) {
 			return
 		}
 		falsely = append(falsely, q.ID)
-		t.Logf("%s %s\n%s\n%s: %s", q.ID, q.Text, strings.Join(strings.Fields(q.SQL), " "), report.Findings[0].Kind, report.Findings[0].Message)
+		t.Logf("%s %s\n%s\n%s: %s", q.ID, q.Text, strings.Join(strings.Fields(q.SQL), " "), report.Findings[0].Kind,
+			report.Findings[0].Message)
 	})
-	t.Logf("%d gold queries: %d warned, %d of them falsely; %d not fully checked", total, warned, len(falsely), incomplete)
+	t.Logf("%d gold queries: %d warned, %d of them falsely; %d not fully checked", total, warned,
+		len(falsely), incomplete)
 	if 50*len(falsely) > total || 100*incomplete > total {
 		t.Errorf("more than 2%% were warned falsely, or more than 1%% not fully checked: %v", falsely)
 	}

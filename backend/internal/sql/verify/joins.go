@@ -16,11 +16,14 @@ func (c *checker) suspectJoins(s *sqltree.Select) {
 	before := len(c.Findings)
 	for e := range s.All() {
 		switch {
-		case e.IsComparison() && e.Args[0].Kind == sqltree.Column && e.Args[0].Relation != nil && sqltree.Same(e.Args[0], e.Args[1]):
+		case e.IsComparison() && e.Args[0].Kind == sqltree.Column && e.Args[0].Relation != nil &&
+			sqltree.Same(e.Args[0], e.Args[1]):
 			c.report(Finding{
-				Kind:    SuspectJoin,
-				Message: fmt.Sprintf("This compares %s with itself, so that test picks out nothing. The result is probably wrong.", words.Plain(e.Args[0].Text)),
-				Advice:  fmt.Sprintf("%s compares a column with itself. Qualify each side with its own table.", c.Tree.Text(e.Span)),
+				Kind: SuspectJoin,
+				Message: fmt.Sprintf("This compares %s with itself, so that test picks out nothing. "+
+					"The result is probably wrong.", words.Plain(e.Args[0].Text)),
+				Advice: fmt.Sprintf("%s compares a column with itself. Qualify each side with its own table.",
+					c.Tree.Text(e.Span)),
 			})
 		case e.Is("=") && e.Args[0].Relation != e.Args[1].Relation:
 			c.unrelated(e.Args[0], e.Args[1])
@@ -55,9 +58,11 @@ func (c *checker) borrowsColumn(inner *sqltree.Select) bool {
 	}
 	c.report(Finding{
 		Kind: SuspectJoin,
-		Message: fmt.Sprintf("This looks for %s among %s, which have no such detail, and so compares each row with itself. The result is probably wrong.",
+		Message: fmt.Sprintf("This looks for %s among %s, which have no such detail, and so compares each row with "+
+			"itself. The result is probably wrong.",
 			words.Plain(columns[0].Text), things(inner.From[0])),
-		Advice: fmt.Sprintf("The subquery's tables have no column %s, so it comes from the outer query. Select one of their own columns.", c.Tree.Text(columns[0].Span)),
+		Advice: fmt.Sprintf("The subquery's tables have no column %s, so it comes from the outer query. "+
+			"Select one of their own columns.", c.Tree.Text(columns[0].Span)),
 	})
 	return true
 }
@@ -79,8 +84,10 @@ func (c *checker) unrelated(left, right *sqltree.Expr) {
 	}
 	c.report(Finding{
 		Kind: SuspectJoin,
-		Message: fmt.Sprintf("This matches the %s of %s with the %s of %s, which seem to be different things. The result is probably wrong.",
-			plainName(a), words.Plural(words.Plain(a.Table.Name)), plainName(b), words.Plural(words.Plain(b.Table.Name))),
+		Message: fmt.Sprintf("This matches the %s of %s with the %s of %s, which seem to be different things. "+
+			"The result is probably wrong.",
+			plainName(a), words.Plural(words.Plain(a.Table.Name)), plainName(b),
+			words.Plural(words.Plain(b.Table.Name))),
 		Advice: advice,
 	})
 }
@@ -100,14 +107,16 @@ func (c *checker) related(a, b source.Field) bool {
 		return c.overlap(a, b) > 0
 	case isKeyA && isKeyB:
 		// Two tables with the same keys and nothing else between them are halves of one.
-		return keyA == a && keyB == b && !linked && !c.pointsAt(a.Table, b) && !c.pointsAt(b.Table, a) && c.overlap(a, b) >= 0.9
+		return keyA == a && keyB == b && !linked && !c.pointsAt(a.Table, b) && !c.pointsAt(b.Table, a) &&
+			c.overlap(a, b) >= 0.9
 	case (isKeyA || isKeyB) && c.summary(a).Numeric && c.summary(b).Numeric:
 		// Small numbers overlap by chance, so only a name can vouch for them.
 		other := a
 		if isKeyA {
 			other = b
 		}
-		return c.overlap(a, b) > 0 && (!linked || a.Table == b.Table || c.Keys.IsIdentifier(other) || strings.HasSuffix(words.Squash(other.Column.Name), "by"))
+		return c.overlap(a, b) > 0 && (!linked || a.Table == b.Table || c.Keys.IsIdentifier(
+			other) || strings.HasSuffix(words.Squash(other.Column.Name), "by"))
 	}
 	return c.overlap(a, b) > 0
 }
@@ -148,7 +157,8 @@ func (c *checker) overlap(a, b source.Field) (share float64) {
 
 // unjoined finds two stored tables that no condition connects, so that every row meets every other.
 func (c *checker) unjoined(s *sqltree.Select) {
-	repeatsMatter := len(s.GroupBy) > 0 || len(s.Aggregates()) == 0 || slices.ContainsFunc(totals(s), func(e *sqltree.Expr) bool { return !e.Distinct })
+	repeatsMatter := len(s.GroupBy) > 0 || len(s.Aggregates()) == 0 ||
+		slices.ContainsFunc(totals(s), func(e *sqltree.Expr) bool { return !e.Distinct })
 	if len(s.From) < 2 || !repeatsMatter {
 		return
 	}
@@ -172,15 +182,18 @@ func (c *checker) unjoined(s *sqltree.Select) {
 	}
 	for _, r := range s.From[1:] {
 		first := s.From[0]
-		deliberate := strings.Contains(strings.ToUpper(c.Tree.Text(r.Clause)), "CROSS") || first.Table == r.Table && (filtered(r) || filtered(first))
+		deliberate := strings.Contains(strings.ToUpper(c.Tree.Text(r.Clause)), "CROSS") ||
+			first.Table == r.Table && (filtered(r) || filtered(first))
 		if slices.Contains(joined, r) || r.Table == nil || first.Table == nil || deliberate ||
-			c.number("SELECT count(*) FROM (SELECT 1 AS one FROM %s LIMIT 2) AS head", c.dialect.QuoteTable(r.Table)) < 2 {
+			c.number("SELECT count(*) FROM (SELECT 1 AS one FROM %s LIMIT 2) AS head",
+				c.dialect.QuoteTable(r.Table)) < 2 {
 			continue
 		}
 		c.report(Finding{
-			Kind:    SuspectJoin,
-			Message: fmt.Sprintf("This pairs every %s with every %s, whether or not they belong together. The result is probably wrong.", thing(first), thing(r)),
-			Advice:  fmt.Sprintf("No condition joins %s to %s.", r.Name, first.Name),
+			Kind: SuspectJoin,
+			Message: fmt.Sprintf("This pairs every %s with every %s, whether or not they belong together. "+
+				"The result is probably wrong.", thing(first), thing(r)),
+			Advice: fmt.Sprintf("No condition joins %s to %s.", r.Name, first.Name),
 		})
 		return
 	}

@@ -46,8 +46,9 @@ func (c *checker) cutOff(s *sqltree.Select) {
 	c.report(Finding{
 		Kind:    Truncated,
 		Message: fmt.Sprintf(message, words.Number(limit), words.Count(total, "row")),
-		Advice:  fmt.Sprintf("LIMIT %d cuts off a result of %d rows. Leave it out, unless only the first few were asked for.", limit, total),
-		Fix:     []sqltree.Edit{{Span: q.LimitSpan}},
+		Advice: fmt.Sprintf("LIMIT %d cuts off a result of %d rows. "+
+			"Leave it out, unless only the first few were asked for.", limit, total),
+		Fix: []sqltree.Edit{{Span: q.LimitSpan}},
 	})
 }
 

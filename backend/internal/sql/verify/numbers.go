@@ -19,7 +19,8 @@ func (c *checker) integerDivision(s *sqltree.Select) {
 	var first *sqltree.Expr
 	deliberate := deliberateDivisions(s)
 	for e := range s.All() {
-		if e.Is("/") && !c.dividesExactly(e) && !slices.ContainsFunc(deliberate, func(meant *sqltree.Expr) bool { return sqltree.Same(meant, e) }) {
+		if e.Is("/") && !c.dividesExactly(e) &&
+			!slices.ContainsFunc(deliberate, func(meant *sqltree.Expr) bool { return sqltree.Same(meant, e) }) {
 			if fix = append(fix, sqltree.Insert(e.Args[0].End, " * "+c.dialect.Fraction)); first == nil {
 				first = e
 			}
@@ -29,8 +30,9 @@ func (c *checker) integerDivision(s *sqltree.Select) {
 		c.report(Finding{
 			Kind:    IntegerDivision,
 			Message: "A division here drops everything after the decimal point, so figures are rounded down.",
-			Advice:  fmt.Sprintf("%s divides whole numbers, and is rounded down. Multiply by %s before dividing.", c.Tree.Text(first.Span), c.dialect.Fraction),
-			Fix:     fix,
+			Advice: fmt.Sprintf("%s divides whole numbers, and is rounded down. Multiply by %s before dividing.",
+				c.Tree.Text(first.Span), c.dialect.Fraction),
+			Fix: fix,
 		})
 	}
 }
@@ -117,15 +119,18 @@ func (c *checker) numbersAsText(s *sqltree.Select) {
 		fix := replace(use, "CAST("+c.text(use)+" AS "+c.dialect.RealType+")")
 		strays, trial := c.nonNumerals(field), fix
 		if len(strays) > 0 && c.dialect.Typed { // such an engine fails on them, where SQLite gives 0
-			trial = replace(use, fmt.Sprintf("CASE WHEN %s IN (%s) THEN 0 ELSE %s END", c.text(use), strings.Join(strays, ", "), fix[0].Text))
+			trial = replace(use, fmt.Sprintf(
+				"CASE WHEN %s IN (%s) THEN 0 ELSE %s END", c.text(use), strings.Join(strays, ", "), fix[0].Text))
 		}
 		if !c.changesResult(trial...) {
 			continue
 		}
 		finding := Finding{
-			Kind:    NumberAsText,
-			Message: fmt.Sprintf("The %s is stored as text and was compared as text, where 9 comes after 10. The result is probably wrong.", plainName(field)),
-			Advice:  fmt.Sprintf("%s holds numbers as text. Use %s, and leave out rows that hold no number.", c.qualified(field), fix[0].Text),
+			Kind: NumberAsText,
+			Message: fmt.Sprintf("The %s is stored as text and was compared as text, where 9 comes after 10. "+
+				"The result is probably wrong.", plainName(field)),
+			Advice: fmt.Sprintf("%s holds numbers as text. Use %s, and leave out rows that hold no number.",
+				c.qualified(field), fix[0].Text),
 		}
 		if len(strays) == 0 {
 			finding.Fix = fix
@@ -153,7 +158,8 @@ func (c *checker) roundingNoise(s *sqltree.Select) {
 	}
 	var fix []sqltree.Edit
 	for e := range s.All() {
-		if e.Is("=", "<>") && slices.ContainsFunc(e.Args, isNoisy) && !slices.ContainsFunc(e.Args, func(arg *sqltree.Expr) bool { return arg.Kind == sqltree.String }) {
+		if e.Is("=", "<>") && slices.ContainsFunc(e.Args, isNoisy) &&
+			!slices.ContainsFunc(e.Args, func(arg *sqltree.Expr) bool { return arg.Kind == sqltree.String }) {
 			for _, side := range e.Args {
 				fix = append(fix, sqltree.Insert(side.Start, "round("), sqltree.Insert(side.End, ", 6)"))
 			}
@@ -161,10 +167,12 @@ func (c *checker) roundingNoise(s *sqltree.Select) {
 	}
 	if len(fix) > 0 && c.changesResult(fix...) {
 		c.report(Finding{
-			Kind:    Rounding,
-			Message: "Some amounts that are equal were taken to differ, because of how computers round fractions. The result is probably wrong.",
-			Advice:  "Arithmetic on fractions is not exact. Round both sides, as in round(x, 6), before you compare them.",
-			Fix:     fix,
+			Kind: Rounding,
+			Message: "Some amounts that are equal were taken to differ, because of how computers round fractions. " +
+				"The result is probably wrong.",
+			Advice: "Arithmetic on fractions is not exact. Round both sides, as in round(x, 6), before you " +
+				"compare them.",
+			Fix: fix,
 		})
 	}
 }

@@ -56,7 +56,8 @@ func comparedPeriods(s *sqltree.Select) (finest period, column *sqltree.Expr) {
 				continue
 			}
 			hasYear = hasYear || call.DatePart().HasYear
-			if p == month && term.Definition().Has(func(e *sqltree.Expr) bool { return e.Is("/") && e.Args[1].Text == "3" }) {
+			if p == month &&
+				term.Definition().Has(func(e *sqltree.Expr) bool { return e.Is("/") && e.Args[1].Text == "3" }) {
 				p = quarter
 			}
 			if finest == noPeriod || p < finest {
@@ -85,7 +86,8 @@ func (c *checker) partialPeriod(s *sqltree.Select) {
 	if form.SQL(c.dialect, "x") == "" {
 		return
 	}
-	days := c.days("SELECT DISTINCT %s FROM %s ORDER BY 1 DESC LIMIT 800", form.SQL(c.dialect, c.quote(field.Column.Name)), c.dialect.QuoteTable(field.Table))
+	days := c.days("SELECT DISTINCT %s FROM %s ORDER BY 1 DESC LIMIT 800",
+		form.SQL(c.dialect, c.quote(field.Column.Name)), c.dialect.QuoteTable(field.Table))
 	if len(days) < 2 || !endsInside(days, p) {
 		return
 	}
@@ -95,15 +97,18 @@ func (c *checker) partialPeriod(s *sqltree.Select) {
 	if c.isCorrelated(reader, reader.FromSpan) {
 		return
 	}
-	span := c.days("%sSELECT min(%s) %s UNION ALL SELECT max(%[2]s) %[3]s", c.Tree.With(reader.Query, nil), iso, c.input(reader, nil))
+	span := c.days("%sSELECT min(%s) %s UNION ALL SELECT max(%[2]s) %[3]s", c.Tree.With(reader.Query, nil), iso,
+		c.input(reader, nil))
 	if last := p.start(days[0]); len(span) < 2 || span[1].Before(last) || !span[0].Before(last) {
 		return
 	}
 	end := days[0].Format("2 January 2006")
 	c.report(Finding{
-		Kind:    PartialPeriod,
-		Message: fmt.Sprintf("%s is incomplete: the data ends on %s. Its figure cannot be compared with the others as it stands.", p.name(days[0]), end),
-		Advice:  fmt.Sprintf("The data ends on %s, so %s is incomplete. Compare like with like, or say so.", end, p.name(days[0])),
+		Kind: PartialPeriod,
+		Message: fmt.Sprintf("%s is incomplete: the data ends on %s. Its figure cannot be compared with the others "+
+			"as it stands.", p.name(days[0]), end),
+		Advice: fmt.Sprintf("The data ends on %s, so %s is incomplete. Compare like with like, or say so.", end,
+			p.name(days[0])),
 	})
 }
 

@@ -66,7 +66,8 @@ func (c *checker) sample(field source.Field) []source.Value {
 
 // head is a relation of a column's first values.
 func (c *checker) head(field source.Field) string {
-	return fmt.Sprintf("(SELECT %s FROM %s WHERE %[1]s IS NOT NULL LIMIT %[3]d) AS head", c.quote(field.Column.Name), c.dialect.QuoteTable(field.Table), maxProbeRows)
+	return fmt.Sprintf("(SELECT %s FROM %s WHERE %[1]s IS NOT NULL LIMIT %[3]d) AS head", c.quote(field.Column.Name),
+		c.dialect.QuoteTable(field.Table), maxProbeRows)
 }
 
 func (c *checker) summary(field source.Field) *profile.Column {
@@ -152,7 +153,8 @@ func totals(s *sqltree.Select) []*sqltree.Expr {
 // feedsTotal reports whether a select's rows are added up, by itself or, unfiltered, by a select that reads it.
 func (c *checker) feedsTotal(s *sqltree.Select) bool {
 	return len(totals(s)) > 0 || slices.ContainsFunc(c.Tree.Selects, func(reader *sqltree.Select) bool {
-		return len(reader.From) == 1 && reader.From[0].Transparent() == s && reader.Where == nil && len(totals(reader)) > 0
+		return len(reader.From) == 1 && reader.From[0].Transparent() == s && reader.Where == nil &&
+			len(totals(reader)) > 0
 	})
 }
 

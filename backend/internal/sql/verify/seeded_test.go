@@ -23,8 +23,10 @@ import (
 type planter func(d database, tree *sqltree.Tree, s *sqltree.Select) [][]sqltree.Edit
 
 var planters = map[string]planter{
-	verify.FanOut: joinChildren, verify.DroppedRows: dropRows, verify.SuspectJoin: misjoin, verify.UnknownValue: misspell,
-	verify.IntegerDivision: divideWhole, verify.DateFormat: misdate, verify.PartialPeriod: splitByPeriod, verify.Truncated: cutShort,
+	verify.FanOut: joinChildren, verify.DroppedRows: dropRows, verify.SuspectJoin: misjoin,
+	verify.UnknownValue:    misspell,
+	verify.IntegerDivision: divideWhole, verify.DateFormat: misdate, verify.PartialPeriod: splitByPeriod,
+	verify.Truncated: cutShort,
 }
 
 // TestSeededFaultsAreCaught plants at most one fault of each kind in each gold query that draws no
@@ -46,7 +48,8 @@ func TestSeededFaultsAreCaught(t *testing.T) {
 				ways = append(ways, planters[kind](d, tree, s)...)
 			}
 			// The commoner kinds are thinned, so that they do not swamp the others.
-			if common := kind == verify.Truncated || kind == verify.UnknownValue || kind == verify.SuspectJoin; len(ways) == 0 || common && random.IntN(3) > 0 {
+			if common := kind == verify.Truncated || kind == verify.UnknownValue ||
+				kind == verify.SuspectJoin; len(ways) == 0 || common && random.IntN(3) > 0 {
 				continue
 			}
 			faulty := tree.Edited(ways[random.IntN(len(ways))]...)
@@ -72,7 +75,8 @@ func TestSeededFaultsAreCaught(t *testing.T) {
 			t.Errorf("too few faults of kind %s were planted to tell", kind)
 		}
 	}
-	if t.Logf("all: %d of %d, and %d without the question", allCaught, allPlanted, caughtUnasked); 10*min(allCaught, caughtUnasked) < 9*allPlanted {
+	if t.Logf("all: %d of %d, and %d without the question", allCaught, allPlanted, caughtUnasked); 10*min(allCaught,
+		caughtUnasked) < 9*allPlanted {
 		t.Error("fewer than 90% were caught")
 	}
 }
@@ -86,13 +90,16 @@ func (d database) spell(r *sqltree.Relation, field source.Field) string {
 }
 
 func hasTotal(s *sqltree.Select) bool {
-	return slices.ContainsFunc(s.Aggregates(), func(e *sqltree.Expr) bool { return e.Is("SUM", "AVG", "COUNT") && !e.Distinct })
+	return slices.ContainsFunc(s.Aggregates(), func(e *sqltree.Expr) bool {
+		return e.Is("SUM", "AVG", "COUNT") && !e.Distinct
+	})
 }
 
 // join adds a table by one of its columns, under a name that makes no other ambiguous.
 func (d database) join(s *sqltree.Select, kind, own string, other source.Field) []sqltree.Edit {
 	quote := d.Dialect().QuoteName
-	return edit(sqltree.Span{Start: s.FromSpan.End, End: s.FromSpan.End}, " %s (SELECT %s AS added_key FROM %s) AS added ON added.added_key = %s",
+	return edit(sqltree.Span{Start: s.FromSpan.End, End: s.FromSpan.End},
+		" %s (SELECT %s AS added_key FROM %s) AS added ON added.added_key = %s",
 		kind, quote(other.Column.Name), quote(other.Table.Name), own)
 }
 
@@ -116,7 +123,8 @@ func dropRows(d database, _ *sqltree.Tree, s *sqltree.Select) (ways [][]sqltree.
 	}
 	for _, r := range s.From {
 		for _, link := range d.keys.Links(r.Table) {
-			if hasTotal(s) && len(link.Child) == 1 && link.Child[0].Table == r.Table && link.Parent[0].IsKey() && !slices.Contains(s.Tables(), link.Parent[0].Table) {
+			if hasTotal(s) && len(link.Child) == 1 && link.Child[0].Table == r.Table && link.Parent[0].IsKey() &&
+				!slices.Contains(s.Tables(), link.Parent[0].Table) {
 				ways = append(ways, d.join(s, "JOIN", d.spell(r, link.Child[0]), link.Parent[0]))
 			}
 		}
@@ -173,11 +181,14 @@ var hasLetters = regexp.MustCompile(`\pL{2}`)
 
 func misspell(_ database, _ *sqltree.Tree, s *sqltree.Select) (ways [][]sqltree.Edit) {
 	for e := range s.All() {
-		if !e.Is("=", "<>", "IN") || len(e.Args) < 2 || e.Args[1].Kind != sqltree.String || !hasLetters.MatchString(e.Args[1].Text) {
+		if !e.Is("=", "<>", "IN") || len(e.Args) < 2 || e.Args[1].Kind != sqltree.String ||
+			!hasLetters.MatchString(e.Args[1].Text) {
 			continue
 		}
 		value := e.Args[1]
-		for _, text := range []string{strings.ToLower(value.Text), strings.ToUpper(value.Text), value.Text + "s", string([]rune(value.Text)[1:])} {
+		for _, text := range []string{
+			strings.ToLower(value.Text), strings.ToUpper(value.Text), value.Text + "s", string([]rune(value.Text)[1:]),
+		} {
 			ways = append(ways, edit(value.Span, "%s", sqltoken.Quote(text)))
 		}
 	}
@@ -223,14 +234,18 @@ func misdate(_ database, tree *sqltree.Tree, s *sqltree.Select) (ways [][]sqltre
 
 // splitByPeriod groups a count or sum by a month or year whose data end in its first half.
 func splitByPeriod(d database, tree *sqltree.Tree, s *sqltree.Select) (ways [][]sqltree.Edit) {
-	if s.Query != tree.Root || len(s.From) == 0 || s.From[0].Table == nil || s.Where != nil || s.Having != nil || s.Query.Limit != nil ||
+	if s.Query != tree.Root || len(s.From) == 0 || s.From[0].Table == nil || s.Where != nil || s.Having != nil ||
+		s.Query.Limit != nil ||
 		!slices.ContainsFunc(s.Aggregates(), func(e *sqltree.Expr) bool { return e.Is("SUM", "COUNT") }) {
 		return nil
 	}
 	for _, field := range s.From[0].Table.Fields() {
 		column := d.spell(s.From[0], field)
-		for format, early := range map[string]string{"%Y": "strftime('%m', last) <= '06'", "%Y-%m": "strftime('%d', last) <= '15'"} {
-			if d.rows(fmt.Sprintf("SELECT 1 FROM (SELECT min(%s) AS first, max(%[1]s) AS last FROM %s) WHERE last LIKE '____-__-__%%' AND %s AND strftime('%s', first) < strftime('%[4]s', last)",
+		for format, early := range map[string]string{
+			"%Y": "strftime('%m', last) <= '06'", "%Y-%m": "strftime('%d', last) <= '15'",
+		} {
+			if d.rows(fmt.Sprintf("SELECT 1 FROM (SELECT min(%s) AS first, max(%[1]s) AS last FROM %s) WHERE last "+
+				"LIKE '____-__-__%%' AND %s AND strftime('%s', first) < strftime('%[4]s', last)",
 				column, tree.Text(s.FromSpan), early, format)) != "[[1]]" {
 				continue
 			}

@@ -37,7 +37,8 @@ func (c *checker) unknownValues(s *sqltree.Select) {
 func (c *checker) unknownValue(subject *sqltree.Expr, operator string, value *sqltree.Expr) {
 	if value.Is("LOWER", "UPPER", "COLLATE") && len(value.Args) == 1 && value.Args[0].IsLiteral() {
 		c.absent(subject, operator, value, value.Args[0])
-	} else if value.IsLiteral() && value.Text != "" || value.Kind == sqltree.Constant && (value.Text == "TRUE" || value.Text == "FALSE") {
+	} else if value.IsLiteral() && value.Text != "" ||
+		value.Kind == sqltree.Constant && (value.Text == "TRUE" || value.Text == "FALSE") {
 		c.absent(subject, operator, value, value)
 	}
 }
@@ -49,7 +50,8 @@ func (c *checker) absent(subject *sqltree.Expr, operator string, value, literal 
 		bare = bare.Args[0]
 	}
 	texts, field, ok := c.stored(subject)
-	if !ok || bare.Kind != sqltree.Column || c.isTypedDate(field) || c.dialect.Typed && (value.Kind == sqltree.Constant || field.Column.IsBulky()) {
+	if !ok || bare.Kind != sqltree.Column || c.isTypedDate(field) ||
+		c.dialect.Typed && (value.Kind == sqltree.Constant || field.Column.IsBulky()) {
 		return
 	}
 	sought := c.Tree.Text(value.Span)
@@ -57,13 +59,15 @@ func (c *checker) absent(subject *sqltree.Expr, operator string, value, literal 
 		sought = sqltoken.Quote(value.Text)
 	}
 	table, column := c.dialect.QuoteTable(field.Table), c.quote(field.Column.Name)
-	if rows, ok := c.probe(1, fmt.Sprintf("SELECT 1 FROM %s WHERE %s %s %s LIMIT 1", table, texts[0], operator, sought)); !ok || len(rows) > 0 {
+	if rows, ok := c.probe(1, fmt.Sprintf(
+		"SELECT 1 FROM %s WHERE %s %s %s LIMIT 1", table, texts[0], operator, sought)); !ok || len(rows) > 0 {
 		return
 	}
 	summary := c.summary(field)
 	switch {
 	case summary.Dates.Kind != "":
-		if operator == "LIKE" && (summary.Dates.Kind != dates.ISO || !isoPrefix.MatchString(strings.Trim(literal.Text, "%-"))) {
+		if operator == "LIKE" &&
+			(summary.Dates.Kind != dates.ISO || !isoPrefix.MatchString(strings.Trim(literal.Text, "%-"))) {
 			c.reportDateForm(field, summary.Dates, nil)
 		}
 		return
@@ -74,17 +78,21 @@ func (c *checker) absent(subject *sqltree.Expr, operator string, value, literal 
 	wanted := strings.Trim(literal.Text, "%")
 	held := c.heldValues(field, wanted)
 	finding := Finding{
-		Kind:    UnknownValue,
-		Message: fmt.Sprintf("No %s has the %s %s.", thing(bare.Definition().Relation), plainName(field), words.Quoted(wanted)),
-		Advice:  fmt.Sprintf("No row of %s has %s %s %s.", table, column, operator, sought),
+		Kind: UnknownValue,
+		Message: fmt.Sprintf("No %s has the %s %s.", thing(bare.Definition().Relation), plainName(field),
+			words.Quoted(wanted)),
+		Advice: fmt.Sprintf("No row of %s has %s %s %s.", table, column, operator, sought),
 	}
 	if nearest, sure := nearestValue(wanted, held); nearest != "" {
-		finding.Message += fmt.Sprintf(" The nearest is %s%s.", words.Quoted(nearest), map[bool]string{true: ", with a space"}[strings.TrimSpace(nearest) != nearest])
-		finding.Advice += fmt.Sprintf(" The nearest value is %s. Use it only if that is what was meant.", sqltoken.Quote(words.Clip(nearest, 200)))
+		finding.Message += fmt.Sprintf(" The nearest is %s%s.", words.Quoted(nearest),
+			map[bool]string{true: ", with a space"}[strings.TrimSpace(nearest) != nearest])
+		finding.Advice += fmt.Sprintf(" The nearest value is %s. Use it only if that is what was meant.",
+			sqltoken.Quote(words.Clip(nearest, 200)))
 		if sure && subject == bare && wanted == literal.Text {
 			finding.Fix = replace(value, sqltoken.Quote(nearest))
 			if words.Fold(nearest) != words.Fold(wanted) {
-				finding.Assumption = fmt.Sprintf("Takes %s to mean the %s %s.", words.Quoted(wanted), plainName(field), words.Quoted(nearest))
+				finding.Assumption = fmt.Sprintf("Takes %s to mean the %s %s.", words.Quoted(wanted), plainName(field),
+					words.Quoted(nearest))
 			}
 		}
 	} else if len(held) <= maxListedValues {
@@ -105,12 +113,14 @@ func isNumeral(text string) bool {
 
 // heldValues lists a column's values or, where it has very many, those that begin like the wanted one too.
 func (c *checker) heldValues(field source.Field, wanted string) []string {
-	all := fmt.Sprintf("SELECT DISTINCT %s FROM %s WHERE %[1]s IS NOT NULL", c.quote(field.Column.Name), c.dialect.QuoteTable(field.Table))
+	all := fmt.Sprintf("SELECT DISTINCT %s FROM %s WHERE %[1]s IS NOT NULL", c.quote(field.Column.Name),
+		c.dialect.QuoteTable(field.Table))
 	rows, _ := c.probe(maxProbeRows, all)
 	if letters := []rune(wanted); len(rows) == maxProbeRows {
 		for _, length := range []int{len(letters), min(len(letters), 3)} {
-			alike, _ := c.probe(maxProbeRows, fmt.Sprintf("%s AND lower(trim(%s)) LIKE lower(%s)", all, c.dialect.AsText(c.quote(field.Column.Name)),
-				sqltoken.Quote(string(letters[:length])+"%")))
+			alike, _ := c.probe(maxProbeRows,
+				fmt.Sprintf("%s AND lower(trim(%s)) LIKE lower(%s)", all, c.dialect.AsText(c.quote(field.Column.Name)),
+					sqltoken.Quote(string(letters[:length])+"%")))
 			rows = append(slices.Clip(rows), alike...)
 		}
 	}
@@ -140,10 +150,14 @@ func nearestValue(wanted string, held []string) (nearest string, sure bool) {
 		func(value string) bool { return value == want && want != "" },
 		func(value string) bool { return len(want) > 3 && words.Singular(value) == words.Singular(want) },
 		func(value string) bool {
-			return len(held) <= 3 && slices.ContainsFunc(synonyms, func(same []string) bool { return slices.Contains(same, want) && slices.Contains(same, value) })
+			return len(held) <= 3 && slices.ContainsFunc(synonyms, func(same []string) bool {
+				return slices.Contains(
+					same, want) && slices.Contains(same, value)
+			})
 		},
 		func(value string) bool {
-			return len(held) <= 3 && want != "" && value != "" && min(len(want), len(value)) == 1 && want[0] == value[0] && !isNumeral(want[:1])
+			return len(held) <= 3 && want != "" && value != "" && min(len(want), len(value)) == 1 &&
+				want[0] == value[0] && !isNumeral(want[:1])
 		},
 	} {
 		if nearest = only(fits); nearest != "" {

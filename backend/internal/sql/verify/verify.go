@@ -72,7 +72,10 @@ type checker struct {
 func Check(ctx context.Context, subject Subject) (report Report) {
 	ctx, cancel := context.WithTimeout(ctx, subject.Budget)
 	defer cancel()
-	c := &checker{Subject: subject, ctx: ctx, dialect: subject.Tree.Dialect, quote: subject.Tree.Dialect.QuoteName, probed: map[string][][]source.Value{}}
+	c := &checker{
+		Subject: subject, ctx: ctx, dialect: subject.Tree.Dialect, quote: subject.Tree.Dialect.QuoteName,
+		probed: map[string][][]source.Value{},
+	}
 	// A query that trips a check up is reported as unchecked, and keeps its result.
 	defer func() {
 		c.Incomplete = recover() != nil || c.Incomplete

@@ -35,7 +35,8 @@ func TestEachFaultIsFoundAndItsRepairIsNot(t *testing.T) {
 			"SELECT c.country, sum(o.amount) FROM orders o LEFT JOIN customers c ON c.id = o.customer_id GROUP BY 1"},
 		"NOT IN over a NULL": {verify.DroppedRows, "",
 			"SELECT name FROM customers WHERE id NOT IN (SELECT customer_id FROM orders)",
-			"SELECT name FROM customers WHERE id NOT IN (SELECT customer_id FROM orders WHERE customer_id IS NOT NULL)"},
+			"SELECT name FROM customers WHERE id NOT IN (SELECT customer_id FROM orders WHERE customer_id " +
+				"IS NOT NULL)"},
 		"unrelated keys": {verify.SuspectJoin, "",
 			"SELECT c.name FROM customers c JOIN items i ON i.order_id = c.id",
 			"SELECT c.name FROM customers c JOIN orders o ON o.customer_id = c.id"},
@@ -96,7 +97,8 @@ func TestAMonthInWhichTheDataEnds(t *testing.T) {
 	d := open(t, testkit.Database(t, `CREATE TABLE visits AS
 		WITH RECURSIVE days(day) AS (SELECT '2024-01-01' UNION ALL SELECT date(day, '+1 day') FROM days WHERE day < '2024-04-09') SELECT day FROM days`))
 	const monthly = "SELECT strftime('%Y-%m', day), count(*) FROM visits "
-	if findings := d.check(monthly+"GROUP BY 1", "").Findings; len(findings) != 1 || findings[0].Kind != verify.PartialPeriod {
+	if findings := d.check(monthly+"GROUP BY 1", "").Findings; len(findings) != 1 ||
+		findings[0].Kind != verify.PartialPeriod {
 		t.Errorf("got %+v", findings)
 	}
 	if findings := d.check(monthly+"WHERE day < '2024-04-01' GROUP BY 1", "").Findings; len(findings) > 0 {
@@ -106,7 +108,8 @@ func TestAMonthInWhichTheDataEnds(t *testing.T) {
 
 func TestATotalSaysWhichStatusesItIncludes(t *testing.T) {
 	d := open(t, testkit.Database(t, shop))
-	if caveats := d.check("SELECT sum(amount) FROM orders", "").Caveats; len(caveats) != 1 || !strings.Contains(caveats[0], "1 cancelled order") {
+	if caveats := d.check("SELECT sum(amount) FROM orders", "").Caveats; len(caveats) != 1 ||
+		!strings.Contains(caveats[0], "1 cancelled order") {
 		t.Errorf("got %q", caveats)
 	}
 	if caveats := d.check("SELECT sum(amount) FROM orders WHERE status = 'paid'", "").Caveats; len(caveats) > 0 {

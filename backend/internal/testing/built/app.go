@@ -60,7 +60,10 @@ func Start(t testing.TB, command ...string) *App {
 	if err != nil {
 		t.Fatal(err)
 	}
-	a := &App{Family: Family(program.Process.Pid), t: t, output: json.NewDecoder(output), ended: map[string]*workspace.Answer{}}
+	a := &App{
+		Family: Family(program.Process.Pid), t: t, output: json.NewDecoder(output),
+		ended: map[string]*workspace.Answer{},
+	}
 	a.Kill = sync.OnceFunc(func() { _, _ = program.Process.Kill(), program.Wait() })
 	t.Cleanup(a.Kill)
 	return a
@@ -113,7 +116,8 @@ func Call[T any](a *App, method string, arguments ...any) (value T, err error) {
 		}
 	}
 	a.calls++
-	if err := wsjson.Write(a.t.Context(), a.socket, map[string]any{"id": a.calls, "method": method, "arguments": arguments}); err != nil {
+	if err := wsjson.Write(a.t.Context(), a.socket,
+		map[string]any{"id": a.calls, "method": method, "arguments": arguments}); err != nil {
 		return value, err
 	}
 	reply, err := a.readUntil(func(m message) bool { return m.ID == a.calls })

@@ -22,7 +22,8 @@ func (f Family) Members() (ids []int) {
 		id, _ := strconv.Atoi(entry.Name())
 		stat := Fact(id, "stat")
 		// After the name come the state, the parent, the group and the session.
-		if fields := strings.Fields(stat[strings.LastIndex(stat, ")")+1:]); len(fields) > 3 && fields[0] != "Z" && fields[3] == strconv.Itoa(int(f)) {
+		if fields := strings.Fields(stat[strings.LastIndex(stat, ")")+1:]); len(fields) > 3 && fields[0] != "Z" &&
+			fields[3] == strconv.Itoa(int(f)) {
 			ids = append(ids, id)
 		}
 	}

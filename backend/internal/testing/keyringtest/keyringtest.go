@@ -112,7 +112,8 @@ func (k *Keyring) awaitLocked(want bool) {
 	var err error
 	for deadline := time.Now().Add(30 * time.Second); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
 		var locked bool
-		err = k.bus.Object(secretsName, loginCollection).StoreProperty("org.freedesktop.Secret.Collection.Locked", &locked)
+		err = k.bus.Object(secretsName, loginCollection).StoreProperty("org.freedesktop.Secret.Collection.Locked",
+			&locked)
 		if err == nil && locked == want {
 			return
 		}

@@ -53,7 +53,8 @@ const magic = "GGUF"
 func Weights(t testing.TB, modelURL string) (path string) {
 	t.Helper()
 	path = filepath.Join(t.TempDir(), "own.gguf")
-	if err := os.WriteFile(path, []byte(magic+strings.TrimSuffix(modelURL, "/v1")+strings.Repeat(" ", 1<<20)), 0o600); err != nil {
+	if err := os.WriteFile(path, []byte(magic+strings.TrimSuffix(modelURL, "/v1")+strings.Repeat(" ", 1<<20)),
+		0o600); err != nil {
 		t.Fatal(err)
 	}
 	return path
@@ -81,15 +82,16 @@ func init() {
 		fmt.Fprintln(os.Stderr, "error loading model: these are no weights")
 		os.Exit(1)
 	}
-	_ = http.ListenAndServe(flag("--host")+":"+flag("--port"), http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		switch {
-		case r.Header.Get("Authorization") != "Bearer "+os.Getenv("LLAMA_API_KEY"):
-			w.WriteHeader(http.StatusUnauthorized)
-		case r.URL.Path == "/props":
-			fmt.Fprintf(w, `{"default_generation_settings": {"n_ctx": %s}}`, flag("--ctx-size"))
-		default:
-			httputil.NewSingleHostReverseProxy(target).ServeHTTP(w, r)
-		}
-	}))
+	_ = http.ListenAndServe(flag("--host")+":"+flag("--port"),
+		http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			switch {
+			case r.Header.Get("Authorization") != "Bearer "+os.Getenv("LLAMA_API_KEY"):
+				w.WriteHeader(http.StatusUnauthorized)
+			case r.URL.Path == "/props":
+				fmt.Fprintf(w, `{"default_generation_settings": {"n_ctx": %s}}`, flag("--ctx-size"))
+			default:
+				httputil.NewSingleHostReverseProxy(target).ServeHTTP(w, r)
+			}
+		}))
 	os.Exit(1)
 }

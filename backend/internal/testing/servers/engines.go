@@ -22,13 +22,17 @@ func Postgres(t testing.TB) *Server {
 	initdb := program(t, "initdb", "/usr/lib/postgresql/*/bin")
 	s := prepare(t)
 	data, database := filepath.Join(s.folder, "data"), "postgres"
-	s.run(initdb, "--no-sync", "--username=admin", "--auth-host=scram-sha-256", "--auth-local=trust", "--encoding=UTF8", "--locale=C", data)
+	s.run(initdb, "--no-sync", "--username=admin", "--auth-host=scram-sha-256", "--auth-local=trust", "--encoding=UTF8",
+		"--locale=C", data)
 	s.signal, s.command = syscall.SIGQUIT, []string{
-		filepath.Join(filepath.Dir(initdb), "postgres"), "-D", data, "-p", fmt.Sprint(s.Port), "-k", s.folder, "-h", "127.0.0.1", "-F", "-c", "TimeZone=UTC",
-		"-c", "ssl=on", "-c", "ssl_cert_file=" + s.Authority, "-c", "ssl_key_file=" + filepath.Join(s.folder, "key.pem"),
+		filepath.Join(filepath.Dir(initdb), "postgres"), "-D", data, "-p", fmt.Sprint(s.Port), "-k", s.folder, "-h",
+		"127.0.0.1", "-F", "-c", "TimeZone=UTC",
+		"-c", "ssl=on", "-c", "ssl_cert_file=" + s.Authority, "-c",
+		"ssl_key_file=" + filepath.Join(s.folder, "key.pem"),
 	}
 	s.Exec = func(script string) error {
-		conn, err := pgconn.Connect(context.Background(), fmt.Sprintf("host=%s port=%d user=admin dbname=%s", s.folder, s.Port, database))
+		conn, err := pgconn.Connect(context.Background(),
+			fmt.Sprintf("host=%s port=%d user=admin dbname=%s", s.folder, s.Port, database))
 		if err != nil {
 			return err
 		}
@@ -48,15 +52,22 @@ func MariaDB(t testing.TB) *Server {
 	daemon, install := program(t, "mariadbd", "/usr/sbin"), program(t, "mariadb-install-db")
 	s := prepare(t)
 	socket, database := filepath.Join(s.folder, "socket"), ""
-	options := []string{"--no-defaults", "--datadir=" + filepath.Join(s.folder, "data"), "--innodb-log-file-size=8M", "--innodb-buffer-pool-size=32M"}
-	s.run(append(append([]string{install}, options...), "--auth-root-authentication-method=normal", "--skip-test-db")...)
-	s.command = append(append([]string{daemon}, options...), "--socket="+socket, fmt.Sprint("--port=", s.Port), "--bind-address=127.0.0.1",
+	options := []string{
+		"--no-defaults", "--datadir=" + filepath.Join(s.folder, "data"), "--innodb-log-file-size=8M",
+		"--innodb-buffer-pool-size=32M",
+	}
+	s.run(append(append([]string{install}, options...), "--auth-root-authentication-method=normal",
+		"--skip-test-db")...)
+	s.command = append(append([]string{daemon}, options...), "--socket="+socket, fmt.Sprint("--port=", s.Port),
+		"--bind-address=127.0.0.1",
 		"--character-set-server=utf8mb4", "--ssl-cert="+s.Authority, "--ssl-key="+filepath.Join(s.folder, "key.pem"))
 	s.Exec = func(script string) error {
-		return runAll("mysql", "root@unix("+socket+")/"+database+"?multiStatements=true", strings.TrimSuffix("DO 0;"+script, ";"))
+		return runAll("mysql", "root@unix("+socket+")/"+database+"?multiStatements=true",
+			strings.TrimSuffix("DO 0;"+script, ";"))
 	}
 	s.Start()
-	check(t, s.Exec(fmt.Sprintf(`CREATE DATABASE shop; CREATE USER admin IDENTIFIED BY '%s', reader IDENTIFIED BY '%[1]s';
+	check(t, s.Exec(
+		fmt.Sprintf(`CREATE DATABASE shop; CREATE USER admin IDENTIFIED BY '%s', reader IDENTIFIED BY '%[1]s';
 		GRANT ALL ON *.* TO admin; GRANT SELECT ON shop.* TO reader`, Password)))
 	database = "shop"
 	return s
@@ -79,12 +90,15 @@ func Trino(t testing.TB) *Server {
 	config := s.write("etc/config.properties", fmt.Sprintf(
 		"coordinator=true\nnode.environment=test\nnode.bind-ip=127.0.0.1\nnode.internal-address=127.0.0.1\nhttp-server.http.port=%d\ndiscovery.uri=http://127.0.0.1:%[1]d\n", s.Port))
 	s.command = []string{
-		filepath.Join(home, "bin", "java"), "-Xmx2G", "-XX:+UseG1GC", "-XX:TieredStopAtLevel=1", "-Djdk.attach.allowAttachSelf=true", "-Dconfig=" + config,
+		filepath.Join(home, "bin", "java"), "-Xmx2G", "-XX:+UseG1GC", "-XX:TieredStopAtLevel=1",
+		"-Djdk.attach.allowAttachSelf=true", "-Dconfig=" + config,
 		"-cp", filepath.Join(installed, "lib", "*"), "io.trino.server.TrinoServer",
 	}
 	s.Exec = func(script string) error {
-		statements := strings.Split(strings.TrimSuffix("SELECT count(*) FROM tpch.tiny.region;"+strings.TrimSpace(script), ";"), ";")
-		return runAll("trino", fmt.Sprintf("http://admin@127.0.0.1:%d?catalog=memory&schema=shop&request_retry_max_attempts=1", s.Port), statements...)
+		statements := strings.Split(strings.TrimSuffix("SELECT count(*) FROM tpch.tiny.region;"+
+			strings.TrimSpace(script), ";"), ";")
+		return runAll("trino", fmt.Sprintf(
+			"http://admin@127.0.0.1:%d?catalog=memory&schema=shop&request_retry_max_attempts=1", s.Port), statements...)
 	}
 	s.Start()
 	check(t, s.Exec("CREATE SCHEMA memory.shop"))

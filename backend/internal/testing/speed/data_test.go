@@ -51,7 +51,8 @@ func orders(count int) string {
 }
 
 func fiveGigabytes() string {
-	return made("5GB.db", "CREATE TABLE orders AS SELECT *, printf('%.*c', 450, 'x') AS remark FROM ("+orderRows(10_000_000)+")")
+	return made("5GB.db",
+		"CREATE TABLE orders AS SELECT *, printf('%.*c', 450, 'x') AS remark FROM ("+orderRows(10_000_000)+")")
 }
 
 func oneGigabyteOfCSV() string { return made("1GB.csv", orderRows(22_000_000)) }
@@ -59,7 +60,8 @@ func oneGigabyteOfCSV() string { return made("1GB.csv", orderRows(22_000_000)) }
 func manyTables(count int) string {
 	var script strings.Builder
 	for i := range count {
-		fmt.Fprintf(&script, `CREATE TABLE part_%d (id INTEGER PRIMARY KEY, parent_id INTEGER REFERENCES part_%d, name TEXT, status TEXT, made_on TEXT, quantity INTEGER, price REAL, remark TEXT);
+		fmt.Fprintf(&script,
+			`CREATE TABLE part_%d (id INTEGER PRIMARY KEY, parent_id INTEGER REFERENCES part_%d, name TEXT, status TEXT, made_on TEXT, quantity INTEGER, price REAL, remark TEXT);
 			INSERT INTO part_%[1]d SELECT value, value, 'Name ' || value, 'open', '2024-01-05', value, value * 1.5, NULL FROM generate_series(1, 20);`+"\n", i, i/2)
 	}
 	return made(fmt.Sprintf("tables-%d.db", count), "BEGIN;"+script.String()+"COMMIT")

@@ -29,25 +29,30 @@ func BenchmarkGrowth(b *testing.B) {
 		file      func(size int) string
 		do        func(app *built.App, database workspace.Database, size int)
 	}{
-		{"rows, fetched and sorted", "SELECT * FROM orders", 50_000, orders, func(app *built.App, database workspace.Database, _ int) {
-			rows := answer(app, database, "c", 0).Result
-			built.Must(built.Call[any](app, "Arrange", built.Job(database), rows.ID, result.Arrangement{Sort: &result.Sort{Column: 5}}))
-		}},
-		{"tables, opened and asked about", small, 500, manyTables, func(app *built.App, database workspace.Database, _ int) {
-			answer(app, database, "c", 0)
-		}},
-		{"turns, asked and read back", small, 50, func(int) string { return manyTables(5) }, func(app *built.App, database workspace.Database, size int) {
-			for n := range size {
-				answer(app, database, "c", n)
-			}
-			built.Must(built.Call[any](app, "Turns", "c"))
-		}},
-		{"conversations, stored and searched", small, 100, func(int) string { return manyTables(5) }, func(app *built.App, database workspace.Database, size int) {
-			for n := range size {
-				answer(app, database, fmt.Sprint("c", n), n)
-			}
-			built.Must(built.Call[any](app, "Conversations", database.ID, "report 7"))
-		}},
+		{"rows, fetched and sorted", "SELECT * FROM orders", 50_000, orders,
+			func(app *built.App, database workspace.Database, _ int) {
+				rows := answer(app, database, "c", 0).Result
+				built.Must(built.Call[any](app, "Arrange", built.Job(database), rows.ID,
+					result.Arrangement{Sort: &result.Sort{Column: 5}}))
+			}},
+		{"tables, opened and asked about", small, 500, manyTables,
+			func(app *built.App, database workspace.Database, _ int) {
+				answer(app, database, "c", 0)
+			}},
+		{"turns, asked and read back", small, 50, func(int) string { return manyTables(5) },
+			func(app *built.App, database workspace.Database, size int) {
+				for n := range size {
+					answer(app, database, "c", n)
+				}
+				built.Must(built.Call[any](app, "Turns", "c"))
+			}},
+		{"conversations, stored and searched", small, 100, func(int) string { return manyTables(5) },
+			func(app *built.App, database workspace.Database, size int) {
+				for n := range size {
+					answer(app, database, fmt.Sprint("c", n), n)
+				}
+				built.Must(built.Call[any](app, "Conversations", database.ID, "report 7"))
+			}},
 	} {
 		b.Run(job.what, func(b *testing.B) {
 			program := isolate(b, job.sql)

@@ -24,7 +24,8 @@ func BenchmarkQueries(b *testing.B) {
 	}
 	ours, baseline := 1.0, 1.0
 	for _, query := range queries {
-		got := inTurns(3, command(program, "query", "--timeout", "600", "--db", path, query[1]), command("sqlite3", path, query[1]))
+		got := inTurns(3, command(program, "query", "--timeout", "600", "--db", path, query[1]),
+			command("sqlite3", path, query[1]))
 		report(query[0]+" on 5M rows, against the sqlite3 shell", "s", got[0].time, got[1].time, 0)
 		ours, baseline = ours*got[0].time, baseline*got[1].time
 	}
@@ -33,7 +34,8 @@ func BenchmarkQueries(b *testing.B) {
 }
 
 func BenchmarkAnswer(b *testing.B) {
-	const sql = "SELECT c.Country, sum(i.Total) AS revenue FROM Invoice i JOIN Customer c ON c.CustomerId = i.CustomerId GROUP BY 1 ORDER BY 2 DESC"
+	const sql = "SELECT c.Country, sum(i.Total) AS revenue FROM Invoice i JOIN Customer c ON c.CustomerId = " +
+		"i.CustomerId GROUP BY 1 ORDER BY 2 DESC"
 	path := testkit.Shared(b, "databases/chinook.sqlite")
 	program := isolate(b, sql)
 	ask := command(program, "ask", "--db", path, "What is the revenue of each country?")
@@ -56,14 +58,16 @@ func BenchmarkExport(b *testing.B) {
 			database := built.Must(app.Open(path))
 			return func() {
 				result := built.Must(app.Ask(database, "c", "All orders", sql)).Result
-				saved := built.Must(built.Call[workspace.Saved](app, "Export", built.Job(database), workspace.Export{Result: result.ID, Format: "csv"}))
+				saved := built.Must(built.Call[workspace.Saved](app, "Export", built.Job(database),
+					workspace.Export{Result: result.ID, Format: "csv"}))
 				if saved.Rows != rows {
 					b.Fatalf("%d rows were saved", saved.Rows)
 				}
 			}
 		})
 	}
-	got := inTurns(3, export(5_000_000), command("sqlite3", "-csv", "-header", orders(5_000_000), ".output orders.csv", sql), export(500_000))
+	got := inTurns(3, export(5_000_000),
+		command("sqlite3", "-csv", "-header", orders(5_000_000), ".output orders.csv", sql), export(500_000))
 	report("Exporting 5M rows as CSV, against the sqlite3 shell", "s", got[0].time, got[1].time, 2)
 	report("Its memory, against a tenth of the rows", "MB", got[0].memory, got[2].memory, 1.5)
 }
@@ -75,7 +79,8 @@ func BenchmarkImport(b *testing.B) {
 		defer os.Remove(target)
 		return command("sqlite3", target, `.import --csv "`+path+`" orders`)()
 	}
-	got := inTurns(1, inApp(b, program, func(app *built.App) func() { return func() { built.Must(app.Open(path)) } }), shell)
+	got := inTurns(1,
+		inApp(b, program, func(app *built.App) func() { return func() { built.Must(app.Open(path)) } }), shell)
 	report("Loading a 1 GB CSV, against the shell's .import", "s", got[0].time, got[1].time, 3)
 	report("Its memory, against the budget", "MB", got[0].memory, 300, 1)
 }

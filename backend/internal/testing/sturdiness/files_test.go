@@ -21,7 +21,10 @@ import (
 func TestAFullDisk(t *testing.T) {
 	program, _ := isolate(t)
 	// The app gets a small disk of its own, which this process reaches through /proc.
-	mount := []string{"unshare", "--map-root-user", "--mount", "sh", "-c", `mount -t tmpfs -o size=8m small "$SQL_AGENT_HOME" && exec "$@"`, "-"}
+	mount := []string{
+		"unshare", "--map-root-user", "--mount", "sh", "-c",
+		`mount -t tmpfs -o size=8m small "$SQL_AGENT_HOME" && exec "$@"`, "-",
+	}
 	if output, err := exec.Command(mount[0], append(mount[1:], "true")...).CombinedOutput(); err != nil {
 		t.Skipf("skipped: a user may not mount a disk here: %s", output)
 	}

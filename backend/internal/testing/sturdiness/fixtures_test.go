@@ -16,8 +16,9 @@ import (
 
 const (
 	endless = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) "
-	sales   = "CREATE TABLE sales(town TEXT, amount INTEGER); " + endless + "INSERT INTO sales SELECT 'Town ' || (i % 7), i FROM n LIMIT 20000;"
-	count   = "SELECT count(*) AS sales FROM sales"
+	sales   = "CREATE TABLE sales(town TEXT, amount INTEGER); " + endless +
+		"INSERT INTO sales SELECT 'Town ' || (i % 7), i FROM n LIMIT 20000;"
+	count = "SELECT count(*) AS sales FROM sales"
 )
 
 // isolate returns the program, and a model that counts the sales.

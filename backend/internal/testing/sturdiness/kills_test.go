@@ -30,7 +30,11 @@ var victims = []struct {
 }{
 	{"app", func(app *built.App, id int) bool { return id == int(app.Family) }},
 	{"worker", func(_ *built.App, id int) bool { return strings.Contains(built.Fact(id, "environ"), "SQLITE_WORKER") }},
-	{"model server", func(_ *built.App, id int) bool { return strings.Contains(built.Fact(id, "cmdline"), "--ctx-size") }},
+	{
+		"model server", func(_ *built.App, id int) bool {
+			return strings.Contains(built.Fact(id, "cmdline"), "--ctx-size")
+		},
+	},
 }
 
 // analyst asks questions and takes notes, and remembers those that the app said were done.
@@ -65,7 +69,8 @@ func (a *analyst) work(path, conversation string) (answered bool, err error) {
 		}
 		a.answers[conversation] = append(a.answers[conversation], question)
 	}
-	if _, err = built.Call[any](a.app, "SaveNote", a.database.ID, knowledge.Entry{Kind: knowledge.Term, Subject: note, Text: note}); err == nil {
+	if _, err = built.Call[any](a.app, "SaveNote", a.database.ID,
+		knowledge.Entry{Kind: knowledge.Term, Subject: note, Text: note}); err == nil {
 		a.notes = append(a.notes, note)
 	}
 	return answered, err
@@ -113,7 +118,8 @@ func TestKills(t *testing.T) {
 
 	a := &analyst{T: t, answers: map[string][]string{}}
 	restart := func() {
-		a.app, a.database = built.Start(t, program, "ui", "--provider", "builtin", "--model", weights), workspace.Database{}
+		a.app, a.database = built.Start(t, program, "ui", "--provider", "builtin", "--model", weights),
+			workspace.Database{}
 	}
 	restart()
 	for round := range kills {

@@ -35,7 +35,11 @@ func TestQueriesPastALimit(t *testing.T) {
 		{"columns", "SELECT 1" + strings.Repeat(",1", 2000), "too many columns"},
 		{"value", "SELECT zeroblob(300000000)", "256 MB"},
 		{"row", "SELECT hex(zeroblob(17000000))", "32 MB"},
-		{"memory", endless + "SELECT length(group_concat(x)), length(group_concat(x, 1)), length(group_concat(x, 2)) FROM (SELECT hex(zeroblob(500000)) || i AS x FROM n LIMIT 250)", "memory"},
+		{
+			"memory", endless +
+				"SELECT length(group_concat(x)), length(group_concat(x, 1)), length(group_concat(x, 2)) FROM (SELECT " +
+				"hex(zeroblob(500000)) || i AS x FROM n LIMIT 250)", "memory",
+		},
 		{"pattern", "SELECT 'a' REGEXP hex(zeroblob(6000))", "pattern"},
 	} {
 		t.Run(c.limit, func(t *testing.T) {
@@ -56,7 +60,8 @@ func TestAResultPastItsSizeKeepsItsFirstRows(t *testing.T) {
 	rows := built.Must(app.Ask(database, "c", "Run this", endless+"SELECT i, hex(zeroblob(5000)) FROM n")).Result
 	page := rows.Preview
 	for ; !page.Complete; time.Sleep(100 * time.Millisecond) {
-		page = built.Must(built.Call[workspace.Page](app, "Page", workspace.Ref{Database: database.ID, Result: rows.ID}, 0, 1))
+		page = built.Must(built.Call[workspace.Page](app, "Page",
+			workspace.Ref{Database: database.ID, Result: rows.ID}, 0, 1))
 	}
 	if wantComplaint(t, page.Notice, "first"); page.Total < 20_000 {
 		t.Errorf("only %d rows are kept", page.Total)
@@ -68,7 +73,8 @@ func TestWordsPastALimit(t *testing.T) {
 	wantComplaint(t, complaint(app.Ask(database, "long", strings.Repeat("why ", 5_000_000), "")), "10,000")
 
 	save := func(text string) (workspace.Notes, error) {
-		return built.Call[workspace.Notes](app, "SaveNote", database.ID, knowledge.Entry{Kind: knowledge.Note, Text: text})
+		return built.Call[workspace.Notes](app, "SaveNote", database.ID,
+			knowledge.Entry{Kind: knowledge.Note, Text: text})
 	}
 	_, err := save(strings.Repeat("note ", 5_000_000))
 	wantComplaint(t, complaint(nil, err), "2,000")

@@ -11,7 +11,8 @@ import (
 func WithDuckDB(t *testing.T) {
 	t.Helper()
 	bin := filepath.Join(repositoryRoot(t), "build", "bin")
-	build := exec.Command("go", "build", "-ldflags=-s", "-o", bin+string(filepath.Separator), "sqlqueryagent/backend/cmd/sql-agent-duckdb")
+	build := exec.Command("go", "build", "-ldflags=-s", "-o", bin+string(filepath.Separator),
+		"sqlqueryagent/backend/cmd/sql-agent-duckdb")
 	build.Dir = startedIn
 	build.Env = append(os.Environ(), "CGO_ENABLED=1")
 	if output, err := build.CombinedOutput(); err != nil {

@@ -12,7 +12,10 @@ func Isolate(t testing.TB, modelURL string) {
 	t.Helper()
 	for _, variable := range os.Environ() {
 		name, _, _ := strings.Cut(variable, "=")
-		for _, prefix := range []string{"SQL_AGENT_", "OPENROUTER_", "OPENAI_", "GOOGLE_", "ANTHROPIC_", "LOCAL_MODEL_", "DATABASE_FILE", "DB_URLS", "SQL_PLANNER_", "LANGSMITH_"} {
+		for _, prefix := range []string{
+			"SQL_AGENT_", "OPENROUTER_", "OPENAI_", "GOOGLE_", "ANTHROPIC_", "LOCAL_MODEL_", "DATABASE_FILE", "DB_URLS",
+			"SQL_PLANNER_", "LANGSMITH_",
+		} {
 			if strings.HasPrefix(name, prefix) {
 				t.Setenv(name, "")
 			}

@@ -20,15 +20,31 @@ import (
 // The first is one that the app suggests. Each has the query with which a scripted model answers it.
 var northwindQuestions = [][2]string{
 	{"How many orders are there?", "SELECT count(*) AS orders FROM Orders"},
-	{"How many orders were placed in each year?", "SELECT strftime('%Y', OrderDate) AS year, count(*) AS orders FROM Orders GROUP BY 1"},
-	{"Which 5 products have the highest unit price?", "SELECT ProductName, UnitPrice FROM Products ORDER BY 2 DESC LIMIT 5"},
+	{
+		"How many orders were placed in each year?",
+		"SELECT strftime('%Y', OrderDate) AS year, count(*) AS orders FROM Orders GROUP BY 1",
+	},
+	{
+		"Which 5 products have the highest unit price?",
+		"SELECT ProductName, UnitPrice FROM Products ORDER BY 2 DESC LIMIT 5",
+	},
 	{"How many customers are in Germany?", "SELECT count(*) AS customers FROM Customers WHERE Country = 'Germany'"},
 	{"What is the average freight of orders?", "SELECT avg(Freight) FROM Orders"},
 	{"Which employees live in London?", "SELECT FirstName, LastName FROM Employees WHERE City = 'London'"},
-	{"How many products does each category have?", "SELECT CategoryName, count(*) AS products FROM Products JOIN Categories USING (CategoryID) GROUP BY 1"},
+	{
+		"How many products does each category have?",
+		"SELECT CategoryName, count(*) AS products FROM Products JOIN Categories USING (CategoryID) GROUP BY 1",
+	},
 	{"Which products have no units in stock?", "SELECT ProductName FROM Products WHERE UnitsInStock = 0"},
-	{"Which supplier has the most products?", "SELECT CompanyName, count(*) AS products FROM Products JOIN Suppliers USING (SupplierID) GROUP BY 1 ORDER BY 2 DESC LIMIT 1"},
-	{"How many orders are there for each ship country?", "SELECT ShipCountry, count(*) AS orders FROM Orders GROUP BY 1 ORDER BY 2 DESC"},
+	{
+		"Which supplier has the most products?",
+		"SELECT CompanyName, count(*) AS products FROM Products JOIN Suppliers USING (SupplierID) GROUP BY 1 ORDER " +
+			"BY 2 DESC LIMIT 1",
+	},
+	{
+		"How many orders are there for each ship country?",
+		"SELECT ShipCountry, count(*) AS orders FROM Orders GROUP BY 1 ORDER BY 2 DESC",
+	},
 }
 
 func answerNorthwind(request llmtest.Request) llmtest.Reply {
@@ -52,7 +68,8 @@ func TestADay(t *testing.T) {
 		weights, path = llamatest.Weights(t, model.URL), llamatest.ServerFolder(t)+":"+path
 	}
 	hub := llamatest.Hub(t, weights, nil)
-	desktop := windowtest.NewDesktop(t, "PATH="+path, "HF_ENDPOINT="+hub, "SQL_AGENT_LOCAL_SERVERS="+hub, "OPENROUTER_BASE_URL="+hub, "SQL_AGENT_MEMORY_ENABLED=false")
+	desktop := windowtest.NewDesktop(t, "PATH="+path, "HF_ENDPOINT="+hub, "SQL_AGENT_LOCAL_SERVERS="+hub,
+		"OPENROUTER_BASE_URL="+hub, "SQL_AGENT_MEMORY_ENABLED=false")
 	w := desktop.Launch()
 	w.Resize(1024, 700)
 	keep(w, "day-start")
@@ -86,7 +103,8 @@ func TestADay(t *testing.T) {
 		w.WaitFor("[role=status]", "“"+name+"”")
 	}
 	keep(w, "day-exported")
-	if sheet := inLibreOffice(t, filepath.Join(saved, "countries.xlsx")); !strings.Contains(sheet, "\n\"Germany\",122\n") {
+	if sheet := inLibreOffice(t, filepath.Join(saved, "countries.xlsx")); !strings.Contains(sheet,
+		"\n\"Germany\",122\n") {
 		t.Errorf("LibreOffice reads the export as:\n%s", sheet)
 	}
 	if picture, _ := os.ReadFile(filepath.Join(saved, "countries.png")); len(picture) < 20_000 {
@@ -127,7 +145,8 @@ func TestADay(t *testing.T) {
 func inLibreOffice(t *testing.T, path string) string {
 	t.Helper()
 	folder := t.TempDir()
-	convert := exec.Command("soffice", "-env:UserInstallation=file://"+folder, "--headless", "--convert-to", "csv:Text - txt - csv (StarCalc):44,34,76,1,,0,true", "--outdir", folder, path)
+	convert := exec.Command("soffice", "-env:UserInstallation=file://"+folder, "--headless", "--convert-to",
+		"csv:Text - txt - csv (StarCalc):44,34,76,1,,0,true", "--outdir", folder, path)
 	output, err := convert.CombinedOutput()
 	content, readErr := os.ReadFile(filepath.Join(folder, strings.TrimSuffix(filepath.Base(path), ".xlsx")+".csv"))
 	if err != nil || readErr != nil {

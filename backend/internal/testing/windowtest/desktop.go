@@ -44,7 +44,8 @@ func NewDesktop(t testing.TB, env ...string) *Desktop {
 	display := startDisplay(t, home)
 	return &Desktop{
 		Home: home, t: t, display: display, binary: binary,
-		env: slices.Concat(display.env, keyringtest.Start(t).Env, []string{"SQL_AGENT_HOME=" + filepath.Join(home, "app")}, env),
+		env: slices.Concat(display.env, keyringtest.Start(t).Env,
+			[]string{"SQL_AGENT_HOME=" + filepath.Join(home, "app")}, env),
 	}
 }
 

@@ -31,7 +31,8 @@ func TestStop(t *testing.T) {
 
 func TestProviderErrorAndTryAgain(t *testing.T) {
 	down := llmtest.Fail(http.StatusServiceUnavailable, `{"error": {"message": "overloaded"}}`)
-	model := llmtest.NewServer(t, down, down, down, llmtest.Query("SELECT count(*) FROM orders"), llmtest.Text("There are 4."))
+	model := llmtest.NewServer(t, down, down, down, llmtest.Query("SELECT count(*) FROM orders"),
+		llmtest.Text("There are 4."))
 	w := desktopWith(t, model).Launch(ordersFile(t))
 
 	w.Ask("How many orders?")

@@ -21,7 +21,8 @@ func (d *Desktop) MeasureLaunch(program string) (toPaint time.Duration, memory f
 	time.Sleep(settling)
 	memory, w.inspector = built.Family(w.process.Pid).Memory(), d.connect(address)
 	var painted float64
-	w.call(&painted, `() => performance.timeOrigin + performance.getEntriesByName('first-contentful-paint')[0].startTime`)
+	w.call(&painted,
+		`() => performance.timeOrigin + performance.getEntriesByName('first-contentful-paint')[0].startTime`)
 	return time.UnixMilli(int64(painted)).Sub(started), memory
 }
 

@@ -15,7 +15,8 @@ import (
 	"sqlqueryagent/backend/internal/testing/windowtest"
 )
 
-var appVariable = regexp.MustCompile(`^(SQL_AGENT_|SQL_PLANNER_|LOCAL_MODEL_|OPENROUTER_|OPENAI_|GOOGLE_|ANTHROPIC_|GTK_THEME=)`)
+var appVariable = regexp.MustCompile(
+	`^(SQL_AGENT_|SQL_PLANNER_|LOCAL_MODEL_|OPENROUTER_|OPENAI_|GOOGLE_|ANTHROPIC_|GTK_THEME=)`)
 
 // TestQuestions asks the model that the environment names, and saves each answer for a
 // person to judge. Each line of the questions file starts a conversation, except that
@@ -25,7 +26,8 @@ func TestQuestions(t *testing.T) {
 	database := os.Getenv("SQL_AGENT_WINDOW_DATABASE")
 	folder := os.Getenv("SQL_AGENT_WINDOW_SCREENSHOTS")
 	if questionsFile == "" || database == "" || folder == "" {
-		t.Skip("set SQL_AGENT_WINDOW_QUESTIONS, SQL_AGENT_WINDOW_DATABASE and SQL_AGENT_WINDOW_SCREENSHOTS to absolute paths")
+		t.Skip("set SQL_AGENT_WINDOW_QUESTIONS, SQL_AGENT_WINDOW_DATABASE and SQL_AGENT_WINDOW_SCREENSHOTS to " +
+			"absolute paths")
 	}
 	questions := readLines(t, questionsFile)
 	if err := os.MkdirAll(folder, 0o755); err != nil {

@@ -24,14 +24,17 @@ func TestSigningInLeadsToAnAnswerInThreeClicks(t *testing.T) {
 	target, _ := url.Parse(strings.TrimSuffix(model.URL, "/v1"))
 	routes := http.NewServeMux()
 	routes.Handle("/v1/", httputil.NewSingleHostReverseProxy(target))
-	routes.HandleFunc("/v1/auth/keys", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, `{"key": "signed-in"}`) })
+	routes.HandleFunc("/v1/auth/keys", func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprint(w, `{"key": "signed-in"}`)
+	})
 	routes.HandleFunc("/auth", func(w http.ResponseWriter, r *http.Request) {
 		http.Redirect(w, r, r.FormValue("callback_url")+"?code=1", http.StatusFound)
 	})
 	openRouter := httptest.NewServer(routes)
 	defer openRouter.Close()
 	browser := t.TempDir()
-	if err := os.WriteFile(filepath.Join(browser, "xdg-open"), []byte("#!/bin/sh\nexec curl --silent --location \"$1\"\n"), 0o700); err != nil {
+	if err := os.WriteFile(filepath.Join(browser, "xdg-open"),
+		[]byte("#!/bin/sh\nexec curl --silent --location \"$1\"\n"), 0o700); err != nil {
 		t.Fatal(err)
 	}
 	w := windowtest.NewDesktop(t, "PATH="+browser+":"+os.Getenv("PATH"), "OPENROUTER_BASE_URL="+openRouter.URL+"/v1",
@@ -48,7 +51,8 @@ func TestSigningInLeadsToAnAnswerInThreeClicks(t *testing.T) {
 }
 
 func TestADownloadIsPausedAndTheModelReadsAheadOfTheQuestion(t *testing.T) {
-	model := llmtest.NewServer(t, llmtest.Text(""), llmtest.Query("SELECT count(*) FROM orders"), llmtest.Text("There are 4."))
+	model := llmtest.NewServer(t, llmtest.Text(""), llmtest.Query("SELECT count(*) FROM orders"),
+		llmtest.Text("There are 4."))
 	weights := llamatest.Weights(t, model.URL)
 	content, _ := os.ReadFile(weights)
 	var stalled atomic.Bool
@@ -61,7 +65,8 @@ func TestADownloadIsPausedAndTheModelReadsAheadOfTheQuestion(t *testing.T) {
 		<-r.Context().Done()
 		return true
 	})
-	w := windowtest.NewDesktop(t, "PATH="+llamatest.ServerFolder(t), "HF_ENDPOINT="+hub, "SQL_AGENT_LOCAL_SERVERS="+hub, "SQL_AGENT_MEMORY_ENABLED=false").Launch(ordersFile(t))
+	w := windowtest.NewDesktop(t, "PATH="+llamatest.ServerFolder(t), "HF_ENDPOINT="+hub, "SQL_AGENT_LOCAL_SERVERS="+hub,
+		"SQL_AGENT_MEMORY_ENABLED=false").Launch(ordersFile(t))
 
 	w.Click("Download (")
 	w.WaitFor(".download", "400 kB of 1 MB")
@@ -74,7 +79,8 @@ func TestADownloadIsPausedAndTheModelReadsAheadOfTheQuestion(t *testing.T) {
 	w.Await("the model to be given the schema", func() bool { return len(model.Requests()) == 1 })
 	w.Press("Return")
 	w.WaitFor(prose, "There are 4.")
-	if ahead, asked := model.Requests()[0], model.Requests()[1]; !strings.Contains(ahead.Messages[0].Content, "orders") || strings.Contains(ahead.Body, "How many?") ||
+	if ahead, asked := model.Requests()[0], model.Requests()[1]; !strings.Contains(
+		ahead.Messages[0].Content, "orders") || strings.Contains(ahead.Body, "How many?") ||
 		!strings.HasPrefix(asked.Messages[0].Content, ahead.Messages[0].Content) {
 		t.Errorf("read ahead: %s\nasked: %s", ahead.Body, asked.Body)
 	}

@@ -20,8 +20,10 @@ func writeFile(t *testing.T, path, content string) {
 }
 
 func TestASpreadsheetJoinsTheOpenDatabaseAndIsReadAgain(t *testing.T) {
-	const missed = "SELECT country FROM orders JOIN targets USING (country) GROUP BY country, goal HAVING sum(amount) < goal"
-	model := llmtest.NewServer(t, llmtest.Query(missed), llmtest.Text("Peru missed it."), llmtest.Query(missed), llmtest.Text("Now France did."))
+	const missed = "SELECT country FROM orders JOIN targets USING (country) GROUP BY country, goal HAVING " +
+		"sum(amount) < goal"
+	model := llmtest.NewServer(t, llmtest.Query(missed), llmtest.Text("Peru missed it."), llmtest.Query(missed),
+		llmtest.Text("Now France did."))
 	desktop, targets := desktopWith(t, model), filepath.Join(t.TempDir(), "targets.csv")
 	w := desktop.Launch(ordersFile(t))
 	writeFile(t, targets, "country;goal\nFrance;1.000,50\nPeru;900\n")
@@ -45,10 +47,13 @@ func TestASpreadsheetJoinsTheOpenDatabaseAndIsReadAgain(t *testing.T) {
 
 func TestAServerIsRememberedAndItsPasswordIsInNoFile(t *testing.T) {
 	server := servers.Postgres(t)
-	if err := server.Exec("CREATE TABLE sales (day date, amount numeric(22, 2)); INSERT INTO sales VALUES ('2024-01-05', 12345678901234567.89), ('2024-02-05', 1)"); err != nil {
+	if err := server.Exec("CREATE TABLE sales (day date, amount numeric(22, 2)); INSERT INTO sales VALUES " +
+		"('2024-01-05', 12345678901234567.89), ('2024-02-05', 1)"); err != nil {
 		t.Fatal(err)
 	}
-	model := llmtest.NewServer(t, llmtest.Query("SELECT to_char(day, 'YYYY-MM'), sum(amount) FROM sales GROUP BY 1 ORDER BY 1"), llmtest.Text("January was best."))
+	model := llmtest.NewServer(t,
+		llmtest.Query("SELECT to_char(day, 'YYYY-MM'), sum(amount) FROM sales GROUP BY 1 ORDER BY 1"),
+		llmtest.Text("January was best."))
 	desktop := desktopWith(t, model)
 	w := desktop.Launch()
 

@@ -47,7 +47,8 @@ func TestChoosingAReadingTracingAFigureAndDoubleChecking(t *testing.T) {
 
 func TestWarningsStandBesideTheAnswer(t *testing.T) {
 	model := llmtest.NewServer(t,
-		llmtest.Query("SELECT sum(id) / count(*) AS ratio FROM orders"), llmtest.Text("It is 57."), llmtest.Text("It is 58."))
+		llmtest.Query("SELECT sum(id) / count(*) AS ratio FROM orders"), llmtest.Text("It is 57."),
+		llmtest.Text("It is 58."))
 	w := desktopWith(t, model).Launch(ordersFile(t))
 
 	w.Ask("What is the ratio?")

@@ -131,7 +131,8 @@ func open(path string) (*conn, error) {
 	if duckdb.IsParquet(head) {
 		name := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
 		pattern := sqltoken.Quote(strings.NewReplacer("[", "[[]", "*", "[*]", "?", "[?]").Replace(path))
-		database, script = "", fmt.Sprintf("CREATE VIEW %s AS FROM read_parquet(%s, hive_partitioning = false); SET allowed_paths = [%[2]s, %s];",
+		database, script = "", fmt.Sprintf(
+			"CREATE VIEW %s AS FROM read_parquet(%s, hive_partitioning = false); SET allowed_paths = [%[2]s, %s];",
 			source.Quoted(name, `"`), pattern, sqltoken.Quote(path))+noOtherFiles
 	} else {
 		settings["access_mode"] = "read_only"

@@ -16,10 +16,21 @@ import (
 )
 
 var symptoms = []source.Symptom{
-	{Pattern: regexp.MustCompile(`^Catalog Error: Table with name "?(.*?)"? does not exist`), Fault: source.UnknownTable},
-	{Pattern: regexp.MustCompile(`^Binder Error: (?:Referenced column|.* does not have a column named) "(.*?)"`), Fault: source.UnknownColumn},
-	{Pattern: regexp.MustCompile(`^Binder Error: Ambiguous reference to column name "(.*?)"`), Fault: source.AmbiguousColumn},
-	{Pattern: regexp.MustCompile(`^Catalog Error: .*Function with name|^Binder Error: (?:No function matches|Could not choose)`), Fault: source.UnknownFunction},
+	{
+		Pattern: regexp.MustCompile(`^Catalog Error: Table with name "?(.*?)"? does not exist`),
+		Fault:   source.UnknownTable,
+	},
+	{
+		Pattern: regexp.MustCompile(`^Binder Error: (?:Referenced column|.* does not have a column named) "(.*?)"`),
+		Fault:   source.UnknownColumn,
+	},
+	{
+		Pattern: regexp.MustCompile(`^Binder Error: Ambiguous reference to column name "(.*?)"`),
+		Fault:   source.AmbiguousColumn,
+	},
+	{
+		Pattern: regexp.MustCompile(`^Catalog Error: .*Function with name|^Binder Error: (?:No function matches|Could not choose)`), Fault: source.UnknownFunction,
+	},
 	{Pattern: regexp.MustCompile(`must appear in the GROUP BY`), Fault: source.Ungrouped},
 	{Pattern: regexp.MustCompile(`^Parser Error`), Fault: source.Syntax},
 }
@@ -51,7 +62,8 @@ func unreadable(path string, err error) error {
 	case errors.Is(err, fs.ErrNotExist):
 		reason = "could not be found. Check that it has not been moved, renamed or deleted, then open it again."
 	case strings.Contains(message, "Could not set lock"), strings.Contains(message, "used by another process"):
-		reason = "is open for writing in another program, and DuckDB then lets nobody read it. Close it there, and try again."
+		reason = "is open for writing in another program, and DuckDB then lets nobody read it. " +
+			"Close it there, and try again."
 	}
 	return problem.New(problem.BadFile, "“%s” %s", filepath.Base(path), reason)
 }

@@ -24,13 +24,16 @@ func (c *conn) query(ctx context.Context, statement guard.Statement, result *wor
 	width, placeholders := int(mapping.PreparedStatementColumnCount(prepared)), mapping.NParams(prepared)
 	names, types, spelled := make([]string, width), make([]mapping.Type, width), make([]string, width)
 	for i := range width {
-		names[i], types[i] = mapping.PreparedStatementColumnName(prepared, mapping.IdxT(i)), mapping.PreparedStatementColumnType(prepared, mapping.IdxT(i))
+		names[i], types[i] = mapping.PreparedStatementColumnName(prepared, mapping.IdxT(i)),
+			mapping.PreparedStatementColumnType(prepared, mapping.IdxT(i))
 		if spelled[i] = fmt.Sprintf("CAST(#%d AS VARCHAR)", i+1); types[i] == mapping.TypeBlob {
 			spelled[i] = fmt.Sprintf("CAST(octet_length(#%d) AS VARCHAR)", i+1)
 		}
 	}
 	if mapping.DestroyPrepare(&prepared); placeholders > 0 {
-		return &source.QueryError{Fault: source.Syntax, Message: "The query has a placeholder such as ? or $1. Write the value itself."}
+		return &source.QueryError{
+			Fault: source.Syntax, Message: "The query has a placeholder such as ? or $1. Write the value itself.",
+		}
 	}
 	sql := "SELECT " + strings.Join(spelled, ", ") + " FROM (" + statement.Text + ")"
 	if statement.Tokens[0].Is("EXPLAIN") { // it gives text, and is no subquery
@@ -58,7 +61,8 @@ func add(row *worker.Row, kind mapping.Type, cell []byte) {
 		return
 	}
 	switch kind {
-	case mapping.TypeTinyInt, mapping.TypeSmallInt, mapping.TypeInteger, mapping.TypeBigInt, mapping.TypeHugeInt, mapping.TypeBigNum, mapping.TypeDecimal,
+	case mapping.TypeTinyInt, mapping.TypeSmallInt, mapping.TypeInteger, mapping.TypeBigInt, mapping.TypeHugeInt,
+		mapping.TypeBigNum, mapping.TypeDecimal,
 		mapping.TypeUTinyInt, mapping.TypeUSmallInt, mapping.TypeUInteger, mapping.TypeUBigInt, mapping.TypeUHugeInt:
 		row.Exact(cell)
 	case mapping.TypeFloat, mapping.TypeDouble:

@@ -35,7 +35,8 @@ func ISO(day int) string {
 
 // Day is YYYYMMDD, or zero if there is no such day.
 func Day(year, month, day int) int {
-	if year < 1000 || year > 9999 || month < 1 || month > 12 || day < 1 || day > 28 && time.Date(year, time.Month(month), day, 0, 0, 0, 0, time.UTC).Day() != day {
+	if year < 1000 || year > 9999 || month < 1 || month > 12 || day < 1 ||
+		day > 28 && time.Date(year, time.Month(month), day, 0, 0, 0, 0, time.UTC).Day() != day {
 		return 0
 	}
 	return year*10000 + month*100 + day
@@ -81,7 +82,8 @@ func ParseDate(text string) (d Date, ok bool) {
 		d.MonthFirst = d.DayFirst
 		return d, d.DayFirst > 0
 	// 1.2.10 is a version.
-	case a.digits > 2, b.digits > 2, year.digits != 4 && (year.digits != 2 || isNumeric && d.Dotted && a.digits+b.digits < 4):
+	case a.digits > 2, b.digits > 2,
+		year.digits != 4 && (year.digits != 2 || isNumeric && d.Dotted && a.digits+b.digits < 4):
 		return d, false
 	}
 	if d.ShortYear = year.digits == 2; d.ShortYear {
@@ -137,7 +139,8 @@ func split(text string, parts []part) (_ []part, marks [3]byte) {
 var words = func() map[string]int {
 	all := map[string]int{}
 	for month, names := range []string{
-		"st nd rd th of de er 年 月 日 mon tue tues wed thu thur thurs fri sat sun monday tuesday wednesday thursday friday saturday sunday",
+		"st nd rd th of de er 年 月 日 mon tue tues wed thu thur thurs fri sat sun monday tuesday wednesday thursday " +
+			"friday saturday sunday",
 		"jan january januar janvier janv enero ene gennaio gen januari janeiro",
 		"feb february februar février févr febrero febbraio februari fevereiro fev",
 		"mar march märz mär mrz mars marzo maart mrt março marts",

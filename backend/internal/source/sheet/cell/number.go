@@ -31,7 +31,9 @@ type Number struct {
 // ParseNumber takes a cell with no space around it.
 func ParseNumber(text string) (n Number, ok bool) {
 	if whole, digits := leadingDigits(text); digits == len(text) && digits > 0 {
-		return Number{Point: whole, Comma: whole, Plain: true, Code: digits > maxDigits || digits > 1 && text[0] == '0'}, true
+		return Number{
+			Point: whole, Comma: whole, Plain: true, Code: digits > maxDigits || digits > 1 && text[0] == '0',
+		}, true
 	}
 	const maxLength = 60
 	if len(text) > maxLength || !strings.ContainsFunc(text, unicode.IsDigit) {
@@ -48,9 +50,13 @@ func ParseNumber(text string) (n Number, ok bool) {
 	if unit == "%" {
 		shift = -2
 	}
-	n = Number{Point: sign * read(core, '.', ',', shift), Comma: sign * read(core, ',', '.', shift), Unit: unit, Marked: strings.ContainsAny(core, ".,")}
+	n = Number{
+		Point: sign * read(core, '.', ',', shift), Comma: sign * read(core, ',', '.', shift), Unit: unit,
+		Marked: strings.ContainsAny(core, ".,"),
+	}
 	const leastPhoneLength = 8
-	n.Code = !n.Marked && (len(core) > 1 && core[0] == '0' || text[0] == '+' && len(core) >= leastPhoneLength || math.Abs(n.Point) >= 1e15 && !strings.ContainsAny(core, "eE"))
+	n.Code = !n.Marked && (len(core) > 1 && core[0] == '0' || text[0] == '+' && len(
+		core) >= leastPhoneLength || math.Abs(n.Point) >= 1e15 && !strings.ContainsAny(core, "eE"))
 	return n, !math.IsNaN(n.Point) || !math.IsNaN(n.Comma)
 }
 
@@ -69,7 +75,8 @@ func undress(text string) (core string, sign float64, unit string, ok bool) {
 	if first < 0 {
 		return "", 0, "", false
 	}
-	if first > 0 && (text[first-1] == '.' || text[first-1] == ',') && (first == 1 || !unicode.IsLetter(rune(text[first-2]))) {
+	if first > 0 && (text[first-1] == '.' || text[first-1] == ',') &&
+		(first == 1 || !unicode.IsLetter(rune(text[first-2]))) {
 		first--
 	}
 	before, core, after := text[:first], text[first:last+1], text[last+1:]
@@ -91,8 +98,10 @@ func undress(text string) (core string, sign float64, unit string, ok bool) {
 	joined := before != "" && !strings.HasSuffix(before, " ") && !strings.HasSuffix(before, "\u00a0")
 	before, after = trim(before, isOuter), trim(after, isOuter)
 	// USD-100 and ALL5 are more likely codes.
-	isUnit := before == "" && (after == "%" || slices.Contains(measures, after)) || IsCurrency(before+after) && (!joined || !isCurrencyCode(before))
-	return core, sign, before + after, signs <= 1 && (before == "" || after == "") && (before+after == "" || isUnit) && !strings.HasSuffix(text, "+")
+	isUnit := before == "" && (after == "%" || slices.Contains(measures, after)) ||
+		IsCurrency(before+after) && (!joined || !isCurrencyCode(before))
+	return core, sign, before + after, signs <= 1 && (before == "" || after == "") && (before+after == "" || isUnit) &&
+		!strings.HasSuffix(text, "+")
 }
 
 // trim is strings.TrimFunc, but asks about no character twice.
@@ -120,7 +129,8 @@ func isCurrencyCode(unit string) bool {
 // IsCurrency reports whether a unit is a currency's sign or code.
 func IsCurrency(unit string) bool {
 	symbol, size := utf8.DecodeRuneInString(unit)
-	return size == len(unit) && unicode.Is(unicode.Sc, symbol) || slices.Contains(currencyWords, unit) || isCurrencyCode(unit)
+	return size == len(unit) && unicode.Is(unicode.Sc, symbol) || slices.Contains(currencyWords, unit) ||
+		isCurrencyCode(unit)
 }
 
 // read gives the number times ten to the shift, or NaN unless its thousands are grouped as they should be.
@@ -132,7 +142,8 @@ func read(core string, decimal, grouping byte, shift int) float64 {
 		digits, rest = append(digits, rest[:size]...), rest[size:]
 		next := groupMark(rest, grouping)
 		// India groups by twos before the last three.
-		if groups > 0 && size != 3 && (size != 2 || next != ",") || next != "" && (groups == 0 && (size == 0 || size > 3 || digits[0] == '0') || groups > 0 && next != mark) {
+		if groups > 0 && size != 3 && (size != 2 || next != ",") ||
+			next != "" && (groups == 0 && (size == 0 || size > 3 || digits[0] == '0') || groups > 0 && next != mark) {
 			return math.NaN()
 		}
 		if mark, rest = next, rest[len(next):]; next == "" {
@@ -175,10 +186,12 @@ func groupMark(rest string, grouping byte) string {
 	return ""
 }
 
-var missing = strings.Fields("na n/a n.a. n.a nan null none nil missing - -- – — . ? \\n (blank) (null) <na> #n/a #div/0! #value! #ref! #name? #num! #null!")
+var missing = strings.Fields("na n/a n.a. n.a nan null none nil missing - -- – — . " +
+	"? \\n (blank) (null) <na> #n/a #div/0! #value! #ref! #name? #num! #null!")
 
 // IsMissing reports whether a cell says that there is no value. Among words it may be one, as NA is Namibia.
 func IsMissing(text string) bool {
 	const maxLength = 7
-	return len(text) <= maxLength && slices.ContainsFunc(missing, func(word string) bool { return len(word) == len(text) && strings.EqualFold(word, text) })
+	return len(text) <= maxLength && slices.ContainsFunc(
+		missing, func(word string) bool { return len(word) == len(text) && strings.EqualFold(word, text) })
 }

@@ -52,11 +52,14 @@ func newText(input *counted, encoding, separator string) (t *Text, err error) {
 		return nil, err
 	}
 	t.rest = strings.TrimPrefix(t.rest, "\uFEFF")
-	if head := t.rest[:min(len(t.rest), 1024)]; strings.Count(head, "\x00") > max(len(head)/10, 2) || strings.HasPrefix(head, "PK\x03\x04") {
-		return nil, Flaw("is not text that can be read as CSV. In your spreadsheet program, save it as “CSV UTF-8” or as .xlsx.")
+	if head := t.rest[:min(len(t.rest), 1024)]; strings.Count(head, "\x00") > max(len(head)/10, 2) ||
+		strings.HasPrefix(head, "PK\x03\x04") {
+		return nil, Flaw(
+			"is not text that can be read as CSV. In your spreadsheet program, save it as “CSV UTF-8” or as .xlsx.")
 	}
 	// Excel reads such a first line, and some programs write it for that.
-	if first, size, _ := parse(t.rest, 0, t.ended, nil); len(first) == 1 && len(first[0]) == len("sep=;") && strings.EqualFold(first[0][:4], "sep=") {
+	if first, size, _ := parse(t.rest, 0, t.ended, nil); len(first) == 1 && len(first[0]) == len("sep=;") &&
+		strings.EqualFold(first[0][:4], "sep=") {
 		t.Separator, t.rest, t.line = first[0][4], t.rest[size:], 2
 	}
 	if separator != "" {
@@ -94,9 +97,13 @@ func (t *Text) Next() (Record, error) {
 			t.rest, t.line = t.rest[size:], t.line+lines
 			return record, nil
 		case t.ended:
-			return Record{}, Flaw(fmt.Sprintf("has a quotation mark in the row on line %d that is never closed. Close or remove it, and save the file again.", t.line))
+			return Record{},
+				Flaw(fmt.Sprintf("has a quotation mark in the row on line %d that is never closed. "+
+					"Close or remove it, and save the file again.", t.line))
 		case len(t.rest) > maxRowSize:
-			return Record{}, Flaw(fmt.Sprintf("has a row of more than the %d MB allowed, on line %d. Look there for a quotation mark that is never closed.", maxRowSize>>20, t.line))
+			return Record{},
+				Flaw(fmt.Sprintf("has a row of more than the %d MB allowed, on line %d. "+
+					"Look there for a quotation mark that is never closed.", maxRowSize>>20, t.line))
 		}
 		if err := t.fill(); err != nil {
 			return Record{}, err
@@ -106,7 +113,10 @@ func (t *Text) Next() (Record, error) {
 
 func (t *Text) Remarks() []string {
 	if t.guessed && t.decoder.name == "windows-1252" {
-		return []string{"The file does not say how its letters are stored, and is read as Western European. If accents look wrong, choose another encoding."}
+		return []string{
+			"The file does not say how its letters are stored, and is read as Western European. " +
+				"If accents look wrong, choose another encoding.",
+		}
 	}
 	return nil
 }

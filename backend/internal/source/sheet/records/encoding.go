@@ -22,7 +22,8 @@ func newDecoder(input io.Reader, label string) (*decoder, error) {
 	if label != "" {
 		encoding, name := charset.Lookup(label)
 		if encoding == nil {
-			return nil, Flaw("cannot be read as “" + label + "”, which is no known encoding. Choose one such as utf-8 or windows-1250.")
+			return nil, Flaw("cannot be read as “" + label +
+				"”, which is no known encoding. Choose one such as utf-8 or windows-1250.")
 		}
 		d.name, d.decoded = name, encoding.NewDecoder().Reader(d.input)
 	}

@@ -22,7 +22,10 @@ type format struct {
 
 var (
 	// builtIn holds the formats that a workbook names by number alone. Those from 27 to 36 and 50 to 58 are East Asian dates.
-	builtIn = map[int]string{9: "%", 10: "%", 14: "d", 15: "d", 16: "d", 17: "d", 18: "h", 19: "h", 20: "h", 21: "h", 22: "d", 32: "h", 33: "h", 45: "h", 46: "h", 47: "h"}
+	builtIn = map[int]string{
+		9: "%", 10: "%", 14: "d", 15: "d", 16: "d", 17: "d", 18: "h", 19: "h", 20: "h", 21: "h", 22: "d", 32: "h",
+		33: "h", 45: "h", 46: "h", 47: "h",
+	}
 	// literal matches the parts of a format that stand for themselves, or for a colour or a language.
 	literal     = regexp.MustCompile(`"[^"]*"|[\\_*].|\[[^]]{3,}]|(?i:general)`)
 	namedSymbol = regexp.MustCompile(`\[\$([^]-]*)[^]]*]`)

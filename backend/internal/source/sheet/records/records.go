@@ -38,7 +38,8 @@ type Flaw string
 func (f Flaw) Error() string { return "the file " + string(f) }
 
 func tooWide(line int) error {
-	return Flaw(fmt.Sprintf("has more than the %d columns allowed, on line %d. Keep only the columns that you need.", MaxColumns, line))
+	return Flaw(fmt.Sprintf("has more than the %d columns allowed, on line %d. Keep only the columns that you need.",
+		MaxColumns, line))
 }
 
 // counted knows how much of its input has been read.

@@ -20,7 +20,8 @@ const (
 	maxIndexSize   = 64 << 20
 )
 
-var errDamaged = Flaw("is damaged, or is not an Excel workbook. Open it in your spreadsheet program, and save it again as .xlsx.")
+var errDamaged = Flaw(
+	"is damaged, or is not an Excel workbook. Open it in your spreadsheet program, and save it again as .xlsx.")
 
 // Workbook is an XLSX file. It is read here because excelize, when it streams, does
 // not tell a number or a date from text, and otherwise holds a whole sheet in memory.
@@ -79,7 +80,8 @@ func (w *Workbook) open(part string, limit int64) (*counted, error) {
 		return &counted{ReadCloser: file, size: info.Size()}, nil
 	}
 	_ = file.Close()
-	return nil, Flaw(fmt.Sprintf("has a part that unpacks to more than the %d MB allowed. Save the sheet that you need as CSV.", limit>>20))
+	return nil, Flaw(fmt.Sprintf(
+		"has a part that unpacks to more than the %d MB allowed. Save the sheet that you need as CSV.", limit>>20))
 }
 
 func (w *Workbook) decode(part string, into any) error {
@@ -139,7 +141,8 @@ func (w *Workbook) readIndex() error {
 	}
 	for _, sheet := range book.Sheets {
 		if part := parts[sheet.Link]; part != "" {
-			w.Sheets = append(w.Sheets, Sheet{sheet.Name, strings.HasSuffix(strings.ToLower(sheet.State), "hidden"), part})
+			w.Sheets = append(w.Sheets,
+				Sheet{sheet.Name, strings.HasSuffix(strings.ToLower(sheet.State), "hidden"), part})
 		}
 	}
 	w.from1904 = book.Properties.From1904

@@ -123,10 +123,13 @@ func (s *worksheet) Remarks() (remarks []string) {
 		remarks = append(remarks, fmt.Sprintf("Hidden or filtered rows are included: %s.", words.Number(s.hiddenRows)))
 	}
 	if s.unworked > 0 {
-		remarks = append(remarks, fmt.Sprintf("Formulas that were saved without their results are empty: %s. Open the file in your spreadsheet program, and save it again.", words.Number(s.unworked)))
+		remarks = append(remarks,
+			fmt.Sprintf("Formulas that were saved without their results are empty: %s. "+
+				"Open the file in your spreadsheet program, and save it again.", words.Number(s.unworked)))
 	}
 	if s.merged > 0 {
-		remarks = append(remarks, "Some cells are merged over several rows. Only the first of those rows has the value.")
+		remarks = append(remarks,
+			"Some cells are merged over several rows. Only the first of those rows has the value.")
 	}
 	return remarks
 }

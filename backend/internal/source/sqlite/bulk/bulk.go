@@ -37,7 +37,8 @@ func Create(path string) (*File, error) {
 	f := &File{tls: libc.NewTLS()}
 	f.out = f.tls.Alloc(int(unsafe.Sizeof(f.out)))
 	err := f.withString(path, func(name uintptr) int32 {
-		code := lib.Xsqlite3_open_v2(f.tls, name, f.out, lib.SQLITE_OPEN_READWRITE|lib.SQLITE_OPEN_CREATE|lib.SQLITE_OPEN_NOMUTEX, 0)
+		code := lib.Xsqlite3_open_v2(f.tls, name, f.out,
+			lib.SQLITE_OPEN_READWRITE|lib.SQLITE_OPEN_CREATE|lib.SQLITE_OPEN_NOMUTEX, 0)
 		f.db = f.returned()
 		return code
 	})
@@ -141,8 +142,11 @@ func (f *File) Insert(table string, width int, each func(visit func([]sheet.Cell
 
 func (f *File) prepareInsert(table string, width, rows int) (uintptr, error) {
 	row := "(?" + strings.Repeat(",?", width-1) + ")"
-	sql := fmt.Sprintf("INSERT OR FAIL INTO %s VALUES %s%s", source.Quoted(table, `"`), row, strings.Repeat(","+row, rows-1))
-	err := f.withString(sql, func(text uintptr) int32 { return lib.Xsqlite3_prepare_v2(f.tls, f.db, text, -1, f.out, 0) })
+	sql := fmt.Sprintf("INSERT OR FAIL INTO %s VALUES %s%s", source.Quoted(table, `"`), row,
+		strings.Repeat(","+row, rows-1))
+	err := f.withString(sql, func(text uintptr) int32 {
+		return lib.Xsqlite3_prepare_v2(f.tls, f.db, text, -1, f.out, 0)
+	})
 	return f.returned(), err
 }
 
@@ -155,7 +159,8 @@ func (f *File) run(statement uintptr, cells []sheet.Cell) error {
 		case source.Real:
 			lib.Xsqlite3_bind_double(f.tls, statement, place, c.Number)
 		case source.Text:
-			lib.Xsqlite3_bind_text(f.tls, statement, place, uintptr(unsafe.Pointer(unsafe.StringData(c.Text))), int32(len(c.Text)), lib.SQLITE_STATIC)
+			lib.Xsqlite3_bind_text(f.tls, statement, place, uintptr(unsafe.Pointer(unsafe.StringData(c.Text))),
+				int32(len(c.Text)), lib.SQLITE_STATIC)
 		default:
 			lib.Xsqlite3_bind_null(f.tls, statement, place)
 		}

@@ -73,7 +73,8 @@ func (c *conn) describe(t *table) error {
 		err = c.readForeignKeys(t, argument)
 	}
 	failure, ok := errors.AsType[*sqliteError](err)
-	if !ok || failure.primaryCode() != lib.SQLITE_ERROR && failure.code != lib.SQLITE_CORRUPT_VTAB && running.denied == "" {
+	if !ok || failure.primaryCode() != lib.SQLITE_ERROR && failure.code != lib.SQLITE_CORRUPT_VTAB &&
+		running.denied == "" {
 		return err
 	}
 	running.denied = ""
@@ -93,7 +94,8 @@ func (c *conn) readColumns(t *table, argument string) error {
 			return nil
 		}
 		name, position := row.text(1), row.integer(5)
-		t.Columns = append(t.Columns, source.Column{Name: name, Type: row.text(2), NotNull: row.integer(3) != 0, PrimaryKey: position > 0})
+		t.Columns = append(t.Columns,
+			source.Column{Name: name, Type: row.text(2), NotNull: row.integer(3) != 0, PrimaryKey: position > 0})
 		if position > 0 {
 			keyPosition[name] = position
 			t.primaryKey = append(t.primaryKey, name)
@@ -132,7 +134,8 @@ func (t *table) resolveKeys(byName map[string]*table) {
 		}
 		columns, references := t.spell(key.Columns), parent.spell(key.References)
 		if columns != nil && len(columns) == len(references) {
-			t.ForeignKeys = append(t.ForeignKeys, source.ForeignKey{Columns: columns, Table: parent.Name, References: references})
+			t.ForeignKeys = append(t.ForeignKeys,
+				source.ForeignKey{Columns: columns, Table: parent.Name, References: references})
 		}
 	}
 }

@@ -77,7 +77,8 @@ func (c *conn) configure() error {
 		}
 	}
 	if info, err := os.Stat(c.imported); c.imported != "" && (err != nil || !os.SameFile(info, c.file.info)) {
-		if err := c.each("ATTACH "+sqltoken.Quote((&file{path: c.imported, access: withoutLog}).uri())+" AS imported", nil); err != nil {
+		if err := c.each("ATTACH "+sqltoken.Quote((&file{path: c.imported, access: withoutLog}).uri())+" AS imported",
+			nil); err != nil {
 			return err
 		}
 	}

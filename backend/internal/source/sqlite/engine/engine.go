@@ -136,7 +136,8 @@ func (e *Engine) attempt(ctx context.Context, work func(*conn) error) error {
 		return work(c)
 	})
 	// A file that changes under its reader looks damaged, though it is not.
-	if failure, ok := errors.AsType[*sqliteError](err); ok && failure.code != lib.SQLITE_BUSY && e.conn.file.verify() != nil {
+	if failure, ok := errors.AsType[*sqliteError](err); ok && failure.code != lib.SQLITE_BUSY &&
+		e.conn.file.verify() != nil {
 		err = errChanged
 	}
 	if !e.conn.file.canStayOpen() {

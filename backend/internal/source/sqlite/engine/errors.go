@@ -88,11 +88,20 @@ func tooLarge(message string) error {
 var symptoms = []source.Symptom{
 	{Pattern: regexp.MustCompile(`(?s)^no such table: (.*)`), Fault: source.UnknownTable},
 	{Pattern: regexp.MustCompile(`(?s)^no such column: (.*)`), Fault: source.UnknownColumn},
-	{Pattern: regexp.MustCompile(`(?s)^cannot join using column (.*) - column not present`), Fault: source.UnknownColumn},
+	{
+		Pattern: regexp.MustCompile(`(?s)^cannot join using column (.*) - column not present`),
+		Fault:   source.UnknownColumn,
+	},
 	{Pattern: regexp.MustCompile(`(?s)^ambiguous column name: (.*)`), Fault: source.AmbiguousColumn},
 	{Pattern: regexp.MustCompile(`(?s)^no such function: (.*)`), Fault: source.UnknownFunction},
-	{Pattern: regexp.MustCompile(`(?s)^(?:near .*: syntax error$|incomplete input|unrecognized token)`), Fault: source.Syntax},
-	{Pattern: regexp.MustCompile(`^(?:table|view) .* may not be (?:modified|altered|dropped)|^cannot modify `), Fault: source.Refused},
+	{
+		Pattern: regexp.MustCompile(`(?s)^(?:near .*: syntax error$|incomplete input|unrecognized token)`),
+		Fault:   source.Syntax,
+	},
+	{
+		Pattern: regexp.MustCompile(`^(?:table|view) .* may not be (?:modified|altered|dropped)|^cannot modify `),
+		Fault:   source.Refused,
+	},
 }
 
 func classify(message string) *source.QueryError {

@@ -154,5 +154,6 @@ func (f *file) isCurrent(path string) bool {
 
 func (f *file) isUnchanged(path string) bool {
 	now, err := os.Stat(path)
-	return err == nil && os.SameFile(f.info, now) && now.Size() == f.info.Size() && now.ModTime().Equal(f.info.ModTime())
+	return err == nil && os.SameFile(f.info, now) && now.Size() == f.info.Size() &&
+		now.ModTime().Equal(f.info.ModTime())
 }

@@ -79,7 +79,8 @@ func (c *conn) prepareRead(sql string) (*statement, error) {
 func (c *conn) approve(s *statement, sql, tail string) error {
 	switch verb := verb(sql); {
 	case verb == "PRAGMA":
-		return guard.Refuse("PRAGMA statements are not allowed. Read one as a table: SELECT * FROM pragma_table_info('name').")
+		return guard.Refuse(
+			"PRAGMA statements are not allowed. Read one as a table: SELECT * FROM pragma_table_info('name').")
 	case verb == "VACUUM":
 		return guard.Would("rewrite or copy the database")
 	case !beginsAsRead(sql) || lib.Xsqlite3_stmt_readonly(c.tls, s.handle) == 0:

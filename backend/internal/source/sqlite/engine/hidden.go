@@ -51,7 +51,9 @@ func folded(table, column string) source.ColumnName {
 	return source.ColumnName{Table: foldName(table), Column: foldName(column)}
 }
 
-var innerTables = []string{"", "_content", "_data", "_idx", "_docsize", "_segments", "_segdir", "_stat", "_node", "_rowid", "_parent"}
+var innerTables = []string{
+	"", "_content", "_data", "_idx", "_docsize", "_segments", "_segdir", "_stat", "_node", "_rowid", "_parent",
+}
 
 // covers also holds for SQLite's own tables, which have the names, defaults and sample values of all columns.
 func (h *concealment) covers(table, column string) bool {
@@ -99,7 +101,9 @@ func (c *conn) withoutHidden(t *table) bool {
 	if concealed == nil || t.Error != "" {
 		return true
 	}
-	t.Columns = slices.DeleteFunc(t.Columns, func(column source.Column) bool { return concealed.covers(t.Name, column.Name) })
+	t.Columns = slices.DeleteFunc(t.Columns, func(column source.Column) bool {
+		return concealed.covers(t.Name, column.Name)
+	})
 	if slices.ContainsFunc(t.primaryKey, func(name string) bool { return concealed.covers(t.Name, name) }) {
 		t.primaryKey = nil
 		for i := range t.Columns {

@@ -83,7 +83,8 @@ func (c call) fraction(arguments []uintptr) (float64, bool) {
 		return position / 100, true
 	default:
 		// percentile(x, 0.9) nearly always means the 90th, and would silently give the 0.9th.
-		c.fail("the second argument of percentile must be 0, or from 1 to 100; for a fraction such as 0.9 use percentile_cont")
+		c.fail("the second argument of percentile must be 0, or from 1 to 100; for a fraction such as 0.9 use " +
+			"percentile_cont")
 	}
 	return 0, false
 }
