@@ -25,6 +25,7 @@ const (
 type Answer struct {
 	Status Status `json:"status"`
 	Text   string `json:"answer"`
+	Intent Intent `json:"intent"`
 	// Queries holds each query that the model tried, and Final the index of the one the answer rests on.
 	Queries  []*query.Outcome `json:"queries"`
 	Final    *int             `json:"final"`

@@ -1,6 +1,9 @@
 package agent
 
-import "sqlqueryagent/backend/internal/sql/query"
+import (
+	"sqlqueryagent/backend/internal/result/chart"
+	"sqlqueryagent/backend/internal/sql/query"
+)
 
 // Event is something that happened on the way to an answer.
 type Event interface{ event() }
@@ -18,7 +21,11 @@ type Drafted struct{ Text string }
 type DraftDiscarded struct{}
 
 // Found carries the result that the answer now rests on, in place of any earlier one.
-type Found struct{ Query *query.Outcome }
+type Found struct {
+	Query *query.Outcome
+	// Chart is the kind of chart that was asked for, or empty.
+	Chart chart.Kind
+}
 
 // Ended is the last event of a run.
 type Ended struct{ Answer *Answer }

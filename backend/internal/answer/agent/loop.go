@@ -44,6 +44,7 @@ func newRun(agent *Agent, question Question, emit func(Event)) *run {
 		Question: question, Journal: Journal{NewAnswer(), emit}, agent: agent,
 		gate: agent.Gate(question.Share, question.Limits.Context), reading: question.Runner.Schema.Read(question.Text),
 	}
+	r.Answer.Intent.Standalone = question.Text
 	r.start(question.Mode == Direct || question.Mode == Auto && agent.lacksTools.Load())
 	return r
 }

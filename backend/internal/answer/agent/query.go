@@ -81,5 +81,5 @@ func (r *run) restOn(tried *attempt) {
 	r.Answer.Final, r.Answer.written = new(slices.Index(r.Answer.Queries, tried.Outcome)), tried.written
 	r.assumptions = tried.mended.Assumptions()
 	r.Answer.closeOthers()
-	r.Emit(Found{tried.Outcome})
+	r.Emit(Found{Query: tried.Outcome, Chart: r.Answer.Intent.Chart})
 }

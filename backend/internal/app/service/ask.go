@@ -35,16 +35,13 @@ func (s *Service) answer(
 	ctx context.Context, run string, conversation *Conversation, question string, emit func(agent.Event),
 ) (answer *agent.Answer, err error) {
 	defer Recover(&err)
-	answer, policy := conversation.database.compare(ctx, question, emit)
-	if answer == nil {
-		asking, err := s.prepare(ctx, conversation, question)
-		if err != nil {
-			return nil, err
-		}
-		answer, policy = asking.ask(ctx, emit), asking.policy
+	asking, err := s.prepare(ctx, conversation, question)
+	if err != nil {
+		return nil, err
 	}
+	answer = asking.ask(ctx, emit)
 	if answer.Status != agent.Failed {
-		conversation.add(Recap{answer.Turn(question), run, policy})
+		conversation.add(Recap{answer.Turn(question), run, asking.policy})
 	}
 	return answer, nil
 }

@@ -1,6 +1,7 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -14,7 +15,11 @@ type Given struct {
 	Run      string `json:"run"`
 	Question string `json:"question"`
 	SQL      string `json:"sql"`
+	// Standalone is the answer's Intent.Standalone. An answer from an earlier release has none.
+	Standalone string `json:"-"`
 }
+
+func (g Given) standalone() string { return cmp.Or(g.Standalone, g.Question) }
 
 // DoubleCheck works an answer out again, and compares the results.
 func (s *Service) DoubleCheck(

@@ -1,7 +1,6 @@
 package service
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -85,25 +84,9 @@ func (s *Service) Learn(
 func (c *Conversation) MarkRight(given Given) error {
 	memory, err := c.database.Memory()
 	if err == nil {
-		_, err = memory.Add(knowledge.Entry{Kind: knowledge.Example, Subject: c.Standalone(given), Text: given.SQL})
+		_, err = memory.Add(knowledge.Entry{Kind: knowledge.Example, Subject: given.standalone(), Text: given.SQL})
 	}
 	return err
-}
-
-// maxFollowUpWords is the length up to which a later question is taken to lean on the one before.
-const maxFollowUpWords = 5
-
-// Standalone gives a follow-up such as "And in Spain?" the question that it follows.
-func (c *Conversation) Standalone(given Given) string {
-	found, at, _ := c.find(given.Run)
-	question := cmp.Or(found.Question, given.Question)
-	turns, _ := c.turnsUnder(privacy.Policy{})
-	for last := question; at > 0 && at <= len(turns) &&
-		(len(words.Tokens(last)) <= maxFollowUpWords || words.Referring.In(last)); at-- {
-		last = turns[at-1].Question
-		question = last + " " + question
-	}
-	return question
 }
 
 // MarkWrong remembers what was wrong with an answer, takes it out of the conversation, and returns the question to ask in its place.
@@ -112,7 +95,7 @@ func (c *Conversation) MarkWrong(given Given, fault string) (question string, er
 		return "", problem.New(problem.BadInput, "Say what was wrong, such as “leave out cancelled orders”.")
 	}
 	if memory, off := c.database.Memory(); off == nil {
-		asked := c.Standalone(given)
+		asked := given.standalone()
 		note := knowledge.Entry{
 			Kind: knowledge.Note, Text: fmt.Sprintf("For questions like “%s”: %s", words.Clip(asked, 200), fault),
 		}

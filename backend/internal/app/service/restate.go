@@ -6,7 +6,6 @@ import (
 
 	"sqlqueryagent/backend/internal/answer/agent"
 	"sqlqueryagent/backend/internal/answer/privacy"
-	"sqlqueryagent/backend/internal/sql/reconcile"
 )
 
 // Restate is Ask for a question whose query is given. It calls no model.
@@ -38,22 +37,4 @@ func (d *Database) restate(
 		return agent.Failure(err), policy
 	}
 	return agent.Restate(ctx, runner, question, sql, emit), policy
-}
-
-// compare returns nil unless the question asks to compare two tables of a SQLite database.
-func (d *Database) compare(
-	ctx context.Context, question string, emit func(agent.Event),
-) (*agent.Answer, privacy.Policy) {
-	if !reconcile.MayAsk(question) || !d.Kind.TakesSpreadsheets() {
-		return nil, privacy.Policy{}
-	}
-	policy, runner, err := d.sharedRunner(ctx, d.auditLog())
-	if err != nil {
-		return agent.Failure(err), policy
-	}
-	request, asked := reconcile.Read(question, runner.Schema.Readable(), d.ImportedTables())
-	if runner.DryRun = d.service.config.Extras().DryRun; !asked {
-		return nil, policy
-	}
-	return agent.Compare(ctx, runner, question, request, emit), policy
 }

@@ -44,14 +44,10 @@ type asking struct {
 // Ask starts a run and returns at once.
 func (w *Workspace) Ask(request Request) error {
 	return w.begin(request, false, func(ctx context.Context, a *asking) iter.Seq[service.Event] {
-		question, sql := a.Question, a.SQL
-		if sql == "" {
-			question, sql = a.readWish()
+		if a.SQL != "" {
+			return w.service.Restate(ctx, a.Run, a.conversation, a.Question, a.SQL)
 		}
-		if sql != "" {
-			return w.service.Restate(ctx, a.Run, a.conversation, question, sql)
-		}
-		return w.service.Ask(ctx, a.Run, a.conversation, question)
+		return w.service.Ask(ctx, a.Run, a.conversation, a.Question)
 	})
 }
 

@@ -12,7 +12,6 @@ import (
 	"sqlqueryagent/backend/internal/answer/agent"
 	"sqlqueryagent/backend/internal/app/board"
 	"sqlqueryagent/backend/internal/app/history"
-	"sqlqueryagent/backend/internal/app/service"
 	"sqlqueryagent/backend/internal/result"
 	"sqlqueryagent/backend/internal/result/chart"
 	"sqlqueryagent/backend/internal/sql/query"
@@ -90,7 +89,6 @@ func (w *Workspace) PinAnswer(request Request, answered string) (Turn, error) {
 		if turn.Recap != nil {
 			question = turn.Recap.Question
 		}
-		question = w.conversation(d, request.Conversation).Standalone(service.Given{Run: answered, Question: question})
 		tile := Turn{Run: rand.Text(), Question: question, SQL: turn.Answer.SQL, AskedAt: turn.AskedAt, Pin: &Pin{
 			Title: titleOf(question), Sentence: turn.Answer.Text, Doubts: doubtsOn(turn), Kind: kindOf(turn.Answer),
 			Changes: []string{},

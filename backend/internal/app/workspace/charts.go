@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"sqlqueryagent/backend/internal/answer/agent"
@@ -110,30 +109,6 @@ func unsuited(kind chart.Kind) string {
 	return fmt.Sprintf("That kind of chart needs %s, so it does not suit this result.", needs)
 }
 
-// readWish takes words about a chart out of the question. It returns a query too if the last answer's will do, as it is or added up.
-func (a *asking) readWish() (question, sql string) {
-	wish := chart.ReadWish(a.Question)
-	if a.kind = wish.Kind; !wish.Redraws {
-		return wish.Rest, ""
-	}
-	d := a.run.database
-	turns, _ := a.turns(d.place(a.Conversation))
-	turns = slices.DeleteFunc(turns, func(t Turn) bool { return t.Recap == nil })
-	if len(turns) == 0 || turns[len(turns)-1].Answer.Result == nil {
-		return a.Question, ""
-	}
-	last := turns[len(turns)-1]
-	question, sql = last.Recap.Question, last.Answer.SQL
-	if wish.Grain != "" {
-		question = strings.TrimSpace(question + " By " + string(wish.Grain) + ".")
-		if sql = a.byGrain(last.Answer.Result.ID, wish.Grain); sql == "" {
-			return wish.Rest, ""
-		}
-	}
-	a.doubts = doubtsOn(last)
-	return question, sql
-}
-
 // doubtsOn are the warnings on a turn that running its query again would not bring back.
 func doubtsOn(turn Turn) []query.Warning {
 	doubts := slices.DeleteFunc(slices.Clone(turn.Answer.Warnings), func(w query.Warning) bool {
@@ -143,32 +118,4 @@ func doubtsOn(turn Turn) []query.Warning {
 		doubts = append(doubts, query.Warning{Kind: agent.LowConfidence, Message: turn.Check.Message})
 	}
 	return doubts
-}
-
-// byGrain is the query for a result by a period, or empty if that takes more than adding up.
-func (a *asking) byGrain(resultID string, grain chart.Grain) string {
-	d, rows, err := a.result(Ref{a.Database, resultID})
-	if err != nil {
-		return ""
-	}
-	data, _ := d.chartData(rows)
-	when, has := data.Dated()
-	if has == grain {
-		return rows.SQL
-	}
-	var names []string
-	var adding []bool
-	for i, column := range data.Columns {
-		if column.Role == chart.Measure && !column.Adds || column.Total && !column.Adds {
-			return ""
-		}
-		if column.Name = chart.Heading(column.Name); i == when {
-			column.Name = string(grain)
-		}
-		names, adding = append(names, d.tables().Dialect.QuoteName(column.Name)), append(adding, column.Adds)
-	}
-	if has.Length() < grain.Length() || data.Partial || !slices.Contains(adding, true) {
-		return ""
-	}
-	return lineage.Rollup(d.tables().Dialect, rows.SQL, names, adding, when, grain.Length())
 }

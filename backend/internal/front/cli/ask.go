@@ -71,7 +71,7 @@ func (s *session) ask(ctx context.Context, question string) error {
 	var checkErr error
 	s.last = service.Given{}
 	if final := printed.FinalQuery(); final != nil && printed.Status == agent.Answered && !final.DryRun {
-		s.last = service.Given{Run: run, Question: question, SQL: final.SQL}
+		s.last = service.Given{Run: run, Question: question, SQL: final.SQL, Standalone: printed.Intent.Standalone}
 		if s.options.json || s.options.statistics {
 			printed.Statistics, _ = stats.Of(ctx, final.Result) // the answer stands without them
 		}

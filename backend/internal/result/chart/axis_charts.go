@@ -115,7 +115,7 @@ func (l *layout) isShares(values []float64) bool {
 // finished says so if the chart has a period that is still going on.
 func (l *layout) finished() *Chart {
 	spoken := map[Grain]string{Year: "2006", Month: "January 2006", Day: "2 January 2006"}[l.axis.grain]
-	if spoken != "" && slices.Contains(l.Labels, l.data.Today.Format(time.DateOnly)[:l.axis.grain.Length()]) {
+	if spoken != "" && slices.Contains(l.Labels, l.data.Today.Format(time.DateOnly)[:l.axis.grain.length()]) {
 		l.note("%s is not over yet.", l.data.Today.Format(spoken))
 	}
 	return &l.Chart

@@ -223,22 +223,6 @@ func TestAnyResultGivesWholeChartsThatKeepItsSum(t *testing.T) {
 	}
 }
 
-func TestReadWish(t *testing.T) {
-	for question, want := range map[string]chart.Wish{
-		"as a line, by month":                  {Kind: chart.Line, Rest: "by month", Redraws: true, Grain: chart.Month},
-		"Make it a PIE please":                 {Kind: chart.Pie, Rest: "please", Redraws: true},
-		"Show that as horizontal bars":         {Kind: chart.Horizontal, Rest: "Show that", Redraws: true},
-		"Show a bar chart of sales by country": {Kind: chart.Bar, Rest: "Show sales by country"},
-		"Who works as a line manager?":         {Rest: "Who works as a line manager?"},
-		"Which venues count as bars?":          {Kind: chart.Bar, Rest: "Which venues count as bars?"},
-		"Sales in each area?":                  {Rest: "Sales in each area?"},
-	} {
-		if got := chart.ReadWish(question); got != want {
-			t.Errorf("%s: got %+v", question, got)
-		}
-	}
-}
-
 func TestDescribe(t *testing.T) {
 	for name, want := range map[string]string{
 		"CustomerId":                "Customer ID label",

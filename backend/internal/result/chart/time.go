@@ -168,3 +168,6 @@ func direction(labels []string) int {
 	}
 	return 0
 }
+
+// length is how many characters of an ISO date name a period of this grain.
+func (g Grain) length() int { return map[Grain]int{Year: 4, Month: 7, Day: 10, Instant: 19}[g] }

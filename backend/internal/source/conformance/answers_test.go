@@ -108,11 +108,6 @@ func (s *suite) derivedQueries(t *testing.T) {
 			}
 		}
 	}
-	monthly := lineage.Rollup(dialect, "SELECT placed_at, count(*) FROM orders GROUP BY 1;", []string{"m", "n"},
-		[]bool{false, true}, 0, len("2024-01"))
-	if got := fmt.Sprint(s.rows(t, monthly)); got != "[[2024-01 31] [2024-02 29] [2024-03 31] [2024-04 10]]" {
-		t.Errorf("by month: %s", got)
-	}
 	for expression, value := range s.values {
 		if sql := "SELECT name, " + expression + " FROM customers"; value == `{"bytes":2}` {
 			if hex := s.rows(t, lineage.Bytes(dialect, sql, s.rows(t, sql)[0], 1)); len(hex) != 1 ||

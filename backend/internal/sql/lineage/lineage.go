@@ -117,23 +117,3 @@ func Bytes(dialect source.Dialect, sql string, row []source.Value, column int) s
 	return over(dialect, sql, len(row)) +
 		fmt.Sprintf("SELECT DISTINCT %s FROM earlier WHERE %s", hex, strings.Join(conditions, " AND "))
 }
-
-// Rollup adds a result up by a coarser period. The column at when holds ISO dates, of which length characters name the period.
-// Columns that do not add are grouped by. The names are quoted.
-func Rollup(dialect source.Dialect, sql string, names []string, adding []bool, when, length int) string {
-	var items, groups []string
-	for i, name := range names {
-		item := fmt.Sprintf("c%d", i)
-		if i == when {
-			item = fmt.Sprintf("substr(%s, 1, %d)", dialect.AsText(item), length)
-		}
-		if adding[i] {
-			item = "SUM(" + item + ")"
-		} else {
-			groups = append(groups, fmt.Sprint(i+1))
-		}
-		items = append(items, item+" AS "+name)
-	}
-	return over(dialect, sql, len(names)) + fmt.Sprintf(
-		"SELECT %s FROM earlier GROUP BY %s ORDER BY %[2]s", strings.Join(items, ", "), strings.Join(groups, ", "))
-}

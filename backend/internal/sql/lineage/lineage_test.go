@@ -73,13 +73,8 @@ func TestWhatAddsUpAndWhatHasRowsBehindIt(t *testing.T) {
 	}
 }
 
-func TestQueriesOverAResult(t *testing.T) {
+func TestBytesFindsABlobByItsRow(t *testing.T) {
 	run, _ := open(t)
-	daily := "SELECT day, sum(amount) FROM sales GROUP BY day; -- done"
-	if got := fmt.Sprint(run(lineage.Rollup(sqlite.Dialect(), daily, []string{"month", "amount"}, []bool{false, true},
-		0, 7))); got != "[[2024-01 3] [2024-02 28]]" {
-		t.Errorf("got %s", got)
-	}
 	const all = "SELECT * FROM buyers"
 	if got := fmt.Sprint(run(lineage.Bytes(sqlite.Dialect(), all, run(all)[2], 2))); got != "[[03]]" {
 		t.Errorf("got %s", got)
