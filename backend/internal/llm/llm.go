@@ -83,7 +83,6 @@ const (
 type Tool struct {
 	Name        string
 	Description string
-	// Parameters are all required.
 	Parameters []Parameter
 }
 
@@ -92,6 +91,9 @@ type Parameter struct {
 	Name        string
 	Description string
 	List        bool
+	Optional    bool
+	// OneOf lists the values that are allowed. If it is empty, any value is.
+	OneOf []string
 }
 
 // ToolCall is the model's request to run a Tool. ID is never empty in a Reply.

@@ -113,8 +113,13 @@ func toolSchema(tool llm.Tool) map[string]any {
 		if parameter.List {
 			property["type"], property["items"] = "array", map[string]any{"type": "string"}
 		}
+		if len(parameter.OneOf) > 0 {
+			property["enum"] = parameter.OneOf
+		}
 		properties[parameter.Name] = property
-		required = append(required, parameter.Name)
+		if !parameter.Optional {
+			required = append(required, parameter.Name)
+		}
 	}
 	return map[string]any{"type": "object", "properties": properties, "required": required}
 }
