@@ -83,6 +83,15 @@ func (a *App) chooseFile(name string) (string, error) {
 		runtime.SaveDialogOptions{Title: "Save as", DefaultFilename: name, CanCreateDirectories: true})
 }
 
+// saveProblemReport does without the page, so that it works when the page is what has gone wrong.
+func (a *App) saveProblemReport() {
+	if err := a.program.SaveProblemReport(); err != nil {
+		_, _ = runtime.MessageDialog(a.window(), runtime.MessageDialogOptions{
+			Type: runtime.ErrorDialog, Title: "The report was not saved", Message: err.Error(),
+		})
+	}
+}
+
 // KeepSize remembers the window's size for the next start.
 func (a *App) KeepSize() {
 	ctx, size := a.window(), a.program.Size()
@@ -95,7 +104,8 @@ func (a *App) KeepSize() {
 	a.program.KeepSize(size)
 }
 
-// menu sends the page a command for each item. They are listed in frontend/src/bridge/backend.ts.
+// menu builds the menu bar. Most items send the page a command, and those commands are listed in
+// frontend/src/bridge/backend.ts.
 func (a *App) menu() *menu.Menu {
 	command := func(name string) menu.Callback {
 		return func(*menu.CallbackData) { runtime.EventsEmit(a.window(), "command", name) }
@@ -123,5 +133,8 @@ func (a *App) menu() *menu.Menu {
 	if isMac {
 		bar.Append(menu.WindowMenu())
 	}
+	// Saving waits for a dialog, which must not block the thread that runs the menu.
+	help := bar.AddSubmenu("Help")
+	help.AddText("Save a report of this problem…", nil, func(*menu.CallbackData) { go a.saveProblemReport() })
 	return bar
 }

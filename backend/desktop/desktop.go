@@ -8,6 +8,7 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"io"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -16,6 +17,7 @@ import (
 	"sqlqueryagent/backend/internal/app/config"
 	"sqlqueryagent/backend/internal/app/service"
 	"sqlqueryagent/backend/internal/app/workspace"
+	"sqlqueryagent/backend/internal/base/applog"
 	"sqlqueryagent/backend/internal/base/problem"
 	"sqlqueryagent/backend/internal/base/sharedfile"
 	"sqlqueryagent/backend/internal/front/bridge"
@@ -37,8 +39,11 @@ type Program struct {
 	// Methods are for the page to call.
 	Methods any
 	// Stop shuts down what they opened.
-	Stop     func()
-	sizeFile string
+	Stop func()
+
+	window      Window
+	writeReport func(io.Writer) error
+	sizeFile    string
 }
 
 // Start makes a setting that cannot be used fail each call with its reason,
@@ -46,7 +51,10 @@ type Program struct {
 func Start(window Window) *Program {
 	cfg, err := config.Load(config.Overrides{})
 	if err != nil {
-		return &Program{ID: appID, Methods: bridge.Broken(err), Stop: func() {}}
+		var noLog *applog.Log // Without settings, the log's folder is not known.
+		return &Program{
+			ID: appID, Methods: bridge.Broken(err), Stop: func() {}, window: window, writeReport: noLog.WriteReport,
+		}
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	svc := service.New(cfg)
@@ -57,11 +65,17 @@ func Start(window Window) *Program {
 			return workspace.Destination{Path: withEnding(path, filepath.Ext(name))}, err
 		},
 	})
-	return &Program{fmt.Sprintf("%s.h%.6x", appID, sha256.Sum256([]byte(cfg.DataDir()))),
-		bridge.New(ctx, cfg, svc, open), func() {
+	return &Program{
+		ID:      fmt.Sprintf("%s.h%.6x", appID, sha256.Sum256([]byte(cfg.DataDir()))),
+		Methods: bridge.New(ctx, cfg, svc, open),
+		Stop: func() {
 			cancel()
 			_, _ = open.Close(), svc.Close()
-		}, filepath.Join(cfg.DataDir(), "window.json")}
+		},
+		window:      window,
+		writeReport: svc.WriteProblemReport,
+		sizeFile:    filepath.Join(cfg.DataDir(), "window.json"),
+	}
 }
 
 // Locations picks the files and servers among a launch's arguments. A relative path starts from a folder, or else from the working one.

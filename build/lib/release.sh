@@ -7,7 +7,7 @@ winres=github.com/tc-hib/go-winres@v0.3.3
 
 # build_release SYSTEM FOLDER puts the programs and their licences into a folder.
 build_release() {
-  local system=$1 folder=$2 flags="-s -w -X sqlqueryagent/backend/internal/front/cli.version=$version"
+  local system=$1 folder=$2 flags="-s -w -X sqlqueryagent/backend/internal/base/applog.Version=$version"
   local build=(env GOOS="$system" go -C "$root" build)
   need_node
   build_frontend

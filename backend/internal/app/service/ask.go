@@ -11,6 +11,7 @@ import (
 	"sqlqueryagent/backend/internal/answer/privacy"
 	"sqlqueryagent/backend/internal/app/config"
 	"sqlqueryagent/backend/internal/app/tracing"
+	"sqlqueryagent/backend/internal/base/applog"
 	"sqlqueryagent/backend/internal/base/problem"
 	"sqlqueryagent/backend/internal/base/words"
 )
@@ -21,7 +22,7 @@ const MaxQuestionLength = 10_000
 // Ask starts to answer a question and returns the run's events, to be read once
 // and to the end. Ending ctx stops the run. The reader closes the Answer.
 func (s *Service) Ask(ctx context.Context, run string, conversation *Conversation, question string) iter.Seq[Event] {
-	return stream(func(send func(Event)) {
+	return s.stream(run, questionRun, func(send func(Event)) {
 		emit := func(what agent.Event) { send(Event{Run: run, What: what}) }
 		answer, err := s.answer(ctx, run, conversation, strings.TrimSpace(question), emit)
 		if err != nil {
@@ -34,7 +35,7 @@ func (s *Service) Ask(ctx context.Context, run string, conversation *Conversatio
 func (s *Service) answer(
 	ctx context.Context, run string, conversation *Conversation, question string, emit func(agent.Event),
 ) (answer *agent.Answer, err error) {
-	defer Recover(&err)
+	defer applog.Recover(&err)
 	asking, err := s.prepare(ctx, conversation, question)
 	if err != nil {
 		return nil, err

@@ -5,8 +5,10 @@ import (
 	"context"
 	"errors"
 	"strings"
+	"time"
 
 	"sqlqueryagent/backend/internal/answer/agent"
+	"sqlqueryagent/backend/internal/base/applog"
 	"sqlqueryagent/backend/internal/base/problem"
 )
 
@@ -25,7 +27,8 @@ func (g Given) standalone() string { return cmp.Or(g.Standalone, g.Question) }
 func (s *Service) DoubleCheck(
 	ctx context.Context, conversation *Conversation, given Given,
 ) (check *agent.DoubleCheck, err error) {
-	defer Recover(&err)
+	defer s.logEnd(doubleCheckRun, time.Now(), &err)
+	defer applog.Recover(&err)
 	asking, err := s.prepare(ctx, conversation, strings.TrimSpace(given.Question))
 	if err != nil {
 		return nil, FitToShow(err)

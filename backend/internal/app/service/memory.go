@@ -5,10 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	"sqlqueryagent/backend/internal/answer/agent"
 	"sqlqueryagent/backend/internal/answer/knowledge"
 	"sqlqueryagent/backend/internal/answer/privacy"
+	"sqlqueryagent/backend/internal/base/applog"
 	"sqlqueryagent/backend/internal/base/problem"
 	"sqlqueryagent/backend/internal/base/words"
 )
@@ -53,7 +55,8 @@ type Learnt struct {
 func (s *Service) Learn(
 	ctx context.Context, conversation *Conversation, run string, answer *agent.Answer,
 ) (learnt Learnt, err error) {
-	defer Recover(&err)
+	defer s.logEnd(noteRun, time.Now(), &err)
+	defer applog.Recover(&err)
 	learnt.Steps = []agent.Step{}
 	memory, off := conversation.database.Memory()
 	answered, _, kept := conversation.find(run)

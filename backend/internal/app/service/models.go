@@ -7,6 +7,7 @@ import (
 
 	"sqlqueryagent/backend/internal/answer/agent"
 	"sqlqueryagent/backend/internal/app/config"
+	"sqlqueryagent/backend/internal/base/applog"
 	"sqlqueryagent/backend/internal/llm/provider"
 )
 
@@ -46,9 +47,11 @@ func (s *Service) modelAt(ctx context.Context, endpoint provider.Endpoint) (*mod
 	defer s.mu.Unlock()
 	if s.models[endpoint] == nil {
 		client := provider.New(spokenTo)
-		if s.models[endpoint] = (&model{endpoint, client, agent.New(client, recipient(endpoint))}); !callsTools {
+		s.models[endpoint] = &model{endpoint, client, agent.New(client, recipient(endpoint))}
+		if !callsTools {
 			s.models[endpoint].agent.ForgoTools()
 		}
+		s.log.Record("model chosen", applog.Kind("provider", endpoint.Provider))
 	}
 	return s.models[endpoint], nil
 }

@@ -11,9 +11,11 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"sqlqueryagent/backend/internal/answer/knowledge"
 	"sqlqueryagent/backend/internal/answer/privacy"
+	"sqlqueryagent/backend/internal/base/applog"
 	"sqlqueryagent/backend/internal/base/problem"
 	"sqlqueryagent/backend/internal/source"
 	"sqlqueryagent/backend/internal/source/columnnames"
@@ -88,6 +90,22 @@ func (s *Service) Locate(location string) (string, error) {
 
 // Open opens a database for reading. The caller closes it.
 func (s *Service) Open(ctx context.Context, opening Opening) (*Database, error) {
+	started := time.Now()
+	database, err := s.open(ctx, opening)
+	s.log.Record("opening ended",
+		engineOf(opening.Location), applog.Count("added_files", len(opening.Added)), errorKind(err), applog.Since(started))
+	return database, err
+}
+
+// engineOf names the engine that reads a location, for the log.
+func engineOf(location string) applog.Fact {
+	if address, _, err := server.Parse(location); err == nil {
+		return applog.Kind("engine", address.Kind)
+	}
+	return applog.Kind("engine", KindOf(location))
+}
+
+func (s *Service) open(ctx context.Context, opening Opening) (*Database, error) {
 	if opening.Location == "" {
 		return nil, problem.New(problem.BadFile, "That is not the name of a file. Choose a database file.")
 	}

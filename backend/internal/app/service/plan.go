@@ -17,7 +17,7 @@ const questionsAtOnce = 4
 // Plan starts to investigate a goal, and returns events as Ask does. Among them are
 // those of each question, as the run "<run>/<number>". The reader closes the Report.
 func (s *Service) Plan(ctx context.Context, run string, conversation *Conversation, goal string) iter.Seq[Event] {
-	return stream(func(send func(Event)) {
+	return s.stream(run, goalRun, func(send func(Event)) {
 		report, err := s.investigate(ctx, run, conversation, strings.TrimSpace(goal), send)
 		if err != nil {
 			report = planner.Failure(err)

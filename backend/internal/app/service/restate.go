@@ -12,7 +12,7 @@ import (
 func (s *Service) Restate(
 	ctx context.Context, run string, conversation *Conversation, question, sql string,
 ) iter.Seq[Event] {
-	return stream(func(send func(Event)) {
+	return s.stream(run, restateRun, func(send func(Event)) {
 		emit := func(what agent.Event) { send(Event{Run: run, What: what}) }
 		answer, policy := conversation.database.restate(ctx, question, sql, emit)
 		if answer.Status != agent.Failed {

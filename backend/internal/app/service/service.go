@@ -2,12 +2,12 @@
 package service
 
 import (
-	"fmt"
 	"path/filepath"
 	"sync"
 
 	"sqlqueryagent/backend/internal/app/config"
 	"sqlqueryagent/backend/internal/app/tracing"
+	"sqlqueryagent/backend/internal/base/applog"
 	"sqlqueryagent/backend/internal/llm/localmodel"
 	"sqlqueryagent/backend/internal/llm/provider"
 )
@@ -19,6 +19,7 @@ type Service struct {
 
 	config *config.Config
 	tracer *tracing.Tracer
+	log    *applog.Log
 
 	mu     sync.Mutex
 	models map[provider.Endpoint]*model
@@ -28,7 +29,10 @@ type Service struct {
 func New(cfg *config.Config) *Service {
 	return &Service{
 		Builtin: localmodel.NewManager(filepath.Join(cfg.CacheDir(), "models"), cfg.ModelHub()),
-		config:  cfg, tracer: tracing.New(cfg.Extras().Tracing), models: map[provider.Endpoint]*model{},
+		config:  cfg,
+		tracer:  tracing.New(cfg.Extras().Tracing),
+		log:     applog.Open(filepath.Join(cfg.DataDir(), "logs")),
+		models:  map[provider.Endpoint]*model{},
 	}
 }
 
@@ -41,9 +45,5 @@ func (s *Service) Close() error {
 // ScratchDir is for temporary files.
 func (s *Service) ScratchDir() string { return filepath.Join(s.config.CacheDir(), "scratch") }
 
-// Recover, deferred, turns a panic into an error, so that a bug ends one call and not the program.
-func Recover(err *error) {
-	if cause := recover(); cause != nil {
-		*err = fmt.Errorf("internal error: %v", cause)
-	}
-}
+// Recover is applog.Recover.
+var Recover = applog.Recover

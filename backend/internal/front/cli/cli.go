@@ -17,6 +17,7 @@ import (
 
 	"sqlqueryagent/backend/internal/app/config"
 	"sqlqueryagent/backend/internal/app/service"
+	"sqlqueryagent/backend/internal/base/applog"
 	"sqlqueryagent/backend/internal/base/problem"
 	"sqlqueryagent/backend/internal/llm/localmodel"
 	"sqlqueryagent/backend/internal/source/sheet"
@@ -28,9 +29,6 @@ const (
 	exitFailed = 1
 	exitUsage  = 2
 )
-
-// version is set when a release is linked.
-var version = "development"
 
 // program is one invocation.
 type program struct {
@@ -54,7 +52,7 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	root := &cobra.Command{
 		Use:               "sql-agent",
 		Short:             "Ask questions about a database in plain words. Your data is only ever read.",
-		Version:           version,
+		Version:           applog.Version,
 		SilenceErrors:     true,
 		SilenceUsage:      true,
 		CompletionOptions: cobra.CompletionOptions{HiddenDefaultCmd: true},
