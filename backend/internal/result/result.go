@@ -11,6 +11,7 @@ import (
 	"sync"
 	"time"
 
+	"sqlqueryagent/backend/internal/base/applog"
 	"sqlqueryagent/backend/internal/base/problem"
 	"sqlqueryagent/backend/internal/base/words"
 	"sqlqueryagent/backend/internal/source"
@@ -76,7 +77,10 @@ func Fill(ctx context.Context, feed source.Feed, sql string, options Options) (*
 	go func() {
 		defer close(r.ended)
 		defer cancel()
-		err = feed(queryCtx, sink)
+		err = func() (err error) {
+			defer applog.Recover(&err)
+			return feed(queryCtx, sink)
+		}()
 		if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
 			err = &source.QueryError{
 				Fault: source.TimedOut,

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"sqlqueryagent/backend/internal/base/applog"
 	"sqlqueryagent/backend/internal/catalog/joins"
 	"sqlqueryagent/backend/internal/source"
 )
@@ -58,6 +59,9 @@ func (p *Profiler) Start() {
 	soon, release := context.WithTimeout(p.ctx, headStart)
 	p.soon = soon
 	p.working.Go(func() {
+		// After a panic p.soon stays set, so profiling is not tried again, and questions do without it.
+		defer release()
+		defer applog.Recover(nil)
 		profile, changed := p.load(version), false
 		if !profile.Finished {
 			changed = p.learn(profile, release)

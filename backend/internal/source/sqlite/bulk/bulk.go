@@ -13,6 +13,7 @@ import (
 	"modernc.org/libc"
 	lib "modernc.org/sqlite/lib"
 
+	"sqlqueryagent/backend/internal/base/applog"
 	"sqlqueryagent/backend/internal/source"
 	"sqlqueryagent/backend/internal/source/sheet"
 )
@@ -91,6 +92,7 @@ func (f *File) Insert(table string, width int, each func(visit func([]sheet.Cell
 	var unread error
 	go func() {
 		defer close(full)
+		defer applog.Recover(&unread)
 		batch, size := <-spare, 0
 		unread = each(func(row []sheet.Cell) error {
 			for i := range row {
