@@ -12,7 +12,7 @@ type Catalog struct {
 
 // Table is a table or a view.
 type Table struct {
-	// Name is schema.table for one that a query cannot reach by its bare name.
+	// Name is the table's name, or schema.table if a query cannot reach the table by its bare name.
 	Name        string       `json:"name"`
 	Schema      string       `json:"schema,omitempty"`
 	Comment     string       `json:"comment,omitempty"`
@@ -21,9 +21,10 @@ type Table struct {
 	ForeignKeys []ForeignKey `json:"foreign_keys"`
 	// Error says why the table cannot be read; it is empty when it can.
 	Error string `json:"error"`
-	// Basis is SQL that names all that a view reads, on engines other than SQLite, where the account may know it.
+	// Basis is SQL that names everything that a view reads. It is empty in SQLite, and
+	// where the account may not see the view's definition.
 	Basis string `json:"basis,omitempty"`
-	// Costly marks a table on a server that is not to be read whole unless a question calls for it.
+	// Costly marks a table on a server that is expensive to scan. It is read in full only when a question calls for it.
 	Costly bool `json:"costly,omitempty"`
 }
 
@@ -43,7 +44,7 @@ type Column struct {
 	PrimaryKey bool   `json:"primary_key"`
 	NotNull    bool   `json:"not_null"`
 	Comment    string `json:"comment,omitempty"`
-	// Generated is set for a column that is worked out from others, on engines other than SQLite.
+	// Generated is set for a column that is computed from other columns. It is never set in SQLite.
 	Generated bool `json:"generated,omitempty"`
 }
 
@@ -56,13 +57,13 @@ func (c *Column) hasType(parts ...string) bool {
 	return !isComposite && slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(name, part) })
 }
 
-// MayHoldText reports whether the column is declared as text, or not at all.
+// MayHoldText reports whether the column is declared as text, or has no declared type.
 func (c *Column) MayHoldText() bool { return c.Type == "" || c.hasType("CHAR", "TEXT") }
 
 // IsDate reports whether the column is declared as a date, with or without a time.
 func (c *Column) IsDate() bool { return c.hasType("DATE", "TIMESTAMP") }
 
-// IsBulky reports whether the column's type is one of files or documents.
+// IsBulky reports whether the column's type is meant for large values, such as files or documents.
 func (c *Column) IsBulky() bool {
 	return c.hasType("BLOB", "BYTEA", "BINARY", "JSON", "XML", "GEOMETRY", "VECTOR")
 }
@@ -91,15 +92,15 @@ func (c *Catalog) Table(name string) *Table {
 	return nil
 }
 
-// In finds a table as a query names it, with a schema or with none. It returns nil if there is no such table.
+// In finds a table as a query names it, where schema may be empty. It returns nil if there is no such table.
 func (c *Catalog) In(schema, name string) *Table {
 	if schema != "" {
 		if table := c.Table(schema + "." + name); table != nil {
 			return table
 		}
 	}
-	if table := c.Table(name); table != nil &&
-		(schema == "" || table.Schema == "" || strings.EqualFold(table.Schema, schema)) {
+	table := c.Table(name)
+	if table != nil && (schema == "" || table.Schema == "" || strings.EqualFold(table.Schema, schema)) {
 		return table
 	}
 	return nil
@@ -115,7 +116,7 @@ func (t *Table) Column(name string) *Column {
 	return nil
 }
 
-// Field is a column of a table. Two are equal if they point into the same Catalog.
+// Field is a column together with its table. Fields can be compared with == if they point into the same Catalog.
 type Field struct {
 	Table  *Table
 	Column *Column

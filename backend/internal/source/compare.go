@@ -8,8 +8,8 @@ import (
 	"strings"
 )
 
-// Holds reports whether some of have's columns hold exactly the rows of want.
-// Order and repeats do not count, and fractions are compared to six digits.
+// Holds reports whether some selection of have's columns gives exactly the rows of want. The order of rows
+// and repeated rows are ignored, and fractions are compared to six significant digits.
 func Holds(have, want [][]Value) bool {
 	if len(have) == 0 || len(want) == 0 {
 		return len(have) == len(want)
@@ -24,7 +24,7 @@ func Holds(have, want [][]Value) bool {
 			return true
 		}
 		goal := rowSet(want, wanted[:len(chosen)+1])
-		// Columns that are alike are as good as each other, which keeps the search short.
+		// Of several columns with the same content only the first is tried, which keeps the search short.
 		tried := map[string]bool{}
 		for column := range have[0] {
 			next, content := append(slices.Clip(chosen), column), columnText(have, column)

@@ -12,26 +12,27 @@ type Dialect struct {
 	// Tips are the sentences about this dialect that a model needs.
 	Tips   string
 	Syntax sqltoken.Syntax
-	// QuoteName returns a name as a query must spell it: bare where that is safe. For a table, use QuoteTable.
+	// QuoteName spells a name for a query, in quotes only where it needs them. For a table, use QuoteTable.
 	QuoteName func(name string) string
 	// RowID names the integer by which a table's rows can be found quickly, where the engine has one.
 	RowID string
 
-	// Typed is set where a column holds only its declared type, which is everywhere but in SQLite.
+	// Typed is set if a column holds only values of its declared type, as in every engine but SQLite.
 	Typed bool
-	// Strict is set where not even a quoted literal can stand for a date or a number.
+	// Strict is set if the engine does not convert a quoted literal to a date or a number by itself.
 	Strict bool
-	// Remote is set for a server, which is slower to answer and has other people's work to do.
+	// Remote is set for a server, which is slower to answer than a file and is shared with other users.
 	Remote bool
 
-	// TextType and RealType are what CAST calls them.
+	// TextType and RealType are the names that CAST takes for text and for a number with a fraction.
 	TextType, RealType string
-	// Fraction is the factor that keeps a division from being rounded. It is empty where none is.
+	// Fraction is the factor, such as 1.0, that keeps a division of integers from being
+	// rounded. It is empty if the engine does not round such divisions.
 	Fraction string
 	// Same is the operator for equality under which NULL equals NULL.
 	Same string
-	// These are formats of one expression: a date's year and its YYYY-MM, the date of
-	// seconds since 1970, and a blob's hexadecimal.
+	// These are fmt formats that take one SQL expression. Year and Month give a date's year and its YYYY-MM,
+	// FromEpoch turns seconds since 1970 into a date, and Hex gives a blob in hexadecimal.
 	Year, Month, FromEpoch, Hex string
 }
 
@@ -43,7 +44,7 @@ func (d Dialect) QuoteTable(table *Table) string {
 	return d.QuoteName(table.Name)
 }
 
-// AsText spells an expression so that text functions take it.
+// AsText casts an expression to text, if the engine's text functions need that.
 func (d Dialect) AsText(expression string) string {
 	if !d.Typed {
 		return expression

@@ -12,21 +12,25 @@ type Fault string
 
 // The faults that callers treat differently.
 const (
-	Refused         Fault = "refused" // not one read-only statement
+	// Refused means that the text is not a single read-only statement.
+	Refused         Fault = "refused"
 	UnknownTable    Fault = "unknown_table"
 	UnknownColumn   Fault = "unknown_column"
 	AmbiguousColumn Fault = "ambiguous_column"
 	UnknownFunction Fault = "unknown_function"
-	Ungrouped       Fault = "ungrouped" // a column is shown that is neither grouped by nor added up
-	Hidden          Fault = "hidden"    // it would read a column that the user has hidden
-	Syntax          Fault = "syntax"
-	TooLarge        Fault = "too_large" // past the cap on memory, temporary space or the size of a value
-	TimedOut        Fault = "timed_out"
-	Stopped         Fault = "stopped"
-	Failed          Fault = "failed"
+	// Ungrouped means that a selected column is neither grouped by nor aggregated.
+	Ungrouped Fault = "ungrouped"
+	// Hidden means that the statement would read a column that the user has hidden.
+	Hidden Fault = "hidden"
+	Syntax Fault = "syntax"
+	// TooLarge means that a cap on memory, temporary space or the size of a value was exceeded.
+	TooLarge Fault = "too_large"
+	TimedOut Fault = "timed_out"
+	Stopped  Fault = "stopped"
+	Failed   Fault = "failed"
 )
 
-// QueryError is a failure of the statement, which another statement may avoid.
+// QueryError is a failure of the statement and not of the database, so another statement may succeed.
 type QueryError struct {
 	Fault   Fault
 	Message string
@@ -39,14 +43,15 @@ type QueryError struct {
 
 func (e *QueryError) Error() string { return e.Message }
 
-// ErrHidden does not name the column, since its name is hidden too.
+// ErrHidden refuses a statement that would read a hidden column. It does not name
+// the column, since the name is hidden too.
 var ErrHidden = &QueryError{
 	Fault: Hidden,
 	Message: "The query would read something that the user has hidden. Use only the listed columns, by name: no *, " +
 		"NATURAL JOIN or INDEXED BY.",
 }
 
-// ErrClosed ends the calls that run, or begin, after a Source's Close.
+// ErrClosed is returned by calls that are running when a Source is closed, and by all later calls.
 var ErrClosed = problem.New(problem.Stopped, "The database was closed. Open it again to go on.")
 
 // Symptom is a pattern in an engine's messages. Its first group, if it has one, is the name at fault.
@@ -57,7 +62,7 @@ type Symptom struct {
 	Advice string
 }
 
-// Diagnose makes a failure of an engine's message, by the first symptom that it shows.
+// Diagnose turns an engine's message into a QueryError, using the first symptom that matches it.
 func Diagnose(message string, symptoms []Symptom) *QueryError {
 	// A message may quote a value of any size.
 	const maxMessage = 2000

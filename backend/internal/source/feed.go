@@ -8,12 +8,12 @@ import (
 // Feed hands rows to a sink, as Source.Query does. It may be called more than once.
 type Feed func(ctx context.Context, sink Sink) error
 
-// QueryFeed runs a statement each time that it is called.
+// QueryFeed returns a feed that runs the statement anew on each call.
 func QueryFeed(src Source, sql string) Feed {
 	return func(ctx context.Context, sink Sink) error { return src.Query(ctx, sql, sink) }
 }
 
-// RowsFeed hands over rows that are at hand.
+// RowsFeed returns a feed of rows that are already in memory.
 func RowsFeed(columns []string, rows [][]Value) Feed {
 	return func(_ context.Context, sink Sink) error {
 		err := sink.Begin(columns)
@@ -24,7 +24,7 @@ func RowsFeed(columns []string, rows [][]Value) Feed {
 	}
 }
 
-// Enough is err, unless that only says that a sink wants no more.
+// Enough returns nil if err is ErrEnough, which is not a failure. Otherwise it returns err.
 func Enough(err error) error {
 	if errors.Is(err, ErrEnough) {
 		return nil

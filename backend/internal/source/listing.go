@@ -6,13 +6,16 @@ import (
 	"strings"
 )
 
-// Listing is the three queries by which a typed engine lists its tables. A flag is true or 1.
+// Listing holds the three queries with which an engine other than SQLite lists its
+// tables. A column that is a flag counts as set when it is true or 1.
 type Listing struct {
-	// Tables gives: schema, table, reachable by its bare name, view, comment, basis, costly.
+	// Tables gives a row for each table: schema, table, reachable by its bare name, view, comment, basis, costly.
 	Tables string
-	// Columns gives, in their order: schema, table, column, type, primary key, not null, comment, generated.
+	// Columns gives a row for each column, in declared order: schema, table, column,
+	// type, primary key, not null, comment, generated.
 	Columns string
-	// Keys gives, in their order: schema, table, the key's name, column, and the schema, table and column referred to. It may be empty.
+	// Keys gives a row for each column of a foreign key, in the key's order: schema, table, the key's name, column, and
+	// then the schema, table and column referred to. It is empty if the engine has no foreign keys.
 	Keys string
 }
 
@@ -33,11 +36,11 @@ func (l Listing) Read(run func(sql string) ([][]Value, error)) (*Catalog, error)
 	find := func(row []Value) *Table { return tables[[2]string{row[0].Text, row[1].Text}] }
 	for i, row := range results[0] {
 		catalog.Tables[i] = Table{
-			Schema: row[0].Text, Name: row[1].Text, View: flag(row[3]), Comment: row[4].Text, Basis: row[5].Text,
-			Costly:  flag(row[6]),
-			Columns: []Column{}, ForeignKeys: []ForeignKey{},
+			Schema: row[0].Text, Name: row[1].Text, View: flag(row[3]), Comment: row[4].Text,
+			Basis: row[5].Text, Costly: flag(row[6]), Columns: []Column{}, ForeignKeys: []ForeignKey{},
 		}
-		if tables[[2]string{row[0].Text, row[1].Text}] = &catalog.Tables[i]; !flag(row[2]) {
+		tables[[2]string{row[0].Text, row[1].Text}] = &catalog.Tables[i]
+		if !flag(row[2]) {
 			catalog.Tables[i].Name = row[0].Text + "." + row[1].Text
 		}
 	}

@@ -27,11 +27,11 @@ var reserved = func() map[string]bool {
 		precision prepare primary procedure purge qualify range rank read reads real recursive references regexp release
 		rename repeat replace require resignal restrict return returning revoke right rlike rollup row row_number rows
 		schema schemas select semi sensitive separator session_user set show signal similar skip smallint some spatial
-		specific sql sqlexception sqlstate sqlwarning ssl starting stored straight_join struct summarize symmetric system
-		system_user table tablesample terminated then tinyblob tinyint tinytext to trailing trigger trim true try_cast
-		uescape undo union unique unlock unnest unpack unpivot unsigned update usage use user using utc_date utc_time
-		utc_timestamp values varbinary varchar variadic varying verbose virtual when where while window with write xor
-		year_month zerofill`) {
+		specific sql sqlexception sqlstate sqlwarning ssl starting stored straight_join struct summarize symmetric
+		system system_user table tablesample terminated then tinyblob tinyint tinytext to trailing trigger trim true
+		try_cast uescape undo union unique unlock unnest unpack unpivot unsigned update usage use user using utc_date
+		utc_time utc_timestamp values varbinary varchar variadic varying verbose virtual when where while window with
+		write xor year_month zerofill`) {
 		set[word] = true
 	}
 	return set
@@ -39,18 +39,19 @@ var reserved = func() map[string]bool {
 
 var plainName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
 
-// QuoteWith returns the QuoteName of a typed engine. One that folds bare names to lower case needs quotes around capitals.
+// QuoteWith returns a Dialect.QuoteName that quotes with mark. Set foldsCase for an engine that
+// folds bare names to lower case, so that names with capitals are quoted too.
 func QuoteWith(mark string, foldsCase bool) func(name string) string {
 	return func(name string) string {
-		if lower := strings.ToLower(name); plainName.MatchString(name) && !reserved[lower] &&
-			(!foldsCase || lower == name) {
+		lower := strings.ToLower(name)
+		if plainName.MatchString(name) && !reserved[lower] && (!foldsCase || lower == name) {
 			return name
 		}
 		return Quoted(name, mark)
 	}
 }
 
-// Quoted puts a name between marks.
+// Quoted puts a name between quotation marks, and doubles any such mark within it.
 func Quoted(name, mark string) string {
 	return mark + strings.ReplaceAll(name, mark, mark+mark) + mark
 }

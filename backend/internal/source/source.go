@@ -1,5 +1,7 @@
 // Package source defines what the rest of the program knows about a database:
-// its catalogue, its values and how a query is run. Each engine is a subpackage.
+// its catalogue, its values and how a query is run. Each engine is a subpackage
+// that implements Source. The other subpackages read spreadsheets (sheet, imported),
+// parse SQL (sqltoken, sqltree), or hold what engines share (guard, conceal, server, worker).
 package source
 
 import (
@@ -21,7 +23,7 @@ type Source interface {
 	// longer be read gives a *problem.Problem; an error from sink is passed through.
 	Query(ctx context.Context, sql string, sink Sink) error
 
-	// Version is a cheap mark of the data, which changes when they may have.
+	// Version returns a text that changes whenever the data may have changed. It is cheap to call.
 	Version() string
 
 	// Close ends running queries and releases every process and temporary file.
@@ -32,7 +34,7 @@ type Source interface {
 type Sink interface {
 	// Begin is called once, before any row, also for an empty result. Names may repeat.
 	Begin(columns []string) error
-	// Row owns its argument. Returning ErrEnough ends the query early, and Query returns nil.
+	// Row may keep the slice that it is given. Returning ErrEnough ends the query early, and Query returns nil.
 	Row(row []Value) error
 }
 

@@ -44,10 +44,10 @@ type Value struct {
 	Text string
 }
 
-// IntegerValue keeps all 64 bits.
+// IntegerValue makes an Integer that keeps all 64 bits.
 func IntegerValue(n int64) Value { return Value{Integer, strconv.FormatInt(n, 10)} }
 
-// RealValue keeps the shortest digits that read back as f, or "Infinity", "-Infinity" or "NaN".
+// RealValue makes a Real. Its text is the shortest that parses back to f, or "Infinity", "-Infinity" or "NaN".
 func RealValue(f float64) Value {
 	size := math.Abs(f)
 	switch {
@@ -59,7 +59,8 @@ func RealValue(f float64) Value {
 	return Value{Real, strconv.FormatFloat(f, 'f', -1, 64)}
 }
 
-// ExactValue reads the digits that an engine gives for a whole or decimal number. Anything else, such as NaN, is read as a Real.
+// ExactValue reads the digits that an engine gives for a whole or decimal number.
+// Anything else, such as NaN, is read by ApproximateValue.
 func ExactValue(digits string) Value {
 	whole, fraction, hasPoint := strings.Cut(strings.TrimPrefix(digits, "-"), ".")
 	if digits == "" || strings.Trim(whole+fraction, "0123456789") != "" {
@@ -82,13 +83,13 @@ func ApproximateValue(text string) Value {
 	return RealValue(f)
 }
 
-// BooleanValue is spelled true or false.
+// BooleanValue makes a Boolean, whose text is "true" or "false".
 func BooleanValue(b bool) Value { return Value{Boolean, strconv.FormatBool(b)} }
 
-// TextValue replaces invalid UTF-8 with U+FFFD.
+// TextValue makes a Text, replacing invalid UTF-8 with U+FFFD.
 func TextValue(s string) Value { return Value{Text, strings.ToValidUTF8(s, "\uFFFD")} }
 
-// BlobValue stands for a blob, whose bytes never leave the engine.
+// BlobValue makes a Blob, which records only its size. A blob's bytes never leave the engine.
 func BlobValue(size int) Value { return Value{Blob, strconv.Itoa(size)} }
 
 // Float returns a finite number's value, which is rounded for integers past 2^53.
@@ -100,8 +101,8 @@ func (v Value) Float() (float64, bool) {
 	return f, err == nil && !math.IsInf(f, 0) && !math.IsNaN(f)
 }
 
-// String is the value for reading. Reals are cut to 13 digits, which hides the
-// noise that adding binary fractions leaves (2328.600000000004).
+// String formats the value for a person to read. Reals are cut to 13 digits, which hides
+// the noise that adding binary fractions leaves (2328.600000000004).
 func (v Value) String() string {
 	switch v.Kind {
 	case Null:

@@ -6,7 +6,8 @@ import (
 	"path/filepath"
 )
 
-// FileVersion is the Version of a file and of the log that has its name and an ending. It takes no lock.
+// FileVersion computes Source.Version for a file, from the size and modification time of the file and its logs. A
+// log's path is the file's path plus one of logEndings, such as "-wal". It takes no lock.
 func FileVersion(path string, logEndings ...string) string {
 	path, _ = filepath.EvalSymlinks(path)
 	version := path

@@ -1,4 +1,5 @@
-// Package columnnames names a result's columns as SQLite would, where another engine gives ?column?, _col0 or round.
+// Package columnnames gives readable names to the computed columns of a result. SQLite names such a column by its
+// expression, while other engines call it ?column?, _col0 or round. This package makes them all follow SQLite.
 package columnnames
 
 import (
@@ -9,7 +10,7 @@ import (
 	"sqlqueryagent/backend/internal/source/sqltree"
 )
 
-// Source names each column that is worked out, and has no alias, by its expression.
+// Source wraps a source so that each computed column without an alias is named by its expression.
 type Source struct{ source.Source }
 
 func (s Source) Query(ctx context.Context, sql string, sink source.Sink) error {
@@ -28,11 +29,11 @@ func (r renaming) Begin(columns []string) error {
 		return r.Sink.Begin(columns)
 	}
 	items := tree.Root.Selects[0].Items
-	if len(items) == len(columns) &&
-		!slices.ContainsFunc(items, func(item *sqltree.Item) bool { return item.Expr.Kind == sqltree.Star }) {
+	hasStar := slices.ContainsFunc(items, func(item *sqltree.Item) bool { return item.Expr.Kind == sqltree.Star })
+	if len(items) == len(columns) && !hasStar {
 		for i, item := range items {
-			if isCastColumn := item.Expr.Kind == sqltree.Cast &&
-				item.Expr.Args[0].Text == columns[i]; item.Name() == "" && !isCastColumn {
+			isCastColumn := item.Expr.Kind == sqltree.Cast && item.Expr.Args[0].Text == columns[i]
+			if item.Name() == "" && !isCastColumn {
 				columns[i] = tree.Text(item.Span)
 			}
 		}

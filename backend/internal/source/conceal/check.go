@@ -18,12 +18,15 @@ var (
 			"Write it more simply.",
 	}
 	// generators are the table functions that read nothing but their arguments.
-	generators = regexp.MustCompile(`(?i)^(?:unnest|generate_series|range|jsonb?_(?:each|array_elements)(?:_text)?|string_to_table|regexp_split_to_table)$`)
-	// describers are the tables and functions that tell of other tables, or read one that is named in a string.
-	describers = regexp.MustCompile(`^(?:pg_|duckdb_|sqlite_|pragma_|information_schema$|performance_schema$|.*_to_xml|col_description$|has_column_privilege$)`)
+	generators = regexp.MustCompile(`(?i)^(?:unnest|generate_series|range|jsonb?_(?:each|array_elements)(?:_text)?|` +
+		`string_to_table|regexp_split_to_table)$`)
+	// describers are the tables and functions that describe other tables, or read a table named in a string.
+	describers = regexp.MustCompile(`^(?:pg_|duckdb_|sqlite_|pragma_|information_schema$|performance_schema$|` +
+		`.*_to_xml|col_description$|has_column_privilege$)`)
 )
 
-// check goes by tokens wherever it can, since the tree leaves some corners of a statement out.
+// check refuses a statement that may read something hidden. It looks at tokens wherever it
+// can, because the syntax tree leaves out some parts of a statement.
 func (s *screen) check(sql string) error {
 	statement, err := guard.Read(s.dialect.Syntax, sql)
 	if err != nil {
@@ -62,7 +65,8 @@ func (s *screen) check(sql string) error {
 	return nil
 }
 
-// guardedRelations lists those that have hidden columns. It fails on any relation that is not known to be safe.
+// guardedRelations lists the statement's relations that have hidden columns. It
+// fails if any relation is not known to be safe.
 func (s *screen) guardedRelations(tree *sqltree.Tree) (guarded []*sqltree.Relation, err error) {
 	for _, query := range tree.Selects {
 		for _, r := range query.From {
@@ -101,13 +105,15 @@ func takesAll(query *sqltree.Select) bool {
 	return stars > 0 || slices.ContainsFunc(query.From, func(r *sqltree.Relation) bool { return r.Natural })
 }
 
-// reveals judges the name in the middle of five tokens.
+// reveals reports whether a name may give away something hidden. The name is
+// around[2], and the other tokens are the two on each side of it.
 func (s *screen) reveals(guarded []*sqltree.Relation, around [5]sqltoken.Token) bool {
 	token, isQualified, qualifies := around[2], around[1].Is("."), around[3].Is(".")
 	name := strings.ToLower(token.Unquoted())
+	// _rowid is MySQL's other name for a primary key.
 	if s.omitted[name] && !s.isColumn(name) ||
 		describers.MatchString(name) && !s.isColumn(name) && s.visible.Table(name) == nil ||
-		name == "columns" && around[3].Is("(") || name == "_rowid" { // MySQL's other name for a primary key
+		name == "columns" && around[3].Is("(") || name == "_rowid" {
 		return true
 	}
 	declares := func(r *sqltree.Relation) bool { return r.Start <= token.Offset && token.Offset < r.End }
@@ -119,7 +125,7 @@ func (s *screen) reveals(guarded []*sqltree.Relation, around [5]sqltoken.Token) 
 		switch {
 		case s.hides(r.Table, name) && (!isQualified || names(around[0])):
 			return true
-		// Alone, a table's name stands for its whole row, and t.f may call the function f on that.
+		// A table's name on its own stands for its whole row, and t.f may call the function f on that row.
 		case names(token) && qualifies && r.Table.Column(around[4].Unquoted()) == nil:
 			return true
 		case names(token) && !qualifies && r.Table.Column(name) == nil && !around[3].Is("("):

@@ -1,5 +1,6 @@
-// Package conceal hides columns on the engines that, unlike SQLite, cannot be asked to.
-// It lets through only statements that it can read whole, and refuses when in doubt.
+// Package conceal keeps queries from reading the columns that the user has hidden. SQLite can enforce that by
+// itself; this package does it for the other engines, by examining each statement before it runs. It lets
+// through only statements that it can parse completely, and refuses when in doubt.
 package conceal
 
 import (
@@ -19,7 +20,8 @@ type concealing struct {
 	latest atomic.Pointer[screen]
 }
 
-// Columns returns a source whose catalogue lacks the hidden columns, and whose statements cannot read them. Closing it leaves src open.
+// Columns returns a source whose catalogue lacks the hidden columns, and whose
+// statements cannot read them. Closing it leaves src open.
 func Columns(src source.Source, hidden []source.ColumnName) source.Source {
 	return &concealing{Source: src, hidden: hidden}
 }
@@ -47,14 +49,14 @@ func (c *concealing) Query(ctx context.Context, sql string, sink source.Sink) er
 		return err
 	}
 	err := c.Source.Query(ctx, sql, sink)
-	// An engine may suggest a hidden name for a misspelt one.
+	// An engine's error message may suggest a hidden column's name in place of a misspelt one.
 	if failure, ok := errors.AsType[*source.QueryError](err); ok && s.isNamedIn(failure.Message, sql) {
 		return source.ErrHidden
 	}
 	return err
 }
 
-// screen is what is hidden in one state of the catalogue. Names are in lower case.
+// screen records what is hidden in one version of the catalogue. The names in it are in lower case.
 type screen struct {
 	dialect source.Dialect
 	visible *source.Catalog
@@ -66,7 +68,9 @@ type screen struct {
 
 func newScreen(whole *source.Catalog, hidden []source.ColumnName, dialect source.Dialect) *screen {
 	s := &screen{
-		dialect: dialect, visible: &source.Catalog{Tables: []source.Table{}}, columns: map[string][]string{},
+		dialect: dialect,
+		visible: &source.Catalog{Tables: []source.Table{}},
+		columns: map[string][]string{},
 		omitted: map[string]bool{},
 	}
 	for _, name := range hidden {
@@ -133,10 +137,10 @@ func (s *screen) without(table source.Table, whole *source.Catalog) source.Table
 	return table
 }
 
-// isNamedIn reports whether a message names, in quotes, a hidden column that the statement did not.
+// isNamedIn reports whether a message quotes the name of a hidden column that the statement did not mention.
 func (s *screen) isNamedIn(message, sql string) bool {
-	message, sql = strings.NewReplacer("'", `"`, "`", `"`, ".", `"`).Replace(strings.ToLower(message)),
-		strings.ToLower(sql)
+	message = strings.NewReplacer("'", `"`, "`", `"`, ".", `"`).Replace(strings.ToLower(message))
+	sql = strings.ToLower(sql)
 	for _, columns := range s.columns {
 		if slices.ContainsFunc(columns, func(name string) bool {
 			return strings.Contains(message, `"`+name+`"`) && !strings.Contains(sql, name)

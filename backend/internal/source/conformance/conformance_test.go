@@ -43,9 +43,8 @@ func TestSources(t *testing.T) {
 			before := s.state(t)
 			for title, test := range map[string]func(*testing.T){
 				"catalogue": s.catalogue, "values": s.exactValues, "limits": s.limits, "stop": s.stopping,
-				"writes": s.writes, "faults": s.faults,
-				"checks": s.checks, "derived": s.derivedQueries, "examples": s.examples, "mending": s.mending,
-				"hidden": s.hiddenColumns,
+				"writes": s.writes, "faults": s.faults, "checks": s.checks, "derived": s.derivedQueries,
+				"examples": s.examples, "mending": s.mending, "hidden": s.hiddenColumns,
 			} {
 				t.Run(title, test)
 			}
@@ -123,13 +122,12 @@ func (s *suite) catalogue(t *testing.T) {
 	for _, column := range orders.Columns {
 		names = append(names, column.Name)
 	}
-	if got := strings.Join(names, " "); got != "id customer_id status amount placed_at" ||
-		!orders.Column("status").MayHoldText() {
+	got := strings.Join(names, " ")
+	if got != "id customer_id status amount placed_at" || !orders.Column("status").MayHoldText() {
 		t.Errorf("orders has %+v", orders.Columns)
 	}
-	if s.declares &&
-		(fmt.Sprint(orders.PrimaryKey(), orders.ForeignKeys) != "[id] [{[customer_id] customers [id]}]" ||
-			!tables.Table("contacts").View || orders.View) {
+	hasKeys := fmt.Sprint(orders.PrimaryKey(), orders.ForeignKeys) == "[id] [{[customer_id] customers [id]}]"
+	if s.declares && (!hasKeys || !tables.Table("contacts").View || orders.View) {
 		t.Errorf("keys or views are amiss in %+v", tables.Tables)
 	}
 }
@@ -154,26 +152,27 @@ func (s *suite) exactValues(t *testing.T) {
 	}
 }
 
-// endless has ten thousand million rows.
+// endless is a FROM clause that gives ten thousand million rows.
 const endless = " FROM orders a, orders b, orders c, orders d, orders e"
 
 func (s *suite) limits(t *testing.T) {
 	for range 6 {
-		if rows, err := s.db.Rows(t.Context(), "SELECT a.id, b.id, c.id, d.id, e.id"+endless, 700); err != nil ||
-			len(rows) != 700 {
+		rows, err := s.db.Rows(t.Context(), "SELECT a.id, b.id, c.id, d.id, e.id"+endless, 700)
+		if err != nil || len(rows) != 700 {
 			t.Fatalf("got %d rows: %v", len(rows), err)
 		}
 	}
-	if rows, err := s.db.Rows(t.Context(), "SELECT a.id FROM orders a, orders b", 20_000); err != nil ||
-		len(rows) != 101*101 {
+	rows, err := s.db.Rows(t.Context(), "SELECT a.id FROM orders a, orders b", 20_000)
+	if err != nil || len(rows) != 101*101 {
 		t.Errorf("got %d rows: %v", len(rows), err)
 	}
 	if got := s.try(t, "SELECT '"+strings.Repeat("x", 2<<20)+"'"); got.Fault != source.TooLarge {
 		t.Errorf("a huge query: %.200s", got.Error)
 	}
 	failed := errors.New("the sink's own")
-	if err := s.db.Feed("SELECT id FROM orders").Each(t.Context(), func([]string) error { return nil },
-		func([]source.Value) error { return failed }); !errors.Is(err, failed) {
+	begin := func([]string) error { return nil }
+	visit := func([]source.Value) error { return failed }
+	if err := s.db.Feed("SELECT id FROM orders").Each(t.Context(), begin, visit); !errors.Is(err, failed) {
 		t.Errorf("a sink's error became %v", err)
 	}
 	s.awaitQuiet(t)
@@ -187,21 +186,22 @@ func (s *suite) stopping(t *testing.T) {
 		t.Errorf("stopped: %v", err)
 	}
 	s.awaitQuiet(t)
-	if got, err := s.open(t, config.Overrides{Timeout: 500 * time.Millisecond}).Query(t.Context(), slow,
-		false); err != nil || got.Fault != source.TimedOut {
+	hurried := s.open(t, config.Overrides{Timeout: 500 * time.Millisecond})
+	if got, err := hurried.Query(t.Context(), slow, false); err != nil || got.Fault != source.TimedOut {
 		t.Errorf("past its time: %+v, %v", got, err)
 	}
 	s.awaitQuiet(t)
 }
 
-// awaitQuiet fails if the server goes on with a query that was given up.
+// awaitQuiet waits until the server runs no query, and fails if it carries on with one that was abandoned.
 func (s *suite) awaitQuiet(t *testing.T) {
 	t.Helper()
-	for deadline := time.Now().Add(20 * time.Second); s.running != "" &&
-		s.rows(t, s.running)[0][0].Text != "0"; time.Sleep(50 * time.Millisecond) {
+	deadline := time.Now().Add(20 * time.Second)
+	for s.running != "" && s.rows(t, s.running)[0][0].Text != "0" {
 		if time.Now().After(deadline) {
 			t.Fatal("a query is still running on the server")
 		}
+		time.Sleep(50 * time.Millisecond)
 	}
 }
 
@@ -262,16 +262,16 @@ func (s *suite) hiddenColumns(t *testing.T) {
 		"SELECT (SELECT min(c.secret) FROM customers c) FROM (SELECT 1 AS secret) c", "SELECT secre FROM customers",
 	) {
 		answer := db.Restate(t.Context(), "", sql)
-		if answer.Close(); answer.Error == "" ||
-			strings.Contains(answer.Error, "secret") && !strings.Contains(sql, "secret") {
+		answer.Close()
+		if answer.Error == "" || strings.Contains(answer.Error, "secret") && !strings.Contains(sql, "secret") {
 			t.Errorf("%s: %s%s", sql, answer.Text, answer.Error)
 		}
 	}
 	for _, sql := range []string{
 		"SELECT count(*) FROM customers", "SELECT * FROM orders", "SELECT customers.name FROM customers",
 		"WITH buyers AS (SELECT id, country FROM customers) SELECT * FROM buyers",
-		"SELECT c.country, sum(o.amount) FROM orders o LEFT JOIN customers c ON c.id = o.customer_id GROUP " +
-			"BY c.country",
+		"SELECT c.country, sum(o.amount) FROM orders o LEFT JOIN customers c ON c.id = o.customer_id " +
+			"GROUP BY c.country",
 		"SELECT sum(c.id) FROM customers c JOIN orders o ON c.id = o.customer_id",
 	} {
 		answer := db.Restate(t.Context(), "", sql)

@@ -1,2 +1,2 @@
-// Package conformance is the one suite that every kind of source passes, on real files and servers.
+// Package conformance holds the test suite that every kind of source must pass. It runs on real files and servers.
 package conformance

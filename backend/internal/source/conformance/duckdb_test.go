@@ -23,9 +23,9 @@ func TestParquet(t *testing.T) {
 	folder := t.TempDir()
 	path, other := filepath.Join(folder, "orders [1].parquet"), filepath.Join(folder, "other.csv")
 	write := func(rows string) {
-		must(t, duckdb.Create(t.Context(), filepath.Join(t.TempDir(), "x.duckdb"),
-			strings.NewReader(script("TIMESTAMP", false)+
-				fmt.Sprintf("COPY (FROM orders %s) TO '%s'; COPY customers TO '%s'", rows, path, other))))
+		copies := fmt.Sprintf("COPY (FROM orders %s) TO '%s'; COPY customers TO '%s'", rows, path, other)
+		input := strings.NewReader(script("TIMESTAMP", false) + copies)
+		must(t, duckdb.Create(t.Context(), filepath.Join(t.TempDir(), "x.duckdb"), input))
 	}
 	write("")
 	s := suite{subject: subject{location: path}}

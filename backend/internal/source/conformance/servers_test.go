@@ -24,12 +24,12 @@ func TestConnections(t *testing.T) {
 	}{
 		"postgresql": {servers.Postgres,
 			`CREATE TABLE t (a INT); COMMENT ON TABLE t IS 'Things'; COMMENT ON COLUMN t.a IS 'How many';
-			CREATE SCHEMA other; CREATE TABLE other."Order" (id INT PRIMARY KEY, "Net Total" INT); CREATE TABLE other.t (order_id INT REFERENCES other."Order");`},
+			CREATE SCHEMA other; CREATE TABLE other."Order" (id INT PRIMARY KEY, "Net Total" INT);
+			CREATE TABLE other.t (order_id INT REFERENCES other."Order");`},
 		"mysql": {servers.MariaDB,
 			"CREATE TABLE t (a INT COMMENT 'How many') COMMENT 'Things'; CREATE DATABASE other;" +
-				"CREATE TABLE other.`Order` (id INT PRIMARY KEY, `Net Total` INT); CREATE TABLE other.t " +
-				"(order_id INT, " +
-				"FOREIGN KEY (order_id) REFERENCES other.`Order` (id));"},
+				"CREATE TABLE other.`Order` (id INT PRIMARY KEY, `Net Total` INT); " +
+				"CREATE TABLE other.t (order_id INT, FOREIGN KEY (order_id) REFERENCES other.`Order` (id));"},
 	} {
 		t.Run(scheme, func(t *testing.T) {
 			server := engine.start(t)
@@ -50,21 +50,23 @@ type connections struct {
 
 func (c connections) messages(t *testing.T) {
 	svc := newService(t, config.Overrides{})
+	byNumber := strings.Replace(c.reader, "localhost", "127.0.0.1", 1)
+	wrongPassword := strings.Replace(c.reader, servers.Password, servers.Password+"x", 1)
+	wrongPort := strings.Replace(c.reader, fmt.Sprint(c.Port), fmt.Sprint(servers.FreePort(t)), 1)
+	authority := "&sslrootcert=" + c.Authority
 	for link, want := range map[string]string{
 		c.reader:                      "1 table. The connection is encrypted.|",
 		c.reader + "?sslmode=disable": "not encrypted.|",
 		c.admin:                       "|This account",
-		c.reader + "?sslmode=verify-full&sslrootcert=" +
-			c.Authority: "is encrypted",
-		c.reader + "?sslmode=verify-full": "could not prove who it is",
-		strings.Replace(c.reader, "localhost", "127.0.0.1", 1) + "?sslmode=verify-full&sslrootcert=" +
-			c.Authority: "could not prove who it is",
-		strings.Replace(c.reader, "localhost", "127.0.0.1", 1) + "?sslmode=verify-ca&sslrootcert=" +
-			c.Authority: "is encrypted",
-		strings.Replace(c.reader, servers.Password, servers.Password+"x",
-			1): "did not accept the user “reader”",
+
+		c.reader + "?sslmode=verify-full" + authority: "is encrypted",
+		c.reader + "?sslmode=verify-full":             "could not prove who it is",
+		byNumber + "?sslmode=verify-full" + authority: "could not prove who it is",
+		byNumber + "?sslmode=verify-ca" + authority:   "is encrypted",
+
+		wrongPassword:  "did not accept the user “reader”",
 		c.reader + "s": "has no database “shops”",
-		strings.Replace(c.reader, fmt.Sprint(c.Port), fmt.Sprint(servers.FreePort(t)), 1): "Nothing answers",
+		wrongPort:      "Nothing answers",
 	} {
 		connection, err := service.ReadConnection(link)
 		must(t, err)
@@ -89,8 +91,8 @@ func (c connections) password(t *testing.T) {
 	must(t, err)
 	db.Restate(t.Context(), "", "SELECT count(*) FROM t").Close()
 	must(t, db.Close())
-	if _, err := later.Open(t.Context(),
-		service.Opening{Location: test.Location + "?sslmode=disable"}); !problem.Is(err, problem.WrongPassword) {
+	_, err = later.Open(t.Context(), service.Opening{Location: test.Location + "?sslmode=disable"})
+	if !problem.Is(err, problem.WrongPassword) {
 		t.Errorf("the password went to another address: %v", err)
 	}
 	must(t, filepath.WalkDir(os.Getenv("SQL_AGENT_HOME"), func(path string, _ fs.DirEntry, err error) error {
@@ -121,8 +123,8 @@ func (c connections) schemas(t *testing.T) {
 	if count, err := s.db.CountRows(t.Context(), tables.Table("other.t")); count != 1 {
 		t.Errorf("counted %d: %v", count, err)
 	}
-	if got := s.try(t, `SELECT count(*) FROM other.t JOIN other."Order" o ON o.id = t.order_id`); fmt.Sprint(
-		kinds(got)) != "[dropped_rows]" {
+	got := s.try(t, `SELECT count(*) FROM other.t JOIN other."Order" o ON o.id = t.order_id`)
+	if fmt.Sprint(kinds(got)) != "[dropped_rows]" {
 		t.Errorf("%v %s", got.Warnings, got.Error)
 	}
 }

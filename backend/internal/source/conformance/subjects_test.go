@@ -19,15 +19,15 @@ import (
 type subject struct {
 	location string
 	added    []string
-	// folder is one in which the engine could write, and files are those that must not change.
+	// folder is a folder in which the engine could write. files are the files that must not change.
 	folder string
 	files  []string
 	server *servers.Server
-	// declares is set where there are keys and a view.
+	// declares is set if the source declares keys and has a view.
 	declares bool
-	// running counts the queries on a server that hold a text.
+	// running is a query that counts the other queries running on the server. It is empty for a file.
 	running string
-	// values gives, for each expression, its JSON.
+	// values maps a SQL expression to the JSON that its value must have.
 	values                      map[string]string
 	refused, allowed, revealing []string
 }
@@ -58,18 +58,21 @@ func script(moment string, declares bool) string {
 	if declares {
 		key, link = " PRIMARY KEY", ", FOREIGN KEY (customer_id) REFERENCES customers (id)"
 	}
+	literalType := "TIMESTAMP"
+	if moment == "TEXT" {
+		literalType = ""
+	}
 	var people, sales []string
 	for _, c := range customers {
 		people = append(people, fmt.Sprintf("(%s, '%s', '%s', '%s')", c[0], c[1], c[2], c[3]))
 	}
 	for _, o := range orders() {
-		sales = append(sales,
-			fmt.Sprintf("(%s, %s, '%s', %s, %s '%s')", o[0], o[1], o[2], o[3],
-				map[bool]string{true: "TIMESTAMP"}[moment != "TEXT"], o[4]))
+		sales = append(sales, fmt.Sprintf("(%s, %s, '%s', %s, %s '%s')", o[0], o[1], o[2], o[3], literalType, o[4]))
 	}
 	return fmt.Sprintf(
 		`CREATE TABLE customers (id INTEGER%s, name VARCHAR(20), country VARCHAR(20), secret VARCHAR(20));
-		CREATE TABLE orders (id INTEGER%[1]s, customer_id INTEGER, status VARCHAR(20), amount DECIMAL(10, 2), placed_at %[3]s%[2]s);
+		CREATE TABLE orders (id INTEGER%[1]s, customer_id INTEGER, status VARCHAR(20),
+			amount DECIMAL(10, 2), placed_at %[3]s%[2]s);
 		INSERT INTO customers VALUES %[4]s; INSERT INTO orders VALUES %[5]s;
 		CREATE VIEW contacts AS SELECT name, secret AS code FROM customers;`, key, link, moment,
 		strings.Join(people, ", "), strings.Join(sales, ", "))
@@ -114,8 +117,8 @@ func spreadsheetSubject(t *testing.T) subject {
 // joinedSubject has the customers in a database, and the orders in a spreadsheet.
 func joinedSubject(t *testing.T) subject {
 	s := spreadsheetSubject(t)
-	s.location, s.added = testkit.Database(t, script("TEXT", true)+"DROP TABLE orders"),
-		[]string{filepath.Join(s.folder, "orders.csv")}
+	s.location = testkit.Database(t, script("TEXT", true)+"DROP TABLE orders")
+	s.added = []string{filepath.Join(s.folder, "orders.csv")}
 	s.files, s.refused = append(s.files, s.location), []string{"DETACH imported", "DELETE FROM imported.orders"}
 	return s
 }
@@ -215,8 +218,8 @@ func mariaDBSubject(t *testing.T) subject {
 	return subject{
 		location: server.URL("mysql+pymysql", "admin") + "?timezone=%2B05:30", folder: server.Folder(),
 		server: server, declares: true,
-		running: "SELECT count(*) FROM information_schema.processlist WHERE command = 'Query' AND id <> " +
-			"connection_id()",
+		running: "SELECT count(*) FROM information_schema.processlist WHERE command = 'Query' " +
+			"AND id <> connection_id()",
 		values: map[string]string{
 			"12345678901234567890.120": "12345678901234567890.120", "18446744073709551615": "18446744073709551615",
 			"JSON_ARRAY(1, 2)": `"[1, 2]"`,
@@ -250,8 +253,8 @@ func trinoSubject(t *testing.T) subject {
 	return subject{
 		location: fmt.Sprintf("trino://admin@127.0.0.1:%d/memory/shop?timezone=UTC", server.Port),
 		folder:   server.Folder(), server: server,
-		running: "SELECT count(*) - 1 FROM system.runtime.queries WHERE state NOT IN ('FINISHED', 'FAILED') AND " +
-			"query LIKE 'SELECT%'",
+		running: "SELECT count(*) - 1 FROM system.runtime.queries WHERE state NOT IN ('FINISHED', 'FAILED') " +
+			"AND query LIKE 'SELECT%'",
 		values: map[string]string{
 			"12345678901234567890.120": "12345678901234567890.120", "true": "true",
 			"ARRAY[9007199254740993]": `"[9007199254740993]"`, `JSON '{"a":1}'`: `"{\"a\":1}"`,

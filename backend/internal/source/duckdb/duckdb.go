@@ -1,6 +1,6 @@
 // Package duckdb opens a DuckDB or Parquet file as a source.Source that cannot change it.
 //
-// DuckDB is large and needs cgo, so it runs in a program of its own, which lies beside this one.
+// DuckDB is large and needs cgo, so it runs in a separate worker program that is installed beside this one.
 package duckdb
 
 import (
@@ -22,7 +22,8 @@ import (
 
 const programName = "sql-agent-duckdb"
 
-// One of these variables tells that program which file to read, or to create from the SQL on its input.
+// One of these environment variables tells the worker program which file to read,
+// or which file to create from the SQL on its standard input.
 const (
 	ReadVariable   = "SQL_AGENT_PRIVATE_DUCKDB_READ"
 	CreateVariable = "SQL_AGENT_PRIVATE_DUCKDB_CREATE"
@@ -62,7 +63,8 @@ func program(path string) (string, error) {
 	return found, nil
 }
 
-// Open checks that the file at an absolute path can be read. If it cannot, the error is a *problem.Problem of kind BadFile.
+// Open checks that the file at an absolute path can be read, and returns it as a source. If
+// it cannot be read, the error is a *problem.Problem of kind BadFile.
 func Open(ctx context.Context, path string) (source.Source, error) {
 	found, err := program(path)
 	if err != nil {
@@ -75,15 +77,16 @@ func Open(ctx context.Context, path string) (source.Source, error) {
 	return db, nil
 }
 
-// Create makes a new database from a script of the app's own.
+// Create makes a new database by running a script. The script is not guarded, so it must be the app's own.
 func Create(ctx context.Context, path string, script io.Reader) error {
 	found, err := program(path)
 	if err != nil {
 		return err
 	}
 	command := exec.CommandContext(ctx, found)
-	command.Env, command.Stdin, command.SysProcAttr = append(os.Environ(), CreateVariable+"="+path), script,
-		subprocess.Detached()
+	command.Env = append(os.Environ(), CreateVariable+"="+path)
+	command.Stdin = script
+	command.SysProcAttr = subprocess.Detached()
 	if output, err := command.CombinedOutput(); err != nil {
 		return errors.Join(err, errors.New(strings.TrimSpace(string(output))))
 	}

@@ -1,5 +1,5 @@
-// Package guard holds what the engines' guards share: the words of a refusal, and a
-// first look at a statement's tokens. That look only refuses; the engine has the last word.
+// Package guard holds what the engines' read-only guards share: the wording of refusals, and a first check of a
+// statement's tokens. Passing that check does not prove a statement safe, so each engine adds its own checks.
 package guard
 
 import (
@@ -9,10 +9,10 @@ import (
 	"sqlqueryagent/backend/internal/source"
 )
 
-// MaxStatementSize is in bytes.
+// MaxStatementSize is the length in bytes of the longest statement that may run.
 const MaxStatementSize = 1 << 20
 
-// What a refused statement would have done.
+// These phrases say what a refused statement would have done. They complete the sentence in Would.
 const (
 	AddsRows       = "add rows"
 	ChangesRows    = "change rows"
@@ -32,22 +32,22 @@ var (
 	ErrSeveral = Refuse("Only one statement can run at a time. Remove what follows the semicolon.")
 )
 
-// Refuse is a failure of the fault source.Refused.
+// Refuse returns a *source.QueryError with the fault source.Refused.
 func Refuse(message string) error {
 	return &source.QueryError{Fault: source.Refused, Message: message}
 }
 
-// Would refuses a statement for its effect.
+// Would returns the refusal of a statement that would have the given effect.
 func Would(effect string) error {
 	return Refuse("Only queries that read are allowed; this one would " + effect + ".")
 }
 
-// Calls refuses a statement for a function.
+// Calls returns the refusal of a statement that calls a function which may do more than read.
 func Calls(function string) error {
 	return Refuse("Only queries that read are allowed, and " + function + "() may do more than read.")
 }
 
-// Whole refuses text that an engine would not see all of.
+// Whole refuses SQL that an engine might read only in part, because it is too long or holds a NUL character.
 func Whole(sql string) error {
 	if len(sql) > MaxStatementSize {
 		return &source.QueryError{

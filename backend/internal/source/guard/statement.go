@@ -10,7 +10,7 @@ import (
 	"sqlqueryagent/backend/internal/source/sqltoken"
 )
 
-// Statement is one statement that begins as a read.
+// Statement is a single statement whose first words say that it only reads.
 type Statement struct {
 	// Text has no semicolon, and no comment at either end.
 	Text   string
@@ -21,14 +21,13 @@ type Statement struct {
 
 var effects = map[string]string{
 	"INSERT": AddsRows, "REPLACE": AddsRows, "LOAD": AddsRows, "UPDATE": ChangesRows, "MERGE": ChangesRows,
-	"DELETE": DeletesRows, "TRUNCATE": DeletesRows, "CREATE": ChangesTables, "ALTER": ChangesTables,
-	"DROP": ChangesTables,
-	"SET":  ChangesSetting, "PRAGMA": ChangesSetting, "COPY": OpensFile, "ATTACH": OpensFile, "EXPORT": OpensFile,
+	"DELETE": DeletesRows, "TRUNCATE": DeletesRows, "LOCK": LocksRows,
+	"CREATE": ChangesTables, "ALTER": ChangesTables, "DROP": ChangesTables,
+	"SET": ChangesSetting, "PRAGMA": ChangesSetting, "COPY": OpensFile, "ATTACH": OpensFile, "EXPORT": OpensFile,
 	"BEGIN": ControlsWrites, "START": ControlsWrites, "COMMIT": ControlsWrites, "ROLLBACK": ControlsWrites,
-	"LOCK": LocksRows,
 }
 
-// Effect says what a statement that begins with a word would do.
+// Effect says what a statement that begins with verb would do, as a phrase for Would.
 func Effect(verb string) string {
 	if effect, known := effects[strings.ToUpper(verb)]; known {
 		return effect
@@ -36,7 +35,8 @@ func Effect(verb string) string {
 	return DoesOther
 }
 
-// Read refuses all but one statement that begins as a query, or that shows, describes or explains.
+// Read splits SQL into tokens. It refuses anything but a single statement that begins
+// as a query, or that shows, describes or explains something.
 func Read(syntax sqltoken.Syntax, sql string) (Statement, error) {
 	if err := Whole(sql); err != nil {
 		return Statement{}, err
@@ -56,7 +56,8 @@ func Read(syntax sqltoken.Syntax, sql string) (Statement, error) {
 		subject = afterOptions(tokens[1:])
 	}
 	switch {
-	case len(subject) == 0, last.Is("-"): // MySQL would take two at the end of Text for a comment
+	case len(subject) == 0, last.Is("-"):
+		// MySQL would take two minus signs at the end of Text for the start of a comment.
 		return s, syntaxError("The query ends too early.")
 	case beginsQuery(subject[0]):
 		s.Query = from(subject[0])
@@ -74,7 +75,7 @@ func beginsQuery(t sqltoken.Token) bool {
 	return t.Is("SELECT", "WITH", "VALUES", "TABLE", "FROM", "(")
 }
 
-// afterOptions passes over those of EXPLAIN.
+// afterOptions skips the options that may follow EXPLAIN, and returns the remaining tokens.
 func afterOptions(tokens []sqltoken.Token) []sqltoken.Token {
 	if len(tokens) > 1 && tokens[0].Is("(") && !beginsQuery(tokens[1]) {
 		tokens = tokens[slices.IndexFunc(tokens, func(t sqltoken.Token) bool { return t.Is(")") })+1:]
@@ -97,7 +98,8 @@ func isTableName(tokens []sqltoken.Token) bool {
 
 var number = regexp.MustCompile(`(?i)^(?:[\d_]*\.?[\d_]*(?:e[+-]?\d+)?|0x[\da-f]+|0b[01]+)$`)
 
-// checkSpelling refuses the rare spellings that an engine may split otherwise than sqltoken does, as MySQL finds INTO in 1.0INTO.
+// checkSpelling refuses the rare spellings that an engine may split into other tokens than
+// sqltoken does. For example, MySQL finds the keyword INTO in 1.0INTO.
 func checkSpelling(tokens []sqltoken.Token) error {
 	var previous sqltoken.Token
 	for _, t := range tokens {
@@ -106,8 +108,8 @@ func checkSpelling(tokens []sqltoken.Token) error {
 			return Refuse("Comments that the server would run, such as /*! … */, are not allowed.")
 		case t.Kind == sqltoken.Literal && strings.ContainsAny(t.Text[:1], ".0123456789") &&
 			!number.MatchString(t.Text):
-			return syntaxError("A number runs into a word. Put a space between them, or quotes around a name that " +
-				"begins with a digit.")
+			return syntaxError("A number runs into a word. " +
+				"Put a space between them, or quotes around a name that begins with a digit.")
 		case t.Is(`\`), previous.Is("U") && t.Is("&") && t.Offset == previous.Offset+1:
 			return syntaxError("Write characters as they are, with no backslash or U& escapes.")
 		case strings.HasPrefix(t.Text, "'") && strings.HasPrefix(strings.ToUpper(previous.Text), "E'"):
@@ -125,7 +127,7 @@ func syntaxError(message string) error {
 // Name is a name in a statement, in lower case unless it was quoted.
 type Name struct {
 	Text string
-	// Called is set before a parenthesis, and Dotted after a dot.
+	// Called is set if a parenthesis follows the name, and Dotted if a dot comes before it.
 	Called, Dotted bool
 	Bare           bool
 	Next           sqltoken.Token

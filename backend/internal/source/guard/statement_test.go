@@ -9,14 +9,14 @@ import (
 	"sqlqueryagent/backend/internal/source/sqltree"
 )
 
-// FuzzRead holds that what passes is one statement that passes again, and that no syntax makes the tree's parser panic.
-// The conformance suite tries the refusals on the engines themselves.
+// FuzzRead checks that a statement which Read accepts is accepted again unchanged, and that sqltree.Parse never
+// panics in any syntax. The conformance suite tries the refusals on the engines themselves.
 func FuzzRead(f *testing.F) {
 	for _, seed := range []string{
 		"SELECT $a$;$a$, E'\\'', x::numeric(3)[] /* /* */ */ FROM a.b AS t(c) FETCH FIRST 2 ROWS ONLY;",
 		"EXPLAIN (FORMAT JSON) SELECT `a` # ;", "DESCRIBE a.b", "SELECT 1--#",
-		"SELECT DISTINCT ON (a) EXTRACT(YEAR FROM d), ARRAY[1][1:2], d - INTERVAL 1 DAY FROM t, LATERAL (SELECT t.a) " +
-			"l GROUP BY ALL QUALIFY a = ANY (SELECT 1)",
+		"SELECT DISTINCT ON (a) EXTRACT(YEAR FROM d), ARRAY[1][1:2], d - INTERVAL 1 DAY " +
+			"FROM t, LATERAL (SELECT t.a) l GROUP BY ALL QUALIFY a = ANY (SELECT 1)",
 	} {
 		f.Add(seed)
 	}

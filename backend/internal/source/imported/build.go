@@ -20,21 +20,21 @@ import (
 
 const (
 	partialEnding = ".partial"
-	// keysEnding is that of the list of a database's files, which lies beside it.
+	// keysEnding ends the name of the file beside each database that lists the keys of the spreadsheets in it.
 	keysEnding = ".keys"
 )
 
-// Planned is how a file will be read.
+// Planned says how a file will be read, and which tables it gives.
 type Planned struct {
 	File
 	// Separator is empty for a workbook.
 	Separator string
 	Tables    []*sheet.Table
-	// key stands for all that the tables' contents depend on.
+	// key is a digest of everything that the tables' contents depend on.
 	key string
 }
 
-// Plan settles the tables of some files, under names that are not taken.
+// Plan decides which tables the files give, and names them so that none has a name in taken.
 func (c Cache) Plan(ctx context.Context, files []File, taken []string, progress Progress) ([]Planned, error) {
 	names := map[string]bool{}
 	for _, name := range taken {
@@ -67,7 +67,8 @@ func (p Planned) Wanted() []*sheet.Table {
 	return slices.DeleteFunc(slices.Clone(p.Tables), func(table *sheet.Table) bool { return table.Skipped })
 }
 
-// build returns the database of a plan. Files that an earlier database of the same owner has are copied from it.
+// build returns the path of the database for a plan, and builds it if the cache does not hold it. The tables of
+// unchanged files are copied from the last database of the same owner instead of being read again.
 func (c Cache) build(ctx context.Context, owner string, plan []Planned, progress Progress) (string, error) {
 	var keys []string
 	for _, file := range plan {
@@ -107,14 +108,14 @@ func (c Cache) build(ctx context.Context, owner string, plan []Planned, progress
 			"The app’s copy of the spreadsheets could not be written to %s (%v). "+
 				"Check that the disk has room, and try again.", c.Dir, err)
 	}
-	// The one before may still be in use, by a query or by another window.
+	// The most recent earlier database is kept, since a query or another window may still be using it.
 	for _, outdated := range earlier[min(len(earlier), 1):] {
 		_, _ = os.Remove(outdated), os.Remove(outdated+keysEnding)
 	}
 	return path, err
 }
 
-// write makes a database whole or not at all.
+// write fills a temporary database and renames it to path, so that path never holds a partial one.
 func (c Cache) write(path string, fill func(*bulk.File) error) error {
 	if err := os.MkdirAll(c.Dir, 0o700); err != nil {
 		return err
@@ -140,8 +141,8 @@ func create(db *bulk.File, table *sheet.Table) error {
 	for _, column := range table.Columns {
 		columns = append(columns, source.Quoted(column.Name, `"`)+" "+column.Type)
 	}
-	return db.Exec(fmt.Sprintf("CREATE TABLE main.%s (%s)", source.Quoted(table.Name, `"`),
-		strings.Join(columns, ", ")))
+	name := source.Quoted(table.Name, `"`)
+	return db.Exec(fmt.Sprintf("CREATE TABLE main.%s (%s)", name, strings.Join(columns, ", ")))
 }
 
 func load(ctx context.Context, db *bulk.File, file Planned, progress Progress) error {

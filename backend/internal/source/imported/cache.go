@@ -1,5 +1,5 @@
-// Package imported makes spreadsheets into tables of a SQLite database in the app's cache,
-// which stands alone or is joined to one of the user's. The originals are only read.
+// Package imported lets spreadsheets be queried, by copying them into a SQLite database in the app's cache. That
+// database is used alone, or together with one of the user's. The original files are only read.
 package imported
 
 import (
@@ -17,9 +17,9 @@ import (
 )
 
 const (
-	// format changes whenever a file would be read otherwise than before, which outdates the cache.
+	// format must be raised whenever the way that files are read changes. That makes everything cached out of date.
 	format = 1
-	// unusedFor is how long a copy of someone's data stays in the cache.
+	// unusedFor is how long a copy of someone's data stays in the cache after it was last used.
 	unusedFor = 30 * 24 * time.Hour
 )
 
@@ -29,21 +29,23 @@ type File struct {
 	Choices sheet.Choices `json:"choices"`
 }
 
-// Progress is told of the file that is being read, and of the share of that work that is done.
+// Progress is called with the name of the file being read, and the share of it that is done, from 0 to 1.
 type Progress func(name string, share float64)
 
-// studyShare is about the part of the work that the first reading of a file takes.
+// studyShare is roughly the share of the work taken by the first pass over a file, which surveys it.
 const studyShare = 0.3
 
-// Cache is the folder of surveys and databases. Each is named after all that it depends on, and never changes.
+// Cache is the folder of surveys and databases. Each file in it is named by a
+// digest of everything that it depends on, and never changes.
 type Cache struct{ Dir string }
 
 func digest(parts ...any) string {
-	encoded, _ := json.Marshal(parts) // they hold nothing that cannot be
+	// Marshal cannot fail, since callers pass only plain data.
+	encoded, _ := json.Marshal(parts)
 	return fmt.Sprintf("%.12x", sha256.Sum256(fmt.Append(encoded, format)))
 }
 
-// stamp changes when a file may have.
+// stamp returns a text that changes whenever the file may have changed.
 func stamp(path string) (string, error) {
 	info, err := os.Stat(path)
 	if err != nil {
@@ -52,7 +54,7 @@ func stamp(path string) (string, error) {
 	return fmt.Sprintf("%q %d %d", path, info.Size(), info.ModTime().UnixNano()), nil
 }
 
-// Survey studies a file, unless it has been as it is now.
+// Survey returns the survey of a file. It studies the file only if the cache has no survey of its present version.
 func (c Cache) Survey(ctx context.Context, file File, progress Progress) (*sheet.Survey, error) {
 	state, err := stamp(file.Path)
 	if err != nil {
@@ -67,14 +69,15 @@ func (c Cache) Survey(ctx context.Context, file File, progress Progress) (*sheet
 		progress(filepath.Base(file.Path), studyShare*share)
 	})
 	if content, _ := json.Marshal(survey); err == nil {
-		_ = sharedfile.Replace(cached, content) // without it, the file is studied again
+		// If the survey cannot be saved, the file is simply studied again next time.
+		_ = sharedfile.Replace(cached, content)
 	}
 	return survey, err
 }
 
 func touch(path string) { _ = os.Chtimes(path, time.Time{}, time.Now()) }
 
-// Prune deletes what has long been unused, and what a killed program left half made.
+// Prune deletes files that have long been unused, and partial files left by a program that was killed.
 func (c Cache) Prune() {
 	files, _ := filepath.Glob(filepath.Join(c.Dir, "*"))
 	for _, file := range files {

@@ -11,7 +11,8 @@ import (
 	"sqlqueryagent/backend/internal/source/sqlite"
 )
 
-// Set is some spreadsheets, and the SQLite database that they are joined to, if any. It is safe for concurrent use.
+// Set is a group of spreadsheets, with the SQLite database that they are joined
+// to, if any. It is safe for concurrent use.
 type Set struct {
 	cache    Cache
 	tempDir  string
@@ -19,7 +20,7 @@ type Set struct {
 	files    []File
 	taken    []string
 
-	// turn is held while the files are read.
+	// turn is a lock held while the files are read. It is a channel so that waiting for it can be cancelled.
 	turn  chan struct{}
 	mu    sync.Mutex
 	built string
@@ -27,7 +28,8 @@ type Set struct {
 	state string
 }
 
-// Open reads the files, as far as the cache does not hold them. It fails with problem.Ambiguous if one raises a question.
+// Open reads the files that the cache does not hold yet. It fails with
+// problem.Ambiguous if the user must first say how one of them is to be read.
 func (c Cache) Open(
 	ctx context.Context, database string, files []File, tempDir string, progress Progress,
 ) (*Set, error) {
@@ -45,7 +47,7 @@ func (c Cache) Open(
 	return set, nil
 }
 
-// TableNames lists those of a SQLite database, or none for an empty path.
+// TableNames lists the tables and views of a SQLite database. It returns none for an empty path.
 func TableNames(ctx context.Context, database, tempDir string) (names []string, err error) {
 	if database == "" {
 		return nil, nil
@@ -62,7 +64,7 @@ func TableNames(ctx context.Context, database, tempDir string) (names []string, 
 	return names, err
 }
 
-// version is that of the originals.
+// version changes whenever the original files may have changed.
 func (s *Set) version() string {
 	var stamps []string
 	for _, file := range s.files {
@@ -72,7 +74,7 @@ func (s *Set) version() string {
 	return digest(stamps, s.files)
 }
 
-// Plan is how the files were last read.
+// Plan says how the files were last read.
 func (s *Set) Plan() []Planned {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -120,7 +122,7 @@ func (s *Set) Refresh(ctx context.Context, progress Progress) error {
 
 // Source returns a source without the hidden columns. Its Catalog first reads again the files that have changed.
 func (s *Set) Source(hidden ...source.ColumnName) source.Source {
-	// What is set aside from a column is as private as the rest of it.
+	// The cells that were set aside from a hidden column have columns of their own, which must be hidden too.
 	hidden = slices.Clone(hidden)
 	for _, name := range hidden {
 		for _, ending := range sheet.AsideEndings {
@@ -130,7 +132,7 @@ func (s *Set) Source(hidden ...source.ColumnName) source.Source {
 	return &reader{set: s, hidden: hidden, opened: map[string]*edition{}}
 }
 
-// reader follows a set from one cached database to the next.
+// reader is the source for a Set. It moves on to the new cached database whenever the set is rebuilt.
 type reader struct {
 	set    *Set
 	hidden []source.ColumnName
@@ -196,7 +198,8 @@ func (r *reader) use(ctx context.Context, work func(source.Source) error) error 
 		built, _ := r.set.current()
 		for path, old := range r.opened {
 			if path != built && old.users == 0 {
-				_ = old.Close() // it has only been read
+				// The database was only read, so a failure to close it loses nothing.
+				_ = old.Close()
 				delete(r.opened, path)
 			}
 		}

@@ -11,12 +11,14 @@ import (
 	"sqlqueryagent/backend/internal/source/guard"
 )
 
-// faults goes by the numbers that MySQL and MariaDB share. An account that may not see a table is told 1142.
+// faults maps the error numbers that MySQL and MariaDB share to faults. Number 1142
+// is what an account gets for a table that it may not see.
 var faults = map[uint16]source.Fault{
-	1146: source.UnknownTable, 1109: source.UnknownTable, 1142: source.UnknownTable, 1054: source.UnknownColumn,
-	1052: source.AmbiguousColumn,
-	1305: source.UnknownFunction, 1370: source.UnknownFunction, 1630: source.UnknownFunction,
-	1582: source.UnknownFunction, 1064: source.Syntax, 1055: source.Ungrouped,
+	1146: source.UnknownTable, 1109: source.UnknownTable, 1142: source.UnknownTable,
+	1054: source.UnknownColumn, 1052: source.AmbiguousColumn,
+	1305: source.UnknownFunction, 1370: source.UnknownFunction,
+	1630: source.UnknownFunction, 1582: source.UnknownFunction,
+	1064: source.Syntax, 1055: source.Ungrouped,
 }
 
 var symptoms = []source.Symptom{
@@ -24,7 +26,7 @@ var symptoms = []source.Symptom{
 	{Pattern: regexp.MustCompile("for table .*[`'](.+)[`']$")},
 }
 
-// explain leaves as it is an error that ended the connection.
+// explain turns the server's error into a *source.QueryError, unless it is one that ended the connection.
 func explain(err error) error {
 	const readOnly, killed, shuttingDown = 1792, 1927, 1053
 	cause, ok := errors.AsType[*mysql.MySQLError](err)

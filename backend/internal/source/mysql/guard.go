@@ -12,12 +12,15 @@ import (
 	"sqlqueryagent/backend/internal/source/sqltoken"
 )
 
-// forbidden begins the names of functions that a read-only transaction lets through, with those of well-known plug-ins.
+// forbidden holds the prefixes of functions that do more than read, yet are allowed in a
+// read-only transaction. It includes those of well-known plug-ins.
 var forbidden = strings.Fields(
 	`load_file get_lock release_lock release_all_locks nextval setval master_ source_pos_wait wait_for_executed
-	sys_ service_ version_tokens_ keyring_ group_replication_ asynchronous_connection_ audit_ spider_ mroonga_ http_ jfile_ jbin_file json_file bson_file`)
+	sys_ service_ version_tokens_ keyring_ group_replication_ asynchronous_connection_ audit_ spider_
+	mroonga_ http_ jfile_ jbin_file json_file bson_file`)
 
-// checkWords refuses what a read-only transaction lets through, and lists the names that are called.
+// checkWords refuses the harmful statements that a read-only transaction would allow. It
+// returns the names that the statement calls, for checkRoutines to look up.
 func checkWords(statement guard.Statement) (called []string, err error) {
 	if slices.ContainsFunc(statement.Tokens, func(t sqltoken.Token) bool { return t.Is(":=") }) {
 		return nil, guard.Would(guard.ChangesSetting)
@@ -46,7 +49,8 @@ func checkWords(statement guard.Statement) (called []string, err error) {
 	return called, nil
 }
 
-// common words are the server's own, and save most queries the look-up. A stored function can have such a name only in quotes or after a dot.
+// common holds frequent keywords and built-in functions, which spare most queries the look-up in
+// checkRoutines. A stored function can have such a name only in quotes or after a dot.
 var common = strings.Fields(
 	`select from where and or not in as on join exists values using over by when then else union all
 	coalesce round avg if ifnull nullif lower upper length concat abs year month date_format datediff`)
@@ -55,7 +59,8 @@ func isBuiltIn(name guard.Name) bool {
 	return name.Bare && !name.Dotted && slices.Contains(common, name.Text)
 }
 
-// checkRoutines refuses stored functions that are not declared to only read, since one may change settings or write files.
+// checkRoutines refuses calls of stored functions that are not declared to only
+// read, since such a function may change settings or write files.
 func checkRoutines(ctx context.Context, conn *sql.Conn, called []string) error {
 	if len(called) == 0 {
 		return nil

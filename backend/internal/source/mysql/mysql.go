@@ -23,15 +23,16 @@ type engine struct {
 	connector driver.Connector
 }
 
-// Open signs in.
+// Open signs in to the server, and returns the database as a source.
 func Open(ctx context.Context, address server.Address, password string) (*server.Source, error) {
 	config := mysql.NewConfig()
 	config.Net, config.Addr, config.DBName = "tcp", address.HostPort(), address.Database
 	if address.IsSocket() {
 		config.Net, config.Addr = "unix", address.Host
 	}
-	config.User, config.Passwd, config.Timeout, config.Logger = address.User, password, server.ConnectTimeout,
-		&mysql.NopLogger{}
+	config.User, config.Passwd = address.User, password
+	config.Timeout = server.ConnectTimeout
+	config.Logger = &mysql.NopLogger{}
 	config.AllowFallbackToPlaintext = address.Encryption == server.IfOffered
 	var err error
 	if config.TLS, err = address.TLS(); err != nil {
@@ -56,8 +57,9 @@ func (engine) Dialect() source.Dialect {
 	}
 }
 
-// settings replace the server's sql_mode with the one that the guard reads statements by. It also makes a misspelt
-// "name" an error and not text, and || join text. Without the last two, long lists are cut and ratios rounded in silence.
+// settings replace the server's sql_mode with the one that the guard assumes when it reads a statement. In
+// that mode a misspelt "name" is an error instead of text, and || joins text. Without the last two
+// settings, long lists would be cut short and ratios rounded, with no warning.
 const settings = "SET SESSION sql_mode = 'NO_BACKSLASH_ESCAPES,ANSI_QUOTES,PIPES_AS_CONCAT,NO_UNSIGNED_SUBTRACTION', " +
 	"lock_wait_timeout = 5, sql_select_limit = 18446744073709551615, group_concat_max_len = 16777216, " +
 	"div_precision_increment = 10"
@@ -99,7 +101,8 @@ func (e engine) Read(ctx context.Context, conn *sql.Conn, statement guard.Statem
 	}
 	ending, cancel := context.WithTimeout(context.Background(), server.StopGrace)
 	defer cancel()
-	// Dropping a connection does not stop its query, and the rest of a result could take long to read.
+	// The query is killed, because dropping a connection does not stop its query, and
+	// the rest of a result could take long to read.
 	if ctx.Err() != nil || rows != nil && err != nil && rows.Next() {
 		abandon()
 		e.kill(ending, id)
@@ -111,7 +114,8 @@ func (e engine) Read(ctx context.Context, conn *sql.Conn, statement guard.Statem
 	return err
 }
 
-// kill uses a connection of its own, since all others may be busy. It is best effort: the server has a time limit too.
+// kill ends the connection with the given ID, and so its query. It opens a new connection to do so, since
+// all others may be busy. Failure is ignored, because the server has a time limit too.
 func (e engine) kill(ctx context.Context, id int64) {
 	if conn, err := e.connector.Connect(ctx); err == nil {
 		_, _ = conn.(driver.ExecerContext).ExecContext(ctx, fmt.Sprint("KILL ", id), nil)

@@ -5,24 +5,30 @@ import (
 	"sqlqueryagent/backend/internal/source/server"
 )
 
-// usable picks the tables that the account can read. A partition is read through its parent.
+// usable is a FROM clause for the tables that the account can read. It leaves out
+// partitions, which are read through their parent.
 const usable = `
 	pg_catalog.pg_class c JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
-		AND c.relkind IN ('r', 'p', 'v', 'm', 'f') AND NOT c.relispartition AND n.nspname !~ '^(pg_|information_schema$)'
+		AND c.relkind IN ('r', 'p', 'v', 'm', 'f') AND NOT c.relispartition
+		AND n.nspname !~ '^(pg_|information_schema$)'
 		AND has_schema_privilege(n.oid, 'USAGE') AND has_any_column_privilege(c.oid, 'SELECT')`
 
-// Listing reads only the system's own tables, and so waits for no lock. A table is costly from 100 MB on.
+// Listing reads only system tables, and so waits for no lock. A view, a partitioned
+// or foreign table, or a table of more than 100 MB is costly.
 func (engine) Listing() source.Listing {
 	return source.Listing{
-		Tables: `SELECT n.nspname, c.relname, pg_table_is_visible(c.oid), c.relkind = 'v', obj_description(c.oid, 'pg_class'),
+		Tables: `SELECT n.nspname, c.relname, pg_table_is_visible(c.oid), c.relkind = 'v',
+				obj_description(c.oid, 'pg_class'),
 				(SELECT coalesce(string_agg(DISTINCT quote_ident(used.relname), ' '), ' ') FROM pg_catalog.pg_rewrite r
-					LEFT JOIN pg_catalog.pg_depend d ON d.objid = r.oid AND d.classid = 'pg_rewrite'::regclass AND d.refobjid <> c.oid
+					LEFT JOIN pg_catalog.pg_depend d ON d.objid = r.oid AND d.classid = 'pg_rewrite'::regclass
+						AND d.refobjid <> c.oid
 					LEFT JOIN pg_catalog.pg_class used ON used.oid = d.refobjid
 					WHERE r.ev_class = c.oid AND r.ev_type = '1' GROUP BY r.oid),
 				c.relkind IN ('p', 'v', 'f') OR c.relpages > 12800
 			FROM` + usable,
 		Columns: `SELECT n.nspname, c.relname, a.attname, format_type(a.atttypid, a.atttypmod),
-				EXISTS (SELECT FROM pg_catalog.pg_index i WHERE i.indrelid = c.oid AND i.indisprimary AND a.attnum = ANY (i.indkey)),
+				EXISTS (SELECT FROM pg_catalog.pg_index i
+					WHERE i.indrelid = c.oid AND i.indisprimary AND a.attnum = ANY (i.indkey)),
 				a.attnotnull, col_description(c.oid, a.attnum), a.attgenerated <> ''
 			FROM` + usable +
 			` JOIN pg_catalog.pg_attribute a ON a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped

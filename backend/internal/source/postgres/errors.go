@@ -14,12 +14,11 @@ import (
 	"sqlqueryagent/backend/internal/source/server"
 )
 
-// faults goes by SQLSTATE, since a server may word its messages in any language.
+// faults maps SQLSTATE codes to faults. Codes are used because a server may word its messages in any language.
 var faults = map[string]source.Fault{
 	"42P01": source.UnknownTable, "42703": source.UnknownColumn, "42702": source.AmbiguousColumn,
-	"42883": source.UnknownFunction,
-	"42601": source.Syntax, "42803": source.Ungrouped, "53200": source.TooLarge, "53400": source.TooLarge,
-	"54000": source.TooLarge,
+	"42883": source.UnknownFunction, "42601": source.Syntax, "42803": source.Ungrouped,
+	"53200": source.TooLarge, "53400": source.TooLarge, "54000": source.TooLarge,
 }
 
 var (
@@ -34,7 +33,8 @@ var (
 		`data-modifying|cannot specify INTO|INTO is not allowed|"(?i:insert|update|delete|merge)"$`)
 )
 
-// explain leaves as it is an error that ended the connection.
+// explain turns the server's error into a *source.QueryError, unless it is one that ended the
+// connection. running says whether the statement had begun to read rows.
 func explain(err error, running bool) error {
 	if _, ok := errors.AsType[*pgproto3.ExceededMaxBodyLenErr](err); ok {
 		return server.ErrRowTooLarge

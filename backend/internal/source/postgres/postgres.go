@@ -24,7 +24,8 @@ import (
 
 type engine struct{ address server.Address }
 
-// Open signs in. With no password, PGPASSWORD and ~/.pgpass are used as libpq would.
+// Open signs in to the server, and returns the database as a source. With no
+// password, it uses PGPASSWORD and ~/.pgpass as libpq would.
 func Open(ctx context.Context, address server.Address, password string) (*server.Source, error) {
 	place := url.Values{"host": {address.Host}, "port": {fmt.Sprint(address.Port)}, "sslmode": {"disable"}}
 	for name, value := range map[string]string{"user": address.User, "dbname": address.Database} {
@@ -76,7 +77,7 @@ func (e engine) Read(ctx context.Context, conn *sql.Conn, statement guard.Statem
 	})
 }
 
-// opening begins a transaction whose settings are those that the guard and the reading of values assume.
+// opening returns the SQL that begins a read-only transaction, with the settings that the guard and valueOf assume.
 func (e engine) opening(ctx context.Context) string {
 	opening := fmt.Sprintf(
 		`BEGIN READ ONLY; SET LOCAL standard_conforming_strings = on; SET LOCAL DateStyle = 'ISO, YMD';
@@ -97,7 +98,8 @@ func (e engine) opening(ctx context.Context) string {
 
 type session struct{ *pgconn.PgConn }
 
-// end leaves nothing of the query on the server. When a context ends, pgconn closes the connection and asks the server to cancel.
+// end leaves nothing of the query on the server. If the query's context has ended, pgconn has closed
+// the connection and is asking the server to cancel, and end waits for that.
 func (s session) end() {
 	ctx, cancel := context.WithTimeout(context.Background(), server.StopGrace)
 	defer cancel()
@@ -111,14 +113,15 @@ func (s session) end() {
 	}
 }
 
-// read runs a query as a cursor, for which the server accepts only a SELECT with no INTO and no writing WITH.
+// read runs a query through a cursor, because the server accepts a cursor only for
+// a SELECT that has no INTO and no WITH clause that writes.
 func (s session) read(ctx context.Context, statement guard.Statement, sink source.Sink) error {
 	if err := s.checkNames(ctx, statement); err != nil {
 		return err
 	}
 	if statement.Query != "" {
-		if _, err := s.ExecParams(ctx, "DECLARE answer NO SCROLL CURSOR FOR "+statement.Query, nil, nil, nil,
-			nil).Close(); err != nil {
+		declare := "DECLARE answer NO SCROLL CURSOR FOR " + statement.Query
+		if _, err := s.ExecParams(ctx, declare, nil, nil, nil, nil).Close(); err != nil {
 			return explain(err, false)
 		}
 	}
@@ -128,20 +131,23 @@ func (s session) read(ctx context.Context, statement guard.Statement, sink sourc
 	}
 	for batch, first := 256, true; ; first = false {
 		started := time.Now()
-		if count, err := s.send(ctx, fmt.Sprintf("FETCH %d FROM answer", batch), sink, first); err != nil ||
-			count < batch {
+		count, err := s.send(ctx, fmt.Sprintf("FETCH %d FROM answer", batch), sink, first)
+		if err != nil || count < batch {
 			return err
 		}
-		// The server gathers a whole batch before it sends any, and a reader that has enough must wait for its end.
+		// Batches grow only while they are quick. The server gathers a whole batch before it sends any of
+		// it, and a reader that has enough rows must still wait for the batch to end.
 		if time.Since(started) < 50*time.Millisecond {
 			batch = min(2*batch, 16384)
 		}
 	}
 }
 
-// send passes on the rows of a statement. ExecParams takes only one, where Exec would take several.
+// send runs a statement and passes its rows to sink. It uses ExecParams, which
+// accepts only one statement, where Exec would accept several.
 func (s session) send(ctx context.Context, sql string, sink source.Sink, first bool) (count int, err error) {
-	s.Frontend().SetMaxBodyLen(2 * server.MaxRowSize) // a blob comes as hexadecimal
+	// The limit is doubled because a blob arrives as hexadecimal.
+	s.Frontend().SetMaxBodyLen(2 * server.MaxRowSize)
 	reader := s.ExecParams(ctx, sql, nil, nil, nil, nil)
 	fields := reader.FieldDescriptions()
 	begin := func() error {

@@ -11,10 +11,11 @@ import (
 
 const moneyOID = 790
 
-// dollars is how the server writes money unless it is set to another country's way, which stays text.
+// dollars matches money as the server writes it by default. Money in another country's format stays text.
 var dollars = regexp.MustCompile(`^-?\$[\d,]+\.\d\d$`)
 
-// valueOf keeps the server's own text for dates, arrays and JSON, which is exact and which a query can quote back.
+// valueOf converts a cell from the server's text format. Dates, arrays and JSON keep
+// that text, because it is exact and can be quoted in a later query.
 func valueOf(oid uint32, raw []byte) source.Value {
 	switch {
 	case raw == nil:
@@ -29,7 +30,8 @@ func valueOf(oid uint32, raw []byte) source.Value {
 		return source.ApproximateValue(text)
 	case pgtype.BoolOID:
 		return source.BooleanValue(text == "t")
-	case pgtype.BPCharOID: // padded to its length with spaces that do not count
+	case pgtype.BPCharOID:
+		// A char(n) value is padded to its length with spaces that mean nothing.
 		return source.TextValue(strings.TrimRight(text, " "))
 	default:
 		if oid == moneyOID && dollars.MatchString(text) {

@@ -17,7 +17,7 @@ import (
 // Kind is a kind of server, and the scheme of its URLs.
 type Kind string
 
-// The kinds.
+// The kinds of server that can be opened.
 const (
 	Postgres Kind = "postgresql"
 	MySQL    Kind = "mysql"
@@ -29,7 +29,7 @@ var (
 		"postgresql": Postgres, "postgres": Postgres, "mysql": MySQL, "mariadb": MySQL, "trino": Trino,
 	}
 	defaultPorts = map[Kind]int{Postgres: 5432, MySQL: 3306, Trino: 8080}
-	// urlParts matches SQLAlchemy's engine+driver://rest too.
+	// urlParts splits a URL into its scheme and the rest. It also accepts SQLAlchemy's engine+driver://rest.
 	urlParts = regexp.MustCompile(`(?is)^\s*(?:jdbc:)?([a-z]+)(?:\+\w+)?://(.*?)\s*$`)
 )
 
@@ -38,9 +38,9 @@ type Address struct {
 	Kind Kind `json:"kind"`
 	// Host may be the path of a socket.
 	Host string `json:"host"`
-	// Port is zero for the usual one.
+	// Port is zero for the engine's default port.
 	Port int `json:"port"`
-	// Database is Trino's catalogue.
+	// Database names the database or, for Trino, the catalogue.
 	Database   string     `json:"database"`
 	Schema     string     `json:"schema"`
 	User       string     `json:"user"`
@@ -93,8 +93,8 @@ func Parse(location string) (address Address, password string, err error) {
 	if address.Port, err = strconv.Atoi(cmp.Or(parsed.Port(), given["port"], "0")); err != nil {
 		return Address{}, "", errURL
 	}
-	if address.Encryption, err = encryptionNamed(cmp.Or(given["sslmode"], given["ssl"], given["tls"], given["usessl"],
-		given["httpscheme"]), address.Authority != ""); err != nil {
+	mode := cmp.Or(given["sslmode"], given["ssl"], given["tls"], given["usessl"], given["httpscheme"])
+	if address.Encryption, err = encryptionNamed(mode, address.Authority != ""); err != nil {
 		return Address{}, "", err
 	}
 	address, err = address.Checked()
@@ -103,7 +103,7 @@ func Parse(location string) (address Address, password string, err error) {
 
 var accountParameter = regexp.MustCompile(`(?i)[?&](?:user|password)=`)
 
-// splitAccount allows for a password whose @, / or # was not escaped.
+// splitAccount splits user:password from the rest of a URL. It allows for a password whose @, / or # was not escaped.
 func splitAccount(rest string) (account, place string) {
 	head := rest
 	if found := accountParameter.FindStringIndex(rest); found != nil {
@@ -122,13 +122,13 @@ func unescaped(text string) string {
 
 var hostName = regexp.MustCompile(`^[\pL\pM\pN._-]+$`)
 
-// Checked fills in the defaults, or says what is amiss.
+// Checked returns the address with its defaults filled in, or an error that says what is wrong with it.
 func (a Address) Checked() (Address, error) {
 	for _, text := range []*string{&a.Host, &a.Database, &a.Schema, &a.User, &a.Authority} {
 		*text = strings.TrimSpace(*text)
 	}
-	if host, port, err := net.SplitHostPort(a.Host); err == nil && a.Port == 0 &&
-		strings.Trim(port, "0123456789") == "" {
+	host, port, err := net.SplitHostPort(a.Host)
+	if err == nil && a.Port == 0 && strings.Trim(port, "0123456789") == "" {
 		a.Host = host
 		a.Port, _ = strconv.Atoi(port)
 	}
@@ -142,8 +142,8 @@ func (a Address) Checked() (Address, error) {
 	case a.Port < 0 || a.Port > 65535:
 		return Address{}, problem.New(problem.BadSetting, "The port must be a number from 1 to 65535.")
 	case !a.IsSocket() && !hostName.MatchString(a.Host) && net.ParseIP(a.Host) == nil:
-		return Address{},
-			problem.New(problem.BadSetting, "The server must be one name or address, such as db.example.com.")
+		return Address{}, problem.New(problem.BadSetting,
+			"The server must be one name or address, such as db.example.com.")
 	}
 	return a, nil
 }
@@ -154,7 +154,8 @@ func (a Address) IsSocket() bool { return strings.HasPrefix(a.Host, "/") }
 // HostPort is the address to dial.
 func (a Address) HostPort() string { return net.JoinHostPort(a.Host, strconv.Itoa(a.Port)) }
 
-// String is a URL that Parse reads as the same address. Stored conversations and passwords are found by it.
+// String returns a URL that Parse reads as the same address. It is the key under
+// which conversations and passwords are stored.
 func (a Address) String() string {
 	link := url.URL{Scheme: string(a.Kind), Host: strings.ToLower(a.HostPort()), Path: "/" + a.Database}
 	given := map[string]string{
@@ -180,7 +181,7 @@ func (a Address) String() string {
 	return link.String()
 }
 
-// Title names the database to a person.
+// Title returns the name of the database as it is shown to the user.
 func (a Address) Title() string {
 	if name := strings.Trim(a.Database+"."+a.Schema, "."); name != "" {
 		return name + " on " + a.Host

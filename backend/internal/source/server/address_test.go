@@ -6,8 +6,9 @@ import (
 )
 
 var links = map[string][2]string{
-	"postgresql+psycopg2://ann:p%40ss@DB.example.com/shop": {"postgresql://ann@db.example.com:5432/shop",
-		"p@ss"},
+	"postgresql+psycopg2://ann:p%40ss@DB.example.com/shop": {
+		"postgresql://ann@db.example.com:5432/shop", "p@ss",
+	},
 	"\tpostgres://ann:12/a#b?c@d@[::1]:6543/shop?sslmode=require\n": {
 		"postgresql://ann@[::1]:6543/shop?sslmode=require", "12/a#b?c@d",
 	},
@@ -40,7 +41,8 @@ func TestParse(t *testing.T) {
 	}
 }
 
-// FuzzParse holds that what is stored leads back to itself, and holds no password.
+// FuzzParse checks that an address's String, which is what gets stored, parses
+// back to the same address and holds no password.
 func FuzzParse(f *testing.F) {
 	for link := range links {
 		f.Add(link)
@@ -50,8 +52,8 @@ func FuzzParse(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if again, password, err := Parse(address.String()); err != nil || password != "" ||
-			again.String() != address.String() {
+		again, password, err := Parse(address.String())
+		if err != nil || password != "" || again.String() != address.String() {
 			t.Fatalf("%s became %s: %v", address, again, err)
 		}
 	})

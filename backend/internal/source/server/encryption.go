@@ -12,7 +12,7 @@ import (
 // Encryption is how much a connection insists on TLS. The names are libpq's.
 type Encryption string
 
-// The choices.
+// The levels of encryption, from the weakest to the strictest.
 const (
 	Never     Encryption = "disable"
 	IfOffered Encryption = "prefer"
@@ -46,12 +46,13 @@ func encryptionNamed(name string, hasAuthority bool) (Encryption, error) {
 		"The address has an unknown sslmode. Choose disable, prefer, require, verify-ca or verify-full.")
 }
 
-// Checks reports whether the server must prove who it is. As with libpq, naming an authority asks for that.
+// Checks reports whether the server must prove who it is. As with libpq, Always
+// asks for that proof too when the address names an Authority.
 func (a Address) Checks() bool {
 	return a.Encryption == Signed || a.Encryption == Verified || a.Encryption == Always && a.Authority != ""
 }
 
-// TLS is nil for a connection that is never encrypted.
+// TLS returns the connection's TLS configuration, or nil for a connection that is never encrypted.
 func (a Address) TLS() (*tls.Config, error) {
 	if a.Encryption == Never || a.IsSocket() {
 		return nil, nil
@@ -63,8 +64,8 @@ func (a Address) TLS() (*tls.Config, error) {
 		certificates, _ := os.ReadFile(a.Authority)
 		if config.RootCAs = x509.NewCertPool(); !config.RootCAs.AppendCertsFromPEM(certificates) {
 			return nil, problem.New(problem.BadSetting,
-				"No certificate could be read from %s. Choose the server's certificate file, which usually ends in "+
-					".pem or .crt.", a.Authority)
+				"No certificate could be read from %s. "+
+					"Choose the server's certificate file, which usually ends in .pem or .crt.", a.Authority)
 		}
 	}
 	if a.Certificate != "" {

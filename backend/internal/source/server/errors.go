@@ -44,8 +44,8 @@ func (s *Source) explain(err error) error {
 	if known, ok := errors.AsType[*problem.Problem](err); ok {
 		return known
 	}
-	if dial, ok := errors.AsType[*net.OpError](err); ok && dial.Op == "dial" || isAboutTLS(err) ||
-		s.engine.SignInFailure(err) != nil {
+	dial, isNetwork := errors.AsType[*net.OpError](err)
+	if isNetwork && dial.Op == "dial" || isAboutTLS(err) || s.engine.SignInFailure(err) != nil {
 		return s.notSignedIn(err)
 	}
 	return problem.New(problem.NoConnection, "The connection to %s was lost (%s). Ask again, which reconnects.",
@@ -67,16 +67,16 @@ func (s *Source) unreachable(err error) error {
 	var message string
 	switch {
 	case isUnknown:
-		message = fmt.Sprintf("No server called %s was found. Check its name, and whether you need your "+
-			"organisation’s network or VPN.", s.address.Host)
+		message = fmt.Sprintf("No server called %s was found. "+
+			"Check its name, and whether you need your organisation’s network or VPN.", s.address.Host)
 	case errors.Is(err, context.DeadlineExceeded) || errors.Is(err, os.ErrDeadlineExceeded):
-		message = fmt.Sprintf("%s did not answer in time. Check the port, and whether you need your organisation’s "+
-			"network or VPN.", place)
+		message = fmt.Sprintf("%s did not answer in time. "+
+			"Check the port, and whether you need your organisation’s network or VPN.", place)
 	case isNetwork && dial.Op == "dial":
 		message = fmt.Sprintf("Nothing answers at %s. Check the server’s name and port, and that it is running.", place)
 	case strings.Contains(err.Error(), "x509"):
-		message = fmt.Sprintf("%s could not prove who it is (%s). Ask its administrator for its certificate file, "+
-			"and name that.", s.address.Host, s.cause(err))
+		message = fmt.Sprintf("%s could not prove who it is (%s). "+
+			"Ask its administrator for its certificate file, and name that.", s.address.Host, s.cause(err))
 	case isAboutTLS(err):
 		message = fmt.Sprintf("No encrypted connection to %s could be made (%s). "+
 			"Check the port, and whether the server offers encryption.", place, s.cause(err))
@@ -86,7 +86,7 @@ func (s *Source) unreachable(err error) error {
 	return problem.New(problem.NoConnection, "%s", message)
 }
 
-// cause is a driver's words on one line, without the password.
+// cause returns a driver's error message, shortened to one line and without the password.
 func (s *Source) cause(err error) string {
 	const maxLength = 300
 	text := err.Error()

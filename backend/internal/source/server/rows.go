@@ -6,8 +6,8 @@ import (
 	"sqlqueryagent/backend/internal/source"
 )
 
-// Send passes rows to a sink, and leaves them open. Each cell goes through valueOf, unless it is NULL.
-// The error of the rows themselves goes through explain.
+// Send passes rows to a sink, and leaves them for the caller to close. valueOf converts each cell that is not NULL, and
+// explain converts any error from reading the rows. The sink's errors are returned as they are.
 func Send(
 	rows *sql.Rows, sink source.Sink, valueOf func(*sql.ColumnType, any) source.Value, explain func(error) error,
 ) error {

@@ -15,10 +15,11 @@ import (
 
 const (
 	maxConnections = 4
-	// ConnectTimeout bounds signing in, and StopGrace how long a query that is stopped waits for the server to hear of it.
+	// ConnectTimeout is how long signing in may take. StopGrace is how long a stopped
+	// query may spend telling the server to stop too.
 	ConnectTimeout = 10 * time.Second
 	StopGrace      = 600 * time.Millisecond
-	// MaxRowSize is in bytes.
+	// MaxRowSize is the size in bytes of the largest row that a result may hold.
 	MaxRowSize     = 32 << 20
 	catalogTimeout = time.Minute
 )
@@ -27,12 +28,12 @@ const (
 type Engine interface {
 	Dialect() source.Dialect
 	Listing() source.Listing
-	// Read runs a statement in a read-only transaction. It returns source.ErrEnough as it is, and has
-	// the server stop when ctx ends. An error from the server itself is a *source.QueryError or a *problem.Problem.
+	// Read runs a statement in a read-only transaction, and tells the server to stop when ctx ends. It returns
+	// source.ErrEnough unchanged. An error from the server itself is a *source.QueryError or a *problem.Problem.
 	Read(ctx context.Context, conn *sql.Conn, statement guard.Statement, sink source.Sink) error
-	// SignInFailure explains a server's refusal of a connection, or returns nil if err is none.
+	// SignInFailure explains why the server refused a connection. It returns nil if err is not such a refusal.
 	SignInFailure(err error) error
-	// Account describes the one that is signed in.
+	// Account describes the account that is signed in, using run to query the server.
 	Account(run func(sql string) ([][]source.Value, error)) (Account, error)
 }
 
@@ -41,16 +42,17 @@ type Account struct {
 	// Product is the server's name and version.
 	Product   string
 	Encrypted bool
-	// Power is what the account could do beyond reading, as the end of "This account …". It is empty for one that only reads.
+	// Power says what the account could do beyond reading, as the end of the sentence
+	// "This account …". It is empty for an account that can only read.
 	Power string
 }
 
-// ErrStale wraps a connection's failure before a statement was sent, upon which another is tried.
+// ErrStale marks a connection that failed before the statement was sent. Query then tries another connection.
 var ErrStale = errors.New("stale connection")
 
 // Source is a database on a server.
 type Source struct {
-	// Account is as it was on opening.
+	// Account describes the account as it was when the source was opened.
 	Account Account
 
 	engine   Engine
@@ -61,7 +63,7 @@ type Source struct {
 	close    context.CancelFunc
 }
 
-// Open signs in. The password is kept only to strike it from messages.
+// Open signs in to the server. The password is kept only so that it can be removed from error messages.
 func Open(
 	ctx context.Context, engine Engine, connector driver.Connector, address Address, password string,
 ) (*Source, error) {
@@ -79,16 +81,19 @@ func Open(
 
 func (s *Source) Dialect() source.Dialect { return s.engine.Dialect() }
 
-// Version changes each hour: a server has no cheap mark of its data, and should not be profiled for every question.
+// Version changes once an hour. A server has no cheap way to say whether its data
+// changed, and should not be profiled again for every question.
 func (s *Source) Version() string { return time.Now().UTC().Format("2006-01-02 15") }
 
 func (s *Source) Catalog(ctx context.Context) (*source.Catalog, error) {
 	return inTime(ctx, s, catalogTimeout, s.engine.Listing().Read)
 }
 
-// inTime does work with the app's own queries, whose failure no other query can mend.
+// inTime runs work, which makes the app's own queries, within a time limit. A failed query is
+// reported as a problem with the connection, since the caller cannot rewrite it.
 func inTime[T any](
-	caller context.Context, s *Source, limit time.Duration, work func(run func(string) ([][]source.Value, error)) (T, error),
+	caller context.Context, s *Source, limit time.Duration,
+	work func(run func(string) ([][]source.Value, error)) (T, error),
 ) (T, error) {
 	ctx, cancel := context.WithTimeout(caller, limit)
 	defer cancel()
@@ -145,15 +150,16 @@ func Discard(conn *sql.Conn) { _ = conn.Raw(func(any) error { return driver.ErrB
 
 func (s *Source) Close() error {
 	s.close()
-	// A running query is given the time to tell the server, which closing would cut short.
+	// Running queries get a moment to tell the server to stop, which closing the connections would cut short.
 	for deadline := time.Now().Add(StopGrace); s.db.Stats().InUse > 0 && time.Now().Before(deadline); {
 		time.Sleep(5 * time.Millisecond)
 	}
-	_ = s.db.Close() // nothing was written
+	// Nothing was written, so a failure to close loses nothing.
+	_ = s.db.Close()
 	return nil
 }
 
-// watchedSink tells a sink's errors from the connection's, and holds rows to their limit.
+// watchedSink remembers a sink's error, so that it is not mistaken for the connection's. It also enforces MaxRowSize.
 type watchedSink struct {
 	source.Sink
 	done <-chan struct{}
@@ -181,7 +187,8 @@ func (w *watchedSink) Row(row []source.Value) error {
 	return w.err
 }
 
-// TimeLimit is a little more than is left of ctx, so that the server ends a query even if this program is killed.
+// TimeLimit returns the time limit to set on the server, which is a little more than ctx has
+// left. With it, the server ends a query even if this program is killed.
 func TimeLimit(ctx context.Context) time.Duration {
 	if deadline, has := ctx.Deadline(); has {
 		return max(time.Until(deadline), 0) + 2*time.Second

@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// Reason is why a row is left out, as it follows "which".
+// Reason says why rows are left out. It is a phrase that completes "They are left out, since they …".
 type Reason string
 
 const (
@@ -19,19 +19,20 @@ const (
 
 const maxTrailingRows = 50
 
-// body goes through the rows below the headings, and tells data from totals and notes.
+// body takes in the rows below the headings, and separates the data from totals and notes.
 type body struct {
 	frame
 	sheet    *Sheet
 	keepAll  bool
 	headings []string
-	// held are rows that are notes if no data follows them.
+	// held are the latest rows that may be notes. They count as data if more data follows them.
 	held []row
-	// all sums each column so far, and lately since the last total, by both readings.
+	// all holds the sum of each column so far, and lately its sum since the last total. Each sum
+	// is kept twice: read with a decimal point, and with a decimal comma.
 	all, lately [][2]float64
 	sinceTotal  int
 	afterTotal  bool
-	// labelled counts the rows that have a word.
+	// labelled counts the rows of data whose first value is a word.
 	labelled int
 }
 
@@ -89,12 +90,14 @@ func (b *body) keep(r *row) {
 }
 
 var (
-	totalWords = []string{"total", "totals", "grand total", "subtotal", "sub-total", "sub total", "sum", "summe",
-		"gesamt", "gesamtsumme", "gesamtergebnis",
-		"zwischensumme", "totaal", "totale", "total général", "total general", "suma", "summa", "razem", "i alt",
-		"итого", "всего", "合計", "合计", "总计"}
-	summaryWords = append([]string{"average", "mean", "median", "count", "min", "max", "minimum", "maximum", "overall"},
-		totalWords...)
+	totalWords = []string{
+		"total", "totals", "grand total", "subtotal", "sub-total", "sub total", "sum", "summe", "gesamt",
+		"gesamtsumme", "gesamtergebnis", "zwischensumme", "totaal", "totale", "total général", "total general",
+		"suma", "summa", "razem", "i alt", "итого", "всего", "合計", "合计", "总计",
+	}
+	summaryWords = append([]string{
+		"average", "mean", "median", "count", "min", "max", "minimum", "maximum", "overall",
+	}, totalWords...)
 )
 
 func isLabel(text string, labels []string) bool {
@@ -107,15 +110,17 @@ func isLabel(text string, labels []string) bool {
 	return false
 }
 
-// isTotal asks the arithmetic too, since a firm may be called Total.
+// isTotal reports whether a row is a total of the rows above it. It checks the
+// arithmetic as well as the label, since a firm may be called Total.
 func (b *body) isTotal(r *row) bool {
 	label := r.label()
-	if label.class == number { // a row of sums with no label, under rows that all have one
+	if label.class == number {
+		// A row with no label can be a total only if every row above it has a label.
 		return b.labelled == b.sheet.Rows && b.sinceTotal >= 3 && b.words(r) == 0 && b.addsUp(r, 0)
 	}
 	first, _, _ := strings.Cut(label.text, " ")
-	if last := label.text[strings.LastIndexByte(label.text, ' ')+1:]; !isLabel(first, totalWords) &&
-		!isLabel(last, totalWords) && !isLabel(label.text, totalWords) {
+	last := label.text[strings.LastIndexByte(label.text, ' ')+1:]
+	if !isLabel(first, totalWords) && !isLabel(last, totalWords) && !isLabel(label.text, totalWords) {
 		return false
 	}
 	return b.words(r) == 1 && b.addsUp(r, 0) && (b.sheet.Rows > 1 || r.filled < b.usual)
@@ -130,7 +135,8 @@ func (*body) words(r *row) (count int) {
 	return count
 }
 
-// addsUp reports whether some number in a row is the sum of those above it, give or take a share.
+// addsUp reports whether some number in a row is the sum of the numbers above it.
+// slack is the relative error that is allowed.
 func (b *body) addsUp(r *row, slack float64) bool {
 	for i, v := range r.values[:min(len(r.values), len(b.all))] {
 		for reading, amount := range [2]float64{v.amount(false), v.amount(true)} {
@@ -144,7 +150,7 @@ func (b *body) addsUp(r *row, slack float64) bool {
 	return false
 }
 
-// mayTrail reports whether a row could be a note or a summary, should the table end with it.
+// mayTrail reports whether a row could be a note or a summary, if it turns out to be at the end of the table.
 func (b *body) mayTrail(r *row) bool {
 	if isLabel(r.label().text, summaryWords) && b.words(r) == 1 {
 		return true
@@ -160,7 +166,8 @@ var noteOpenings = []string{
 	"source", "note", "*", "©", "copyright", "generated", "exported", "printed", "end of", "page ", "quelle", "# ",
 }
 
-// end leaves out the rows that were held, from the first that shows itself to be no data.
+// end finishes the table. It finds the first held row that is clearly not data,
+// and leaves out that row and all after it.
 func (b *body) end() {
 	misplaced := slices.ContainsFunc(b.held, func(r row) bool {
 		_, other := b.fit(&r)
@@ -169,8 +176,8 @@ func (b *body) end() {
 	first := slices.IndexFunc(b.held, func(r row) bool {
 		text := strings.ToLower(r.label().text)
 		if isLabel(text, summaryWords) {
-			return b.sheet.Rows > 0 && (b.afterTotal || r.afterGap || r.filled < b.usual || b.addsUp(
-				&r, 0.02) || len(b.classes) > 0 && b.classes[0] != word)
+			return b.sheet.Rows > 0 && (b.afterTotal || r.afterGap || r.filled < b.usual ||
+				b.addsUp(&r, 0.02) || len(b.classes) > 0 && b.classes[0] != word)
 		}
 		_, other := b.fit(&r)
 		return b.sheet.Rows > 0 && (misplaced || other > 0 || r.afterGap || b.afterTotal ||

@@ -10,27 +10,27 @@ import (
 	"sqlqueryagent/backend/internal/source/sheet/cell"
 )
 
-// Column is how one column is read.
+// Column says how one column is read.
 type Column struct {
 	Name string
 	// Type is INTEGER, REAL, DATE, DATETIME or TEXT.
 	Type    string
 	Reading Reading
-	// Comment says what the numbers stand for, if the cells did.
+	// Comment says what the numbers stand for, such as their unit, if the cells showed that.
 	Comment string
-	// Aside is set for a column that holds what another's type has no room for.
+	// Aside is set for an extra column that holds what does not fit another column's type, such as its units.
 	Aside bool
 
 	from int
 	// takes is the part of a cell that the column holds.
 	takes part
-	// countsDays is set where numbers stand for dates.
+	// countsDays is set if the numbers in the column stand for dates.
 	countsDays bool
 }
 
 const restEnding, unitEnding, currencyEnding = " as text", " unit", " currency"
 
-// AsideEndings are what the name of an Aside adds to that of its column.
+// AsideEndings are the endings that are added to a column's name to name its Aside columns.
 var AsideEndings = []string{restEnding, unitEnding, currencyEnding}
 
 type part uint8
@@ -38,14 +38,14 @@ type part uint8
 const (
 	theValue part = iota
 	theUnit
-	// theRest is the cell if the reading fails.
+	// theRest is the cell's text, taken only if it cannot be read as the column's type.
 	theRest
 )
 
-// habits are the readings for a column whose own values do not tell.
+// habits holds the hints for reading a column whose own values could be read in two ways.
 type habits struct {
 	chosen Choices
-	// mark and order are what other columns show, if they agree.
+	// mark and order are the decimal mark and the date order that the other columns show, if they agree.
 	mark, order Reading
 	separator   string
 }
@@ -65,7 +65,7 @@ func habitsOf(columns []Evidence, separator string, choices Choices) habits {
 	}
 }
 
-// only returns the reading that alone has evidence, or none.
+// only returns whichever of two readings has evidence for it. If both or neither have, it returns "".
 func only(first Reading, forFirst int, second Reading, forSecond int) Reading {
 	switch {
 	case forFirst > 0 && forSecond == 0:
@@ -81,7 +81,7 @@ func (e Evidence) filled() int { return e.Words.Count + e.Numbers.Count + e.Date
 // mostly reports whether a count is at least three in four of the column's values.
 func (e Evidence) mostly(count int) bool { return count > 0 && 4*count >= 3*e.filled() }
 
-// judge settles one column.
+// judge decides how one column is read, from the evidence of its cells and the habits of its table.
 type judge struct {
 	Evidence
 	habits
@@ -90,29 +90,28 @@ type judge struct {
 }
 
 var (
-	codeWords = strings.Fields("id code no nr zip zipcode postcode postal plz phone tel telephone mobile fax sku ean " +
-		"upc isbn iban account ref reference version ip")
+	codeWords = strings.Fields(`id code no nr zip zipcode postcode postal plz phone tel telephone mobile fax sku ean
+		upc isbn iban account ref reference version ip`)
 	dateWords = strings.Fields("date datum fecha dob day dated timestamp datetime at on")
 )
 
 func (j *judge) isNamed(names []string) bool {
 	parts := words.Split(j.column.Name)
-	return len(parts) > 0 && (slices.Contains(
-		names, parts[len(parts)-1]) || len(parts) == 2 && parts[1] == "number" && slices.Contains(names, parts[0]))
+	return len(parts) > 0 && (slices.Contains(names, parts[len(parts)-1]) ||
+		len(parts) == 2 && parts[1] == "number" && slices.Contains(names, parts[0]))
 }
 
 func (j *judge) note(format string, args ...any) {
 	j.table.Notes = append(j.table.Notes, "In "+words.Quoted(j.column.Name)+", "+fmt.Sprintf(format, args...))
 }
 
-// settle fills in the column, and returns those that hold what it cannot.
+// settle decides the column's type and reading. It returns the Aside columns for what does not fit that type.
 func (j *judge) settle(chosen Reading) (asides []Column) {
 	numbers, dates := j.Numbers.Count, j.Dates.Count
 	isDay := j.isNamed(dateWords) || strings.HasPrefix(strings.ToLower(j.column.Name), "date")
 	countsDays := max(j.Compact, j.Serial) == numbers && numbers > 0 && (isDay || dates > numbers)
-	isCode := j.Codes > 0 ||
-		j.isNamed(codeWords) && (j.Words.Count > 0 || j.Fraction > 0 || j.Plain+j.Marked < numbers && len(
-			j.Units) == 0 && !strings.HasPrefix(j.Numbers.First.Text, "-"))
+	hasOddNumbers := j.Plain+j.Marked < numbers && len(j.Units) == 0 && !strings.HasPrefix(j.Numbers.First.Text, "-")
+	isCode := j.Codes > 0 || j.isNamed(codeWords) && (j.Words.Count > 0 || j.Fraction > 0 || hasOddNumbers)
 	switch {
 	case chosen == DayFirst || chosen == MonthFirst || chosen == "" && j.mostly(dates+numbers*one(countsDays)):
 		j.asDates(chosen, countsDays)
@@ -123,8 +122,8 @@ func (j *judge) settle(chosen Reading) (asides []Column) {
 		strays.Count += map[Reading]int{DayFirst: j.MonthFirst, MonthFirst: j.DayFirst}[j.column.Reading]
 		return j.setAside(strays, "dates")
 	case chosen == Point || chosen == Comma || chosen == "" && j.mostly(numbers) && !isCode:
-		return append(j.asNumbers(chosen),
-			j.setAside(Tally{j.Words.Count + dates, cmp.Or(j.Words.First, j.Dates.First)}, "numbers")...)
+		strays := Tally{j.Words.Count + dates, cmp.Or(j.Words.First, j.Dates.First)}
+		return append(j.asNumbers(chosen), j.setAside(strays, "numbers")...)
 	}
 	j.column.Type, j.column.Reading = "TEXT", AsText
 	if j.Padded > 0 && j.Padded < j.Words.Count {
@@ -139,7 +138,8 @@ func (j *judge) settle(chosen Reading) (asides []Column) {
 	return nil
 }
 
-// setAside keeps what does not suit a column out of its sums, and within reach.
+// setAside returns an Aside column for the values that do not fit this column's type, if
+// there are any. They then stay out of sums, but can still be queried.
 func (j *judge) setAside(strays Tally, kind string) []Column {
 	if j.Missing.Count > 0 {
 		j.note("%s such as %s %s read as empty.", words.Count(j.Missing.Count, "value"),
@@ -230,19 +230,20 @@ func (j *judge) asNumbers(chosen Reading) (asides []Column) {
 	return nil
 }
 
-// settleMark decides what 1,234 and 1.234 mean.
+// settleMark decides whether the point or the comma is the decimal mark in numbers such as 1,234 and 1.234.
 func (j *judge) settleMark() Reading {
 	example := j.EitherMark.First.Text
 	hasPoint, isMoney := strings.Contains(example, "."), slices.ContainsFunc(j.Units, cell.IsCurrency)
 	var usual Reading
 	switch {
-	case isMoney && hasPoint: // money seldom has three decimals, so this may well be thousands
+	case isMoney && hasPoint:
+		// Money seldom has three decimals, so the point may well separate thousands. Neither reading is assumed.
 	case isMoney, j.separator == ",", hasPoint && j.separator != ";" && j.separator != "":
 		usual = Point
 	}
 	own := only(Point, j.Point, Comma, j.Comma)
 	expected := cmp.Or(j.chosen.Decimal, j.mark, usual)
-	// One slip of the pen must not make a column a thousand times larger or smaller.
+	// A few mistyped cells must not make a whole column a thousand times larger or smaller.
 	isWeak := 20*(j.Point+j.Comma) < j.EitherMark.Count
 	switch {
 	case own != "" && (!isWeak || own == usual):
@@ -253,9 +254,11 @@ func (j *judge) settleMark() Reading {
 		j.ask("decimal", j.EitherMark)
 		return cmp.Or(own, Point)
 	case j.mark == "":
-		j.note("%s is read as %s.", words.Quoted(example),
-			map[bool]string{true: "a fraction, and not as thousands",
-				false: "thousands, and not as a fraction"}[hasPoint])
+		meaning := "thousands, and not as a fraction"
+		if hasPoint {
+			meaning = "a fraction, and not as thousands"
+		}
+		j.note("%s is read as %s.", words.Quoted(example), meaning)
 	}
 	return expected
 }

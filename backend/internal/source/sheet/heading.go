@@ -15,11 +15,12 @@ import (
 // headRows is how many rows are looked at to find the headings.
 const headRows = 100
 
-// frame is where a table begins, as its first rows show.
+// frame says where a table begins and what its columns hold, judging by its first rows.
 type frame struct {
-	// heading indexes the row of headings, or is -1. body indexes the first row below them.
+	// heading is the index of the row of headings, or -1 if there is none. body is the
+	// index of the first row of the table's body.
 	heading, body int
-	// classes holds what most of each column is: number, date or word.
+	// classes holds the class that most cells of each column have: number, date or word.
 	classes []class
 	// usual is how many cells a row usually fills.
 	usual int
@@ -55,7 +56,7 @@ func (f *frame) learnColumns(head []row) {
 	slices.Sort(fills)
 	f.usual = fills[len(fills)*3/4]
 	var counts [][date + 1]int
-	// The first full row is most often the headings, and would outvote a short table.
+	// The first full row does not count. It is usually the headings, and would outvote the data of a short table.
 	first := slices.IndexFunc(head, func(r row) bool { return 2*r.filled > f.usual })
 	for _, r := range head[first+1:] {
 		for i, v := range r.values {
@@ -79,7 +80,8 @@ func (f *frame) learnColumns(head []row) {
 	}
 }
 
-// fit counts the cells in columns of numbers or dates that are such, and those that are something else.
+// fit looks at a row's cells in the columns of numbers or dates. It counts those that
+// have their column's class, and those that hold something else.
 func (f *frame) fit(r *row) (fitting, other int) {
 	for i, class := range f.classes {
 		switch v := r.at(i); {
@@ -98,7 +100,8 @@ func (f *frame) isData(r row) bool {
 	return fitting > other && 2*r.filled > f.usual && !strings.HasSuffix(r.label().text, ":")
 }
 
-// findHeading takes the fullest row above the data, where titles and notes stand too.
+// findHeading returns the index of the row of headings, or -1. Titles and notes
+// stand above the data too, so it prefers the fullest row there.
 func (f *frame) findHeading(head []row) int {
 	isFull := func(r row) bool {
 		return !r.isComment() && !r.isRule() &&
@@ -113,11 +116,12 @@ func (f *frame) findHeading(head []row) int {
 	if !headed && isRunOfYears(head[data]) && (data+1 == len(head) || !isRunOfYears(head[data+1])) {
 		return data
 	}
-	// What looks like data above a gap and a row of names is a block of details about the file.
+	// Rows that look like data but stand above a gap and a row of names are only details about the file.
 	for i := data + 1; i < min(len(head)-1, data+10); i++ {
-		if fitting, other := f.fit(&head[i]); head[i].afterGap && fitting == 0 && other > 0 &&
-			head[i].filled >= f.usual && f.isData(head[i+1]) &&
-			!slices.ContainsFunc(head[:i], func(r row) bool { return r.filled > 2 }) && (f.usual > 2 || i < data+3) {
+		fitting, other := f.fit(&head[i])
+		holdsNames := fitting == 0 && other > 0 && head[i].filled >= f.usual
+		followsDetails := !slices.ContainsFunc(head[:i], func(r row) bool { return r.filled > 2 })
+		if head[i].afterGap && holdsNames && f.isData(head[i+1]) && followsDetails && (f.usual > 2 || i < data+3) {
 			return i
 		}
 	}
@@ -149,7 +153,7 @@ func repeats(names []string) bool {
 	return len(slices.Compact(slices.Sorted(slices.Values(names)))) < len(names)
 }
 
-// isRunOfYears finds headings such as 2019, 2020, 2021, or the numbers of months.
+// isRunOfYears reports whether a row holds numeric headings, such as 2019, 2020, 2021 or the numbers of months.
 func isRunOfYears(r row) bool {
 	var years []float64
 	for _, v := range r.values {
@@ -171,22 +175,25 @@ func isRunOfYears(r row) bool {
 		years[0] == 1 && step == 1 && len(years) > 5 && r.at(0).class != number
 }
 
-var unit = regexp.MustCompile(`^(?:[(\[].*[)\]]|\p{Sc}|%|(?i:eur|usd|gbp|kg|g|km|m|cm|mm|l|h|s|pcs|units?|years?|days?|count|number|date|[ymd/.-]{8,10}))$`)
+var unit = regexp.MustCompile(`^(?:[(\[].*[)\]]|\p{Sc}|%|` +
+	`(?i:eur|usd|gbp|kg|g|km|m|cm|mm|l|h|s|pcs|units?|years?|days?|count|number|date|[ymd/.-]{8,10}))$`)
 
 func (f *frame) isUnits(r row) bool {
 	units := 0
 	for i, v := range r.values {
-		if isUnit := unit.MatchString(v.text); v.isTyped() ||
-			v.class == word && !isUnit && i > 0 && (i >= len(f.classes) || f.classes[i] != date) {
+		isUnit := unit.MatchString(v.text)
+		if v.isTyped() || v.class == word && !isUnit && i > 0 && (i >= len(f.classes) || f.classes[i] != date) {
 			return false
-		} else if isUnit && i < len(f.classes) && f.classes[i] != word {
+		}
+		if isUnit && i < len(f.classes) && f.classes[i] != word {
 			units++
 		}
 	}
 	return units > 0 || !slices.ContainsFunc(r.values, func(v value) bool { return v.text != "" && v.text != "-" })
 }
 
-// names returns the headings. Where some are blank or repeat, those of a row just above, which span several columns, go in front.
+// names returns the headings. If some are blank or repeated, each is prefixed with the
+// heading in the row above that spans its column, and spanning is true.
 func (f *frame) names(head []row) (names []string, spanning bool) {
 	if f.heading < 0 {
 		return nil, false
@@ -209,11 +216,11 @@ func (f *frame) names(head []row) (names []string, spanning bool) {
 	return names, true
 }
 
-// Unique returns a name, tidied, that no name in taken has in any letter case, and adds it there.
+// Unique tidies a name, and numbers it if taken already holds it in any letter case. It adds the result to taken.
 func Unique(name string, taken map[string]bool) string {
 	const maxLength = 200
-	name = words.Clip(norm.NFC.String(strings.Join(strings.Fields(strings.ReplaceAll(strings.ToValidUTF8(name,
-		"\uFFFD"), "\x00", " ")), " ")), maxLength)
+	name = strings.ReplaceAll(strings.ToValidUTF8(name, "\uFFFD"), "\x00", " ")
+	name = words.Clip(norm.NFC.String(strings.Join(strings.Fields(name), " ")), maxLength)
 	unique := name
 	for n := 2; taken[strings.ToLower(unique)]; n++ {
 		unique = fmt.Sprint(name, " ", n)

@@ -20,7 +20,7 @@ const (
 	date
 )
 
-// value is a cell, and all that it could be.
+// value is a cell's text, with its class and the numbers or dates that it could stand for.
 type value struct {
 	class  class
 	text   string
@@ -31,9 +31,10 @@ type value struct {
 
 func (v *value) isTyped() bool { return v.class >= number }
 
-// tidy also undoes ="007", by which programs keep Excel from dropping zeros.
+// tidy trims a cell. It also unwraps ="007", which programs write to keep Excel from dropping leading zeros.
 func tidy(text string) string {
-	if text = strings.TrimSpace(text); strings.HasSuffix(text, "\x00") { // the padding of a fixed width
+	if text = strings.TrimSpace(text); strings.HasSuffix(text, "\x00") {
+		// Some programs pad cells to a fixed width with NUL characters.
 		text = strings.TrimRight(text, "\x00 ")
 	}
 	if len(text) >= 3 && text[0] == '=' && text[1] == '"' && strings.IndexByte(text[2:], '"') == len(text)-3 {
@@ -61,7 +62,7 @@ func (v *value) read(raw string, exact bool) {
 	}
 }
 
-// row is a record with its cells read. It has no blank cells at its end.
+// row is a record whose cells have been classified. Blank cells at its end are dropped.
 type row struct {
 	line   int
 	values []value
@@ -123,14 +124,15 @@ func (r *row) isRule() bool {
 		!slices.ContainsFunc(r.values, func(v value) bool { return strings.Trim(v.text, "-=_—+` ") != "" })
 }
 
-// isComment reports whether a row is one remark, as programs write them.
+// isComment reports whether a row is a comment that begins with #, as programs write them.
 func (r *row) isComment() bool {
 	text := r.label().text
 	return strings.HasPrefix(text, "#") && r.label().class == word &&
 		(len(text) == 1 || text[1] == '#' || unicode.IsSpace(rune(text[1])))
 }
 
-// amount is a number by whichever reading it has, the decimal point first.
+// amount returns the value's number. If it can be read with either decimal mark,
+// the point is used unless commaFirst is set.
 func (v *value) amount(commaFirst bool) float64 {
 	if math.IsNaN(v.number.Point) || commaFirst && !math.IsNaN(v.number.Comma) {
 		return v.number.Comma

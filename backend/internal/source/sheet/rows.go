@@ -23,7 +23,7 @@ type Cell struct {
 	Text   string
 }
 
-// Value is the cell as the rest of the program holds it.
+// Value converts the cell to a source.Value.
 func (c Cell) Value() source.Value {
 	switch c.Kind {
 	case source.Integer:
@@ -34,9 +34,11 @@ func (c Cell) Value() source.Value {
 	return source.Value{Kind: c.Kind, Text: c.Text}
 }
 
-// Read hands each table of a file to load, with the function that reads its rows. A row is valid only during visit.
+// Read calls load for each of the given tables of a file, passing it a function that
+// visits the table's rows. A row is valid only during visit.
 func Read(
-	ctx context.Context, path string, choices Choices, tables []*Table, progress Progress, load func(table *Table, each func(visit func([]Cell) error) error) error,
+	ctx context.Context, path string, choices Choices, tables []*Table, progress Progress,
+	load func(table *Table, each func(visit func([]Cell) error) error) error,
 ) error {
 	return eachSheet(path, choices, func(sheet records.Sheet, rows records.Reader, place, of int) error {
 		at := slices.IndexFunc(tables, func(table *Table) bool { return table.Sheet.Name == sheet.Name })
@@ -71,7 +73,7 @@ func (t *Table) each(rows *pacer, visit func([]Cell) error) error {
 	}
 }
 
-// FirstRows are a few, as they will be stored.
+// FirstRows returns the table's first few rows, converted as they will be stored.
 func (t *Table) FirstRows() (rows [][]source.Value) {
 	for _, record := range t.Sample {
 		var row []source.Value
@@ -108,7 +110,8 @@ func (c *Column) convert(text string, exact bool) Cell {
 			return textCell(n.Unit)
 		}
 		if ok && c.takes != theUnit {
-			typed = Cell{Kind: source.Real, Number: (&value{number: n}).amount(c.Reading == Comma && !exact) + 0} // -0 + 0 is 0
+			// Adding zero turns -0 into 0.
+			typed = Cell{Kind: source.Real, Number: (&value{number: n}).amount(c.Reading == Comma && !exact) + 0}
 			if c.Type == "INTEGER" && typed.Number == math.Trunc(typed.Number) && math.Abs(typed.Number) < 1e18 {
 				typed.Kind = source.Integer
 			}
@@ -129,7 +132,7 @@ func (c *Column) convert(text string, exact bool) Cell {
 	return Cell{}
 }
 
-// date returns "" for what is none.
+// date converts a cell to an ISO date, with its time if the column has times. It returns "" if the cell is not a date.
 func (c *Column) date(text string) string {
 	d, ok := cell.ParseDate(text)
 	if !ok && c.countsDays {

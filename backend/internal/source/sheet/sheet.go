@@ -1,7 +1,8 @@
-// Package sheet reads CSV, TSV and XLSX files as the tables that their authors meant.
+// Package sheet reads CSV, TSV and XLSX files as the tables that their authors meant. It finds the
+// headings, leaves out titles, notes and totals, and works out the type of each column.
 //
-// A file is read twice. Study looks at every cell, and gives a Survey. With the user's
-// Choices that makes a Table of each sheet, whose Rows then reads the values.
+// A file is read twice. First Study looks at every cell and returns a Survey, and Survey.Tables combines that with the
+// user's Choices into a Table for each sheet. Then Read goes through the file again to convert the values.
 package sheet
 
 import (
@@ -19,7 +20,7 @@ import (
 // Reading is a way to read a column.
 type Reading string
 
-// The readings. The zero Reading leaves it to the values.
+// The ways to read a column. The zero Reading lets the column's values decide.
 const (
 	AsText     Reading = "text"
 	Point      Reading = "point"
@@ -28,14 +29,14 @@ const (
 	MonthFirst Reading = "mdy"
 )
 
-// Choices are the user's corrections for one file. Stored settings depend on their JSON.
+// Choices are the user's corrections for one file. They are stored as JSON, so the field names must not change.
 type Choices struct {
 	Encoding  string `json:"encoding"`
 	Separator string `json:"separator"`
-	// DateOrder and Decimal settle only the columns whose own values do not.
+	// DateOrder and Decimal apply only to columns whose own values could be read either way.
 	DateOrder Reading `json:"date_order"`
 	Decimal   Reading `json:"decimal"`
-	// Sheets goes by a sheet's name, which is empty for a text file.
+	// Sheets is keyed by the sheet's name, which is empty for a text file.
 	Sheets map[string]TableChoices `json:"sheets"`
 }
 
@@ -45,11 +46,11 @@ const NoHeadings = -1
 // TableChoices are the corrections for one sheet.
 type TableChoices struct {
 	Skip bool `json:"skip"`
-	// Heading is the line that names the columns, or zero to have it found.
+	// Heading is the number of the line that names the columns. Zero means that it is found automatically.
 	Heading int `json:"heading"`
 	// KeepAll keeps the rows that look like totals or notes.
 	KeepAll bool `json:"keep_all"`
-	// Readings goes by a column's name.
+	// Readings is keyed by the column's name.
 	Readings map[string]Reading `json:"readings"`
 }
 
@@ -64,7 +65,8 @@ func (c Choices) Layout() Choices {
 	return layout
 }
 
-// IsFile reports whether a file is for this package: a workbook under any name, or text that is named as a table.
+// IsFile reports whether this package should read a file: a workbook of any name,
+// or a file whose name ends in .csv, .tsv, .tab or .txt.
 func IsFile(path string) bool {
 	ending := strings.ToLower(filepath.Ext(path))
 	return slices.Contains([]string{".csv", ".tsv", ".tab", ".txt"}, ending) || records.IsWorkbook(path)
@@ -73,7 +75,7 @@ func IsFile(path string) bool {
 // Progress is told the share of a pass that is done, from 0 to 1.
 type Progress func(share float64)
 
-// eachSheet opens the sheets of a file in turn, and words what goes wrong.
+// eachSheet opens the sheets of a file in turn. Any failure goes through Explain.
 func eachSheet(
 	path string, choices Choices, visit func(sheet records.Sheet, rows records.Reader, place, of int) error,
 ) error {
@@ -107,7 +109,7 @@ func visitSheets(path string, choices Choices, visit func(records.Sheet, records
 	return nil
 }
 
-// Explain words a failure to read the file at path. Other errors pass through.
+// Explain turns a failure to read the file at path into a problem for the user. Other errors pass through.
 func Explain(path string, err error) error {
 	flaw, isFlaw := errors.AsType[records.Flaw](err)
 	_, isFile := errors.AsType[*fs.PathError](err)
@@ -116,15 +118,15 @@ func Explain(path string, err error) error {
 	case errors.Is(err, fs.ErrNotExist):
 		flaw = "could not be found. Check that it has not been moved, renamed or deleted, then open it again."
 	case isFile:
-		flaw = records.Flaw("could not be read (" + errors.Unwrap(err).Error() +
-			"). Check that you may read it, close it in any other program, and try again.")
+		flaw = records.Flaw("could not be read (" + errors.Unwrap(err).Error() + "). " +
+			"Check that you may read it, close it in any other program, and try again.")
 	default:
 		return err
 	}
 	return problem.New(problem.BadFile, "“%s” %s", filepath.Base(path), string(flaw))
 }
 
-// pacer tells of progress, and looks for a stop, once in many rows.
+// pacer reads rows, and every so often reports progress and checks whether the context has ended.
 type pacer struct {
 	ctx       context.Context
 	rows      records.Reader

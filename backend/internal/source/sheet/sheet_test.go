@@ -27,7 +27,7 @@ type table struct {
 	rows [][]source.Value
 }
 
-// String gives "a,b | 1,"x" | 2,null".
+// String gives the headings and rows in the form a,b | 1,"x" | 2,null.
 func (t table) String() string {
 	var names []string
 	for _, column := range t.Columns {
@@ -181,10 +181,10 @@ func TestWhatCannotBeToldIsAsked(t *testing.T) {
 }
 
 func TestCorrections(t *testing.T) {
-	got := read(t, write(t, "old,new\nname,n\nx,1\ny,2\nTotal,3\n"),
-		sheet.Choices{Sheets: map[string]sheet.TableChoices{
-			"": {Heading: 2, KeepAll: true, Readings: map[string]sheet.Reading{"n": sheet.AsText}},
-		}})[0]
+	choices := sheet.Choices{Sheets: map[string]sheet.TableChoices{
+		"": {Heading: 2, KeepAll: true, Readings: map[string]sheet.Reading{"n": sheet.AsText}},
+	}}
+	got := read(t, write(t, "old,new\nname,n\nx,1\ny,2\nTotal,3\n"), choices)[0]
 	if got.String() != `name,n | "x","1" | "y","2" | "Total","3"` {
 		t.Error(got)
 	}
@@ -196,16 +196,15 @@ func TestTheLastRowDecidesTypeAndEncoding(t *testing.T) {
 	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
 	for _, content := range []string{text, western, wide} {
 		rows := read(t, write(t, content), sheet.Choices{})[0].rows
-		if got := fmt.Sprint(rows[0],
-			rows[len(rows)-1]); got != "[10115 2 2024-01-02 plain] [01234 1.6 2024-01-22 Zoë €]" ||
-			rows[0][0].Kind != source.Text {
+		got := fmt.Sprint(rows[0], rows[len(rows)-1])
+		if got != "[10115 2 2024-01-02 plain] [01234 1.6 2024-01-22 Zoë €]" || rows[0][0].Kind != source.Text {
 			t.Error(got)
 		}
 	}
 	polish, _ := charmap.Windows1250.NewEncoder().String("city\nŁódź\n")
-	if got := read(t, write(t, polish), sheet.Choices{})[0]; !strings.Contains(got.Notes[0],
-		"choose another encoding") {
-		t.Error(got.Notes)
+	guessed := read(t, write(t, polish), sheet.Choices{})[0]
+	if !strings.Contains(guessed.Notes[0], "choose another encoding") {
+		t.Error(guessed.Notes)
 	}
 	if got := read(t, write(t, polish), sheet.Choices{Encoding: "windows-1250"})[0]; got.String() != `city | "Łódź"` {
 		t.Error(got)
@@ -220,15 +219,15 @@ func TestBadFilesAreRefusedWithTheCause(t *testing.T) {
 		strings.Repeat("a,", 3000) + "\n":         "more than the 2000 columns",
 		strings.Repeat("\x00\x01", 100):           "is not text",
 	} {
-		if _, err := readFile(t.Context(), write(t, content), sheet.Choices{}); !problem.Is(err, problem.BadFile) ||
-			!strings.Contains(err.Error(), want) {
+		_, err := readFile(t.Context(), write(t, content), sheet.Choices{})
+		if !problem.Is(err, problem.BadFile) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.30q: %v", content, err)
 		}
 	}
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := readFile(ctx, write(t, strings.Repeat("1\n", 10_000)), sheet.Choices{}); !errors.Is(err,
-		context.Canceled) {
+	_, err := readFile(ctx, write(t, strings.Repeat("1\n", 10_000)), sheet.Choices{})
+	if !errors.Is(err, context.Canceled) {
 		t.Errorf("stopped: %v", err)
 	}
 }
@@ -278,15 +277,16 @@ func TestPublicFiles(t *testing.T) {
 		for _, table := range tables {
 			shapes = append(shapes, fmt.Sprintf("%s %dx%d", table.Name, len(table.rows), len(table.Columns)))
 		}
-		if shape := strings.Join(shapes, ", "); !strings.HasSuffix(shape, want.shape) ||
-			!strings.Contains(tables[0].String(), want.cell) ||
+		shape := strings.Join(shapes, ", ")
+		if !strings.HasSuffix(shape, want.shape) || !strings.Contains(tables[0].String(), want.cell) ||
 			slices.ContainsFunc(tables, func(t table) bool { return len(t.Questions) > 0 }) {
 			t.Errorf("%s: %s %v\n%.600s", name, shape, tables[0].Notes, tables[0])
 		}
 	}
 }
 
-// FuzzRead holds that no file panics, and that each line with anything on it is a row, a heading, or is told of.
+// FuzzRead checks that no file causes a panic, and that each line that is not
+// empty becomes a row or a heading, or is reported as left out.
 func FuzzRead(f *testing.F) {
 	for _, seed := range []string{
 		"a;b\n1,5;2\n", "T\n\na,b\n\"x\r\n\",(£1)\nTotal,1\n", "d\n3/4/24 1:05 PM\n5 Mar 2024\n", "\xff\xfea\x00",
@@ -306,8 +306,8 @@ func FuzzRead(f *testing.F) {
 			for _, omitted := range table.Omissions {
 				told += omitted.Count
 			}
-			if _, err := json.Marshal(table.rows); len(table.rows) != table.Rows || len(table.LeftOut) > told+2 ||
-				len(table.Columns) == 0 || err != nil {
+			_, err := json.Marshal(table.rows)
+			if len(table.rows) != table.Rows || len(table.LeftOut) > told+2 || len(table.Columns) == 0 || err != nil {
 				t.Fatalf("%s: %d rows, %v left out", table, table.Rows, table.LeftOut)
 			}
 		}

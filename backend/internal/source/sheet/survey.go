@@ -19,14 +19,14 @@ const (
 	exampleRunes = 60
 )
 
-// Survey is what a file holds. It may be cached as JSON, which only this package reads.
+// Survey is what Study found in a file. It may be cached as JSON, which only this package reads.
 type Survey struct {
 	// Separator is empty for a workbook.
 	Separator string
 	Sheets    []*Sheet
 }
 
-// Sheet is what one sheet holds.
+// Sheet is what Study found in one sheet.
 type Sheet struct {
 	Name   string
 	Hidden bool
@@ -35,10 +35,11 @@ type Sheet struct {
 	Headings []string
 	Rows     int
 	Columns  []Evidence
-	// LeftOut holds the lines that are no data, and Omissions why. Empty lines are in neither.
+	// LeftOut holds the numbers of the lines that are not data, and Omissions counts
+	// them by reason. Empty lines are in neither.
 	LeftOut   []int
 	Omissions map[Reason]*Tally
-	// Doubtful is the line of a row that is called a total and was kept, or zero.
+	// Doubtful is the line of the first row that is labelled as a total but was kept as data, or zero.
 	Doubtful int
 	// Overlong counts the rows with a value beyond the last heading.
 	Overlong Tally
@@ -48,13 +49,13 @@ type Sheet struct {
 	Sample []records.Record
 }
 
-// Line is the start of a line of the file.
+// Line is a line of the file: its number, and the start of its text.
 type Line struct {
 	Number int    `json:"number"`
 	Text   string `json:"text"`
 }
 
-// Tally counts cells or rows of one sort, and keeps the first.
+// Tally counts cells or rows of one sort, and keeps the first as an example.
 type Tally struct {
 	Count int
 	First Line
@@ -66,12 +67,13 @@ func (t *Tally) add(line int, text string) {
 	}
 }
 
-// Evidence is what a column's cells could be.
+// Evidence counts what a column's cells could be, so that its type can be decided.
 type Evidence struct {
 	Missing, Words, Numbers, Dates Tally
 	Padded, Garbled                int
 
-	// Point and Comma count the numbers that only one reading suits, and EitherMark those that each reads differently.
+	// Point and Comma count the numbers that can be read only with that decimal mark. EitherMark
+	// counts those that can be read with both, giving different values.
 	Point, Comma                   int
 	EitherMark                     Tally
 	Codes, Plain, Marked, Fraction int
@@ -84,7 +86,7 @@ type Evidence struct {
 	Dotted, ShortYear, Timed int
 }
 
-// Study reads the whole of a file. Only the choices' Layout counts.
+// Study reads the whole of a file and surveys it. Of the choices, it uses only their Layout.
 func Study(ctx context.Context, path string, choices Choices, progress Progress) (*Survey, error) {
 	survey := &Survey{}
 	err := eachSheet(path, choices, func(found records.Sheet, rows records.Reader, place, of int) error {
@@ -92,8 +94,8 @@ func Study(ctx context.Context, path string, choices Choices, progress Progress)
 			survey.Separator = string(rune(text.Separator))
 		}
 		sheet := &Sheet{Name: found.Name, Hidden: found.Hidden, Heading: NoHeadings, Omissions: map[Reason]*Tally{}}
-		err := sheet.study(&pacer{ctx: ctx, rows: rows, progress: progress, place: place, of: of},
-			choices.Sheets[found.Name])
+		paced := &pacer{ctx: ctx, rows: rows, progress: progress, place: place, of: of}
+		err := sheet.study(paced, choices.Sheets[found.Name])
 		if sheet.Remarks = rows.Remarks(); len(sheet.Top) > 0 {
 			survey.Sheets = append(survey.Sheets, sheet)
 		}
@@ -116,7 +118,7 @@ func (s *Sheet) study(rows *pacer, choices TableChoices) error {
 		} else if err != nil {
 			return err
 		}
-		// A workbook leaves its empty rows out.
+		// A workbook does not store empty rows, so a jump in the line numbers is a gap.
 		gap, lastLine = gap || record.Exact != nil && record.Line > lastLine+1, record.Line
 		if current.read(record); current.filled == 0 {
 			gap = true
@@ -174,7 +176,7 @@ func (s *Sheet) leaveOut(r *row, why Reason) {
 	s.LeftOut = append(s.LeftOut, r.line)
 }
 
-// count takes in a row of data.
+// count adds a row of data to the survey.
 func (s *Sheet) count(r *row) {
 	if s.Rows++; len(s.Sample) < sampleRows {
 		sample := records.Record{Line: r.line}
@@ -246,7 +248,7 @@ func (e *Evidence) addNumber(line int, v *value) {
 	}
 }
 
-// isSerial reports whether a number is a spreadsheet's count of days for a year from 1954 to 2064.
+// isSerial reports whether a number could be a spreadsheet's count of days, for a date from 1954 to 2064.
 func isSerial(n float64) bool { return n >= 20_000 && n < 60_000 }
 
 func compactDay(n float64) int {

@@ -11,19 +11,19 @@ import (
 	"sqlqueryagent/backend/internal/base/words"
 )
 
-// Table is how one sheet is to be read.
+// Table says how one sheet is to be read.
 type Table struct {
 	Name    string
 	Columns []Column
-	// Notes say what was left out or taken for granted.
+	// Notes tell the user what was left out or assumed.
 	Notes []string
-	// Questions must be answered in the Choices before it is read.
+	// Questions must be answered in the Choices before the table is read.
 	Questions []Question
 	*Sheet
 	Skipped bool
 }
 
-// Question is about a column that can be read in two ways.
+// Question asks the user about a column that can be read in two ways.
 type Question struct {
 	Column string `json:"column"`
 	// About is "date_order" or "decimal", the field of Choices that answers it.
@@ -31,7 +31,7 @@ type Question struct {
 	Example Line   `json:"example"`
 }
 
-// DayOrMonth ends a Question about dates.
+// DayOrMonth is the end of the sentence for a Question about dates.
 const DayOrMonth = "could have the day or the month first"
 
 func (q Question) String() string {
@@ -46,7 +46,8 @@ func (q Question) String() string {
 var unnamed = regexp.MustCompile(
 	`^(?i:sheet|tabelle|feuil|feuille|hoja|foglio|blad|ark|planilha|folha|arkusz|лист)\s?\d*$`)
 
-// Tables settles how each sheet of the file at path is read. Each gets a name that is not taken, which is then added there.
+// Tables decides how each sheet of the file at path is read. Each table gets a name
+// that is not in taken, and that name is then added to taken.
 func (s *Survey) Tables(path string, choices Choices, taken map[string]bool) []*Table {
 	stem := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
 	var tables []*Table
@@ -57,8 +58,8 @@ func (s *Survey) Tables(path string, choices Choices, taken map[string]bool) []*
 		} else if taken[strings.ToLower(name)] || unnamed.MatchString(name) {
 			name = stem + " " + name
 		}
-		if lower := strings.ToLower(strings.TrimSpace(name)); lower == "" || strings.HasPrefix(lower, "sqlite_") ||
-			strings.HasPrefix(lower, "pragma_") {
+		lower := strings.ToLower(strings.TrimSpace(name))
+		if lower == "" || strings.HasPrefix(lower, "sqlite_") || strings.HasPrefix(lower, "pragma_") {
 			name = "table " + name
 		}
 		own := choices.Sheets[sheet.Name]
@@ -81,27 +82,24 @@ func (s *Sheet) rowNotes() (notes []string) {
 		case rows == nil:
 		case rows.Count == 1:
 			verb, rest, _ := strings.Cut(string(why), " ")
-			notes = append(notes,
-				fmt.Sprintf("Line %d is left out, since it %ss %s: %s.", rows.First.Number, verb, rest,
-					words.Quoted(rows.First.Text)))
+			notes = append(notes, fmt.Sprintf("Line %d is left out, since it %ss %s: %s.",
+				rows.First.Number, verb, rest, words.Quoted(rows.First.Text)))
 		default:
-			notes = append(notes, fmt.Sprintf("%s are left out, since they %s. The first is line %d: %s.", words.Count(
-				rows.Count, "row"), why, rows.First.Number, words.Quoted(rows.First.Text)))
+			notes = append(notes, fmt.Sprintf("%s are left out, since they %s. The first is line %d: %s.",
+				words.Count(rows.Count, "row"), why, rows.First.Number, words.Quoted(rows.First.Text)))
 		}
 	}
 	if s.Doubtful > 0 {
-		notes = append(notes,
-			fmt.Sprintf("Line %d is called a total, but is not the sum of the rows above it. "+
-				"It is kept, and counts in every sum.", s.Doubtful))
+		notes = append(notes, fmt.Sprintf("Line %d is called a total, but is not the sum of the rows above it. "+
+			"It is kept, and counts in every sum.", s.Doubtful))
 	}
 	if s.Heading == NoHeadings {
 		notes = append(notes, "There are no headings, so the columns are numbered.")
 	}
 	if s.Overlong.Count > 0 && s.Overlong.Count < s.Rows {
-		notes = append(notes,
-			fmt.Sprintf("There are more values than headings in %s, the first on line %d. "+
-				"Check that no value has slipped into the next column.",
-				words.Count(s.Overlong.Count, "row"), s.Overlong.First.Number))
+		notes = append(notes, fmt.Sprintf("There are more values than headings in %s, the first on line %d. "+
+			"Check that no value has slipped into the next column.",
+			words.Count(s.Overlong.Count, "row"), s.Overlong.First.Number))
 	}
 	return notes
 }

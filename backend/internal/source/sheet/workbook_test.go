@@ -41,7 +41,9 @@ func TestAWorkbooksFormatsAreHeeded(t *testing.T) {
 				_ = book.SetCellStyle("Sheet1", cell, cell, style)
 			}
 		}), sheet.Choices{})[0]
-		const want = `zip,share,price,when,took,paid,mixed,noise | "00601",0.07,1234.5,"2024-03-04","30:00:00","TRUE",1.234,0.3 | "10115",null,null,null,null,null,1234.5,null`
+		const want = `zip,share,price,when,took,paid,mixed,noise | ` +
+			`"00601",0.07,1234.5,"2024-03-04","30:00:00","TRUE",1.234,0.3 | ` +
+			`"10115",null,null,null,null,null,1234.5,null`
 		if got.String() != want || got.Name != "book" || got.Columns[2].Comment != "in €" {
 			t.Errorf("%s %+v", got, got.Columns)
 		}
@@ -64,15 +66,17 @@ func TestTwoSheetsWithTextAmongNumbers(t *testing.T) {
 }
 
 func FuzzWorksheet(f *testing.F) {
-	f.Add(`<row r="1"><c r="B1" t="inlineStr"><is><t>a_x000D_</t></is></c></row><row><c s="1"><f/><v>45356</v></c><c t="s"><v>0</v></c></row>`, "d")
+	f.Add(`<row r="1"><c r="B1" t="inlineStr"><is><t>a_x000D_</t></is></c></row>`+
+		`<row><c s="1"><f/><v>45356</v></c><c t="s"><v>0</v></c></row>`, "d")
 	path := filepath.Join(f.TempDir(), "book.xlsx")
 	f.Fuzz(func(t *testing.T, rows, format string) {
 		file, _ := os.Create(path)
 		archive := zip.NewWriter(file)
 		for name, content := range map[string]string{
-			"xl/workbook.xml":            `<w><sheets><sheet name="s" id="1"/></sheets></w>`,
-			"xl/s.xml":                   "<worksheet><sheetData>" + rows + "</sheetData></worksheet>",
-			"xl/_rels/workbook.xml.rels": `<r><Relationship Id="1" Type="worksheet" Target="s.xml"/><Relationship Type="styles" Target="f.xml"/></r>`,
+			"xl/workbook.xml": `<w><sheets><sheet name="s" id="1"/></sheets></w>`,
+			"xl/s.xml":        "<worksheet><sheetData>" + rows + "</sheetData></worksheet>",
+			"xl/_rels/workbook.xml.rels": `<r><Relationship Id="1" Type="worksheet" Target="s.xml"/>` +
+				`<Relationship Type="styles" Target="f.xml"/></r>`,
 			"xl/f.xml": `<s><numFmts><numFmt numFmtId="200" formatCode="` + format +
 				`"/></numFmts><cellXfs><xf/><xf numFmtId="200"/></cellXfs></s>`,
 		} {
@@ -80,8 +84,8 @@ func FuzzWorksheet(f *testing.F) {
 			_, _ = part.Write([]byte(content))
 		}
 		_, _ = archive.Close(), file.Close()
-		if _, err := readFile(t.Context(), path, sheet.Choices{}); err != nil &&
-			(!problem.Is(err, problem.BadFile) || strings.Contains(err.Error(), "was changed")) {
+		_, err := readFile(t.Context(), path, sheet.Choices{})
+		if err != nil && (!problem.Is(err, problem.BadFile) || strings.Contains(err.Error(), "was changed")) {
 			t.Fatal(err)
 		}
 	})

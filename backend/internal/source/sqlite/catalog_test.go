@@ -43,7 +43,8 @@ func wantEqual(t *testing.T, got, want any) {
 func TestCatalog(t *testing.T) {
 	catalog := catalogOf(t, openScript(t, `
 		CREATE TABLE Stock(Item, Shop, PRIMARY KEY (Shop, Item));
-		CREATE TABLE people(Id INTEGER PRIMARY KEY AUTOINCREMENT, name VARCHAR(20) NOT NULL, size INT AS (length(name)));
+		CREATE TABLE people(Id INTEGER PRIMARY KEY AUTOINCREMENT, name VARCHAR(20) NOT NULL,
+			size INT AS (length(name)));
 		CREATE TABLE orders(
 			Buyer REFERENCES PEOPLE(ID), shop, item,
 			lost REFERENCES nowhere, astray REFERENCES people(nothing_there), half REFERENCES stock,

@@ -9,7 +9,7 @@ import (
 
 func (database) Dialect() source.Dialect { return Dialect() }
 
-// Dialect is that of every SQLite source.
+// Dialect returns the dialect of every SQLite source.
 func Dialect() source.Dialect {
 	return source.Dialect{
 		Name: "SQLite",

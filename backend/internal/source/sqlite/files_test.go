@@ -122,7 +122,8 @@ func TestRelativePathSurvivesAChangeOfFolder(t *testing.T) {
 	db := open(t, filepath.Base(path))
 	t.Chdir(t.TempDir())
 	err := db.Query(t.Context(), "SELECT 1", eachRow(func([]source.Value) error {
-		wantRows(t, db, "SELECT count(*) FROM t", "3") // needs a second worker
+		// The first worker is busy, so this query starts a second one.
+		wantRows(t, db, "SELECT count(*) FROM t", "3")
 		return nil
 	}))
 	must(t, err)
@@ -137,14 +138,14 @@ func TestOwnerCanWriteBetweenQueries(t *testing.T) {
 			must(t, db.Query(t.Context(), endless+"SELECT * FROM n, t", firstRowOnly))
 			run(t, writer, "ALTER TABLE t ADD COLUMN b DEFAULT 5")
 			wantRows(t, db, `SELECT sum("b") FROM t`, "10")
-			// Leaving WAL needs the file to oneself.
+			// A database can leave WAL mode only when no other connection has it open.
 			run(t, writer, "PRAGMA journal_mode = DELETE; INSERT INTO t(id) VALUES (9)")
 			wantRows(t, db, "SELECT max(id) FROM t", "9")
 		})
 	}
 }
 
-// age makes a file look long untouched, as a user's usually is.
+// age makes a file look as if it has not changed for a long time, as is usual for a user's file.
 func age(t *testing.T, path string) {
 	past := time.Now().Add(-time.Hour)
 	must(t, os.Chtimes(path, past, past))

@@ -12,8 +12,8 @@ import (
 	"sqlqueryagent/backend/internal/testing/testkit"
 )
 
-// rerunUnprivileged runs the test again as an ordinary user if this one is root,
-// whom permissions do not bind. It reports whether it did.
+// rerunUnprivileged runs the test again as an ordinary user if it is running as root, since
+// file permissions do not apply to root. It reports whether it did.
 func rerunUnprivileged(t *testing.T) bool {
 	if os.Getuid() != 0 {
 		return false

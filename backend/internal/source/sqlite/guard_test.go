@@ -20,7 +20,7 @@ const withVirtualTables = shop + `
 	CREATE VIRTUAL TABLE boxes USING rtree(id, low, high, +label);
 	INSERT INTO boxes VALUES (7, 1, 5, 'box');`
 
-// writes pairs each statement that must be refused with words of the reason.
+// writes pairs each statement that must be refused with words that the refusal must contain.
 var writes = [][2]string{
 	{"DELETE FROM t", "Only queries that read are allowed; this one would delete rows."},
 	{"WITH x AS (SELECT 1) DELETE FROM t", "delete rows"},
@@ -89,7 +89,8 @@ var reads = [][2]string{
 
 func TestOnlyReadsRun(t *testing.T) {
 	path := testkit.Database(t, withVirtualTables)
-	t.Chdir(filepath.Dir(path)) // where a relative name would land
+	// A file that a statement created under a relative name would land in this folder, and be noticed.
+	t.Chdir(filepath.Dir(path))
 	before := fingerprint(t, path)
 	db := open(t, path)
 

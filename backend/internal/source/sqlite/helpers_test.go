@@ -22,7 +22,7 @@ const shop = `
 	CREATE TABLE t(id INTEGER PRIMARY KEY, a TEXT, amount REAL);
 	INSERT INTO t VALUES (1, 'x', 10), (2, 'y', 20), (3, 'it''s', 30);`
 
-// endless starts a query on a table n that never ends.
+// endless is a WITH clause that defines a table n with endless rows.
 const endless = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) "
 
 func open(t testing.TB, path string) source.Source {
@@ -84,7 +84,7 @@ func wantRows(t testing.TB, db source.Source, sql, want string) {
 	}
 }
 
-// wantFault returns the name that the fault is about.
+// wantFault checks that a query fails with the given fault and words. It returns the name that the fault is about.
 func wantFault(t testing.TB, db source.Source, sql string, fault source.Fault, words string) string {
 	t.Helper()
 	err := db.Query(t.Context(), sql, &result{})
@@ -114,7 +114,7 @@ func openError(path string) error {
 	return err
 }
 
-// owner connects as the program that writes to the database. It waits for no lock.
+// owner connects as the program that writes to the database, and runs a script. It does not wait for locks.
 func owner(t testing.TB, path, script string) *sql.DB {
 	t.Helper()
 	db, err := sql.Open("sqlite", path)
@@ -138,7 +138,8 @@ func must(t testing.TB, err error) {
 	}
 }
 
-// read leaves the file open until the test ends, because closing it would drop an owner's locks.
+// read returns a file's content. It leaves the file open until the test ends, because
+// closing it would drop the locks of an owner in this process.
 func read(t testing.TB, path string) []byte {
 	t.Helper()
 	f, err := os.Open(path)

@@ -13,7 +13,8 @@ import (
 
 func TestHiddenColumnsCannotBeReadInAnyWay(t *testing.T) {
 	path := testkit.Database(t, `
-		CREATE TABLE people(id INTEGER PRIMARY KEY, name TEXT, Passport TEXT DEFAULT 'X0', initial AS (substr(Passport, 1, 2)));
+		CREATE TABLE people(id INTEGER PRIMARY KEY, name TEXT, Passport TEXT DEFAULT 'X0',
+			initial AS (substr(Passport, 1, 2)));
 		CREATE INDEX ordered ON people(Passport);
 		INSERT INTO people(name, Passport) VALUES ('Ann', 'X1'), ('Bo', 'X2');
 		CREATE VIEW renamed AS SELECT name, Passport AS document FROM people;
@@ -22,9 +23,11 @@ func TestHiddenColumnsCannotBeReadInAnyWay(t *testing.T) {
 		CREATE VIRTUAL TABLE letters USING fts5(title, body); INSERT INTO letters VALUES ('a', 'X3');
 		CREATE VIRTUAL TABLE posts USING fts5(text); INSERT INTO posts VALUES ('hello');
 		ANALYZE`)
-	db, err := sqlite.Open(t.Context(), path, t.TempDir(), source.ColumnName{Table: "PEOPLE", Column: "passport"},
-		source.ColumnName{Table: "badges", Column: "serial"}, source.ColumnName{Table: "letters", Column: "body"},
-		source.ColumnName{Table: "names", Column: "size"})
+	hidden := []source.ColumnName{
+		{Table: "PEOPLE", Column: "passport"}, {Table: "badges", Column: "serial"},
+		{Table: "letters", Column: "body"}, {Table: "names", Column: "size"},
+	}
+	db, err := sqlite.Open(t.Context(), path, t.TempDir(), hidden...)
 	if err != nil {
 		t.Fatal(err)
 	}

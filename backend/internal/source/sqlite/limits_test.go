@@ -15,7 +15,7 @@ import (
 	"sqlqueryagent/backend/internal/testing/testkit"
 )
 
-// hugeSearch is one call that SQLite cannot interrupt.
+// hugeSearch is a single slow function call, which SQLite cannot interrupt.
 const hugeSearch = "instr(printf('%.*c', 4000000, 'a'), printf('%.*c', 2000000, 'a') || 'b')"
 
 func TestDeadlineEndsAnyQuery(t *testing.T) {
@@ -44,8 +44,8 @@ func TestFirstRowDoesNotWaitForTheSecond(t *testing.T) {
 	db := openScript(t, shop)
 	for _, second := range []string{endless + "SELECT count(*) FROM n", "SELECT " + hugeSearch} {
 		ctx, cancel := context.WithTimeout(t.Context(), 10*time.Second)
-		if err := db.Query(ctx, "SELECT 1 UNION ALL SELECT ("+second+")", firstRowOnly); err != nil ||
-			ctx.Err() != nil {
+		err := db.Query(ctx, "SELECT 1 UNION ALL SELECT ("+second+")", firstRowOnly)
+		if err != nil || ctx.Err() != nil {
 			t.Errorf("%s\ngot %v, %v", second, err, ctx.Err())
 		}
 		cancel()
@@ -93,7 +93,7 @@ func TestSpillCap(t *testing.T) {
 			"SELECT i, zeroblob(10000) FROM n ORDER BY -i"
 	}
 	wantFault(t, db, sortOf("100"), source.TooLarge, "temporary disk space")
-	// The space is free again.
+	// The failed query has released its temporary space, so a smaller sort succeeds.
 	if rows := query(t, db, sortOf("50")).rows; len(rows) != 5000 || rows[0][0].Text != "5000" {
 		t.Errorf("got %d rows", len(rows))
 	}

@@ -1,7 +1,7 @@
 // Package sqlite opens a SQLite file as a source.Source that cannot change it.
 //
-// The file is touched only by worker processes, which are this program started
-// again: importing the package is enough to make any program its own worker.
+// Only worker processes touch the file. A worker is this same program, started again with a private
+// environment variable, so importing the package is enough to let any program be its own worker.
 package sqlite
 
 import (
@@ -20,7 +20,8 @@ import (
 	"sqlqueryagent/backend/internal/source/worker"
 )
 
-// These variables make a process a worker. The path has its own, as JSON cannot hold every file name.
+// These environment variables make a process a worker. The path has a variable of
+// its own, because JSON cannot hold every file name.
 const (
 	setupVariable = "SQL_AGENT_PRIVATE_SQLITE_WORKER"
 	pathVariable  = "SQL_AGENT_PRIVATE_SQLITE_FILE"
@@ -31,15 +32,15 @@ const goMemory = 256 << 20
 
 var defaultLimits = engine.Limits{Heap: 512 << 20, Spill: 4 << 30}
 
-// setup is all else that a worker is told.
+// setup is everything that a worker is told, apart from the path.
 type setup struct {
 	Limits   engine.Limits
 	Hidden   []source.ColumnName
 	Imported string
 }
 
-// A worker takes over here, before main or a test starts. It uses only imported
-// packages, which Go has initialised by now.
+// init takes over a worker process before main or a test starts. It uses only
+// imported packages, which Go has initialised by now.
 func init() {
 	var told setup
 	if json.Unmarshal([]byte(os.Getenv(setupVariable)), &told) == nil {
@@ -62,7 +63,8 @@ func Open(ctx context.Context, path, tempDir string, hidden ...source.ColumnName
 	return open(ctx, path, tempDir, setup{Limits: defaultLimits, Hidden: hidden})
 }
 
-// OpenImported is Open with the tables of a database of spreadsheets, which never changes. With an empty path it has only those.
+// OpenImported is like Open, but adds the tables of imported, a database of spreadsheets that
+// never changes. If path is empty, the source has only those tables.
 func OpenImported(
 	ctx context.Context, path, imported, tempDir string, hidden ...source.ColumnName,
 ) (source.Source, error) {
@@ -95,7 +97,7 @@ func workerCommand(path, tempDir string, told setup) (worker.Command, error) {
 	if path == "" || strings.ContainsRune(path, 0) {
 		return worker.Command{}, problem.New(problem.BadFile, "That is not the name of a file. Choose a database file.")
 	}
-	// Later workers must find the same places after the program changes its folder.
+	// The paths are made absolute so that later workers find the same places if the working folder changes.
 	path, pathErr := filepath.Abs(path)
 	tempDir, tempErr := filepath.Abs(tempDir)
 	program, programErr := os.Executable()
@@ -111,6 +113,7 @@ func workerCommand(path, tempDir string, told setup) (worker.Command, error) {
 		setupVariable + "=" + string(encoded),
 		pathVariable + "=" + path,
 		"SQLITE_TMPDIR=" + tempDir,
-		"TMP=" + tempDir, // where SQLite looks on Windows
+		// On Windows, SQLite looks at TMP instead.
+		"TMP=" + tempDir,
 	}}, nil
 }

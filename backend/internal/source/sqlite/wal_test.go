@@ -12,7 +12,7 @@ import (
 
 const loggedShop = "PRAGMA journal_mode = WAL;" + shop
 
-// liveLog returns a database whose fourth row is only in the log of a writer that is still there.
+// liveLog returns a database whose fourth row is only in the log of a writer that is still connected.
 func liveLog(t *testing.T) string {
 	path := testkit.Database(t, loggedShop)
 	owner(t, path, "INSERT INTO t(id) VALUES (4)")
@@ -79,7 +79,7 @@ func TestWriterComesAndGoes(t *testing.T) {
 	}
 }
 
-// Each write keeps the total, so any other total mixes two states of the file.
+// Each write leaves the total unchanged, so a different total means that a query mixed two states of the file.
 func TestAnswersAreConsistentWhileAnotherProgramWrites(t *testing.T) {
 	for name, test := range map[string]struct {
 		mode     string

@@ -1,4 +1,5 @@
-// Package sqltoken splits SQL into tokens where an engine would.
+// Package sqltoken splits SQL into tokens at the same places as an engine would, following that engine's
+// rules for quotes and comments. The guards and the parser in sqltree are built on it.
 package sqltoken
 
 import (
@@ -12,12 +13,17 @@ type Kind uint8
 
 // The kinds of token.
 const (
-	Symbol       Kind = iota
-	Word              // a keyword or a bare name
-	Literal           // a number or a 'string'
-	DoubleQuoted      // a name, or a string if no column has that name
-	QuotedName        // [name] or `name`
-	blank             // space or a comment
+	Symbol Kind = iota
+	// Word is a keyword or a bare name.
+	Word
+	// Literal is a number or a 'string'.
+	Literal
+	// DoubleQuoted is a "name". SQLite takes it as a string if no column has that name.
+	DoubleQuoted
+	// QuotedName is a [name] or a `name`.
+	QuotedName
+	// blank is space or a comment.
+	blank
 )
 
 // Token is a piece of SQL, and its offset in bytes.
@@ -51,7 +57,7 @@ func (t Token) Unquoted() string {
 // Quote spells text as a string literal.
 func Quote(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }
 
-// All is SQLite.All.
+// All yields the tokens of sql by SQLite's rules. It is short for SQLite.All.
 func All(sql string) iter.Seq[Token] { return SQLite.All(sql) }
 
 // All yields the tokens of sql, without spaces and comments.
@@ -72,7 +78,8 @@ func (syntax Syntax) All(sql string) iter.Seq[Token] {
 
 const byteOrderMark = "\uFEFF"
 
-// scan measures the token that starts s, which is not empty. What is left open runs to the end.
+// scan returns the kind and size of the token at the start of s, which must not be
+// empty. A quote or a comment that is never closed runs to the end.
 func scan(s string) (Kind, int) {
 	switch c := s[0]; {
 	case c == ' ' || '\t' <= c && c <= '\r':

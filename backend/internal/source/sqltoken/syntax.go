@@ -8,12 +8,13 @@ import (
 // Syntax is an engine's rules for quotes and comments.
 type Syntax uint8
 
-// The syntaxes.
+// The syntaxes of the supported engines.
 const (
 	SQLite Syntax = iota
-	// Postgres is DuckDB's too. It assumes standard_conforming_strings.
+	// Postgres is also DuckDB's syntax. It assumes that standard_conforming_strings is on.
 	Postgres
-	// MySQL assumes NO_BACKSLASH_ESCAPES. The opening of a comment that the server would run is a Symbol.
+	// MySQL assumes NO_BACKSLASH_ESCAPES. A comment that the server would run, such as
+	// /*! … */, is not skipped: its opening is a Symbol.
 	MySQL
 	Trino
 )
@@ -23,7 +24,8 @@ var (
 	furtherOperators = []string{"<=>", "!~*", "#>>", "::", ":=", "!~", "~*", "@>", "<@", "&&", "#>"}
 )
 
-// scanOwn measures a token where the syntax differs from SQLite's. The size is zero for any other.
+// scanOwn is like scan, for the tokens in which this syntax differs from SQLite's.
+// It returns a size of zero for any other token.
 func (syntax Syntax) scanOwn(s string) (Kind, int) {
 	switch c := s[0]; {
 	case syntax == SQLite:

@@ -32,7 +32,8 @@ func (b binder) query(q *Query, outer *Select, visible []*CTE) {
 func (b binder) relation(r *Relation, visible []*CTE) {
 	if r.Query != nil {
 		outer := r.Select.Outer
-		if r.Lateral { // it sees the relations before it
+		if r.Lateral {
+			// A LATERAL subquery can see the relations that come before it.
 			outer = &Select{Query: r.Select.Query, From: r.Select.From[:slices.Index(r.Select.From, r)], Outer: outer}
 		}
 		b.query(r.Query, outer, visible)
@@ -42,7 +43,7 @@ func (b binder) relation(r *Relation, visible []*CTE) {
 		if !sameName(cte.Name, r.Name) || r.Schema != "" {
 			continue
 		}
-		// A CTE's use of itself is left opaque, so that following a column always ends.
+		// A CTE's reference to itself is left unresolved, so that following a column through CTEs always ends.
 		if !cte.Holds(r.Span) {
 			r.CTE, r.Query = cte, cte.Query
 		} else {
@@ -62,7 +63,7 @@ func (b binder) expressions(s *Select) {
 			term.Item = s.Items[position-1]
 		}
 	}
-	// Only in ORDER BY does an alias come before a column of the same name.
+	// Only in ORDER BY does an alias take precedence over a column of the same name.
 	for _, term := range orderedBy(s.Ordering()) {
 		if term.Kind == Column && term.Qualifier == "" {
 			term.Item = s.aliased(term)
@@ -131,7 +132,8 @@ func (r *Relation) Has(name string) bool {
 // For a compound query it is that of the first select.
 func (r *Relation) Output(name string) *Expr { return r.output(name, map[*Query]bool{}) }
 
-// output remembers where it has looked: CTEs that each join the one before to itself have exponentially many paths.
+// output remembers the queries that it has searched. A chain of CTEs that each join
+// the one before to itself would otherwise take exponential time.
 func (r *Relation) output(name string, searched map[*Query]bool) *Expr {
 	if r.Query == nil || searched[r.Query] {
 		return nil
@@ -171,8 +173,8 @@ func (r *Relation) output(name string, searched map[*Query]bool) *Expr {
 // Definition follows a column through aliases, subqueries and CTEs to the stored
 // column, or to the expression that computes it. It stops at a compound query.
 func (e *Expr) Definition() *Expr {
-	for e = e.Meaning(); e.Kind == Column && e.Relation != nil && e.Relation.Query != nil &&
-		len(e.Relation.Query.Selects) == 1; {
+	e = e.Meaning()
+	for e.Kind == Column && e.Relation != nil && e.Relation.Query != nil && len(e.Relation.Query.Selects) == 1 {
 		e = e.Relation.Output(e.Text).Meaning()
 	}
 	return e

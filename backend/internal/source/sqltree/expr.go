@@ -10,17 +10,28 @@ type Kind uint8
 
 // The kinds of expression, and what Text and Args hold for each.
 const (
-	Column   Kind = iota // Text is its name
-	Star                 // * or Qualifier.*
-	String               // Text is its value
-	Number               // Text is its digits, with any minus sign
-	Constant             // NULL, TRUE, FALSE, CURRENT_DATE and their like; BLOB for a blob
-	Call                 // Text is the function's name in capitals
-	Operator             // Text is in capitals, with = for == and <> for !=; one operand or more
-	Cast                 // Text is the type in capitals
-	Case                 // Args are the operand if Text is "OF", WHEN and THEN in turn, then any ELSE
-	Subquery             // Text is EXISTS or empty
-	Row                  // (a, b)
+	// Column is a reference to a column. Text is its name.
+	Column Kind = iota
+	// Star is * or Qualifier.*.
+	Star
+	// String is a string literal. Text is its value.
+	String
+	// Number is a numeric literal. Text is its digits, with any minus sign.
+	Number
+	// Constant is NULL, TRUE, FALSE, CURRENT_DATE or the like. Text is that word, or BLOB for a blob literal.
+	Constant
+	// Call is a call of a function. Text is the function's name in capitals.
+	Call
+	// Operator has one or more operands in Args. Text is in capitals, with = for == and <> for !=.
+	Operator
+	// Cast converts its one argument. Text is the type in capitals.
+	Cast
+	// Case has in Args its operand (only if Text is "OF"), each WHEN followed by its THEN, and then any ELSE.
+	Case
+	// Subquery is a query in parentheses. Text is EXISTS or empty.
+	Subquery
+	// Row is a list in parentheses, such as (a, b).
+	Row
 )
 
 // Expr is an expression. Its span includes any parentheses around it.
@@ -30,7 +41,7 @@ type Expr struct {
 	Text      string
 	Qualifier string
 	Args      []*Expr
-	// Query is set for a Subquery, and for IN with one.
+	// Query is set for a Subquery, and for IN with a subquery.
 	Query *Query
 	// Not is set for NOT IN, NOT LIKE, NOT BETWEEN and IS NOT.
 	Not      bool
@@ -40,8 +51,8 @@ type Expr struct {
 	Filter *Expr
 	Others []*Expr
 
-	// Relation is where a Column comes from, and Item the entry of the select list that
-	// it names instead. With neither, it is unknown or Ambiguous.
+	// Relation is the relation that a Column comes from. Item is set instead if the expression names an
+	// entry of the select list. If neither is set, the column is unknown or Ambiguous.
 	Relation  *Relation
 	Item      *Item
 	Ambiguous bool
@@ -50,7 +61,7 @@ type Expr struct {
 	depth        int
 }
 
-// Is reports whether e is one of the named operators or calls. A nil e is none.
+// Is reports whether e is one of the named operators or calls. It is false for a nil e.
 func (e *Expr) Is(names ...string) bool {
 	return e != nil && (e.Kind == Operator || e.Kind == Call) && slices.Contains(names, e.Text)
 }
@@ -66,13 +77,13 @@ func (e *Expr) IsAggregate() bool {
 	if e.Kind != Call || e.Windowed {
 		return false
 	}
-	return e.Is("MIN", "MAX") && len(e.Args) == 1 || e.Is("COUNT", "SUM", "TOTAL", "AVG", "GROUP_CONCAT", "STRING_AGG",
-		"JSON_GROUP_ARRAY", "JSON_GROUP_OBJECT", "MEDIAN", "PERCENTILE", "PERCENTILE_CONT", "PERCENTILE_DISC",
+	return e.Is("MIN", "MAX") && len(e.Args) == 1 || e.Is(
+		"COUNT", "SUM", "TOTAL", "AVG", "GROUP_CONCAT", "STRING_AGG", "JSON_GROUP_ARRAY", "JSON_GROUP_OBJECT",
+		"MEDIAN", "PERCENTILE", "PERCENTILE_CONT", "PERCENTILE_DISC",
 		"STDDEV", "STDDEV_SAMP", "STDDEV_POP", "VARIANCE", "VAR_SAMP", "VAR_POP",
-		"ARRAY_AGG", "LIST", "LISTAGG", "JSON_AGG", "JSONB_AGG", "JSON_ARRAYAGG", "BOOL_AND", "BOOL_OR", "ANY_VALUE",
-		"ARBITRARY", "MODE", "CORR",
-		"COUNT_IF", "MAX_BY", "MIN_BY", "ARG_MAX", "ARG_MIN", "QUANTILE_CONT", "QUANTILE_DISC", "APPROX_PERCENTILE",
-		"APPROX_DISTINCT")
+		"ARRAY_AGG", "LIST", "LISTAGG", "JSON_AGG", "JSONB_AGG", "JSON_ARRAYAGG", "BOOL_AND", "BOOL_OR",
+		"ANY_VALUE", "ARBITRARY", "MODE", "CORR", "COUNT_IF", "MAX_BY", "MIN_BY", "ARG_MAX", "ARG_MIN",
+		"QUANTILE_CONT", "QUANTILE_DISC", "APPROX_PERCENTILE", "APPROX_DISTINCT")
 }
 
 // HasAggregate reports whether e or a part of it is an aggregate.
@@ -88,7 +99,7 @@ func (e *Expr) Has(test func(*Expr) bool) bool {
 	return false
 }
 
-// All yields e and its parts, parents first, without entering subqueries. A nil e has none.
+// All yields e and its parts, parents first, without entering subqueries. It yields nothing for a nil e.
 func (e *Expr) All() iter.Seq[*Expr] {
 	return func(yield func(*Expr) bool) { e.walk(yield) }
 }
@@ -115,7 +126,7 @@ func (e *Expr) Columns() []*Expr {
 	return slices.DeleteFunc(slices.Collect(e.All()), func(part *Expr) bool { return part.Kind != Column })
 }
 
-// Conjuncts splits a condition at its ANDs. A nil e has none.
+// Conjuncts splits a condition at its ANDs. It returns nil for a nil e.
 func (e *Expr) Conjuncts() []*Expr {
 	switch {
 	case e == nil:
@@ -189,7 +200,7 @@ func (s *Select) Aggregates() []*Expr {
 	return slices.DeleteFunc(slices.Collect(s.All()), func(e *Expr) bool { return !e.IsAggregate() })
 }
 
-// Folds reports whether a row of the select may stand for several of its input.
+// Folds reports whether the select may merge several input rows into one, by DISTINCT, GROUP BY or an aggregate.
 func (s *Select) Folds() bool { return s.Distinct || len(s.GroupBy) > 0 || len(s.Aggregates()) > 0 }
 
 // Conditions lists the conjuncts of every ON and of WHERE.

@@ -34,8 +34,8 @@ func (s *Select) Matches() []Match {
 			}
 		}
 		for _, name := range names {
-			if left := slices.IndexFunc(s.From[:i], func(r *Relation) bool { return r.Has(name) }); left >= 0 &&
-				right.Has(name) {
+			left := slices.IndexFunc(s.From[:i], func(r *Relation) bool { return r.Has(name) })
+			if left >= 0 && right.Has(name) {
 				matches = append(matches, Match{A: s.From[left].Column(name), B: right.Column(name)})
 			}
 		}
@@ -52,8 +52,8 @@ func (s *Select) Reach(start, barrier *Relation) []*Relation {
 	for i := 0; i < len(reached); i++ {
 		for _, match := range matches {
 			for _, side := range match.Sides() {
-				if next := side.B.Relation; side.A.Relation == reached[i] && next != barrier &&
-					!slices.Contains(reached, next) {
+				next := side.B.Relation
+				if side.A.Relation == reached[i] && next != barrier && !slices.Contains(reached, next) {
 					reached = append(reached, next)
 				}
 			}
@@ -62,7 +62,8 @@ func (s *Select) Reach(start, barrier *Relation) []*Relation {
 	return reached
 }
 
-// Pins reports whether primary keys ensure that the given relations' rows each meet at most one row of every other.
+// Pins reports whether primary keys guarantee that a row of the given relations joins at most
+// one row of each other relation, so that the joins cannot repeat it.
 func (s *Select) Pins(relations ...*Relation) bool {
 	pinned, matches := slices.Clone(relations), s.Matches()
 	follows := func(r *Relation) bool {
@@ -114,7 +115,8 @@ func (e *Expr) itemColumns() []*Expr {
 	return e.Item.Expr.Columns()
 }
 
-// Transparent returns the select of a subquery or CTE that passes its rows on one for one, or nil.
+// Transparent returns the select of a subquery or CTE that passes its rows on one for one. It returns nil for
+// one that merges rows, is a compound query, or is a CTE with its own list of column names.
 func (r *Relation) Transparent() *Select {
 	if r.Query == nil || len(r.Query.Selects) > 1 || r.Query.Selects[0].Folds() ||
 		r.CTE != nil && r.CTE.Columns != nil {

@@ -10,7 +10,7 @@ import (
 	"sqlqueryagent/backend/internal/source/sqltoken"
 )
 
-// The limits keep hostile input from exhausting the stack or the time.
+// These limits keep hostile input from overflowing the stack or taking too long.
 const (
 	maxTokens = 20_000
 	maxDepth  = 300
@@ -44,7 +44,7 @@ func Parse(sql string, catalog *source.Catalog, dialect source.Dialect) (tree *T
 	return p.tree, nil
 }
 
-// syntaxError unwinds the parser, and never leaves Parse.
+// syntaxError is the value with which the parser panics. Parse recovers it and returns an error.
 type syntaxError string
 
 type parser struct {
@@ -52,7 +52,7 @@ type parser struct {
 	tokens []sqltoken.Token
 	at     int
 	depth  int
-	// typed allows the forms that SQLite lacks.
+	// typed allows the forms of SQL that only engines other than SQLite have.
 	typed bool
 }
 
@@ -118,10 +118,8 @@ func commaList[T any](p *parser, element func() T) []T {
 
 func isReserved(token sqltoken.Token) bool {
 	return token.Is("ALL", "AND", "AS", "BETWEEN", "CASE", "COLLATE", "DISTINCT", "ELSE", "ESCAPE", "EXCEPT",
-		"EXISTS", "FROM",
-		"GROUP", "HAVING", "IN", "INTERSECT", "IS", "ISNULL", "JOIN", "LIMIT", "NOT", "NOTNULL", "NULL",
-		"ON", "OR", "ORDER",
-		"SELECT", "THEN", "UNION", "USING", "VALUES", "WHEN", "WHERE")
+		"EXISTS", "FROM", "GROUP", "HAVING", "IN", "INTERSECT", "IS", "ISNULL", "JOIN", "LIMIT", "NOT", "NOTNULL",
+		"NULL", "ON", "OR", "ORDER", "SELECT", "THEN", "UNION", "USING", "VALUES", "WHEN", "WHERE")
 }
 
 func isString(token sqltoken.Token) bool { return strings.HasPrefix(token.Text, "'") }
@@ -138,7 +136,8 @@ func (p *parser) name() string {
 	return p.next().Unquoted()
 }
 
-// asUnderstood is the name just read, so that quoting it means the same: PostgreSQL takes a bare T1 for "t1".
+// asUnderstood returns the name just read as the engine understands it, so that it means the
+// same when quoted. For example, PostgreSQL takes a bare T1 for "t1".
 func (p *parser) asUnderstood() string {
 	token := p.tokens[p.at-1]
 	if token.Kind == sqltoken.Word && p.tree.Dialect.Syntax == sqltoken.Postgres {
@@ -289,7 +288,7 @@ func (p *parser) item() *Item {
 	return item
 }
 
-// relations reads a chain of joins. One in parentheses is flattened into it.
+// relations reads a chain of joins. A chain in parentheses is flattened into the one around it.
 func (p *parser) relations(s *Select) []*Relation {
 	defer p.descend()()
 	var chain []*Relation

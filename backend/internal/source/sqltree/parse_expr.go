@@ -25,9 +25,8 @@ const (
 var levels = map[string]int{
 	"OR": orLevel, "AND": andLevel,
 	"=": equalLevel, "==": equalLevel, "<>": equalLevel, "!=": equalLevel, "IS": equalLevel, "IN": equalLevel,
-	"NOT":     equalLevel,
-	"BETWEEN": equalLevel, "LIKE": equalLevel, "GLOB": equalLevel, "REGEXP": equalLevel, "MATCH": equalLevel,
-	"ISNULL": equalLevel, "NOTNULL": equalLevel,
+	"NOT": equalLevel, "BETWEEN": equalLevel, "LIKE": equalLevel, "GLOB": equalLevel, "REGEXP": equalLevel,
+	"MATCH": equalLevel, "ISNULL": equalLevel, "NOTNULL": equalLevel,
 	"<": lessLevel, "<=": lessLevel, ">": lessLevel, ">=": lessLevel,
 	"&": bitLevel, "|": bitLevel, "<<": bitLevel, ">>": bitLevel,
 	"+": sumLevel, "-": sumLevel, "*": productLevel, "/": productLevel, "%": productLevel,
@@ -47,7 +46,8 @@ func (p *parser) above(level int) *Expr {
 	return left
 }
 
-// finish gives e its span. A long chain of operators is deep too, though it is read in a loop.
+// finish sets e's span, and enforces maxDepth. A long chain of operators makes a
+// deep tree too, although it is parsed in a loop.
 func (p *parser) finish(e *Expr, start int) *Expr {
 	e.Span = p.from(start)
 	for _, part := range e.Args {
@@ -223,7 +223,7 @@ func orderedBy(orders []Order) []*Expr {
 	return terms
 }
 
-// window returns the terms of a window's definition, and passes over its frame.
+// window returns the terms of a window's definition, and skips its frame.
 func (p *parser) window() []*Expr {
 	p.expect("(")
 	if isName(p.peek(0)) && !p.peek(0).Is("PARTITION", "ROWS", "RANGE", "GROUPS") {

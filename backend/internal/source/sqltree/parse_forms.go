@@ -6,8 +6,8 @@ import (
 	"sqlqueryagent/backend/internal/source/sqltoken"
 )
 
-// The forms that engines other than SQLite have. Each is read into the shape that
-// SQLite's nearest form has, so that the checks need know only one.
+// This file parses the forms of SQL that only engines other than SQLite have. Each is given the shape of
+// SQLite's nearest form, so that code which reads a tree needs to know only one shape.
 
 var furtherLevels = map[string]int{
 	"XOR": orLevel, "ILIKE": equalLevel, "RLIKE": equalLevel, "SIMILAR": equalLevel, "<=>": equalLevel,
@@ -29,7 +29,7 @@ func (p *parser) level() int {
 	return max(levels[text], furtherLevels[text])
 }
 
-// furtherOperation reads what follows an operand, or returns nil if that is no form of this file.
+// furtherOperation reads an operation on left in one of this file's forms. It returns nil if none comes next.
 func (p *parser) furtherOperation(left *Expr) *Expr {
 	switch {
 	case p.accept("::"):
@@ -44,7 +44,7 @@ func (p *parser) furtherOperation(left *Expr) *Expr {
 	return nil
 }
 
-// furtherOperand returns nil if no form of this file comes next.
+// furtherOperand reads an operand in one of this file's forms. It returns nil if none comes next.
 func (p *parser) furtherOperand() *Expr {
 	switch token := p.peek(0); {
 	case token.Is("DATE", "TIME", "TIMESTAMP", "TIMESTAMPTZ", "DECIMAL", "DOUBLE", "JSON", "UUID") &&
@@ -88,7 +88,7 @@ func isUnit(token sqltoken.Token) bool {
 	return token.Is("YEAR", "QUARTER", "MONTH", "WEEK", "DAY", "HOUR", "MINUTE", "SECOND")
 }
 
-// elements reads what stands between square brackets, after the first.
+// elements reads the list between square brackets. The opening bracket has already been read.
 func (p *parser) elements() (list []*Expr) {
 	for !p.accept("]") {
 		if !p.accept(",") && !p.accept(":") {
@@ -111,7 +111,7 @@ func (p *parser) typeName() string {
 	return name
 }
 
-// castOf takes text that is cast to a date for the date, as it is written in SQLite.
+// castOf builds a cast. A string cast to a date becomes a plain string, which is how SQLite writes a date.
 func castOf(operand *Expr, name string) *Expr {
 	if operand.Kind == String && (strings.HasPrefix(name, "DATE") || strings.HasPrefix(name, "TIMESTAMP")) {
 		return &Expr{Kind: String, Text: operand.Text}
@@ -119,7 +119,7 @@ func castOf(operand *Expr, name string) *Expr {
 	return &Expr{Kind: Cast, Text: name, Args: []*Expr{operand}}
 }
 
-// wordedArguments reads arguments that words part, as in SUBSTRING(a FROM 1 FOR 4).
+// wordedArguments reads arguments that are separated by words, as in SUBSTRING(a FROM 1 FOR 4).
 func (p *parser) wordedArguments() (list []*Expr) {
 	for p.typed && (p.accept("FROM") || p.accept("FOR") || p.accept("SEPARATOR")) {
 		list = append(list, p.expr())

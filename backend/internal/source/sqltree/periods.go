@@ -4,7 +4,8 @@ import "strings"
 
 // DatePart says which parts of a date an expression keeps.
 type DatePart struct {
-	// Months is the length of the period into which it puts a date, or zero if that is not a year, quarter or month.
+	// Months is the length in months of the period to which the expression reduces a date.
+	// It is zero if that period is not a year, a quarter or a month.
 	Months  int
 	HasYear bool
 }
@@ -25,8 +26,8 @@ func (e *Expr) DatePart() DatePart {
 		}
 		return formatPart(format.Text, "%Y", month, "", "deFHjJsuUVvwW")
 	case e.Is("TO_CHAR") && len(e.Args) == 2:
-		return formatPart(strings.NewReplacer("MONTH", "MM", "MON", "MM").Replace(strings.ToUpper(e.Args[1].Text)),
-			"YYYY", "MM", "Q", "DWH")
+		format := strings.NewReplacer("MONTH", "MM", "MON", "MM").Replace(strings.ToUpper(e.Args[1].Text))
+		return formatPart(format, "YYYY", "MM", "Q", "DWH")
 	case e.Is("DATE_TRUNC", "DATE_PART") && len(e.Args) == 2:
 		unit := strings.ToUpper(e.Args[0].Text)
 		return DatePart{monthsIn[unit], e.Is("DATE_TRUNC") || unit == "YEAR"}

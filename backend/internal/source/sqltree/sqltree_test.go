@@ -78,8 +78,8 @@ func TestOrigin(t *testing.T) {
 }
 
 func TestNamesBindAsInSQLite(t *testing.T) {
-	tree := parse(t,
-		`SELECT count(*) AS id FROM customers WHERE name = "Ann" AND id IN (SELECT name FROM orders) GROUP BY id ORDER BY id`)
+	tree := parse(t, `SELECT count(*) AS id FROM customers WHERE name = "Ann" `+
+		`AND id IN (SELECT name FROM orders) GROUP BY id ORDER BY id`)
 	outer, inner := tree.Selects[0], tree.Selects[1]
 	if got := outer.Where.Args[0].Args[1]; got.Kind != sqltree.String {
 		t.Errorf(`"Ann" is %+v, want a string`, got)
@@ -96,8 +96,8 @@ func TestAPartRunsByItself(t *testing.T) {
 	tree := parse(t, "WITH a AS (SELECT 1 AS x) SELECT (SELECT x / 2 FROM a); -- done")
 	inner := tree.Selects[2]
 	edit := sqltree.Insert(inner.Items[0].Expr.Args[0].End, " * 1.0")
-	if got := tree.With(inner.Query, nil) +
-		tree.Text(inner.Span, edit); got != "WITH a AS (SELECT 1 AS x) SELECT x * 1.0 / 2 FROM a" {
+	got := tree.With(inner.Query, nil) + tree.Text(inner.Span, edit)
+	if got != "WITH a AS (SELECT 1 AS x) SELECT x * 1.0 / 2 FROM a" {
 		t.Errorf("got %s", got)
 	}
 }
@@ -124,10 +124,12 @@ func TestDoublingCTEsAreNotSearchedTwice(t *testing.T) {
 	}
 }
 
-// Whatever parses must have spans that fit the text, and parse again from them.
+// FuzzParse checks that whatever parses has spans that fit the text, and parses again from those spans.
 func FuzzParse(f *testing.F) {
-	f.Add(`WITH RECURSIVE a(x) AS (VALUES (1) UNION ALL SELECT x + 1 FROM a) SELECT DISTINCT a.*, "q" n FROM a, json_each(x) j LIMIT 1, 2`)
-	f.Add(`SELECT sum(o.id) OVER w, CASE WHEN id NOT IN (SELECT 1) THEN x'00' END FROM orders o NATURAL LEFT JOIN customers WINDOW w AS () ORDER BY 1 DESC`)
+	f.Add(`WITH RECURSIVE a(x) AS (VALUES (1) UNION ALL SELECT x + 1 FROM a) ` +
+		`SELECT DISTINCT a.*, "q" n FROM a, json_each(x) j LIMIT 1, 2`)
+	f.Add(`SELECT sum(o.id) OVER w, CASE WHEN id NOT IN (SELECT 1) THEN x'00' END ` +
+		`FROM orders o NATURAL LEFT JOIN customers WINDOW w AS () ORDER BY 1 DESC`)
 	f.Fuzz(func(t *testing.T, sql string) {
 		tree, err := sqltree.Parse(sql, catalog, source.Dialect{})
 		if err != nil {

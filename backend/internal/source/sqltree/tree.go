@@ -1,5 +1,6 @@
-// Package sqltree gives the shape of a SELECT: its parts, where each stands in the
-// text, and the table that each column comes from. It never approves a query.
+// Package sqltree parses a SELECT into a tree: its parts, where each stands in the text, and the table that
+// each column comes from. Other packages use the tree to check, explain and edit queries. Parsing a query does
+// not prove that it is safe to run, which is for each engine's guard to decide.
 package sqltree
 
 import (
@@ -83,7 +84,7 @@ type Item struct {
 	Alias string
 }
 
-// Name is the name by which other queries know the item, or empty.
+// Name is the name by which an outer query refers to the item. It is empty if the item has none.
 func (i *Item) Name() string {
 	if i.Alias == "" && i.Expr.Kind == Column {
 		return i.Expr.Text
@@ -105,10 +106,10 @@ const (
 // Relation is one entry of FROM. At most one of Table and Query is set: a table
 // function and an unknown name have neither.
 type Relation struct {
-	// Span covers the table and its alias, and Clause also the JOIN before and the ON after.
+	// Span covers the table and its alias. Clause also covers the JOIN before it and the ON after it.
 	Span
 	Clause Span
-	// Catalog and Schema stand before Name, if at all.
+	// Catalog and Schema are the qualifiers before Name, if it has any.
 	Catalog, Schema string
 	Name            string
 	NameSpan        Span
@@ -150,9 +151,8 @@ func Insert(offset int, text string) Edit { return Edit{Span{offset, offset}, te
 func (t *Tree) Text(span Span, edits ...Edit) string {
 	var text strings.Builder
 	copied := span.Start
-	for _, edit := range slices.SortedStableFunc(slices.Values(edits), func(a, b Edit) int {
-		return a.Start - b.Start
-	}) {
+	byStart := func(a, b Edit) int { return a.Start - b.Start }
+	for _, edit := range slices.SortedStableFunc(slices.Values(edits), byStart) {
 		if edit.Start >= copied && edit.End <= span.End {
 			text.WriteString(t.SQL[copied:edit.Start] + edit.Text)
 			copied = edit.End

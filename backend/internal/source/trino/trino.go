@@ -30,7 +30,8 @@ type engine struct {
 	encrypted bool
 }
 
-// Open signs in. HTTP cannot offer encryption, so server.IfOffered means HTTPS where there is a password or the port is one of HTTPS.
+// Open signs in to the server, and returns the catalogue as a source. An HTTP server cannot offer to encrypt, so
+// server.IfOffered means HTTPS if there is a password or the port is 443 or 8443, and plain HTTP otherwise.
 func Open(ctx context.Context, address server.Address, password string) (*server.Source, error) {
 	if address.Encryption == server.IfOffered {
 		if address.Encryption = server.Never; password != "" || address.Port == 443 || address.Port == 8443 {
@@ -53,14 +54,14 @@ func Open(ctx context.Context, address server.Address, password string) (*server
 	}
 	connector, err := trino.NewConnector(&trino.Config{
 		ServerURI: link.String(), Source: "sql-query-agent", Catalog: address.Database, Schema: address.Schema,
-		TimeZone:                address.TimeZone,
-		RequestRetryMaxAttempts: new(3),
+		TimeZone: address.TimeZone, RequestRetryMaxAttempts: new(3),
 		HTTPClient: &http.Client{Transport: &http.Transport{
 			Proxy: http.ProxyFromEnvironment, TLSClientConfig: encryption, IdleConnTimeout: time.Minute,
 			DialContext: (&net.Dialer{Timeout: server.ConnectTimeout}).DialContext,
 		}},
 	})
-	if err != nil { // it may quote the URL
+	if err != nil {
+		// The error is not shown, since it may quote the URL with its password.
 		return nil, problem.New(problem.BadSetting,
 			"The connection could not be set up. Check the server’s name and the time zone.")
 	}
@@ -70,8 +71,8 @@ func Open(ctx context.Context, address server.Address, password string) (*server
 func (engine) Dialect() source.Dialect {
 	return source.Dialect{
 		Name: "Trino",
-		Tips: "Write dates as DATE '2024-01-31', and use date_trunc(), date_format(), date_diff() and " +
-			"INTERVAL '1' MONTH. " +
+		Tips: "Write dates as DATE '2024-01-31', " +
+			"and use date_trunc(), date_format(), date_diff() and INTERVAL '1' MONTH. " +
 			"Multiply by 1e0 before dividing. GROUP BY takes no alias. CAST before you compare different types.",
 		Syntax: sqltoken.Trino, QuoteName: source.QuoteWith(`"`, false), Typed: true, Strict: true, Remote: true,
 		TextType: "VARCHAR", RealType: "DOUBLE", Fraction: "1e0", Same: "IS NOT DISTINCT FROM",
@@ -80,7 +81,8 @@ func (engine) Dialect() source.Dialect {
 	}
 }
 
-// Read refuses table functions, which can hand a statement to the database behind a catalogue.
+// Read runs a statement in a read-only transaction. It refuses table functions, which
+// can hand any statement to the database behind a catalogue.
 func (engine) Read(caller context.Context, conn *sql.Conn, statement guard.Statement, sink source.Sink) error {
 	for name := range statement.Names() {
 		if name.Bare && name.Text == "table" && name.Called {
@@ -99,18 +101,23 @@ func (engine) Read(caller context.Context, conn *sql.Conn, statement guard.State
 	if err != nil {
 		return explain(err)
 	}
-	defer rows.Close() // which has the server cancel
+	// Closing the rows makes the server cancel the query.
+	defer rows.Close()
 	return server.Send(rows, sink, valueOf, explain)
 }
 
 var faults = map[string]source.Fault{
-	"TABLE_NOT_FOUND": source.UnknownTable, "SCHEMA_NOT_FOUND": source.UnknownTable,
-	"MISSING_SCHEMA_NAME": source.UnknownTable,
-	"COLUMN_NOT_FOUND":    source.UnknownColumn, "AMBIGUOUS_NAME": source.AmbiguousColumn,
-	"FUNCTION_NOT_FOUND": source.UnknownFunction,
-	"SYNTAX_ERROR":       source.Syntax, "TYPE_MISMATCH": source.UnknownFunction,
-	"EXPRESSION_NOT_AGGREGATE": source.Ungrouped,
-	"READ_ONLY_VIOLATION":      source.Refused, "EXCEEDED_LOCAL_MEMORY_LIMIT": source.TooLarge,
+	"TABLE_NOT_FOUND":              source.UnknownTable,
+	"SCHEMA_NOT_FOUND":             source.UnknownTable,
+	"MISSING_SCHEMA_NAME":          source.UnknownTable,
+	"COLUMN_NOT_FOUND":             source.UnknownColumn,
+	"AMBIGUOUS_NAME":               source.AmbiguousColumn,
+	"FUNCTION_NOT_FOUND":           source.UnknownFunction,
+	"SYNTAX_ERROR":                 source.Syntax,
+	"TYPE_MISMATCH":                source.UnknownFunction,
+	"EXPRESSION_NOT_AGGREGATE":     source.Ungrouped,
+	"READ_ONLY_VIOLATION":          source.Refused,
+	"EXCEEDED_LOCAL_MEMORY_LIMIT":  source.TooLarge,
 	"EXCEEDED_GLOBAL_MEMORY_LIMIT": source.TooLarge,
 }
 
@@ -132,26 +139,30 @@ func explain(err error) error {
 }
 
 func (e engine) SignInFailure(err error) error {
-	if cause, ok := errors.AsType[*trino.ErrQueryFailed](err); ok &&
-		(cause.StatusCode == http.StatusUnauthorized || cause.StatusCode == http.StatusForbidden) {
+	cause, ok := errors.AsType[*trino.ErrQueryFailed](err)
+	if ok && (cause.StatusCode == http.StatusUnauthorized || cause.StatusCode == http.StatusForbidden) {
 		return e.address.WrongPassword()
 	}
 	return nil
 }
 
-// Listing covers the schema that was named or, with none, the whole catalogue. No table's size is known, so each is costly.
+// Listing covers the schema in the address or, if it names none, the whole catalogue. The
+// sizes of tables are not known, so every table counts as costly.
 func (e engine) Listing() source.Listing {
 	scope := "t.table_schema = current_schema"
 	if e.address.Schema == "" {
 		scope = "t.table_schema <> 'information_schema'"
 	}
 	return source.Listing{
-		Tables: `SELECT t.table_schema, t.table_name, t.table_schema = current_schema, t.table_type = 'VIEW', c.comment, v.view_definition, true
+		Tables: `SELECT t.table_schema, t.table_name, t.table_schema = current_schema, t.table_type = 'VIEW',
+			c.comment, v.view_definition, true
 			FROM information_schema.tables t
 			LEFT JOIN information_schema.views v ON v.table_schema = t.table_schema AND v.table_name = t.table_name
-			LEFT JOIN system.metadata.table_comments c ON c.catalog_name = current_catalog AND c.schema_name = t.table_schema AND c.table_name = t.table_name
+			LEFT JOIN system.metadata.table_comments c ON c.catalog_name = current_catalog
+				AND c.schema_name = t.table_schema AND c.table_name = t.table_name
 			WHERE ` + scope,
-		Columns: `SELECT t.table_schema, t.table_name, t.column_name, t.data_type, false, t.is_nullable = 'NO', t.comment, false
+		Columns: `SELECT t.table_schema, t.table_name, t.column_name, t.data_type, false,
+			t.is_nullable = 'NO', t.comment, false
 			FROM information_schema.columns t WHERE ` + scope + " ORDER BY t.ordinal_position",
 	}
 }

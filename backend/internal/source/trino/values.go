@@ -28,7 +28,8 @@ func valueOf(column *sql.ColumnType, cell any) source.Value {
 		switch name := column.DatabaseTypeName(); {
 		case strings.HasPrefix(name, "DECIMAL"), name == "NUMBER":
 			return source.ExactValue(value)
-		case strings.HasPrefix(name, "CHAR"): // padded to its length with spaces that do not count
+		case strings.HasPrefix(name, "CHAR"):
+			// A char(n) value is padded to its length with spaces that mean nothing.
 			value = strings.TrimRight(value, " ")
 		}
 		return source.TextValue(value)
@@ -42,7 +43,8 @@ func valueOf(column *sql.ColumnType, cell any) source.Value {
 	return source.TextValue(strings.TrimSpace(text.String()))
 }
 
-// layout is the one in which Trino casts the column to text, but that a zone is given by its offset.
+// layout returns the time layout that matches how Trino casts the column to text,
+// except that a time zone is written as its offset.
 func layout(column *sql.ColumnType) string {
 	name, clock := column.DatabaseTypeName(), time.TimeOnly
 	if digits, _, _ := column.DecimalSize(); digits > 0 {

@@ -8,11 +8,11 @@ import (
 	"sqlqueryagent/backend/internal/source"
 )
 
-// Row builds one row of a result. Numbers travel in binary and are spelled out by
-// the program, which leaves the worker's processor to the engine.
+// Row builds one row of a result. Numbers travel in binary and are formatted by the main
+// program, which leaves the worker's processor time to the engine.
 //
-// A cell is its source.Kind and, unless it is NULL, a varint: the number, the bits
-// of a real, or a length. The bytes of a text or a decimal follow its length.
+// A cell is encoded as its source.Kind and, unless it is NULL, a varint: the number, the bits of
+// a real, or a length. The bytes of a text or a decimal follow its length.
 type Row struct {
 	cells    []byte
 	tooLarge bool
@@ -52,7 +52,8 @@ func (r *Row) fits() bool { return !r.tooLarge && len(r.cells) <= MaxMessage }
 // decodeCells returns values that share no memory with payload.
 func decodeCells(payload []byte, expected int) ([]source.Value, error) {
 	values := make([]source.Value, 0, min(expected, len(payload)))
-	texts := string(payload) // one allocation for all of the frame's text
+	// All of the frame's texts share this one allocation.
+	texts := string(payload)
 	for at := 0; at < len(payload); {
 		kind := source.Kind(payload[at])
 		at++
@@ -90,7 +91,7 @@ func decodeCells(payload []byte, expected int) ([]source.Value, error) {
 // resultDecoder hands the frames of one result to a sink.
 type resultDecoder struct {
 	sink source.Sink
-	// done is watched between rows, as a slow sink takes long over one frame.
+	// done is checked between rows, because a slow sink may take a long time over one frame.
 	done  <-chan struct{}
 	width int
 	// lastCount is the number of cells in the last frame, a good guess for the next.

@@ -24,7 +24,7 @@ func messageTooLarge(subject string) *source.QueryError {
 	}
 }
 
-// failure carries an error between the processes with its type.
+// failure carries an error from the worker to the program, keeping its type.
 type failure struct {
 	Query   *source.QueryError `json:",omitempty"`
 	Problem *problem.Problem   `json:",omitempty"`
@@ -38,7 +38,8 @@ func encodeFailure(err error) []byte {
 	if !errors.As(err, &f.Query) {
 		f.Problem = problem.From(err)
 	}
-	payload, _ := json.Marshal(f) // strings always encode
+	// Marshal cannot fail, since the fields are plain data.
+	payload, _ := json.Marshal(f)
 	return payload
 }
 

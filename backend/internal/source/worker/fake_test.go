@@ -24,7 +24,8 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-// fakeEngine takes a word for a query. Its first row is always its process id and its environment.
+// fakeEngine takes a word such as "hang" in place of SQL, and behaves accordingly.
+// Its first row always holds its process ID and its environment.
 type fakeEngine struct{}
 
 func (fakeEngine) Catalog(context.Context) (*source.Catalog, error) {

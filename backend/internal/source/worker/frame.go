@@ -18,32 +18,40 @@ import (
 	"slices"
 )
 
-// MaxMessage caps a frame, and with it one row of a result.
+// MaxMessage is the largest size of a frame in bytes, and therefore of one row of a result.
 const MaxMessage = 32 << 20
 
-// greeting opens the worker's output. Whatever the program printed while it started comes before it.
+// greeting marks the start of the worker's frames. Anything that the process
+// printed while starting comes before it, and is skipped.
 const greeting = "\x00sql-agent worker 1\x00"
 
 type frameKind byte
 
 const (
-	frameQuery   frameKind = iota + 1 // the statement
-	frameCatalog                      // empty
-	frameStop                         // empty
-	frameColumns                      // the names, as one row of text cells
-	frameRows                         // the cells of whole rows
-	frameTables                       // a source.Catalog in JSON
-	frameEnd                          // empty, or a failure in JSON
+	// frameQuery holds the statement to run.
+	frameQuery frameKind = iota + 1
+	// frameCatalog asks for the catalogue, and is empty.
+	frameCatalog
+	// frameStop asks the running request to end, and is empty.
+	frameStop
+	// frameColumns holds the names of the columns, as one row of text cells.
+	frameColumns
+	// frameRows holds the cells of one or more whole rows.
+	frameRows
+	// frameTables holds a source.Catalog in JSON.
+	frameTables
+	// frameEnd ends an answer. It is empty on success, and otherwise holds a failure in JSON.
+	frameEnd
 )
 
-// A frame is its kind, the length of its payload in four bytes, and the payload.
+// headerSize is the size of what precedes a frame's payload: one byte for its kind, and four for its length.
 const headerSize = 5
 
 var errMalformed = errors.New("malformed message")
 
 func writeFrame(w *bufio.Writer, kind frameKind, payload []byte) {
 	header := binary.LittleEndian.AppendUint32(append(w.AvailableBuffer(), byte(kind)), uint32(len(payload)))
-	// A bufio.Writer keeps its first error for Flush.
+	// Errors are ignored here, because a bufio.Writer keeps the first one and Flush returns it.
 	_, _ = w.Write(header)
 	_, _ = w.Write(payload)
 }
@@ -83,7 +91,8 @@ func (r *frameReader) skipToGreeting() error {
 			_, err = r.input.Discard(len(greeting))
 			return err
 		}
-		_, _ = r.input.Discard(1) // cannot fail after Peek
+		// Discard cannot fail after a successful Peek.
+		_, _ = r.input.Discard(1)
 	}
 	return errMalformed
 }

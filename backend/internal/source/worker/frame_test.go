@@ -62,7 +62,8 @@ func FuzzFrames(f *testing.F) {
 			if kind == frameEnd && (decodeFailure(payload) == nil) != (len(payload) == 0) {
 				t.Errorf("%q was taken as success", payload)
 			}
-			_ = decoder.receive(kind, payload) // the sink checks what gets through
+			// The error does not matter here. The sink checks whatever gets through.
+			_ = decoder.receive(kind, payload)
 		}
 	})
 }

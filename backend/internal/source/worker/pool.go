@@ -17,15 +17,17 @@ const MaxWorkers = 4
 type Pool struct {
 	command Command
 	turns   chan struct{}
-	open    context.Context // ends at Close
-	close   context.CancelFunc
+	// open is a context that ends when the pool is closed.
+	open  context.Context
+	close context.CancelFunc
 
-	mu      sync.Mutex
-	idle    []*process
-	workers map[*process]struct{} // idle or busy
+	mu   sync.Mutex
+	idle []*process
+	// workers holds every live worker, whether idle or busy.
+	workers map[*process]struct{}
 }
 
-// NewPool starts no process.
+// NewPool returns an empty pool. No process is started until the first request.
 func NewPool(command Command) *Pool {
 	pool := &Pool{command: command, turns: make(chan struct{}, MaxWorkers), workers: map[*process]struct{}{}}
 	pool.open, pool.close = context.WithCancel(context.Background())
@@ -55,7 +57,7 @@ func (pool *Pool) Query(ctx context.Context, sql string, sink source.Sink) error
 	return err
 }
 
-// Close waits for the workers to end, but not for sinks to return, so a sink may call it.
+// Close kills the workers and waits for them to end. It does not wait for sinks to return, so a sink may call it.
 func (pool *Pool) Close() error {
 	pool.mu.Lock()
 	pool.close()
@@ -63,7 +65,8 @@ func (pool *Pool) Close() error {
 	pool.workers, pool.idle = nil, nil
 	pool.mu.Unlock()
 	for p := range workers {
-		_ = p.end() // it was killed, which is no news
+		// The error would say only that the worker was killed.
+		_ = p.end()
 	}
 	return nil
 }
@@ -102,7 +105,7 @@ func (pool *Pool) exchange(
 		return err
 	}
 	spare := context.AfterFunc(ctx, p.kill)
-	// Deferred, so that a sink that panics leaves no worker holding a lock.
+	// The release is deferred, so that a sink that panics leaves no worker holding a lock on the file.
 	defer func() { pool.release(p, spare() && p.ready) }()
 
 	err = p.receive(handle)
@@ -112,7 +115,7 @@ func (pool *Pool) exchange(
 	return err
 }
 
-// submit hands the request to a worker. It passes over idle ones that have died since their last use.
+// submit hands the request to a worker. It skips idle workers that have died since their last use.
 func (pool *Pool) submit(ctx context.Context, kind frameKind, payload []byte) (*process, error) {
 	if err := errors.Join(ctx.Err(), pool.open.Err()); err != nil {
 		return nil, err
@@ -147,7 +150,7 @@ func (pool *Pool) takeIdle() *process {
 	return p
 }
 
-// adopt reports false if the pool was closed while p started.
+// adopt adds a new worker to the pool. It reports false if the pool was closed while the worker was starting.
 func (pool *Pool) adopt(p *process) bool {
 	pool.mu.Lock()
 	defer pool.mu.Unlock()
@@ -160,7 +163,8 @@ func (pool *Pool) adopt(p *process) bool {
 
 func (pool *Pool) release(p *process, reusable bool) {
 	if !reusable {
-		_ = p.end() // the caller has the error that matters
+		// The caller already has the error that matters.
+		_ = p.end()
 	}
 	pool.mu.Lock()
 	defer pool.mu.Unlock()

@@ -28,8 +28,8 @@ func TestWorkerOutlivesErrorsAndEarlyEnds(t *testing.T) {
 		t.Errorf("got %v, want a bad file", err)
 	}
 	full := errors.New("disk full")
-	if err := pool.Query(t.Context(), "stream",
-		eachRow(func([]source.Value) error { return full })); !errors.Is(err, full) {
+	failing := eachRow(func([]source.Value) error { return full })
+	if err := pool.Query(t.Context(), "stream", failing); !errors.Is(err, full) {
 		t.Errorf("got %v, want the sink's error", err)
 	}
 	if workerID(t, pool, "one") != first {

@@ -20,12 +20,12 @@ import (
 // Command says how to start a worker.
 type Command struct {
 	Path string
-	// Env is the worker's environment, with the few variables that any program needs.
-	// Nothing else is inherited, so no key or password reaches a worker.
+	// Env is the worker's environment, to which the few variables in inherited are added.
+	// Nothing else is passed on, so no key or password reaches a worker.
 	Env []string
 }
 
-// inherited names what the loader needs to start a program, and the time zone.
+// inherited names the environment variables that a worker keeps: those needed to start a program, and the time zone.
 var inherited = []string{"PATH", "SYSTEMROOT", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "TZ", "TZDIR"}
 
 const (
@@ -76,7 +76,8 @@ func start(ctx context.Context, command Command) (*process, error) {
 }
 
 func inheritedEnv() []string {
-	env := []string{} // nil would inherit everything
+	// The slice must not be nil, since a nil Env makes a command inherit everything.
+	env := []string{}
 	for _, name := range inherited {
 		if value, ok := os.LookupEnv(name); ok {
 			env = append(env, name+"="+value)
@@ -114,18 +115,21 @@ func (p *process) receive(handle func(frameKind, []byte) error) error {
 	}
 }
 
-// stop ends the running request, and saves the process if it obeys in time.
+// stop asks the worker to end the running request. The process stays reusable if
+// it obeys within stopGrace, and is killed otherwise.
 func (p *process) stop() {
 	timer := time.AfterFunc(stopGrace, p.kill)
 	if p.send(frameStop, nil) == nil {
-		_ = p.receive(func(frameKind, []byte) error { return nil }) // the outcome is no longer wanted
+		// The rest of the answer is read and dropped.
+		_ = p.receive(func(frameKind, []byte) error { return nil })
 	}
 	p.ready = timer.Stop() && p.ready
 }
 
-// kill also wakes the goroutine that waits for the worker's output.
+// kill kills the process and closes its output, which wakes any goroutine that is waiting to read.
 func (p *process) kill() {
-	_ = p.cmd.Process.Kill() // it may have ended already
+	// An error only means that the process has already ended.
+	_ = p.cmd.Process.Kill()
 	p.output.Close()
 }
 

@@ -14,11 +14,12 @@ const (
 
 // Result sends one query's rows to the program, in batches.
 type Result struct {
-	// mu orders the engine's calls and the timer's, which fires while the engine is busy with a later row.
-	mu      sync.Mutex
-	output  *bufio.Writer
-	timer   *time.Timer
-	columns []byte // nil once sent
+	// mu keeps the engine's calls apart from the timer, which fires while the engine is busy with a later row.
+	mu     sync.Mutex
+	output *bufio.Writer
+	timer  *time.Timer
+	// columns holds the encoded names of the columns until they are sent, and is nil afterwards.
+	columns []byte
 	batch   []byte
 	verify  func() error
 	sent    bool

@@ -20,7 +20,7 @@ type Engine interface {
 	Query(ctx context.Context, sql string, result *Result) error
 }
 
-// exitOutOfMemory is the status of a worker that passed its cap on Go's memory.
+// exitOutOfMemory is the exit status of a worker that exceeded its cap on Go's memory.
 const exitOutOfMemory = 86
 
 type request struct {
@@ -34,14 +34,17 @@ type request struct {
 // Memory that the engine takes outside Go's heap is the engine's to cap.
 func Serve(engine Engine, goMemory int64) {
 	output := bufio.NewWriterSize(os.Stdout, 2*batchSize)
-	os.Stdout = os.Stderr // a stray print must not land among the frames
+	// A stray print must not land among the frames.
+	os.Stdout = os.Stderr
 	debug.SetMemoryLimit(goMemory / 2)
 
 	requests := make(chan request)
 	go readRequests(requests)
-	// Not on this goroutine: during init it is tied to one thread, which makes each wake-up slow.
+	// Requests are served on a new goroutine. During init this one is tied to a single
+	// thread, which would make each wake-up slow.
 	go func() {
-		_, _ = output.WriteString(greeting) // Flush reports the error
+		// Flush reports any error from this write.
+		_, _ = output.WriteString(greeting)
 		watch := newMemoryWatch(goMemory)
 		for output.Flush() == nil {
 			next := <-requests

@@ -14,17 +14,17 @@ import (
 	"sqlqueryagent/backend/internal/source/guard"
 )
 
-// conn uses duckdb-go's layer over the C interface. Its database/sql driver would run
-// several statements, and gathers a whole result in memory that no limit counts.
+// conn is a connection made through duckdb-go's thin layer over the C interface. The database/sql driver is not used,
+// because it would run several statements and gathers a whole result in memory that no limit counts.
 type conn struct {
 	db     mapping.Database
 	handle mapping.Connection
 }
 
-// failure is a message of DuckDB's.
+// failure is an error message from DuckDB.
 type failure struct {
 	message string
-	// running is set once the statement had begun to read rows.
+	// running is set if the statement had begun to read rows.
 	running bool
 }
 
@@ -56,7 +56,7 @@ func (c *conn) close() {
 	mapping.Close(&c.db)
 }
 
-// exec runs a script of the app's own.
+// exec runs a script without guarding it, so the script must be the app's own.
 func (c *conn) exec(script string) error {
 	var result mapping.Result
 	defer mapping.DestroyResult(&result)
@@ -66,7 +66,7 @@ func (c *conn) exec(script string) error {
 	return nil
 }
 
-// prepare compiles exactly one statement, which the caller destroys.
+// prepare compiles exactly one statement. The caller must destroy it.
 func (c *conn) prepare(sql string) (statement mapping.PreparedStatement, err error) {
 	var all mapping.ExtractedStatements
 	defer mapping.DestroyExtracted(&all)
@@ -115,7 +115,7 @@ func (c *conn) each(ctx context.Context, sql string, visit func(cells [][]byte) 
 	return ctx.Err()
 }
 
-// text is the C interface's duckdb_string_t. Up to 12 bytes stand in it, from prefix on.
+// text mirrors duckdb_string_t in the C interface. A string of up to 12 bytes is stored inline, starting at prefix.
 type text struct {
 	length  uint32
 	prefix  [4]byte
@@ -153,7 +153,7 @@ func visitChunk(chunk mapping.DataChunk, visit func([][]byte) error) error {
 	return nil
 }
 
-// all returns the rows of a query of the app's own, as text.
+// all runs one of the app's own queries and returns its rows, with every cell as text.
 func (c *conn) all(ctx context.Context, sql string) (rows [][]source.Value, err error) {
 	err = c.each(ctx, "SELECT CAST(COLUMNS(*) AS VARCHAR) FROM ("+sql+")", func(cells [][]byte) error {
 		row := make([]source.Value, len(cells))

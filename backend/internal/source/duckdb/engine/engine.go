@@ -1,6 +1,7 @@
 //go:build cgo
 
-// Package engine is DuckDB as it runs inside its worker program.
+// Package engine runs queries on a DuckDB or Parquet file, and refuses those that do more than read. It
+// needs cgo and runs only inside the DuckDB worker program, which package duckdb starts.
 package engine
 
 import (
@@ -22,20 +23,22 @@ import (
 	"sqlqueryagent/backend/internal/source/worker"
 )
 
-// keepOpen is short because a reader's lock keeps the file's owner from writing.
+// keepOpen is how long the file stays open after a call. It is short, because a
+// reader's lock keeps the file's owner from writing.
 const keepOpen = time.Second
 
 // Engine reads one file, as it is at the time of each call.
 type Engine struct {
 	path string
 
-	mu      sync.Mutex // orders calls and the idle timer
+	// mu keeps calls and the idle timer from running at the same time.
+	mu      sync.Mutex
 	conn    *conn
 	version string
 	idle    *time.Timer
 }
 
-// New does not touch the file.
+// New returns an engine for a file, which is not opened until the first call.
 func New(path string) *Engine {
 	e := &Engine{path: path}
 	e.idle = time.AfterFunc(keepOpen, func() {
@@ -57,15 +60,20 @@ func Create(path, script string) error {
 }
 
 var listing = source.Listing{
-	Tables: `SELECT schema_name, table_name, schema_name = 'main', false, comment, NULL, false FROM duckdb_tables() WHERE database_name = current_database()
-		UNION ALL SELECT schema_name, view_name, schema_name = 'main', sql NOT LIKE '%read_parquet(%' OR database_name <> 'memory', comment, sql, false
+	Tables: `SELECT schema_name, table_name, schema_name = 'main', false, comment, NULL, false
+		FROM duckdb_tables() WHERE database_name = current_database()
+		UNION ALL SELECT schema_name, view_name, schema_name = 'main',
+			sql NOT LIKE '%read_parquet(%' OR database_name <> 'memory', comment, sql, false
 		FROM duckdb_views() WHERE database_name = current_database() AND NOT internal`,
-	Columns: `SELECT c.schema_name, c.table_name, c.column_name, c.data_type, coalesce(list_contains(k.constraint_column_names, c.column_name), false),
+	Columns: `SELECT c.schema_name, c.table_name, c.column_name, c.data_type,
+			coalesce(list_contains(k.constraint_column_names, c.column_name), false),
 			NOT c.is_nullable, c.comment, c.column_default IS NOT NULL AND t.sql LIKE '%GENERATED ALWAYS AS%'
-		FROM duckdb_columns() c LEFT JOIN duckdb_constraints() k ON k.table_oid = c.table_oid AND k.constraint_type = 'PRIMARY KEY'
+		FROM duckdb_columns() c
+		LEFT JOIN duckdb_constraints() k ON k.table_oid = c.table_oid AND k.constraint_type = 'PRIMARY KEY'
 		LEFT JOIN duckdb_tables() t ON t.table_oid = c.table_oid
 		WHERE c.database_name = current_database() AND NOT c.internal ORDER BY c.column_index`,
-	Keys: `SELECT schema_name, table_name, constraint_index, unnest(constraint_column_names), schema_name, referenced_table, unnest(referenced_column_names)
+	Keys: `SELECT schema_name, table_name, constraint_index, unnest(constraint_column_names),
+			schema_name, referenced_table, unnest(referenced_column_names)
 		FROM duckdb_constraints() WHERE constraint_type = 'FOREIGN KEY' AND database_name = current_database()`,
 }
 
@@ -111,8 +119,8 @@ func (e *Engine) disconnect() {
 	}
 }
 
-// open takes away DuckDB's access to all files once a database is open. A Parquet file is opened
-// anew by each query, so it alone stays within reach, and only approve keeps it from being written.
+// open opens the database and then takes away DuckDB's access to all files. DuckDB opens a Parquet file anew for each
+// query, so that one file stays accessible, and only approve keeps it from being overwritten.
 func open(path string) (*conn, error) {
 	file, err := os.Open(path)
 	if err != nil {
@@ -131,9 +139,10 @@ func open(path string) (*conn, error) {
 	if duckdb.IsParquet(head) {
 		name := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
 		pattern := sqltoken.Quote(strings.NewReplacer("[", "[[]", "*", "[*]", "?", "[?]").Replace(path))
-		database, script = "", fmt.Sprintf(
+		database = ""
+		script = fmt.Sprintf(
 			"CREATE VIEW %s AS FROM read_parquet(%s, hive_partitioning = false); SET allowed_paths = [%[2]s, %s];",
-			source.Quoted(name, `"`), pattern, sqltoken.Quote(path))+noOtherFiles
+			source.Quoted(name, `"`), pattern, sqltoken.Quote(path)) + noOtherFiles
 	} else {
 		settings["access_mode"] = "read_only"
 	}
@@ -142,8 +151,8 @@ func open(path string) (*conn, error) {
 		return nil, err
 	}
 	// The first query loads the time zones, while files can still be read.
-	if err := c.exec("SELECT CAST(now() AS VARCHAR); SET enable_progress_bar = false;" +
-		script + "SET lock_configuration = true"); err != nil {
+	const opening = "SELECT CAST(now() AS VARCHAR); SET enable_progress_bar = false;"
+	if err := c.exec(opening + script + "SET lock_configuration = true"); err != nil {
 		c.close()
 		return nil, err
 	}

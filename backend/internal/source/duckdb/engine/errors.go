@@ -29,7 +29,9 @@ var symptoms = []source.Symptom{
 		Fault:   source.AmbiguousColumn,
 	},
 	{
-		Pattern: regexp.MustCompile(`^Catalog Error: .*Function with name|^Binder Error: (?:No function matches|Could not choose)`), Fault: source.UnknownFunction,
+		Pattern: regexp.MustCompile(
+			`^Catalog Error: .*Function with name|^Binder Error: (?:No function matches|Could not choose)`),
+		Fault: source.UnknownFunction,
 	},
 	{Pattern: regexp.MustCompile(`must appear in the GROUP BY`), Fault: source.Ungrouped},
 	{Pattern: regexp.MustCompile(`^Parser Error`), Fault: source.Syntax},
@@ -40,7 +42,7 @@ func explain(path string, err error) error {
 	if !ok {
 		return err
 	}
-	// The later lines repeat the query, and guess at names.
+	// Only the first line is kept. The later ones repeat the query and guess at names.
 	message, _, _ := strings.Cut(cause.message, "\n")
 	switch kind, _, _ := strings.Cut(message, " Error"); kind {
 	case "Out of Memory":

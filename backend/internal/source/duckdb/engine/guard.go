@@ -15,13 +15,14 @@ import (
 
 var (
 	readingNodes   = []string{"SELECT_NODE", "SET_OPERATION_NODE", "RECURSIVE_CTE_NODE", "CTE_NODE"}
-	tableFunctions = regexp.MustCompile(`^(?:range|generate_series|unnest|repeat|json_each|json_tree|pragma_table_info|pragma_version|pg_timezone_names|` +
+	tableFunctions = regexp.MustCompile(`^(?:range|generate_series|unnest|repeat|json_each|json_tree|` +
+		`pragma_table_info|pragma_version|pg_timezone_names|` +
 		`duckdb_(?:tables|views|columns|constraints|indexes|schemas|types|functions|keywords))$`)
 	effectful = []string{"nextval", "setval", "setseed", "write_log", "getenv", "json_serialize_plan"}
 )
 
-// approve has DuckDB parse a statement, and allows only a tree that reads. A read-only database is not
-// enough: COPY within WITH counts as a SELECT, and can write over the file itself.
+// approve has DuckDB parse a statement, and allows it only if its syntax tree does nothing but read. Opening the
+// database read-only is not enough: COPY within WITH counts as a SELECT, and can overwrite the file itself.
 func (c *conn) approve(ctx context.Context, statement guard.Statement) error {
 	subject := statement.Text
 	if statement.Tokens[0].Is("EXPLAIN") {

@@ -15,7 +15,7 @@ import (
 	"sqlqueryagent/backend/internal/source/worker"
 )
 
-// query has DuckDB itself spell each value, which is exact for all of its many types.
+// query runs a statement and has DuckDB itself cast each value to text, which is exact for all of its many types.
 func (c *conn) query(ctx context.Context, statement guard.Statement, result *worker.Result) error {
 	prepared, err := c.prepare(statement.Text)
 	if err != nil {
@@ -24,9 +24,10 @@ func (c *conn) query(ctx context.Context, statement guard.Statement, result *wor
 	width, placeholders := int(mapping.PreparedStatementColumnCount(prepared)), mapping.NParams(prepared)
 	names, types, spelled := make([]string, width), make([]mapping.Type, width), make([]string, width)
 	for i := range width {
-		names[i], types[i] = mapping.PreparedStatementColumnName(prepared, mapping.IdxT(i)),
-			mapping.PreparedStatementColumnType(prepared, mapping.IdxT(i))
-		if spelled[i] = fmt.Sprintf("CAST(#%d AS VARCHAR)", i+1); types[i] == mapping.TypeBlob {
+		names[i] = mapping.PreparedStatementColumnName(prepared, mapping.IdxT(i))
+		types[i] = mapping.PreparedStatementColumnType(prepared, mapping.IdxT(i))
+		spelled[i] = fmt.Sprintf("CAST(#%d AS VARCHAR)", i+1)
+		if types[i] == mapping.TypeBlob {
 			spelled[i] = fmt.Sprintf("CAST(octet_length(#%d) AS VARCHAR)", i+1)
 		}
 	}
@@ -36,7 +37,8 @@ func (c *conn) query(ctx context.Context, statement guard.Statement, result *wor
 		}
 	}
 	sql := "SELECT " + strings.Join(spelled, ", ") + " FROM (" + statement.Text + ")"
-	if statement.Tokens[0].Is("EXPLAIN") { // it gives text, and is no subquery
+	if statement.Tokens[0].Is("EXPLAIN") {
+		// EXPLAIN already gives text, and cannot be used as a subquery.
 		sql = statement.Text
 	}
 	if err := result.Begin(names, func() error { return nil }); err != nil {

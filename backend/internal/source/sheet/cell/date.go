@@ -9,18 +9,19 @@ import (
 
 // Date is a cell that may be read with the day first, the month first, or either.
 type Date struct {
-	// DayFirst and MonthFirst are YYYYMMDD, or zero where that reading fails. A month alone has day 00.
+	// DayFirst and MonthFirst are the two readings as YYYYMMDD, or zero where that reading
+	// fails. A month with no day, such as March 2024, has day 00.
 	DayFirst, MonthFirst int
 	// Clock is HH:MM:SS with any fraction and offset, or empty.
 	Clock string
-	// Dotted marks 31.12.2024, and ShortYear a year of two digits.
+	// Dotted is set for a date written like 31.12.2024, and ShortYear for a year of two digits.
 	Dotted, ShortYear bool
 }
 
-// Midnight is the Clock of a date that has none.
+// Midnight is the Clock to use for a date that has no time of day.
 const Midnight = "00:00:00"
 
-// ISO spells a reading of a Date.
+// ISO formats a YYYYMMDD number as YYYY-MM-DD, or as YYYY-MM if its day is 00.
 func ISO(day int) string {
 	text := [10]byte{4: '-', 7: '-'}
 	rest := day
@@ -33,7 +34,7 @@ func ISO(day int) string {
 	return string(text[:])
 }
 
-// Day is YYYYMMDD, or zero if there is no such day.
+// Day returns a date as the number YYYYMMDD, or zero if there is no such day.
 func Day(year, month, day int) int {
 	if year < 1000 || year > 9999 || month < 1 || month > 12 || day < 1 ||
 		day > 28 && time.Date(year, time.Month(month), day, 0, 0, 0, 0, time.UTC).Day() != day {
@@ -42,13 +43,13 @@ func Day(year, month, day int) int {
 	return year*10000 + month*100 + day
 }
 
-// part is a number, or a month that is named.
+// part is one of a date's parts: a number, or a month given by its name.
 type part struct {
 	value, digits int
 	named         bool
 }
 
-// ParseDate takes a cell with no space around it.
+// ParseDate reads a cell as a date, and reports whether it is one. The text must have no space around it.
 func ParseDate(text string) (d Date, ok bool) {
 	const minLength, maxLength = 6, 48
 	if len(text) < minLength || len(text) > maxLength || !strings.ContainsAny(text, "0123456789") {
@@ -81,7 +82,7 @@ func ParseDate(text string) (d Date, ok bool) {
 		d.DayFirst = Day(a.value, b.value, year.value)
 		d.MonthFirst = d.DayFirst
 		return d, d.DayFirst > 0
-	// 1.2.10 is a version.
+	// Text such as 1.2.10 is taken for a version number, and not for a date.
 	case a.digits > 2, b.digits > 2,
 		year.digits != 4 && (year.digits != 2 || isNumeric && d.Dotted && a.digits+b.digits < 4):
 		return d, false
@@ -102,10 +103,11 @@ func ParseDate(text string) (d Date, ok bool) {
 
 var thisYear = time.Now().Year()
 
-// LatestShortYear is the last that two digits can stand for.
+// LatestShortYear returns the latest year that a year of two digits can stand for.
 func LatestShortYear() int { return thisYear + 15 }
 
-// split returns nil at anything that no date has. Each mark is the punctuation after a part, if any.
+// split appends the parts of a date to parts. It returns nil if the text holds anything that
+// a date cannot. Each mark is the punctuation after a part, if any.
 func split(text string, parts []part) (_ []part, marks [3]byte) {
 	for text != "" {
 		switch value, size := leadingDigits(text); {
@@ -135,12 +137,13 @@ func split(text string, parts []part) (_ []part, marks [3]byte) {
 	return parts, marks
 }
 
-// words holds the months of English and of western Europe's languages, and as zero the words that a date may have besides.
+// words maps the names of months, in English and other western European languages, to their
+// numbers. The other words that a date may hold, such as weekdays, map to zero.
 var words = func() map[string]int {
 	all := map[string]int{}
 	for month, names := range []string{
-		"st nd rd th of de er 年 月 日 mon tue tues wed thu thur thurs fri sat sun monday tuesday wednesday thursday " +
-			"friday saturday sunday",
+		"st nd rd th of de er 年 月 日 mon tue tues wed thu thur thurs fri sat sun " +
+			"monday tuesday wednesday thursday friday saturday sunday",
 		"jan january januar janvier janv enero ene gennaio gen januari janeiro",
 		"feb february februar février févr febrero febbraio februari fevereiro fev",
 		"mar march märz mär mrz mars marzo maart mrt março marts",
@@ -163,7 +166,7 @@ var words = func() map[string]int {
 
 var punctuation = strings.NewReplacer(" ", "", "\u202f", "", ".", "", ":", "")
 
-// parseClock returns "" for what is no time of day.
+// parseClock normalises a time of day to the form of Date.Clock. It returns "" if the text is not a time.
 func parseClock(text string) string {
 	hour, size := leadingDigits(text)
 	rest, clock := text[size:], [3]int{int(hour)}

@@ -13,22 +13,25 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// maxDigits is how many a whole number may have before it is taken for a code. A float holds that many exactly.
+// maxDigits is the most digits that a whole number may have before it is taken for
+// a code. A float64 holds that many exactly.
 const maxDigits = 15
 
 // Number is a cell that may be read with a decimal point, a decimal comma, or either.
 type Number struct {
-	// Point and Comma are NaN where that reading fails. A percentage is given as a fraction.
+	// Point and Comma are the values with each decimal mark, or NaN where that reading
+	// fails. A percentage is given as a fraction.
 	Point, Comma float64
 	// Unit is a currency, %, or a measure such as kg.
 	Unit string
-	// Code marks digits that a number would not keep: a leading zero or plus, or too many.
+	// Code is set if storing the cell as a number would lose something: a leading zero
+	// or plus sign, or digits beyond maxDigits.
 	Code bool
 	// Plain is set for bare digits, and Marked if there is a point or a comma among them.
 	Plain, Marked bool
 }
 
-// ParseNumber takes a cell with no space around it.
+// ParseNumber reads a cell as a number, and reports whether it is one. The text must have no space around it.
 func ParseNumber(text string) (n Number, ok bool) {
 	if whole, digits := leadingDigits(text); digits == len(text) && digits > 0 {
 		return Number{
@@ -39,7 +42,8 @@ func ParseNumber(text string) (n Number, ok bool) {
 	if len(text) > maxLength || !strings.ContainsFunc(text, unicode.IsDigit) {
 		return n, false
 	}
-	if strings.ContainsFunc(text, func(r rune) bool { return r >= '\uff00' }) { // full-width forms
+	if strings.ContainsFunc(text, func(r rune) bool { return r >= '\uff00' }) {
+		// Full-width characters, as in East Asian text, become their ordinary forms.
 		text = norm.NFKC.String(text)
 	}
 	core, sign, unit, ok := undress(text)
@@ -55,8 +59,10 @@ func ParseNumber(text string) (n Number, ok bool) {
 		Marked: strings.ContainsAny(core, ".,"),
 	}
 	const leastPhoneLength = 8
-	n.Code = !n.Marked && (len(core) > 1 && core[0] == '0' || text[0] == '+' && len(
-		core) >= leastPhoneLength || math.Abs(n.Point) >= 1e15 && !strings.ContainsAny(core, "eE"))
+	hasLeadingZero := len(core) > 1 && core[0] == '0'
+	isPhone := text[0] == '+' && len(core) >= leastPhoneLength
+	isTooLong := math.Abs(n.Point) >= 1e15 && !strings.ContainsAny(core, "eE")
+	n.Code = !n.Marked && (hasLeadingZero || isPhone || isTooLong)
 	return n, !math.IsNaN(n.Point) || !math.IsNaN(n.Comma)
 }
 
@@ -69,7 +75,8 @@ func leadingDigits(text string) (value float64, count int) {
 
 func isDigit(c byte) bool { return c-'0' <= 9 }
 
-// undress takes off the sign, in any of its forms, and one unit.
+// undress strips a number of its sign, in any of its forms, and of one unit. It
+// reports false if anything else surrounds the digits.
 func undress(text string) (core string, sign float64, unit string, ok bool) {
 	first, last := strings.IndexAny(text, "0123456789"), strings.LastIndexAny(text, "0123456789")
 	if first < 0 {
@@ -84,7 +91,8 @@ func undress(text string) (core string, sign float64, unit string, ok bool) {
 		return core, 1, "", true
 	}
 	signs := 0
-	sign, after = 1, strings.TrimSuffix(strings.TrimSuffix(after, ",-"), ".-") // 5,- is a whole amount
+	// An ending such as that of "5,-" marks a whole amount, and is not a minus sign.
+	sign, after = 1, strings.TrimSuffix(strings.TrimSuffix(after, ",-"), ".-")
 	if strings.Count(before, "(") == 1 && strings.Count(after, ")") == 1 {
 		before, after, sign, signs = strings.Replace(before, "(", "", 1), strings.Replace(after, ")", "", 1), -1, 1
 	}
@@ -97,14 +105,14 @@ func undress(text string) (core string, sign float64, unit string, ok bool) {
 	}
 	joined := before != "" && !strings.HasSuffix(before, " ") && !strings.HasSuffix(before, "\u00a0")
 	before, after = trim(before, isOuter), trim(after, isOuter)
-	// USD-100 and ALL5 are more likely codes.
+	// A currency code must stand apart from the digits, since USD-100 and ALL5 are more likely identifiers.
 	isUnit := before == "" && (after == "%" || slices.Contains(measures, after)) ||
 		IsCurrency(before+after) && (!joined || !isCurrencyCode(before))
 	return core, sign, before + after, signs <= 1 && (before == "" || after == "") && (before+after == "" || isUnit) &&
 		!strings.HasSuffix(text, "+")
 }
 
-// trim is strings.TrimFunc, but asks about no character twice.
+// trim is like strings.TrimFunc, but never calls outer twice for one character, since outer counts signs.
 func trim(text string, outer func(rune) bool) string {
 	text = strings.TrimLeftFunc(text, outer)
 	if _, size := utf8.DecodeRuneInString(text); size < len(text) {
@@ -133,7 +141,8 @@ func IsCurrency(unit string) bool {
 		isCurrencyCode(unit)
 }
 
-// read gives the number times ten to the shift, or NaN unless its thousands are grouped as they should be.
+// read parses a number with the given decimal and grouping marks, and multiplies it by ten to the power of
+// shift. It returns NaN if that fails, as when thousands are not grouped correctly.
 func read(core string, decimal, grouping byte, shift int) float64 {
 	var room [72]byte
 	digits, rest := room[:0], core
@@ -141,7 +150,7 @@ func read(core string, decimal, grouping byte, shift int) float64 {
 		_, size := leadingDigits(rest)
 		digits, rest = append(digits, rest[:size]...), rest[size:]
 		next := groupMark(rest, grouping)
-		// India groups by twos before the last three.
+		// Groups have three digits, except that Indian numbers are grouped by twos before the last three.
 		if groups > 0 && size != 3 && (size != 2 || next != ",") ||
 			next != "" && (groups == 0 && (size == 0 || size > 3 || digits[0] == '0') || groups > 0 && next != mark) {
 			return math.NaN()
@@ -155,7 +164,7 @@ func read(core string, decimal, grouping byte, shift int) float64 {
 		_, size := leadingDigits(rest[1:])
 		digits, rest, shift = append(digits, rest[1:1+size]...), rest[1+size:], shift-size
 	}
-	// 12E4 is more likely a code than 120,000.
+	// An exponent needs a fraction or a sign, since 12E4 is more likely a code than 120,000.
 	if len(rest) > 1 && rest[0]|0x20 == 'e' && (hasFraction || !isDigit(rest[1])) {
 		if exponent, err := strconv.ParseInt(rest[1:], 10, 16); err == nil {
 			rest, shift = "", shift+int(exponent)
@@ -165,7 +174,8 @@ func read(core string, decimal, grouping byte, shift int) float64 {
 		return math.NaN()
 	}
 	if whole, _ := leadingDigits(string(digits)); len(digits) <= maxDigits && shift <= 0 && shift >= -22 {
-		return whole / math.Pow10(-shift) // both are exact, so the quotient is the nearest float
+		// Both operands are exact, so the quotient is the nearest float.
+		return whole / math.Pow10(-shift)
 	}
 	f, err := strconv.ParseFloat(string(digits)+"e"+strconv.Itoa(shift), 64)
 	if err != nil {
@@ -189,9 +199,11 @@ func groupMark(rest string, grouping byte) string {
 var missing = strings.Fields("na n/a n.a. n.a nan null none nil missing - -- – — . " +
 	"? \\n (blank) (null) <na> #n/a #div/0! #value! #ref! #name? #num! #null!")
 
-// IsMissing reports whether a cell says that there is no value. Among words it may be one, as NA is Namibia.
+// IsMissing reports whether a cell says that there is no value. In a column of
+// text such a cell may be a real value, as NA is for Namibia.
 func IsMissing(text string) bool {
 	const maxLength = 7
-	return len(text) <= maxLength && slices.ContainsFunc(
-		missing, func(word string) bool { return len(word) == len(text) && strings.EqualFold(word, text) })
+	return len(text) <= maxLength && slices.ContainsFunc(missing, func(word string) bool {
+		return len(word) == len(text) && strings.EqualFold(word, text)
+	})
 }

@@ -10,15 +10,16 @@ import (
 
 const chunkSize = 256 << 10
 
-// Text reads a CSV or TSV file. Unlike encoding/csv it keeps a line end within quotes as it is, and takes a lone CR for one.
+// Text reads a CSV or TSV file. Unlike encoding/csv, it keeps a line ending within
+// quotes unchanged, and accepts a lone CR as a line ending.
 type Text struct {
 	*counted
-	// Separator is the one in use.
+	// Separator is the character between cells, whether it was given or detected.
 	Separator byte
 
 	decoder *decoder
 	guessed bool
-	// rest is decoded and not yet parsed, and ended says that nothing follows it.
+	// rest is the text that has been decoded but not yet parsed. ended is set if the file has nothing after it.
 	rest   string
 	ended  bool
 	line   int
@@ -26,7 +27,7 @@ type Text struct {
 	buffer []byte
 }
 
-// OpenText finds the encoding and the separator, unless they are given.
+// OpenText opens a text file. It detects the encoding and the separator, unless they are given.
 func OpenText(path, encoding, separator string) (*Text, error) {
 	file, err := os.Open(path)
 	if err != nil {
@@ -52,14 +53,14 @@ func newText(input *counted, encoding, separator string) (t *Text, err error) {
 		return nil, err
 	}
 	t.rest = strings.TrimPrefix(t.rest, "\uFEFF")
-	if head := t.rest[:min(len(t.rest), 1024)]; strings.Count(head, "\x00") > max(len(head)/10, 2) ||
-		strings.HasPrefix(head, "PK\x03\x04") {
+	head := t.rest[:min(len(t.rest), 1024)]
+	if strings.Count(head, "\x00") > max(len(head)/10, 2) || strings.HasPrefix(head, "PK\x03\x04") {
 		return nil, Flaw(
 			"is not text that can be read as CSV. In your spreadsheet program, save it as “CSV UTF-8” or as .xlsx.")
 	}
-	// Excel reads such a first line, and some programs write it for that.
-	if first, size, _ := parse(t.rest, 0, t.ended, nil); len(first) == 1 && len(first[0]) == len("sep=;") &&
-		strings.EqualFold(first[0][:4], "sep=") {
+	// Some programs name the separator in a first line such as "sep=;", which Excel understands.
+	first, size, _ := parse(t.rest, 0, t.ended, nil)
+	if len(first) == 1 && len(first[0]) == len("sep=;") && strings.EqualFold(first[0][:4], "sep=") {
 		t.Separator, t.rest, t.line = first[0][4], t.rest[size:], 2
 	}
 	if separator != "" {
@@ -70,7 +71,7 @@ func newText(input *counted, encoding, separator string) (t *Text, err error) {
 	return t, nil
 }
 
-// fill at least doubles what is at hand, so that a long row is parsed only a few times.
+// fill reads more of the file. It at least doubles t.rest, so that a long row is parsed only a few times.
 func (t *Text) fill() error {
 	if size := max(chunkSize, len(t.rest)); len(t.buffer) < size {
 		t.buffer = make([]byte, size)
@@ -97,13 +98,11 @@ func (t *Text) Next() (Record, error) {
 			t.rest, t.line = t.rest[size:], t.line+lines
 			return record, nil
 		case t.ended:
-			return Record{},
-				Flaw(fmt.Sprintf("has a quotation mark in the row on line %d that is never closed. "+
-					"Close or remove it, and save the file again.", t.line))
+			return Record{}, Flaw(fmt.Sprintf("has a quotation mark in the row on line %d that is never closed. "+
+				"Close or remove it, and save the file again.", t.line))
 		case len(t.rest) > maxRowSize:
-			return Record{},
-				Flaw(fmt.Sprintf("has a row of more than the %d MB allowed, on line %d. "+
-					"Look there for a quotation mark that is never closed.", maxRowSize>>20, t.line))
+			return Record{}, Flaw(fmt.Sprintf("has a row of more than the %d MB allowed, on line %d. "+
+				"Look there for a quotation mark that is never closed.", maxRowSize>>20, t.line))
 		}
 		if err := t.fill(); err != nil {
 			return Record{}, err
@@ -121,8 +120,8 @@ func (t *Text) Remarks() []string {
 	return nil
 }
 
-// parse reads the row that starts s. Its size is zero if it does not end within s, unless that is the end of the file.
-// As in Excel, a quote counts only at the start of a cell.
+// parse reads the row at the start of s. The size is zero if the row does not end within s; ended says that s reaches
+// the end of the file, which ends a row too. As in Excel, a quote counts only at the start of a cell.
 func parse(s string, separator byte, ended bool, cells []string) (_ []string, size, lines int) {
 	for at := 0; len(cells) <= MaxColumns; at++ {
 		quoted, opening := "", at
@@ -153,7 +152,8 @@ func parse(s string, separator byte, ended bool, cells []string) (_ []string, si
 	return cells, 0, 0
 }
 
-// unquote returns the text that opens at a quote, and where it ends, or zero if it is left open.
+// unquote returns the quoted text that begins at s[opening], and the index after its
+// closing quote. The index is zero if the quote is never closed.
 func unquote(s string, opening int) (text string, end int) {
 	doubled := false
 	for end = opening + 1; ; end++ {

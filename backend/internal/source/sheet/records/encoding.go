@@ -9,10 +9,11 @@ import (
 	"golang.org/x/net/html/charset"
 )
 
-// decoder gives a file as UTF-8. The library judges by a kilobyte, so it is asked at the first byte that is not ASCII, however late that comes.
+// decoder converts a file to UTF-8. charset.DetermineEncoding looks at only a kilobyte, so the decoder
+// waits to call it until the first byte that is not ASCII, however late that comes.
 type decoder struct {
 	input *bufio.Reader
-	// name is the encoding's. It and decoded are empty until that byte.
+	// name is the name of the encoding. It and decoded are unset until the encoding is known.
 	name    string
 	decoded io.Reader
 }
@@ -22,8 +23,8 @@ func newDecoder(input io.Reader, label string) (*decoder, error) {
 	if label != "" {
 		encoding, name := charset.Lookup(label)
 		if encoding == nil {
-			return nil, Flaw("cannot be read as “" + label +
-				"”, which is no known encoding. Choose one such as utf-8 or windows-1250.")
+			return nil, Flaw("cannot be read as “" + label + "”, which is no known encoding. " +
+				"Choose one such as utf-8 or windows-1250.")
 		}
 		d.name, d.decoded = name, encoding.NewDecoder().Reader(d.input)
 	}
@@ -42,7 +43,8 @@ func (d *decoder) Read(p []byte) (int, error) {
 		return d.input.Read(p[:plain])
 	}
 	ahead, _ = d.input.Peek(1024)
-	// It sets aside a last character as cut short, even where the file ends with it.
+	// A newline is added because DetermineEncoding ignores the last character as
+	// possibly cut short, even when the file really ends there.
 	encoding, name, _ := charset.DetermineEncoding(append(slices.Clone(ahead), '\n'), "")
 	d.name, d.decoded = name, encoding.NewDecoder().Reader(d.input)
 	return d.decoded.Read(p)

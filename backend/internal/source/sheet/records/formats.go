@@ -12,21 +12,22 @@ import (
 	"sqlqueryagent/backend/internal/source/sheet/cell"
 )
 
-// format is what a cell's number format says of its meaning.
+// format is what a cell's number format says about the meaning of its value.
 type format struct {
 	isDate, isTime, isPercentage bool
-	// digits is the width to which zeros pad it.
+	// digits is the width to which the number is padded with leading zeros.
 	digits   int
 	currency string
 }
 
 var (
-	// builtIn holds the formats that a workbook names by number alone. Those from 27 to 36 and 50 to 58 are East Asian dates.
+	// builtIn holds the formats that a workbook names by number alone. The others from 27 to 36
+	// and from 50 to 58 are East Asian dates, which readFormats handles.
 	builtIn = map[int]string{
 		9: "%", 10: "%", 14: "d", 15: "d", 16: "d", 17: "d", 18: "h", 19: "h", 20: "h", 21: "h", 22: "d", 32: "h",
 		33: "h", 45: "h", 46: "h", 47: "h",
 	}
-	// literal matches the parts of a format that stand for themselves, or for a colour or a language.
+	// literal matches the parts of a format that say nothing about the value: literal text, a colour or a language.
 	literal     = regexp.MustCompile(`"[^"]*"|[\\_*].|\[[^]]{3,}]|(?i:general)`)
 	namedSymbol = regexp.MustCompile(`\[\$([^]-]*)[^]]*]`)
 )
@@ -80,7 +81,8 @@ func (w *Workbook) readFormats(part string) error {
 	return nil
 }
 
-// spell gives a stored number as the text that it stands for, to the 15 digits that Excel keeps. It is exact if that is still a number.
+// spell returns the text that a stored number stands for in its style, to the 15 digits that Excel
+// keeps. exact is true if that text is still a number, and not a date or a time.
 func (w *Workbook) spell(stored, style string) (text string, exact bool) {
 	n, err := strconv.ParseFloat(stored, 64)
 	if err != nil || math.IsNaN(n) || math.IsInf(n, 0) {
@@ -104,18 +106,20 @@ func (w *Workbook) spell(stored, style string) (text string, exact bool) {
 		return rounded(100*n) + "%", true
 	case f.digits > 1 && n >= 0 && n == math.Trunc(n):
 		return fmt.Sprintf("%0*.0f", min(f.digits, 30), n), true
-	case len(stored) > 15 && strings.Trim(stored, "0123456789") == "": // another program's long id
+	case len(stored) > 15 && strings.Trim(stored, "0123456789") == "":
+		// This is a long ID written by a program other than Excel, so all of its digits are kept.
 		return stored, true
 	}
 	return strings.TrimSpace(rounded(n) + " " + f.currency), true
 }
 
-// FromSerial reads a spreadsheet's count of days, to the second.
+// FromSerial converts a spreadsheet's count of days to a time, rounded to the second.
 func FromSerial(days float64, from1904 bool) time.Time {
 	switch {
 	case from1904:
 		days += 1462
-	case days < 60: // Excel counts a 29 February 1900
+	case days < 60:
+		// Excel counts 29 February 1900, which never was, so earlier dates are a day off.
 		days++
 	}
 	const daysTo1970 = 25569

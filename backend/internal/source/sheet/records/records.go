@@ -1,4 +1,5 @@
-// Package records reads the rows of CSV and XLSX files as text, one at a time, in flat memory.
+// Package records reads the rows of CSV and XLSX files as text, without interpreting them. It reads
+// one row at a time, so that memory use does not grow with the number of rows.
 package records
 
 import (
@@ -6,15 +7,16 @@ import (
 	"io"
 )
 
-// The limits. SQLite holds no more columns.
+// These limit a row's columns and its size in bytes. MaxColumns is the most that a SQLite table can have.
 const (
 	MaxColumns = 2000
 	maxRowSize = 16 << 20
 )
 
-// Record is a row. Its slices are valid until the next is read, and its texts may hold on to more memory than their own.
+// Record is a row. Its slices are valid only until the next row is read. Its
+// strings may share a large buffer, so clone any that are kept.
 type Record struct {
-	// Line is the one on which it begins, from 1.
+	// Line is the number of the line on which the row begins, counting from 1.
 	Line  int
 	Cells []string
 	// Exact marks the cells that a workbook stores as numbers, whose point is always a decimal point. It may be nil.
@@ -27,12 +29,12 @@ type Reader interface {
 	Next() (Record, error)
 	// Done is the share that has been read, from 0 to 1.
 	Done() float64
-	// Remarks are what the user should know of how it was read so far.
+	// Remarks returns what the user should know about how the rows so far were read.
 	Remarks() []string
 	io.Closer
 }
 
-// Flaw is why a file cannot be read, as the end of a sentence that starts with its name.
+// Flaw says why a file cannot be read, as the end of a sentence that starts with the file's name.
 type Flaw string
 
 func (f Flaw) Error() string { return "the file " + string(f) }

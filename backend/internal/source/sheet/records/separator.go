@@ -6,8 +6,8 @@ import (
 	"sqlqueryagent/backend/internal/source/sheet/cell"
 )
 
-// chooseSeparator takes the one that splits the most rows into the same number of cells. The comma comes
-// last, since it stands within text and numbers too. A file of one column gets the tab.
+// chooseSeparator returns the separator that splits the most rows into the same number of cells. The comma loses
+// a tie, since it also appears within text and numbers. A file of one column gets the tab.
 func chooseSeparator(head string, ended bool) byte {
 	best, bestScore := byte('\t'), 0
 	for _, separator := range []byte("\t;|,") {
@@ -23,7 +23,8 @@ func evenness(head string, separator byte, ended bool) int {
 	widths, rows, split, amounts, firstIsSplit := map[int]int{}, 0, 0, 0, false
 	for rows < maxRows && head != "" {
 		cells, size, _ := parse(head, separator, ended, nil)
-		if size == 0 && rows == 0 { // the next read will say what is amiss
+		if size == 0 && rows == 0 {
+			// The first row has no end. Text.Next will report why.
 			return len(cells) - 1
 		} else if size == 0 {
 			break
@@ -44,7 +45,7 @@ func evenness(head string, separator byte, ended bool) int {
 	for _, count := range widths {
 		commonest = max(commonest, count)
 	}
-	// Under a lone heading, 1,5 is one number, and a comma here and there is a part of the text.
+	// If the first row is a single heading, then 1,5 is one number, and an occasional comma is part of the text.
 	if !firstIsSplit && (amounts == split || separator == ',' && 2*split < rows && split < 3 || commonest < 2) {
 		return 0
 	}

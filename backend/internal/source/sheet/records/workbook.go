@@ -13,7 +13,7 @@ import (
 	"strings"
 )
 
-// The limits are on what a part holds once it is unpacked.
+// These limit the unpacked size, in bytes, of each part of a workbook's archive.
 const (
 	maxSheetSize   = 8 << 30
 	maxStringsSize = 1 << 30
@@ -23,8 +23,8 @@ const (
 var errDamaged = Flaw(
 	"is damaged, or is not an Excel workbook. Open it in your spreadsheet program, and save it again as .xlsx.")
 
-// Workbook is an XLSX file. It is read here because excelize, when it streams, does
-// not tell a number or a date from text, and otherwise holds a whole sheet in memory.
+// Workbook is an open XLSX file. It is parsed here because excelize cannot tell a number or a date
+// from text when it streams, and holds a whole sheet in memory when it does not.
 type Workbook struct {
 	Sheets []Sheet
 
@@ -34,14 +34,14 @@ type Workbook struct {
 	from1904 bool
 }
 
-// Sheet is one of a workbook's.
+// Sheet identifies one sheet of a workbook.
 type Sheet struct {
 	Name   string
 	Hidden bool
 	part   string
 }
 
-// IsWorkbook reports whether a file is an archive that holds one.
+// IsWorkbook reports whether a file is a zip archive that holds a workbook.
 func IsWorkbook(file string) bool {
 	archive, err := zip.OpenReader(file)
 	if err != nil {
@@ -52,7 +52,7 @@ func IsWorkbook(file string) bool {
 	return err == nil
 }
 
-// OpenWorkbook reads all but the sheets' rows. The caller closes it.
+// OpenWorkbook reads everything but the sheets' rows. The caller must close the workbook.
 func OpenWorkbook(file string) (*Workbook, error) {
 	archive, err := zip.OpenReader(file)
 	if _, unopened := errors.AsType[*fs.PathError](err); unopened {
@@ -70,7 +70,8 @@ func OpenWorkbook(file string) (*Workbook, error) {
 
 func (w *Workbook) Close() error { return w.archive.Close() }
 
-// open relies on archive/zip, which fails a part that is larger than it says.
+// open opens a part of the archive, unless it is larger than limit. The size that the archive states
+// can be trusted, because archive/zip fails on a part that unpacks to more.
 func (w *Workbook) open(part string, limit int64) (*counted, error) {
 	file, err := w.archive.Open(part)
 	if err != nil {
@@ -141,8 +142,8 @@ func (w *Workbook) readIndex() error {
 	}
 	for _, sheet := range book.Sheets {
 		if part := parts[sheet.Link]; part != "" {
-			w.Sheets = append(w.Sheets,
-				Sheet{sheet.Name, strings.HasSuffix(strings.ToLower(sheet.State), "hidden"), part})
+			hidden := strings.HasSuffix(strings.ToLower(sheet.State), "hidden")
+			w.Sheets = append(w.Sheets, Sheet{sheet.Name, hidden, part})
 		}
 	}
 	w.from1904 = book.Properties.From1904
@@ -173,7 +174,8 @@ func (w *Workbook) readTexts(part string) error {
 
 var escaped = regexp.MustCompile(`_x[0-9A-Fa-f]{4}_`)
 
-// content reads through the end of a cell or a shared text. It leaves out formulas, and the phonetic guides of Japanese.
+// content reads to the end of a cell or a shared string, and returns its text. It
+// leaves out formulas and Japanese phonetic guides.
 func content(decoder *xml.Decoder) (text string, hasFormula bool, err error) {
 	var all []byte
 	for depth, wanted, inGuide := 1, false, false; depth > 0; {

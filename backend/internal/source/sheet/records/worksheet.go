@@ -19,7 +19,7 @@ type worksheet struct {
 	book    *Workbook
 	decoder *xml.Decoder
 	record  Record
-	// These count what Remarks tells of.
+	// These count the hidden rows, the formulas without results and the merged ranges that Remarks reports.
 	hiddenRows, unworked, merged int
 }
 
@@ -63,7 +63,8 @@ func (s *worksheet) Next() (Record, error) {
 	}
 }
 
-// start reads an element, given the column of the last cell, and returns that of the one that is now last.
+// start handles the start of an XML element. It takes the number of the last
+// column that was read, and returns that number updated.
 func (s *worksheet) start(element xml.StartElement, column int) (int, error) {
 	switch element.Name.Local {
 	case "row":
@@ -123,9 +124,8 @@ func (s *worksheet) Remarks() (remarks []string) {
 		remarks = append(remarks, fmt.Sprintf("Hidden or filtered rows are included: %s.", words.Number(s.hiddenRows)))
 	}
 	if s.unworked > 0 {
-		remarks = append(remarks,
-			fmt.Sprintf("Formulas that were saved without their results are empty: %s. "+
-				"Open the file in your spreadsheet program, and save it again.", words.Number(s.unworked)))
+		remarks = append(remarks, fmt.Sprintf("Formulas that were saved without their results are empty: %s. "+
+			"Open the file in your spreadsheet program, and save it again.", words.Number(s.unworked)))
 	}
 	if s.merged > 0 {
 		remarks = append(remarks,

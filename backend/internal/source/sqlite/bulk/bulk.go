@@ -19,13 +19,15 @@ import (
 )
 
 const (
-	// A statement takes this many cells, a batch that many statements, and at most this much text.
+	// An INSERT binds about statementCells cells. A batch of rows is handed over when it fills
+	// batchStatements statements, or holds more than batchBytes of text.
 	statementCells  = 500
 	batchStatements = 40
 	batchBytes      = 4 << 20
 )
 
-// File is one that is being written, by one goroutine at a time. It keeps no journal, so one that fails is to be deleted.
+// File is a database that is being written, by one goroutine at a time. It keeps
+// no journal, so it must be deleted after a failure.
 type File struct {
 	tls *libc.TLS
 	db  uintptr
@@ -82,7 +84,7 @@ func (f *File) Close() error {
 	return err
 }
 
-// Insert adds the rows that each reads, which it does on a goroutine of its own, to a table of the given width.
+// Insert adds rows to a table that has width columns. The rows come from each, which runs on its own goroutine.
 func (f *File) Insert(table string, width int, each func(visit func([]sheet.Cell) error) error) error {
 	perStatement := max(statementCells/width, 1)
 	full, spare, abandoned := make(chan []sheet.Cell, 2), make(chan []sheet.Cell, 4), make(chan struct{})
@@ -144,15 +146,16 @@ func (f *File) Insert(table string, width int, each func(visit func([]sheet.Cell
 
 func (f *File) prepareInsert(table string, width, rows int) (uintptr, error) {
 	row := "(?" + strings.Repeat(",?", width-1) + ")"
-	sql := fmt.Sprintf("INSERT OR FAIL INTO %s VALUES %s%s", source.Quoted(table, `"`), row,
-		strings.Repeat(","+row, rows-1))
+	values := row + strings.Repeat(","+row, rows-1)
+	sql := fmt.Sprintf("INSERT OR FAIL INTO %s VALUES %s", source.Quoted(table, `"`), values)
 	err := f.withString(sql, func(text uintptr) int32 {
 		return lib.Xsqlite3_prepare_v2(f.tls, f.db, text, -1, f.out, 0)
 	})
 	return f.returned(), err
 }
 
-// run lends SQLite the cells' texts, which lie in Go's heap and so do not move.
+// run binds the cells to a statement and runs it. SQLite reads their strings without
+// copying them, which is safe because Go's heap does not move.
 func (f *File) run(statement uintptr, cells []sheet.Cell) error {
 	for i := range cells {
 		switch c, place := &cells[i], int32(i+1); c.Kind {

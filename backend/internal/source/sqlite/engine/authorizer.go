@@ -11,14 +11,14 @@ import (
 	"sqlqueryagent/backend/internal/source/guard"
 )
 
-// The pragmas that table functions such as pragma_table_info, and virtual tables, may run.
+// These are the pragmas that virtual tables, and table functions such as pragma_table_info, may run.
 var (
-	// The argument of these names what to describe.
+	// describingPragmas may take an argument, since it only names what to describe.
 	describingPragmas = []string{
 		"foreign_key_check", "foreign_key_list", "index_info", "index_list", "index_xinfo",
 		"integrity_check", "quick_check", "table_info", "table_list", "table_xinfo",
 	}
-	// An argument to these would set something.
+	// reportingPragmas are allowed only without an argument, since an argument would set something.
 	reportingPragmas = []string{
 		"application_id", "auto_vacuum", "collation_list", "compile_options", "data_version", "encoding",
 		"foreign_keys", "freelist_count", "function_list", "module_list", "page_count", "page_size",
@@ -26,7 +26,7 @@ var (
 	}
 )
 
-// authorize is asked by SQLite about each action of a statement that it compiles.
+// authorize is the callback with which SQLite asks permission for each action of a statement that it compiles.
 func authorize(_ *libc.TLS, _ uintptr, action int32, first, second, _, _ uintptr) int32 {
 	effect := forbiddenEffect(action, libc.GoString(first), second)
 	if effect == "" {
@@ -36,7 +36,8 @@ func authorize(_ *libc.TLS, _ uintptr, action int32, first, second, _, _ uintptr
 	return lib.SQLITE_DENY
 }
 
-// forbiddenEffect returns "" for an action that is allowed. Any that is not listed here is forbidden.
+// forbiddenEffect says what a forbidden action would do, or returns "" for one that
+// is allowed. Any action that is not listed here is forbidden.
 func forbiddenEffect(action int32, table string, detail uintptr) string {
 	subject := strings.ToLower(table)
 	switch action {
@@ -80,8 +81,8 @@ func writeEffect(table, effect string) string {
 	if table == "sqlite_master" || table == "sqlite_temp_master" {
 		return guard.ChangesTables
 	}
-	// To be read, an R-tree compiles writes to its own tables, which it never runs.
-	// A query that really writes to a table of such a name fails the read-only check that follows.
+	// Reading an R-tree compiles writes to its inner tables, but never runs them. A query that really
+	// writes to a table with such a name fails the read-only check in approve.
 	for _, suffix := range []string{"_node", "_rowid", "_parent"} {
 		if strings.HasSuffix(table, suffix) {
 			return ""

@@ -47,8 +47,8 @@ func (c *conn) listTables() ([]*table, error) {
 	err := c.each("PRAGMA table_list", func(row *statement) error {
 		name, kind := row.text(1), row.text(2)
 		if kind == "virtual" {
-			// SQLite knows the inner tables only of modules that it has. These are those of FTS3
-			// and FTS4, but for _content, which is then the one way to read the text.
+			// SQLite marks inner tables as shadow tables only for modules that it has, so those of FTS3 and FTS4 are
+			// left out by name. The _content table stays, as it is the only way to read the text.
 			for _, suffix := range []string{"_segments", "_segdir", "_docsize", "_stat"} {
 				internal[name+suffix] = true
 			}
@@ -65,7 +65,7 @@ func (c *conn) listTables() ([]*table, error) {
 	return tables, err
 }
 
-// describe fills in t. A fault of that table alone goes into its Error.
+// describe reads a table's columns and keys. A failure that concerns only this table is recorded in t.Error.
 func (c *conn) describe(t *table) error {
 	argument := "('" + strings.ReplaceAll(t.Name, "'", "''") + "')"
 	err := c.readColumns(t, argument)
@@ -87,7 +87,8 @@ func (c *conn) describe(t *table) error {
 }
 
 func (c *conn) readColumns(t *table, argument string) error {
-	const hiddenColumn = 1 // 2 and 3 are generated columns
+	// table_xinfo marks a virtual table's hidden columns with 1, and generated columns with 2 or 3.
+	const hiddenColumn = 1
 	keyPosition := map[string]int{}
 	err := c.each("PRAGMA table_xinfo"+argument, func(row *statement) error {
 		if row.integer(6) == hiddenColumn {
@@ -108,7 +109,8 @@ func (c *conn) readColumns(t *table, argument string) error {
 
 func (c *conn) readForeignKeys(t *table, argument string) error {
 	err := c.each("PRAGMA foreign_key_list"+argument, func(row *statement) error {
-		if row.integer(1) == 0 { // the first column of a key
+		if row.integer(1) == 0 {
+			// This row is the first column of a new key.
 			t.declared = append(t.declared, source.ForeignKey{Table: row.text(2)})
 		}
 		key := &t.declared[len(t.declared)-1]
@@ -118,11 +120,12 @@ func (c *conn) readForeignKeys(t *table, argument string) error {
 		}
 		return nil
 	})
-	slices.Reverse(t.declared) // SQLite lists the last one first
+	// SQLite lists the keys in reverse order.
+	slices.Reverse(t.declared)
 	return err
 }
 
-// resolveKeys keeps the foreign keys that lead somewhere, spelled as their tables spell them.
+// resolveKeys keeps the foreign keys whose tables and columns exist, and spells the names as they were declared.
 func (t *table) resolveKeys(byName map[string]*table) {
 	for _, key := range t.declared {
 		parent := byName[foldName(key.Table)]
@@ -140,7 +143,7 @@ func (t *table) resolveKeys(byName map[string]*table) {
 	}
 }
 
-// spell returns nil if any of the names is no column.
+// spell returns the names as the table's columns spell them, or nil if any of them is not a column.
 func (t *table) spell(names []string) []string {
 	var spelled []string
 	for _, name := range names {
@@ -154,7 +157,7 @@ func (t *table) spell(names []string) []string {
 	return spelled
 }
 
-// foldName ignores case as SQLite does, for A to Z alone.
+// foldName lowers the case of a name as SQLite does, which is only for the letters A to Z.
 func foldName(name string) string {
 	return strings.Map(func(r rune) rune {
 		if 'A' <= r && r <= 'Z' {

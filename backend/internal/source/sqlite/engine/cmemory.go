@@ -20,7 +20,7 @@ func view[T any](address uintptr, count int) []T {
 	return unsafe.Slice(at[T](address), count)
 }
 
-// callback returns a top-level function as a C function pointer. A closure would not do: Go may free it.
+// callback returns a top-level function as a C function pointer. It must not be given a closure, which Go may free.
 func callback[F any](function F) uintptr { return *(*uintptr)(unsafe.Pointer(&function)) }
 
 // callable is the reverse of callback.
@@ -35,7 +35,7 @@ func pushString(tls *libc.TLS, s string) (address uintptr, pop func()) {
 	return address, func() { tls.Free(size) }
 }
 
-// addressOf returns a package-level variable as a C pointer. Only those are sure not to move.
+// addressOf returns a package-level variable as a C pointer. Only such variables are sure not to move.
 func addressOf[T any](variable *T) uintptr { return uintptr(unsafe.Pointer(variable)) }
 
 const pointerSize = int(unsafe.Sizeof(uintptr(0)))

@@ -14,14 +14,14 @@ const (
 	maxValueSize = 256 << 20
 	// lockWaitMillis is how long a query waits for another program to finish writing.
 	lockWaitMillis = 2000
-	// stepsBetweenChecks is how many steps of SQLite's machine pass between looks at the request's context.
+	// stepsBetweenChecks is how many steps SQLite's virtual machine runs between checks of the request's context.
 	stepsBetweenChecks = 10_000
 )
 
 // request is what SQLite's callbacks know about the call in progress.
 type request struct {
 	ctx context.Context
-	// denied is what the statement would have done, had the authorizer let it.
+	// denied says what the statement would have done if the authorizer had not refused it.
 	denied string
 	// spillFull is true once a temporary file was refused more space.
 	spillFull bool
@@ -29,7 +29,8 @@ type request struct {
 	stepping bool
 }
 
-// running is global because a C callback carries no Go pointer. A process has one request at a time.
+// running is the request in progress. It is global because a C callback cannot carry a Go
+// pointer, and that is safe because a process serves one request at a time.
 var running request
 
 // conn is a connection that can only read.
@@ -37,7 +38,8 @@ type conn struct {
 	tls  *libc.TLS
 	db   uintptr
 	file *file
-	// imported is the database of spreadsheets, which is the file itself or is attached to it. It may be empty.
+	// imported is the path of the database of spreadsheets, which is either the file itself
+	// or attached to it. It is empty if there are no spreadsheets.
 	imported string
 }
 
@@ -66,7 +68,7 @@ func (c *conn) configure() error {
 		lib.SQLITE_DBCONFIG_DEFENSIVE:        1,
 		lib.SQLITE_DBCONFIG_TRUSTED_SCHEMA:   0,
 		lib.SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE: 1,
-		// Views may write "strings". Queries are held to more: see quotes.go.
+		// Views may write strings in double quotes. Queries are checked more strictly, by checkQuotedNames.
 		lib.SQLITE_DBCONFIG_DQS_DML: 1,
 	} {
 		arguments := libc.NewVaList(value, uintptr(0))
@@ -77,8 +79,8 @@ func (c *conn) configure() error {
 		}
 	}
 	if info, err := os.Stat(c.imported); c.imported != "" && (err != nil || !os.SameFile(info, c.file.info)) {
-		if err := c.each("ATTACH "+sqltoken.Quote((&file{path: c.imported, access: withoutLog}).uri())+" AS imported",
-			nil); err != nil {
+		imported := &file{path: c.imported, access: withoutLog}
+		if err := c.each("ATTACH "+sqltoken.Quote(imported.uri())+" AS imported", nil); err != nil {
 			return err
 		}
 	}
@@ -88,7 +90,7 @@ func (c *conn) configure() error {
 	if err := c.addFunctions(); err != nil {
 		return err
 	}
-	// 32 MB, which is also what a sort may hold before it spills.
+	// The cache is 32 MB, which is also how much a sort may hold before it spills to disk.
 	if err := c.each("PRAGMA cache_size = -32768", nil); err != nil {
 		return err
 	}
@@ -124,7 +126,7 @@ func (c *conn) prepare(sql string) (_ *statement, tail string, _ error) {
 	return &statement{conn: c, handle: out[0]}, sql[out[1]-text:], nil
 }
 
-// inSnapshot runs work with one state of the file, which an open statement holds in place.
+// inSnapshot runs work against one unchanging state of the file, by keeping a statement open meanwhile.
 func (c *conn) inSnapshot(work func(*conn) error) error {
 	return c.each("SELECT max(rowid) FROM sqlite_schema", func(*statement) error {
 		c.file.markLocked()
@@ -132,7 +134,7 @@ func (c *conn) inSnapshot(work func(*conn) error) error {
 	})
 }
 
-// each runs one of our own statements and calls visit at each row.
+// each runs one of the app's own statements, without the guard's checks, and calls visit at each row.
 func (c *conn) each(sql string, visit func(*statement) error) error {
 	s, _, err := c.prepare(sql)
 	if err != nil {

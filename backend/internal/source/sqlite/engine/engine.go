@@ -19,17 +19,19 @@ import (
 	"sqlqueryagent/backend/internal/source/worker"
 )
 
-// Limits are in bytes.
+// Limits cap the resources that SQLite may use, in bytes.
 type Limits struct {
-	Heap  int64 // SQLite's memory, with the state of aggregates
-	Spill int64 // temporary files of sorts and subqueries
+	// Heap caps SQLite's memory, including the state of aggregates.
+	Heap int64
+	// Spill caps the temporary files of sorts and subqueries.
+	Spill int64
 }
 
 const (
-	// keepOpen is how long an unused connection stays: long enough to serve a burst of
-	// queries, and short because Windows lets nobody replace a file that is open.
+	// keepOpen is how long an unused connection stays open. It is long enough to serve a burst of
+	// queries, but short because Windows lets nobody replace a file that is open.
 	keepOpen = time.Second
-	// attempts bounds the reruns of a read that another program disturbed.
+	// attempts is how many times a read is tried when another program disturbs it.
 	attempts   = 5
 	retryDelay = 10 * time.Millisecond
 )
@@ -42,15 +44,17 @@ type Engine struct {
 	tls      *libc.TLS
 	setupErr error
 
-	mu   sync.Mutex // orders calls and the idle timer
+	// mu keeps calls and the idle timer from running at the same time.
+	mu   sync.Mutex
 	conn *conn
 	idle *time.Timer
 }
 
 var _ worker.Engine = (*Engine)(nil)
 
-// New does not touch the file. The hidden columns are left out of the catalogue, and no statement can read them.
-// The tables of imported, unless that is empty, are read as if they were the file's own.
+// New returns an engine for a file, which is not opened until the first call. The hidden
+// columns are left out of the catalogue, and no statement can read them. If imported names a
+// database, its tables are read as if they were the file's own.
 func New(path, imported string, hidden []source.ColumnName, limits Limits) *Engine {
 	e := &Engine{path: path, imported: imported, hidden: hidden, tls: libc.NewTLS()}
 	e.setupErr = configureProcess(e.tls, limits)
@@ -64,7 +68,8 @@ func New(path, imported string, hidden []source.ColumnName, limits Limits) *Engi
 
 func configureProcess(tls *libc.TLS, limits Limits) error {
 	lib.PatchIssue199()
-	lib.Xsqlite3_shutdown(tls) // another package's init may have started SQLite
+	// Another package's init may have started SQLite, which can be configured only while it is shut down.
+	lib.Xsqlite3_shutdown(tls)
 	on := libc.NewVaList(int32(1))
 	defer libc.Xfree(tls, on)
 	// The heap limit is ignored unless memory is counted.
@@ -95,8 +100,8 @@ func (e *Engine) Query(ctx context.Context, sql string, result *worker.Result) e
 	return e.read(ctx, result.Discard, func(c *conn) error { return c.query(sql, result) })
 }
 
-// read runs work on a connection to the file. If another program disturbed it, and
-// undo can take back what it did, it runs again.
+// read runs work on a connection to the file. If another program disturbed the read, it runs
+// work again, provided that undo can take back what work has done so far.
 func (e *Engine) read(ctx context.Context, undo func() bool, work func(*conn) error) error {
 	if e.setupErr != nil {
 		return e.setupErr
@@ -136,8 +141,8 @@ func (e *Engine) attempt(ctx context.Context, work func(*conn) error) error {
 		return work(c)
 	})
 	// A file that changes under its reader looks damaged, though it is not.
-	if failure, ok := errors.AsType[*sqliteError](err); ok && failure.code != lib.SQLITE_BUSY &&
-		e.conn.file.verify() != nil {
+	failure, ok := errors.AsType[*sqliteError](err)
+	if ok && failure.code != lib.SQLITE_BUSY && e.conn.file.verify() != nil {
 		err = errChanged
 	}
 	if !e.conn.file.canStayOpen() {

@@ -15,7 +15,8 @@ import (
 )
 
 type sqliteError struct {
-	code    int32 // extended
+	// code is SQLite's extended result code.
+	code    int32
 	message string
 }
 
@@ -23,8 +24,8 @@ func (e *sqliteError) Error() string { return e.message }
 
 func (e *sqliteError) primaryCode() int32 { return e.code & 0xff }
 
-// isPassing reports whether err can come from another program opening, saving or
-// closing the file at that very moment.
+// isPassing reports whether err may be temporary, because another program was
+// opening, saving or closing the file at that very moment.
 func isPassing(err error) bool {
 	if failure, ok := errors.AsType[*sqliteError](err); ok {
 		return failure.primaryCode() == lib.SQLITE_CANTOPEN ||
@@ -33,7 +34,7 @@ func isPassing(err error) bool {
 	return errors.Is(err, errChanged)
 }
 
-// explain gives err as a fault of the statement or a problem with the file at path.
+// explain turns err into a fault of the statement, or a problem with the file at path.
 func explain(err error, path string) error {
 	name := filepath.Base(path)
 	if reason, ok := errors.AsType[unreadable](err); ok {
@@ -55,7 +56,8 @@ func explain(err error, path string) error {
 	switch failure.code {
 	case lib.SQLITE_READONLY_ROLLBACK:
 		return halfSaved.problem(name)
-	case lib.SQLITE_CORRUPT_VTAB: // one search index is out of step; the rest can be read
+	case lib.SQLITE_CORRUPT_VTAB:
+		// Only one virtual table, such as a search index, is inconsistent. The rest of the file can be read.
 		return classify(failure.message)
 	case lib.SQLITE_IOERR_NOMEM:
 		return worker.OutOfMemory()
@@ -84,7 +86,7 @@ func tooLarge(message string) error {
 	return &source.QueryError{Fault: source.TooLarge, Message: message}
 }
 
-// SQLite gives all of these the same code.
+// symptoms tells faults apart by their messages, since SQLite gives them all the same code.
 var symptoms = []source.Symptom{
 	{Pattern: regexp.MustCompile(`(?s)^no such table: (.*)`), Fault: source.UnknownTable},
 	{Pattern: regexp.MustCompile(`(?s)^no such column: (.*)`), Fault: source.UnknownColumn},

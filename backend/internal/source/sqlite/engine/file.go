@@ -12,15 +12,14 @@ import (
 	"time"
 )
 
-// access is a way to see all of a database's rows and leave its folder as it was.
-// SQLite's ordinary read-only open would create or change the write-ahead log
-// (-wal) and its index (-shm).
+// access is a way to open a database that sees all of its rows and changes nothing in its folder. SQLite's
+// ordinary read-only open would create or change the write-ahead log (-wal) and its index (-shm).
 type access int
 
 const (
 	// withLocks is for a database that keeps no log.
 	withLocks access = iota
-	// withoutLog is for one whose log is absent or holds nothing. It takes no lock.
+	// withoutLog is for a database whose log is absent or holds no rows. It takes no lock.
 	withoutLog
 	// withSharedIndex reads the log through the index that its writers keep.
 	withSharedIndex
@@ -29,7 +28,8 @@ const (
 )
 
 var accessParameters = [...]string{
-	withLocks:        "readonly_shm=1", // in case a writer starts a log just now
+	// The index is read-only here too, in case a writer starts a log at this very moment.
+	withLocks:        "readonly_shm=1",
 	withoutLog:       "immutable=1",
 	withSharedIndex:  "readonly_shm=1",
 	withPrivateIndex: privateIndexParameter + "=1",
@@ -37,20 +37,23 @@ var accessParameters = [...]string{
 
 const (
 	logHeaderSize = 32
-	// clockGrain is the coarsest step of a file's time on common disks. A second change within it may leave no trace.
+	// clockGrain is the coarsest resolution of modification times on common disks. A
+	// second change within that time may leave no trace.
 	clockGrain = 2 * time.Second
 )
 
 // file is a database as it was found at one moment.
 type file struct {
-	path   string // with links resolved, since the log lies beside the real file
+	// path has its links resolved, since the log lies beside the real file.
+	path   string
 	info   fs.FileInfo
 	access access
-	// settled is true if any later change must show in the file's time.
+	// settled is true if the file is older than clockGrain, so that any later change will show in its time.
 	settled bool
 }
 
-// inspect must not be called with a connection open: on Unix, closing a file drops all of the process's locks on it.
+// inspect checks that path is a database, and chooses how to access it. It must not be called while a
+// connection is open, because on Unix closing a file drops all of the process's locks on it.
 func inspect(path string) (*file, error) {
 	path, err := filepath.EvalSymlinks(path)
 	if err != nil {
@@ -87,7 +90,8 @@ func chooseAccess(path string, keepsLog bool) (access, error) {
 	log, err := readHead(path+"-wal", logHeaderSize+1)
 	hasLog := err == nil
 	if err != nil && !errors.Is(err, fs.ErrNotExist) && keepsLog {
-		return 0, inaccessible // its rows would be missing from every answer
+		// Without the log, its rows would be missing from every answer.
+		return 0, inaccessible
 	}
 	_, err = readHead(path+"-shm", 0)
 	hasIndex := err == nil
@@ -116,13 +120,14 @@ func readHead(path string, size int64) ([]byte, error) {
 func (f *file) uri() string {
 	path := filepath.ToSlash(f.path)
 	if !strings.HasPrefix(path, "/") {
-		path = "/" + path // before a drive letter
+		// In a URI, a slash comes before a Windows drive letter.
+		path = "/" + path
 	}
 	return (&url.URL{Scheme: "file", Path: path, RawQuery: accessParameters[f.access]}).String()
 }
 
-// markLocked takes note that the read has begun. A writer may have saved up to this
-// moment; from now on only a program that ignores locks, as a copy does, can change the file.
+// markLocked records the state of the file as the read begins. A writer may have saved up to this moment. From
+// now on, only a program that ignores locks, such as a file copy, can change the file.
 func (f *file) markLocked() {
 	if f.access != withLocks {
 		return
@@ -132,8 +137,8 @@ func (f *file) markLocked() {
 	}
 }
 
-// verify fails if what was read may mix two states of the file. With a shared index,
-// writers change the file at any time, but never the part that is being read.
+// verify fails if what was read may mix two states of the file. It never fails with a shared index,
+// because writers then change the file at any time but never the part that is being read.
 func (f *file) verify() error {
 	if f.access != withSharedIndex && !f.isUnchanged(f.path) {
 		return errChanged

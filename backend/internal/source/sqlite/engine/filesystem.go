@@ -18,7 +18,7 @@ type (
 	closeFunc = func(tls *libc.TLS, file uintptr) int32
 )
 
-// SQLite holds pointers to these for the life of the process.
+// These are package-level variables because SQLite holds pointers to them for the life of the process.
 var (
 	systemVFS           uintptr
 	readingVFS          lib.Tsqlite3_vfs
@@ -47,7 +47,8 @@ func registerFileSystem(tls *libc.TLS, maxSpill int64) int32 {
 
 func openFile(tls *libc.TLS, _, name, file uintptr, flags int32, outFlags uintptr) int32 {
 	if name != 0 {
-		const writing = lib.SQLITE_OPEN_READWRITE | lib.SQLITE_OPEN_CREATE | lib.SQLITE_OPEN_EXCLUSIVE | lib.SQLITE_OPEN_DELETEONCLOSE
+		const writing = lib.SQLITE_OPEN_READWRITE | lib.SQLITE_OPEN_CREATE |
+			lib.SQLITE_OPEN_EXCLUSIVE | lib.SQLITE_OPEN_DELETEONCLOSE
 		flags = flags&^writing | lib.SQLITE_OPEN_READONLY
 	}
 	code := callable[openFunc](at[lib.Tsqlite3_vfs](systemVFS).FxOpen)(tls, systemVFS, name, file, flags, outFlags)
@@ -59,7 +60,8 @@ func openFile(tls *libc.TLS, _, name, file uintptr, flags int32, outFlags uintpt
 	switch {
 	case name == 0:
 		spill.system, spillMethods = system, system
-		spillMethods.FiVersion = 1 // no memory mapping, which would get round both caps
+		// Version 1 has no memory mapping, which would get round the caps on both memory and temporary space.
+		spillMethods.FiVersion = 1
 		spillMethods.FxWrite = callback(writeSpill)
 		spillMethods.FxClose = callback(closeSpill)
 		*methods = addressOf(&spillMethods)
@@ -80,7 +82,8 @@ func wantsPrivateIndex(tls *libc.TLS, name uintptr) bool {
 	return lib.Xsqlite3_uri_boolean(tls, name, parameter, 0) != 0
 }
 
-// mapNoIndex answers as for a read-only index that no writer keeps up, upon which SQLite builds its own from the log.
+// mapNoIndex reports that the log's index is read-only and that no writer maintains
+// it. SQLite then builds its own index from the log, in memory.
 func mapNoIndex(_ *libc.TLS, _ uintptr, _, _, _ int32, region uintptr) int32 {
 	*at[uintptr](region) = 0
 	return lib.SQLITE_READONLY_CANTINIT

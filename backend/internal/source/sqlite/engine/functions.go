@@ -21,17 +21,20 @@ type aggregate struct {
 	value, final resultFunc
 }
 
-// A variant tells the functions that share an aggregate apart. It is a set of flags.
+// A variant is a set of flags that tells apart the functions which share an aggregate.
 type variant uintptr
 
 const (
-	inPercent    variant = 1 << iota // a position is 0 to 100, not 0 to 1
-	discrete                         // the result is one of the values, never between two
-	ofPopulation                     // the rows are all there is, not a sample
+	// inPercent means that a percentile's position runs from 0 to 100, and not from 0 to 1.
+	inPercent variant = 1 << iota
+	// discrete means that the result is one of the values, and never between two.
+	discrete
+	// ofPopulation means that the rows are the whole population, and not a sample.
+	ofPopulation
 	squareRoot
 )
 
-// addFunctions adds what models expect from other databases and this build of SQLite lacks.
+// addFunctions adds the SQL functions that models know from other databases, and that this build of SQLite lacks.
 func (c *conn) addFunctions() error {
 	percentile := aggregate{addToPercentile, removeFromPercentile, percentileValue, percentileFinal}
 	spread := aggregate{addToSpread, removeFromSpread, spreadValue, spreadValue}
@@ -95,8 +98,8 @@ func (c call) fail(format string, args ...any) {
 
 func (c call) outOfMemory() { lib.Xsqlite3_result_error_nomem(c.tls, c.context) }
 
-// number reads a number, or text that spells one. It reports false for NULL, and for
-// anything else, where it also fails the query: counting that as 0 would give a wrong figure.
+// number reads a number, or text that spells one. It reports false for NULL. For any other value it reports
+// false and fails the query, since counting that value as 0 would give a wrong figure.
 func (c call) number(value uintptr) (float64, bool) {
 	switch lib.Xsqlite3_value_numeric_type(c.tls, value) {
 	case lib.SQLITE_NULL:
@@ -110,8 +113,8 @@ func (c call) number(value uintptr) (float64, bool) {
 	return 0, false
 }
 
-// stateOf returns the group's state, zeroed at first, or nil if memory ran out. It lives
-// in SQLite's heap, under its cap, so T must hold no Go pointer.
+// stateOf returns an aggregate's state for the current group, zeroed at first, or nil if memory ran out. The
+// state lives in SQLite's heap, where it counts towards the cap, so T must hold no Go pointer.
 func stateOf[T any](c call) *T {
 	var state T
 	address := lib.Xsqlite3_aggregate_context(c.tls, c.context, int32(unsafe.Sizeof(state)))

@@ -12,12 +12,12 @@ import (
 	"sqlqueryagent/backend/internal/source/sqltoken"
 )
 
-// refuseEarly turns away what needs no database to judge. It approves nothing.
+// refuseEarly refuses the statements that can be judged without a database. What passes is not yet approved.
 func refuseEarly(sql string) error {
 	if err := guard.Whole(sql); err != nil {
 		return err
 	}
-	// The parser reads comments and quotes as MySQL does, so it is not asked about what may be a read.
+	// sqlparser reads comments and quotes as MySQL does and could misjudge a read, so it sees only other statements.
 	if !beginsAsRead(sql) {
 		if effect := parsedEffect(sql); effect != "" {
 			return guard.Would(effect)
@@ -26,10 +26,11 @@ func refuseEarly(sql string) error {
 	return nil
 }
 
-// parsedEffect names a write even where SQLite would only report a syntax error or
-// a missing table, which would invite another try. It returns "" if it sees none.
+// parsedEffect says what a writing statement would do, or returns "" if it sees no write. SQLite might report only a
+// syntax error or a missing table for such a statement, which would invite the model to try again.
 func parsedEffect(sql string) (effect string) {
-	defer func() { _ = recover() }() // the parser panics on some comments
+	// The parser panics on some comments.
+	defer func() { _ = recover() }()
 	parsed, _ := sqlparser.Parse(sql)
 	switch parsed.(type) {
 	case *sqlparser.Insert:
@@ -91,7 +92,7 @@ func (c *conn) approve(s *statement, sql, tail string) error {
 	if next != nil || err != nil {
 		return guard.ErrSeveral
 	}
-	// SQLite would take each placeholder as NULL, and match nothing without a word.
+	// SQLite would take each placeholder as NULL, and silently match nothing.
 	if lib.Xsqlite3_bind_parameter_count(c.tls, s.handle) > 0 {
 		return &source.QueryError{
 			Fault:   source.Syntax,

@@ -11,14 +11,16 @@ import (
 // readsHidden is the effect of a statement that touches what the user has hidden.
 const readsHidden = "read what is hidden"
 
-// concealment is what no statement may read. Names are folded.
+// concealment lists what no statement may read. The names in it have been through foldName.
 type concealment struct {
 	columns map[source.ColumnName]bool
-	// virtualTables are hidden whole, with their inner tables: a search index gives a column away in many ways.
+	// virtualTables are hidden whole, with their inner tables, because a search index
+	// can give a column away in many ways.
 	virtualTables []string
 }
 
-// conceal widens the columns that the user hid to all that is made from them.
+// conceal returns the concealment for the columns that the user hid, together with all
+// that may be derived from them. It returns nil if nothing is hidden.
 func (c *conn) conceal(chosen []source.ColumnName) (*concealment, error) {
 	if len(chosen) == 0 {
 		return nil, nil
@@ -36,7 +38,7 @@ func (c *conn) conceal(chosen []source.ColumnName) (*concealment, error) {
 			hidden.virtualTables = append(hidden.virtualTables, foldName(table))
 			return nil
 		}
-		// The authorizer is not asked about what a generated column reads.
+		// All of the table's generated columns are hidden, since the authorizer is not told what they read.
 		return c.each("PRAGMA table_xinfo("+sqltoken.Quote(table)+")", func(column *statement) error {
 			if generated := column.integer(6) > 1; generated {
 				hidden.columns[folded(table, column.text(1))] = true
@@ -55,7 +57,8 @@ var innerTables = []string{
 	"", "_content", "_data", "_idx", "_docsize", "_segments", "_segdir", "_stat", "_node", "_rowid", "_parent",
 }
 
-// covers also holds for SQLite's own tables, which have the names, defaults and sample values of all columns.
+// covers reports whether a column is hidden. SQLite's own tables count as hidden too,
+// since they hold the names, defaults and sample values of all columns.
 func (h *concealment) covers(table, column string) bool {
 	if h == nil {
 		return false
@@ -68,7 +71,8 @@ func (h *concealment) covers(table, column string) bool {
 	})
 }
 
-// isBypassedBy finds the ways to match or sort by a column that SQLite does not tell the authorizer of.
+// isBypassedBy reports whether sql may match or sort by a hidden column in a way that SQLite
+// does not report to the authorizer: with NATURAL JOIN, USING or INDEXED BY.
 func (h *concealment) isBypassedBy(sql string) bool {
 	if h == nil {
 		return false
@@ -119,5 +123,6 @@ func (c *conn) withoutHidden(t *table) bool {
 	return len(t.Columns) > 0 && denied != readsHidden
 }
 
-// concealed is global for the same reason as running. It is nil when nothing is hidden.
+// concealed is what is hidden from the request in progress, or nil if nothing is.
+// Like running, it is global so that C callbacks can reach it.
 var concealed *concealment

@@ -8,7 +8,7 @@ import (
 	lib "modernc.org/sqlite/lib"
 )
 
-// IsKeyword reports whether SQLite gives name a meaning of its own. It is safe in any process.
+// IsKeyword reports whether name is one of SQLite's keywords. It may be called outside a worker process too.
 func IsKeyword(name string) bool { return keywords()[strings.ToUpper(name)] }
 
 var keywords = sync.OnceValue(func() map[string]bool {

@@ -10,7 +10,8 @@ import (
 
 var leadingZeros = regexp.MustCompile(`(^|[^\d.])0+(\d)`)
 
-// looseKey is the function loose_key(x): the same for keys that differ only by leading zeros, letter case or spaces.
+// looseKey implements the SQL function loose_key(x), which gives the same text for
+// keys that differ only in leading zeros, letter case or spaces.
 func looseKey(tls *libc.TLS, context uintptr, _ int32, argv uintptr) {
 	text, ok := textOf(tls, *at[uintptr](argv))
 	key := strings.ToLower(strings.Join(strings.Fields(string(text)), ""))

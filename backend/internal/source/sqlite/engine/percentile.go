@@ -12,7 +12,8 @@ import (
 type sample struct {
 	address         uintptr
 	count, capacity int
-	// sorted is set by the first result, and kept true from then on, as a window asks for one at each row.
+	// sorted is set when the first result is computed. The values are kept in order from
+	// then on, because a window asks for a result at every row.
 	sorted   bool
 	fraction float64
 }
@@ -27,7 +28,7 @@ func (s *sample) sortedValues() []float64 {
 	return s.values()
 }
 
-// add reports false if memory ran out.
+// add inserts a value. It reports false if memory ran out.
 func (s *sample) add(tls *libc.TLS, x float64) bool {
 	if s.count == s.capacity {
 		const valueSize = 8
@@ -83,8 +84,8 @@ func (c call) fraction(arguments []uintptr) (float64, bool) {
 		return position / 100, true
 	default:
 		// percentile(x, 0.9) nearly always means the 90th, and would silently give the 0.9th.
-		c.fail("the second argument of percentile must be 0, or from 1 to 100; for a fraction such as 0.9 use " +
-			"percentile_cont")
+		c.fail("the second argument of percentile must be 0, or from 1 to 100; " +
+			"for a fraction such as 0.9 use percentile_cont")
 	}
 	return 0, false
 }
@@ -132,9 +133,11 @@ func interpolate(sorted []float64, fraction float64) float64 {
 	return below + part*(sorted[int(whole)+1]-below)
 }
 
-// firstToReach is standard SQL's discrete percentile: the least value with that fraction of all at or below it.
+// firstToReach computes standard SQL's discrete percentile: the least value such
+// that the given fraction of all values is at or below it.
 func firstToReach(sorted []float64, fraction float64) float64 {
-	const rounding = 1 - 1e-15 // 0.07 * 100 is a little over 7
+	// In floating point 0.07 * 100 is a little over 7, and must not be rounded up to 8.
+	const rounding = 1 - 1e-15
 	rank := int(math.Ceil(fraction * float64(len(sorted)) * rounding))
 	return sorted[max(rank, 1)-1]
 }

@@ -11,10 +11,11 @@ import (
 	"sqlqueryagent/backend/internal/source/sqltoken"
 )
 
-// SQLite takes a double-quoted word that is no column as a string, so sum("amout")
-// is silently 0. Turning that off would break views and the common name = "Ann".
-// So a copy of the query is compiled, and never run, in which the words that must
-// be names are in backticks, which SQLite never takes as strings.
+// checkQuotedNames fails if a word in double quotes is meant as a column but names none.
+//
+// SQLite takes such a word as a string, so sum("amout") is silently 0. Turning that off would break views
+// and the common name = "Ann". Instead, a copy of the query is compiled but never run, in which the words
+// that must be names are in backticks. SQLite never takes those as strings.
 
 func (c *conn) checkQuotedNames(sql string) error {
 	if !strings.Contains(sql, `"`) {
@@ -37,7 +38,7 @@ func withBackticks(sql string, names []sqltoken.Token) string {
 	copied := 0
 	for _, name := range names {
 		strict.WriteString(sql[copied:name.Offset])
-		// The spaces keep it from joining a neighbour in backticks.
+		// The spaces keep the name from merging with a neighbouring name in backticks.
 		strict.WriteString(" `" + strings.ReplaceAll(name.Unquoted(), "`", "``") + "` ")
 		copied = name.Offset + len(name.Text)
 	}
@@ -46,9 +47,12 @@ func withBackticks(sql string, names []sqltoken.Token) string {
 
 // nesting is what is known about one level of parentheses or one CASE.
 type nesting struct {
-	valueList bool // IN (a, b)
-	caseOf    bool // CASE x WHEN a, as against CASE WHEN condition
-	between   bool // BETWEEN has come and its AND has not
+	// valueList is set within the list of IN (a, b).
+	valueList bool
+	// caseOf is set for CASE x WHEN a, but not for CASE WHEN condition.
+	caseOf bool
+	// between is set after BETWEEN, until its AND.
+	between bool
 }
 
 // quotedNames returns the double-quoted words of sql, except those that stand alone as a compared value.
@@ -56,7 +60,8 @@ func quotedNames(sql string) []sqltoken.Token {
 	var names []sqltoken.Token
 	list := tokenList(slices.Collect(sqltoken.All(sql)))
 	levels := []nesting{{}}
-	upperBound := -1 // the index after the AND of a BETWEEN
+	// upperBound is the index of the token after the AND of the latest BETWEEN.
+	upperBound := -1
 	for i, t := range list {
 		level := &levels[len(levels)-1]
 		switch {
@@ -82,7 +87,7 @@ func quotedNames(sql string) []sqltoken.Token {
 
 type tokenList []sqltoken.Token
 
-// at returns an empty token beyond either end.
+// at returns the token at i, or an empty token if i is out of range.
 func (l tokenList) at(i int) sqltoken.Token {
 	if i < 0 || i >= len(l) {
 		return sqltoken.Token{}
@@ -103,7 +108,8 @@ func (l tokenList) followsComparison(i int, level nesting) bool {
 	case before.Is("=", "==", "<>", "!=", "IS", "LIKE", "GLOB", "REGEXP", "MATCH", "BETWEEN"):
 		return l.comparesData(i - 1)
 	case before.Is("<", "<=", ">", ">="):
-		// day > "2024-01-31" is a value; price > "cots" is a misspelt column, and would match nothing.
+		// In day > "2024-01-31" the quoted text is a value. In price > "cots" it is a
+		// misspelt column, and as a string it would match nothing.
 		text := l[i].Unquoted()
 		first, _ := utf8.DecodeRuneInString(text)
 		return l.comparesData(i-1) && (len(text) <= 1 || first != '_' && !unicode.IsLetter(first))
@@ -111,7 +117,7 @@ func (l tokenList) followsComparison(i int, level nesting) bool {
 	return false
 }
 
-// comparesData is false where the operator has a constant on its left, as in 5 = "amout".
+// comparesData reports whether the operator at an index has data on its left, and not a constant as in 5 = "amout".
 func (l tokenList) comparesData(operator int) bool {
 	left := operator - 1
 	if l.at(left).Is("NOT") {
@@ -122,7 +128,8 @@ func (l tokenList) comparesData(operator int) bool {
 	return l.at(left).Kind != sqltoken.Literal || before.Is("->", "->>", "||")
 }
 
-// endsOperand is false where the word goes on as arithmetic, a call or a qualified name.
+// endsOperand reports whether the word at i is the end of its operand. It is not
+// if arithmetic, a call or a qualified name goes on from it.
 func (l tokenList) endsOperand(i int) bool {
 	after := l.at(i + 1)
 	return after.Kind != sqltoken.Symbol || after.Is("", ")", ",", ";")

@@ -16,13 +16,14 @@ func textsOf(sql string) []string {
 	return texts
 }
 
-// Putting names in backticks must change those tokens and no others.
+// FuzzQuotedNames checks that putting names in backticks changes those tokens and no others.
 func FuzzQuotedNames(f *testing.F) {
 	f.Add(`SELECT "a""b", 'c' FROM "t" WHERE "d" IN ("e", ("f")) AND g BETWEEN "h" AND "i" -- "j"`)
 	f.Add("CASE \"a`\"`b` WHEN \"c\" END)) /* \"")
 	f.Add(`"`)
 	f.Fuzz(func(t *testing.T, sql string) {
-		_ = refuseEarly(sql) // must not panic
+		// refuseEarly must not panic on any input.
+		_ = refuseEarly(sql)
 		names := quotedNames(sql)
 		var want []string
 		for token := range sqltoken.All(sql) {

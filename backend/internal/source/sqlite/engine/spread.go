@@ -46,7 +46,7 @@ func spreadValue(tls *libc.TLS, context uintptr) {
 	}
 	scaled := m.squares.times(wide{high: m.count})
 	difference := scaled.plus(m.sum.times(wide{-m.sum.high, -m.sum.low})).high
-	// What is left at this size is rounding: equal values have no spread.
+	// A difference this small is only rounding error, and equal values must have a spread of exactly zero.
 	if difference < scaled.high*m.count*0x1p-104 {
 		difference = 0
 	}
@@ -61,7 +61,7 @@ func spreadValue(tls *libc.TLS, context uintptr) {
 	lib.Xsqlite3_result_double(tls, context, result)
 }
 
-// wide is the number high + low, where low is what rounding took from high.
+// wide is a number with twice a float's precision: high + low, where low is the part that was lost in rounding high.
 type wide struct{ high, low float64 }
 
 func (a wide) plus(b wide) wide {
@@ -70,7 +70,8 @@ func (a wide) plus(b wide) wide {
 }
 
 func (a wide) times(b wide) wide {
-	product := float64(a.high * b.high) // the conversion keeps the compiler from fusing it into a later sum
+	// The conversion keeps the compiler from fusing this product into a later sum.
+	product := float64(a.high * b.high)
 	return exactSum(product, math.FMA(a.high, b.high, -product)+a.high*b.low+a.low*b.high)
 }
 

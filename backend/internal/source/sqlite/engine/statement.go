@@ -12,7 +12,7 @@ type statement struct {
 	handle uintptr
 }
 
-// query runs a statement from outside, if the guard lets it, and sends its rows.
+// query runs the caller's statement, if the guard allows it, and sends its rows.
 func (c *conn) query(sql string, result *worker.Result) error {
 	s, err := c.prepareRead(sql)
 	if err != nil {
@@ -94,7 +94,8 @@ func (s *statement) readRow(row *worker.Row, width int) error {
 	return nil
 }
 
-// textOf views a value that is not NULL as text, until the next step. It fails if memory ran out.
+// textOf returns the text of a value that is not NULL. The bytes are valid only until
+// the statement's next step. It reports false if memory ran out.
 func textOf(tls *libc.TLS, value uintptr) ([]byte, bool) {
 	address := lib.Xsqlite3_value_text(tls, value)
 	return view[byte](address, int(lib.Xsqlite3_value_bytes(tls, value))), address != 0

@@ -7,11 +7,12 @@ import (
 	lib "modernc.org/sqlite/lib"
 )
 
-// maxPlaces is the most decimals that a number may have for it to be taken as typed by a person.
+// maxPlaces is the most decimal places that a number may have and still be treated
+// as an exact decimal, such as a person would type.
 const maxPlaces = 6
 
-// tally is the state of a sum that knows how many decimals its terms have. SQLite's own makes
-// 0.10 + 0.20 differ from 0.30, which people who reconcile spreadsheets would be told of.
+// tally is the state of a sum that rounds its result to the decimal places of its terms. With SQLite's own sum, 0.10 +
+// 0.20 differs from 0.30, and someone who reconciles spreadsheets would be shown a false difference.
 type tally struct {
 	count, reals int64
 	whole        int64
