@@ -11,7 +11,7 @@ import (
 	"sqlqueryagent/backend/internal/source"
 )
 
-// Arrangement is which of a result's rows to show, and in what order.
+// Arrangement says which of a result's rows to show, and in what order.
 type Arrangement struct {
 	Sort    *Sort    `json:"sort"`
 	Filters []Filter `json:"filters"`
@@ -19,7 +19,7 @@ type Arrangement struct {
 	Decimal string `json:"decimal"`
 }
 
-// Sort orders by one column: numbers, then text in any letter case. Empty cells go last in both directions.
+// Sort orders by one column: numbers first, then text, ignoring letter case. Empty cells go last in both directions.
 type Sort struct {
 	Column     int  `json:"column"`
 	Descending bool `json:"descending"`
@@ -27,7 +27,8 @@ type Sort struct {
 
 var errTooLargeToSort = problem.New(problem.BadInput, "The rest are too many to sort. Filter them first.")
 
-// Apply arranges a feed's rows. A sort holds up to maxBytes: past that it hands over the first rows in order, and then fails.
+// Apply returns a feed of the rows, filtered and sorted. A sort holds at most maxBytes in memory. If that
+// is not enough, the feed gives the first rows in the right order and then fails.
 func (a Arrangement) Apply(feed source.Feed, maxBytes int) source.Feed {
 	return func(ctx context.Context, sink source.Sink) error {
 		passes, emit, width := a.test(), sink.Row, 0
@@ -63,7 +64,7 @@ type sorter struct {
 	maxBytes, bytes int
 	entries         []entry
 	added           int
-	// cutoff is the first entry that was dropped for want of room.
+	// cutoff is the first entry, in sorted order, that was dropped for lack of room.
 	cutoff *entry
 	buffer []byte
 }
@@ -128,7 +129,8 @@ const (
 	empty
 )
 
-// key is a cell as it is compared. An integer keeps its digits, since two may be one float.
+// key is a cell in the form in which it is compared. An integer keeps its digits
+// too, since two large integers may round to the same float.
 type key struct {
 	class  class
 	number float64

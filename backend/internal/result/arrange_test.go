@@ -13,19 +13,18 @@ import (
 func arranged(t *testing.T, a result.Arrangement, maxBytes int, cells ...source.Value) (got []source.Value, err error) {
 	t.Helper()
 	rows := slices.Collect(slices.Chunk(cells, 1))
-	err = a.Apply(source.RowsFeed([]string{"a"}, rows), maxBytes).Each(t.Context(), func([]string) error { return nil },
-		func(row []source.Value) error {
-			got = append(got, row[0])
-			return nil
-		})
+	feed := a.Apply(source.RowsFeed([]string{"a"}, rows), maxBytes)
+	err = feed.Each(t.Context(), func([]string) error { return nil }, func(row []source.Value) error {
+		got = append(got, row[0])
+		return nil
+	})
 	return got, err
 }
 
 var mixed = []source.Value{
 	source.TextValue("Zoë"), {}, source.IntegerValue(9007199254740993), source.RealValue(1200.5),
-	source.TextValue("ábc"),
-	source.IntegerValue(9007199254740992), source.IntegerValue(-3), source.TextValue("2024-03-31 10:00"),
-	source.TextValue("90"),
+	source.TextValue("ábc"), source.IntegerValue(9007199254740992), source.IntegerValue(-3),
+	source.TextValue("2024-03-31 10:00"), source.TextValue("90"),
 }
 
 func TestSorting(t *testing.T) {
@@ -33,8 +32,8 @@ func TestSorting(t *testing.T) {
 		false: "[-3 1200.5 9007199254740992 9007199254740993 2024-03-31 10:00 90 ábc Zoë NULL]",
 		true:  "[Zoë ábc 90 2024-03-31 10:00 9007199254740993 9007199254740992 1200.5 -3 NULL]",
 	} {
-		if got, err := arranged(t, result.Arrangement{Sort: &result.Sort{Descending: descending}}, 1<<20,
-			mixed...); fmt.Sprint(got) != want || err != nil {
+		arrangement := result.Arrangement{Sort: &result.Sort{Descending: descending}}
+		if got, err := arranged(t, arrangement, 1<<20, mixed...); fmt.Sprint(got) != want || err != nil {
 			t.Errorf("got %v, %v", got, err)
 		}
 	}
@@ -47,8 +46,8 @@ func TestFiltering(t *testing.T) {
 		{"=1200.5", ",", "[1200.5]"}, {"<100", ".", "[-3 90]"}, {"> 9007199254740992", ".", "[9007199254740993]"},
 		{"<= 2024-03-31", ".", "[2024-03-31 10:00]"},
 	} {
-		if got, _ := arranged(t, result.Arrangement{Filters: []result.Filter{{Column: -1, Text: c[0]}}, Decimal: c[1]},
-			1<<20, mixed...); fmt.Sprint(got) != c[2] {
+		arrangement := result.Arrangement{Filters: []result.Filter{{Column: -1, Text: c[0]}}, Decimal: c[1]}
+		if got, _ := arranged(t, arrangement, 1<<20, mixed...); fmt.Sprint(got) != c[2] {
 			t.Errorf("%s: got %v, want %s", c[0], got, c[2])
 		}
 	}
@@ -73,8 +72,8 @@ func TestASortThatRunsOutOfRoomGivesTheTrueFirstRowsAndSaysSo(t *testing.T) {
 func FuzzFilter(f *testing.F) {
 	f.Add(">= 1.200,5", ",")
 	f.Fuzz(func(t *testing.T, typed, decimal string) {
-		if _, err := arranged(t, result.Arrangement{Filters: []result.Filter{{Text: typed}}, Decimal: decimal}, 1<<20,
-			mixed...); err != nil {
+		arrangement := result.Arrangement{Filters: []result.Filter{{Text: typed}}, Decimal: decimal}
+		if _, err := arranged(t, arrangement, 1<<20, mixed...); err != nil {
 			t.Error(err)
 		}
 	})
@@ -84,8 +83,8 @@ func FuzzRestore(f *testing.F) {
 	f.Add([]byte("\x01\x017\x03\x02ab"))
 	f.Add([]byte("\x01\x09a"))
 	f.Fuzz(func(t *testing.T, stored []byte) {
-		if rows, err := (result.Copy{Columns: []string{"a", "b"}, Rows: stored}).Restore("id",
-			t.TempDir()); err == nil {
+		saved := result.Copy{Columns: []string{"a", "b"}, Rows: stored}
+		if rows, err := saved.Restore("id", t.TempDir()); err == nil {
 			defer rows.Close()
 			if _, err := rows.Page(0, 100); err != nil {
 				t.Error(err)

@@ -9,15 +9,15 @@ import (
 	"sqlqueryagent/backend/internal/source"
 )
 
-// Copy is the first rows of a result, as they outlast the program.
+// Copy holds the first rows of a result, in the form in which they are saved between runs of the program.
 type Copy struct {
 	SQL     string
 	Columns []string
-	// Rows is in the spool's encoding, which stored copies depend on.
+	// Rows holds the rows in the spool's encoding. Saved copies depend on that encoding, so it must not change.
 	Rows []byte
-	// Count counts Rows. It is not stored.
+	// Count is the number of rows in Rows. It is not saved.
 	Count int
-	// Notice is empty if these are all the query's rows.
+	// Notice says why some of the query's rows are missing. It is empty if none are.
 	Notice string
 }
 
@@ -42,7 +42,7 @@ func (r *Result) Copy(maxRows, maxBytes int) (Copy, error) {
 	return taken, err
 }
 
-// isWhole is false for a copy that was damaged on disk.
+// isWhole reports whether Rows decodes into complete rows. It is false for a copy that was damaged on disk.
 func (c Copy) isWhole() bool {
 	cells := 0
 	for data := c.Rows; len(data) > 0; cells++ {
@@ -55,7 +55,7 @@ func (c Copy) isWhole() bool {
 	return len(c.Columns) > 0 && cells%len(c.Columns) == 0
 }
 
-// Restore makes a copy a result again.
+// Restore turns a copy back into a Result. It returns ErrGone if the copy is damaged.
 func (c Copy) Restore(id, dir string) (*Result, error) {
 	if !c.isWhole() {
 		return nil, ErrGone

@@ -12,10 +12,10 @@ import (
 	"sqlqueryagent/backend/internal/source"
 )
 
-// Filter keeps the rows whose cell holds Text, in any letter case. Text that begins with
-// =, <>, <, <=, > or >= compares instead, and "=" alone finds empty cells.
+// Filter keeps the rows whose cell contains Text, ignoring letter case. Text that begins with =,
+// <>, <, <=, > or >= is a comparison instead, and "=" alone finds empty cells.
 type Filter struct {
-	// Column is -1 for any.
+	// Column is the index of the column to look in, or -1 to look in every column.
 	Column int    `json:"column"`
 	Text   string `json:"text"`
 }
@@ -55,8 +55,9 @@ func cellTest(typed, decimal string) func(source.Value) bool {
 		}
 	}
 	differs := sign == "!=" || sign == "<>" || sign == "≠"
-	below, same, above := strings.ContainsAny(sign, "<≤") ||
-		differs, strings.ContainsAny(sign, "=≤≥") && !differs, strings.ContainsAny(sign, ">≥") || differs
+	below := strings.ContainsAny(sign, "<≤") || differs
+	same := strings.ContainsAny(sign, "=≤≥") && !differs
+	above := strings.ContainsAny(sign, ">≥") || differs
 	return func(value source.Value) bool {
 		var order int
 		switch _, isNumber := value.Float(); {
@@ -67,7 +68,7 @@ func cellTest(typed, decimal string) func(source.Value) bool {
 		case value.Kind != source.Text && value.Kind != source.Boolean:
 			return differs
 		case isDate.MatchString(typed) && isDate.MatchString(value.Text):
-			// A day or a month takes in all of its moments.
+			// Only as much of the cell is compared as was typed, so a day or a month matches every time within it.
 			order = strings.Compare(value.Text[:min(len(value.Text), len(typed))], typed)
 		case isAmount && below != above:
 			stored, ok := readNumber(value.Text, ".")
@@ -88,7 +89,8 @@ var (
 	thousands   = regexp.MustCompile(`^-?\d{1,3}(?:[.,'’\s\x{a0}\x{202f}]\d{2,3})*[.,'’\s\x{a0}\x{202f}]\d{3}$`)
 )
 
-// readNumber takes thousands separators, and a point where it can only be a decimal one.
+// readNumber reads a number typed with the given decimal separator. It accepts thousands
+// separators, and also a point that can only be a decimal point.
 func readNumber(typed, decimal string) (source.Value, bool) {
 	whole, fraction, hasFraction := strings.Cut(strings.ReplaceAll(typed, "−", "-"), cmp.Or(decimal, "."))
 	if thousands.MatchString(whole) {
@@ -109,7 +111,7 @@ func readNumber(typed, decimal string) (source.Value, bool) {
 	return source.RealValue(f), plainNumber.MatchString(whole)
 }
 
-// fold spares plain ASCII, which most cells are, the work of removing accents.
+// fold removes letter case and accents. It takes a shortcut for plain ASCII, which most cells are.
 func fold(cell string) string {
 	if strings.ContainsFunc(cell, func(r rune) bool { return r > unicode.MaxASCII }) {
 		return words.Fold(cell)

@@ -1,5 +1,5 @@
-// Package result runs a query once, into a size-capped spool from which the
-// grid, the chart and the model then read without touching the database.
+// Package result holds the rows of a query. It runs the query once, into a temporary store of limited size called the
+// spool. The grid, the charts and the model then read from the spool without touching the database again.
 package result
 
 import (
@@ -20,14 +20,14 @@ import (
 // DefaultMaxBytes is the cap on one result's spool.
 const DefaultMaxBytes = 256 << 20
 
-// Options bound one query.
+// Options set the limits of one query.
 type Options struct {
-	// Dir holds the spool, which is removed even if the program is killed.
+	// Dir is the folder for the spool's file, which is removed even if the program is killed.
 	Dir     string
 	Timeout time.Duration
 	// Preview is how many rows Run waits for.
 	Preview int
-	// MaxRows ends the query early when it is above zero.
+	// MaxRows, if it is above zero, ends the query after that many rows.
 	MaxRows  int
 	MaxBytes int64
 }
@@ -48,7 +48,7 @@ type Result struct {
 	closed bool
 }
 
-// Page is a run of rows, and the state of the whole when they were read.
+// Page is a range of a result's rows, with the state of the whole result at the time that they were read.
 type Page struct {
 	Rows  [][]source.Value
 	Total int
@@ -61,13 +61,13 @@ type Page struct {
 // Whole reports whether Total counts every row that the query has.
 func (p Page) Whole() bool { return p.Complete && p.Notice == "" }
 
-// Run starts a query and returns once it has ended or the preview is there. The
-// rest is read in the background until ctx ends; a failure by then becomes the Notice.
+// Run starts a query, and returns once it has ended or the preview rows have arrived. The rest is read in the
+// background until ctx ends. A failure after the preview is not an error, but becomes the Notice of each Page.
 func Run(ctx context.Context, src source.Source, sql string, options Options) (*Result, error) {
 	return Fill(ctx, source.QueryFeed(src, sql), sql, options)
 }
 
-// Fill is Run for rows that come from sql by way of a feed.
+// Fill is like Run, but takes the rows from a feed. sql is only recorded, as the statement that they come from.
 func Fill(ctx context.Context, feed source.Feed, sql string, options Options) (*Result, error) {
 	queryCtx, cancel := context.WithTimeout(ctx, options.Timeout)
 	r := &Result{ID: rand.Text(), SQL: sql, cancel: cancel, ended: make(chan struct{}), spool: spool{dir: options.Dir}}
@@ -141,7 +141,7 @@ func (r *Result) Page(offset, limit int) (Page, error) {
 	return page, err
 }
 
-// Feed is the source.Feed of the rows that are kept. It waits for the last.
+// Feed is a source.Feed of the rows that are kept. It first waits for the query to end.
 func (r *Result) Feed(ctx context.Context, sink source.Sink) error {
 	const batch = 4096
 	r.Wait(ctx)

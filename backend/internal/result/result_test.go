@@ -108,8 +108,8 @@ func TestAResultThatEndsEarlySaysWhy(t *testing.T) {
 
 func TestDeadlineBeforeThePreviewIsAFailedQuery(t *testing.T) {
 	_, err := run(t, endless+"SELECT count(*) FROM n", func(o *result.Options) { o.Timeout = 100 * time.Millisecond })
-	if failure, ok := errors.AsType[*source.QueryError](err); !ok || failure.Fault != source.TimedOut ||
-		errors.Is(err, context.DeadlineExceeded) {
+	failure, ok := errors.AsType[*source.QueryError](err)
+	if !ok || failure.Fault != source.TimedOut || errors.Is(err, context.DeadlineExceeded) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -11,15 +11,16 @@ import (
 
 const blockSize = 64 << 10
 
-// spool stores rows in blocks. The last block stays in memory, so a small
-// result never touches the disk. A cell is its kind, its length and its text.
+// spool stores rows in blocks. The last block stays in memory, so a small result never
+// touches the disk. A cell is encoded as its kind, its length and its text.
 type spool struct {
 	dir     string
 	file    *os.File
 	blocks  []block
 	written int64
 	tail    []byte
-	tailRow int // the first row in tail
+	// tailRow is the index of the first row in tail.
+	tailRow int
 	rows    int
 }
 

@@ -10,14 +10,15 @@ import (
 type Store struct {
 	maxBytes int64
 
-	mu      sync.Mutex
-	results []*Result // oldest first
+	mu sync.Mutex
+	// results are in the order in which they were kept, the oldest first.
+	results []*Result
 }
 
 // NewStore returns a store that closes its oldest results to stay within maxBytes.
 func NewStore(maxBytes int64) *Store { return &Store{maxBytes: maxBytes} }
 
-// Keep takes ownership of r. The newest result is never the one to be closed.
+// Keep takes ownership of r, and closes older results to make room. It never closes r itself.
 func (s *Store) Keep(r *Result) {
 	s.mu.Lock()
 	defer s.mu.Unlock()

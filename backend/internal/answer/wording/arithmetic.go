@@ -6,15 +6,17 @@ import (
 	"sqlqueryagent/backend/internal/base/words"
 )
 
-// maxPairedCells bounds the cells that are combined two by two. Among more, almost any number turns up by chance.
+// maxPairedCells is the most numeric cells for which every pair is tried. Among
+// more, almost any number would turn up by chance.
 const maxPairedCells = 8
 
-// unitFactors convert cents, times and binary sizes.
+// unitFactors holds, for each unit, the divisors that convert a stored value into it, as 100 turns cents into dollars.
 var unitFactors = map[string][]float64{
 	"dollar": {100}, "euro": {100}, "pound": {100},
 	"second": {1e3}, "minute": {60, 6e4}, "hour": {60, 3600, 3.6e6}, "day": {24, 86400}, "week": {7},
 	"year": {12, 365.25},
-	"kb":   {1e3, 1 << 10}, "mb": {1e6, 1 << 20}, "gb": {1e9, 1 << 30}, "km": {1e3}, "kg": {1e3},
+
+	"kb": {1e3, 1 << 10}, "mb": {1e6, 1 << 20}, "gb": {1e9, 1 << 30}, "km": {1e3}, "kg": {1e3},
 }
 
 type amount struct {
@@ -38,7 +40,7 @@ func cellsOf(amounts ...amount) (cells []Cell) {
 	return cells
 }
 
-// deriving finds a number as the count of rows, or as simple arithmetic on cells.
+// deriving reports whether a number is the count of rows or simple arithmetic on cells, and returns those cells.
 func (t Table) deriving(n number) ([]Cell, bool) {
 	if t.counts(n) {
 		return nil, true
@@ -71,12 +73,13 @@ func (t Table) deriving(n number) ([]Cell, bool) {
 	return nil, false
 }
 
-// areCompared reports whether a sentence is likely to set two rows side by side: neighbours, or the first and the last.
+// areCompared reports whether a sentence is likely to compare two rows: neighbours, or the first and the last.
 func (t Table) areCompared(a, b int) bool {
 	return a-b == 1 || b-a == 1 || min(a, b) == 0 && max(a, b) == len(t.Rows)-1
 }
 
-// counts reports whether the number is that of the rows. Where each row is a group, it is not the number of things grouped.
+// counts reports whether the number is the count of the result's rows. If each row is a group,
+// that count does not vouch for the number of things that were grouped.
 func (t Table) counts(n number) bool {
 	if n.percent || t.Total == 0 || !n.is(float64(t.Total)) {
 		return false
@@ -103,7 +106,8 @@ func (t Table) counts(n number) bool {
 	return !s.Folds() || s.Distinct || namesGroups || !namesTable
 }
 
-// fromColumn finds a number as a column's total or mean, the sum of its first rows, or a share of its total.
+// fromColumn reports whether a number is a column's total or mean, the sum of its first
+// rows, or a share of its total. It returns the cells involved.
 func (t Table) fromColumn(n number, amounts []amount) ([]Cell, bool) {
 	const leading = 5
 	total := 0.0

@@ -1,4 +1,5 @@
-// Package wording traces each number in an answer's words to where it came from.
+// Package wording checks the numbers in the text of an answer. Trace finds each number and says where it came from:
+// a cell of the result, arithmetic on cells, the question, or nowhere that can be verified.
 package wording
 
 import (
@@ -12,24 +13,26 @@ import (
 	"sqlqueryagent/backend/internal/source/sqltree"
 )
 
-// Source is what vouches for a number.
+// Source says where a number came from.
 type Source string
 
-// The sources.
+// The sources of a number.
 const (
-	FromCell       Source = "cell"
-	FromArithmetic Source = "arithmetic" // on cells, or a count of rows
-	FromQuestion   Source = "question"   // or the query's filters, the date, or what the user was told before
-	Unverified     Source = "unverified"
+	FromCell Source = "cell"
+	// FromArithmetic is for arithmetic on cells, or a count of rows.
+	FromArithmetic Source = "arithmetic"
+	// FromQuestion is for a number from the question, the query's filters, the date, or what the user was told before.
+	FromQuestion Source = "question"
+	Unverified   Source = "unverified"
 )
 
 // Figure is one number in a text. Scripts depend on its JSON.
 type Figure struct {
 	Text   string `json:"text"`
 	Source Source `json:"source"`
-	// Cells holds those of the first table that the number comes from.
+	// Cells holds the cells that the number comes from, if they are in the first table.
 	Cells []Cell `json:"cells"`
-	// Table is the index of the table that vouches for it, if one does.
+	// Table is the index of the table that the number comes from, if there is one.
 	Table int `json:"-"`
 }
 
@@ -46,7 +49,7 @@ type Table struct {
 	// Partial says that there are more rows. Total counts them all, or is zero if that is not known.
 	Partial bool
 	Total   int
-	// Tree is the query, or nil.
+	// Tree is the parsed query, or nil.
 	Tree *sqltree.Tree
 }
 
@@ -124,7 +127,8 @@ func (e Evidence) givenTexts() []string {
 	return append(texts, e.Today.Format("2006"), e.Today.AddDate(-1, 0, 0).Format("2006"))
 }
 
-// holding finds a number in a cell. Of several, it takes the one whose row the text has just named.
+// holding finds a cell that holds the number. If several do, it takes the one
+// whose row was named last in the text before the number.
 func (t Table) holding(n number, before string) ([]Cell, bool) {
 	best, bestRank := Cell{}, math.MinInt
 	before = words.Fold(before)
@@ -149,7 +153,7 @@ func (t Table) holding(n number, before string) ([]Cell, bool) {
 	return []Cell{best}, bestRank > math.MinInt
 }
 
-// lastNamed is where the last mention of one of a row's texts ends, or zero.
+// lastNamed returns the offset in folded at which the last mention of any of a row's texts ends, or zero.
 func lastNamed(row []source.Value, folded string) (end int) {
 	for _, value := range row {
 		if value.Kind != source.Text {

@@ -62,14 +62,11 @@ func TestEqualNumbersPointAtTheRowThatIsNamed(t *testing.T) {
 }
 
 func TestALongIntegerMustBeExact(t *testing.T) {
-	id := wording.Evidence{
-		Tables: []wording.Table{
-			{
-				Columns: []string{"id"},
-				Rows:    [][]source.Value{{{Kind: source.Integer, Text: "9007199254740993"}}}, Total: 1,
-			},
-		},
-	}
+	id := wording.Evidence{Tables: []wording.Table{{
+		Columns: []string{"id"},
+		Rows:    [][]source.Value{{{Kind: source.Integer, Text: "9007199254740993"}}},
+		Total:   1,
+	}}}
 	for text, want := range map[string]wording.Source{
 		"9007199254740993": wording.FromCell, "9007199254740992": wording.Unverified,
 	} {

@@ -16,7 +16,8 @@ import (
 type number struct {
 	text  string
 	start int
-	// readings holds what it may mean: 1,234 is over a thousand or just over one. A date has none.
+	// readings holds the values that the text may mean: 1,234 is either over a
+	// thousand or just over one. A date has no readings.
 	readings []reading
 	// digits is the text without separators.
 	digits   string
@@ -24,19 +25,22 @@ type number struct {
 	negative bool
 	// spelled is set for a word such as "three", and vague after a word such as "about".
 	spelled, vague bool
-	// counted is the plural noun that follows, in the singular.
+	// counted is the singular form of the plural noun that follows the number, if one does.
 	counted string
-	// unit is the word that follows, in lower case and the singular.
+	// unit is the word that follows the number, in lower case and in the singular.
 	unit string
 }
 
-// reading is a value, and the size of its last digit.
+// reading is one value that a number may mean. step is the place value of its last digit, such as 0.01 for 2.50.
 type reading struct{ value, step float64 }
 
 var (
-	numeral = regexp.MustCompile(`\d{4}-\d\d(?:-\d\d)?\b|\d{1,3}(?:[ \x{a0}\x{202f}'’]\d{3})+\b(?:[.,]\d+)?|\d+(?:[.,]\d+)*(?:[eE][-+]?\d+\b)?|\pL+`)
-	suffix  = regexp.MustCompile(`^[ \x{a0}\x{202f}]?(%|\pL+)`)
-	hedge   = regexp.MustCompile(`(?i)(?:about|around|roughly|approximately|nearly|almost|over|under|than|some|~|≈|environ|etwa|rund|unos|unas|cerca de)\s*\p{Sc}?$`)
+	numeral = regexp.MustCompile(`\d{4}-\d\d(?:-\d\d)?\b|` +
+		`\d{1,3}(?:[ \x{a0}\x{202f}'’]\d{3})+\b(?:[.,]\d+)?|` +
+		`\d+(?:[.,]\d+)*(?:[eE][-+]?\d+\b)?|\pL+`)
+	suffix = regexp.MustCompile(`^[ \x{a0}\x{202f}]?(%|\pL+)`)
+	hedge  = regexp.MustCompile(`(?i)(?:about|around|roughly|approximately|nearly|almost|over|under|than|some|~|≈|` +
+		`environ|etwa|rund|unos|unas|cerca de)\s*\p{Sc}?$`)
 	nextOne = regexp.MustCompile(`^\W{0,3}(?:(?:different|distinct|unique|total) )?(\pL+)`)
 	scales  = map[string]float64{
 		"k": 1e3, "thousand": 1e3, "mil": 1e3, "mille": 1e3, "tausend": 1e3, "hundred": 1e2,
@@ -47,7 +51,7 @@ var (
 	}
 )
 
-// scan finds the numbers in a text. Digits within a name (Q3, B52) and those that number a list are none.
+// scan finds the numbers in a text. It skips digits within a name (Q3, B52) and those that number a list.
 func scan(text string) []number {
 	var found []number
 	for _, at := range numeral.FindAllStringIndex(text, -1) {
@@ -95,7 +99,7 @@ func (n *number) takeSuffix(after string) {
 		n.percent = word == "%" || strings.HasPrefix(word, "percent") || word == "prozent" ||
 			strings.HasPrefix(after, " per cent")
 		if scale := scales[word]; scale > 0 {
-			// A lone letter may be a unit instead: 5 m.
+			// A single letter may be a unit instead of a scale, as in 5 m, so both readings are kept.
 			unscaled := slices.Clone(n.readings)
 			for i := range n.readings {
 				n.readings[i] = reading{n.readings[i].value * scale, n.readings[i].step * scale}
@@ -121,7 +125,7 @@ func readings(text string) []reading {
 	for _, mark := range []string{".", ","} {
 		whole, fraction, _ := strings.Cut(text, mark)
 		groups := strings.FieldsFunc(whole, func(r rune) bool { return keepDigit(r) < 0 })
-		// Groups have three digits, or in India two before the last.
+		// Groups have three digits, except that Indian numbers have groups of two before the last.
 		grouped := len(groups) == 1 || len(groups[len(groups)-1]) == 3 && len(groups[0]) <= 3 && groups[0] != "0"
 		if f, err := strconv.ParseFloat(strings.Join(groups, "")+"."+fraction, 64); err == nil && grouped {
 			all = append(all, reading{f, math.Pow10(-len(fraction))})
@@ -138,9 +142,8 @@ func valuesIn(text string) []float64 {
 			values = append(values, r.value)
 		}
 	}
-	for _, part := range strings.FieldsFunc(text, func(r rune) bool {
-		return keepDigit(r) < 0 && r != '.' && r != ','
-	}) {
+	isBetweenNumbers := func(r rune) bool { return keepDigit(r) < 0 && r != '.' && r != ',' }
+	for _, part := range strings.FieldsFunc(text, isBetweenNumbers) {
 		if f, err := strconv.ParseFloat(part, 64); err == nil {
 			values = append(values, f)
 		}
@@ -148,7 +151,8 @@ func valuesIn(text string) []float64 {
 	return values
 }
 
-// is reports whether the number is exactly f, or its size: a fall of 5 is written without a sign.
+// is reports whether the number is exactly f. A number without a sign also matches
+// a negative f, since a fall of 5 is written without one.
 func (n number) is(f float64) bool {
 	return n.fits(f, func(r reading) float64 { return 1e-12 * r.value })
 }
@@ -157,7 +161,8 @@ func (n number) is(f float64) bool {
 func (n number) rounds(f float64) bool {
 	slack := func(r reading) float64 {
 		step := r.step
-		// Trailing zeros stand for rounding only where the text says so, or keeps three digits.
+		// Trailing zeros count as rounding only after a word such as "about", or in a
+		// large number that still has three significant digits.
 		for r.value > 0 && math.Mod(r.value, 10*step) == 0 && step >= 1 &&
 			(n.vague || r.value >= 1000*step && r.value > 9999) {
 			step *= 10

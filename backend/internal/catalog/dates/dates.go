@@ -1,4 +1,5 @@
-// Package dates recognises how a column stores dates, and reads them.
+// Package dates recognises how a column stores its dates, such as day/month/year text or seconds since
+// 1970. It reads such values in Go, and writes the SQL that reads them in a query.
 package dates
 
 import (
@@ -14,10 +15,10 @@ import (
 	"sqlqueryagent/backend/internal/source"
 )
 
-// Kind is a way to store a date. Its text names it to people and to models.
+// Kind is a way to store a date. Its text is shown to users and to models.
 type Kind string
 
-// The kinds. The zero Kind is for a column that holds no dates.
+// The ways to store a date. The zero Kind is for a column that holds no dates.
 const (
 	ISO          Kind = "year-month-day text"
 	YearFirst    Kind = "year/month/day text"
@@ -34,7 +35,7 @@ const (
 // Form is how one column stores its dates.
 type Form struct {
 	Kind Kind `json:"kind,omitempty"`
-	// Timed is set when some values have more than a date.
+	// Timed is set if some values have a time of day, or other text, after the date.
 	Timed     bool   `json:"timed,omitempty"`
 	Separator string `json:"separator,omitempty"`
 	// Ragged is set when days or months may have one digit.
@@ -48,14 +49,15 @@ var (
 		"date day time timestamp datetime ts at on created updated modified when since until born dob epoch jd julian")
 )
 
-// Suggested reports whether a column's name or type speaks of dates.
+// Suggested reports whether a column's name or type suggests that it holds dates.
 func Suggested(column *source.Column) bool {
 	return slices.ContainsFunc(words.Split(column.Name+" "+column.Type), func(word string) bool {
 		return slices.Contains(dateWords, word) || strings.HasSuffix(word, "date")
 	})
 }
 
-// Detect finds the form of nine in ten of the values. Numbers count as dates only where they are expected.
+// Detect finds the form of a column's dates. It returns the zero Form unless at least nine in ten
+// of the values are dates. Numbers count as dates only if expected is set.
 func Detect(values []source.Value, expected bool) Form {
 	var form Form
 	counts, total := map[Kind]int{}, 0
@@ -112,7 +114,8 @@ func formOf(value source.Value, expected bool) Form {
 	n, err := strconv.ParseFloat(value.Text, 64)
 	switch {
 	case err != nil || !expected || value.Kind == source.Blob:
-	case n >= 2_378_497 && n < 2_524_594: // the years 1800 to 2199
+	case n >= 2_378_497 && n < 2_524_594:
+		// These are the Julian days of the years 1800 to 2199.
 		form.Kind = Julian
 	case n >= 1800_01_01 && n < 2200_00_00:
 		if _, err := time.Parse("20060102", value.Text); err == nil {
@@ -170,7 +173,7 @@ func (f Form) Day(stored string) (day time.Time, ok bool) {
 	return day.UTC().Truncate(24 * time.Hour), !day.IsZero()
 }
 
-// SQL returns the expression that gives a column's day as YYYY-MM-DD text, or "" where no one expression can.
+// SQL returns the expression that gives a column's day as YYYY-MM-DD text, or "" if no single expression can.
 func (f Form) SQL(dialect source.Dialect, column string) string {
 	text := dialect.AsText(column)
 	pieces := func(y, m, d int) string {
@@ -209,7 +212,7 @@ func (f Form) SQL(dialect source.Dialect, column string) string {
 	return ""
 }
 
-// DateSQL is SQL for use with the engine's date functions.
+// DateSQL is like Form.SQL, but its expression has the type that the engine's date functions take.
 func (f Form) DateSQL(dialect source.Dialect, column string) string {
 	iso := f.SQL(dialect, column)
 	if iso == "" || !dialect.Typed {

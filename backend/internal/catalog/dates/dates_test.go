@@ -28,16 +28,15 @@ func TestEachFormGivesTheSameDayInGoAndInSQL(t *testing.T) {
 	for stored, kind := range map[string]dates.Kind{
 		"2024-03-25": dates.ISO, "2024-03-25T18:30:00": dates.ISO, "2024/3/25": dates.YearFirst,
 		"25.03.2024": dates.DayFirst, "25/3/2024 9:15": dates.DayFirst, "03/25/2024": dates.MonthFirst,
-		"3/25/2024": dates.MonthFirst,
-		"20240325":  dates.Compact, "1711391400": dates.EpochSeconds, "1711391400000": dates.EpochMillis,
-		"2460395.25": dates.Julian,
+		"3/25/2024": dates.MonthFirst, "20240325": dates.Compact, "1711391400": dates.EpochSeconds,
+		"1711391400000": dates.EpochMillis, "2460395.25": dates.Julian,
 	} {
 		form := dates.Detect(texts(stored), true)
 		if got, _ := form.Day(stored); form.Kind != kind || got.Format(time.DateOnly) != day {
 			t.Errorf("%s was read as %s, %s", stored, form.Kind, got)
 		}
-		rows, err := source.Collect(t.Context(), src,
-			fmt.Sprintf("SELECT %s FROM (SELECT '%s' AS d)", form.SQL(sqlite.Dialect(), "d"), stored), 1)
+		sql := fmt.Sprintf("SELECT %s FROM (SELECT '%s' AS d)", form.SQL(sqlite.Dialect(), "d"), stored)
+		rows, err := source.Collect(t.Context(), src, sql, 1)
 		if err != nil || rows[0][0].Text != day {
 			t.Errorf("%s in SQL gave %v, %v", stored, rows, err)
 		}
@@ -50,8 +49,8 @@ func TestDayAndMonthAreNeverGuessed(t *testing.T) {
 		dates.DayFirst:    {"01/02/2024", "13/04/2024"},
 		dates.Mixed:       {"13/02/2024", "02/13/2024"},
 	} {
-		if form := dates.Detect(texts(stored...), false); form.Kind != kind ||
-			(form.SQL(sqlite.Dialect(), "d") != "") != (kind == dates.DayFirst) {
+		form := dates.Detect(texts(stored...), false)
+		if form.Kind != kind || (form.SQL(sqlite.Dialect(), "d") != "") != (kind == dates.DayFirst) {
 			t.Errorf("%q gave %+v", stored, form)
 		}
 	}

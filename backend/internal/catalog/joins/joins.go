@@ -1,5 +1,5 @@
-// Package joins knows how a database's tables join: by declared keys, by keys that
-// were found in the data, and by what names suggest.
+// Package joins knows how a database's tables join to each other. A Map holds the declared foreign keys and those that
+// package profile found in the data. It finds paths between tables, and can guess a join from a column's name.
 package joins
 
 import (
@@ -31,12 +31,13 @@ func (l Link) Across(table *source.Table) *source.Table {
 type Map struct {
 	links   map[*source.Table][]Link
 	parents map[source.Field]source.Field
-	// byTable and byKey find a table's key by the squashed name of the table, and of the key.
+	// byTable and byKey find a table's key column by the table's name and by the key's
+	// own name. Both names have been through words.Squash.
 	byTable map[string]source.Field
 	byKey   map[string][]source.Field
 }
 
-// New maps the declared keys and, for each table's name, any further ones that were found.
+// New builds the map from the catalogue's declared keys and from found, which holds undeclared keys by table name.
 func New(catalog *source.Catalog, found map[string][]source.ForeignKey) *Map {
 	m := &Map{
 		links: map[*source.Table][]Link{}, parents: map[source.Field]source.Field{},
@@ -110,7 +111,7 @@ func (m *Map) Parent(field source.Field) (source.Field, bool) {
 
 var keyWords = []string{"id", "key", "code", "no", "number", "ref", "fk", "uuid"}
 
-// Guess returns the key of another table that a column's name points at.
+// Guess returns the key of another table that a column's name suggests, as customer_id suggests customers.
 func (m *Map) Guess(field source.Field) (source.Field, bool) {
 	parts := words.Stems(field.Column.Name)
 	if len(parts) == 0 {
@@ -121,9 +122,8 @@ func (m *Map) Guess(field source.Field) (source.Field, bool) {
 		stem = parts[:len(parts)-1]
 	}
 	for from := range stem {
-		for _, name := range []string{
-			strings.Join(stem[from:], ""), strings.TrimSuffix(strings.Join(stem[from:], ""), "id"),
-		} {
+		ending := strings.Join(stem[from:], "")
+		for _, name := range []string{ending, strings.TrimSuffix(ending, "id")} {
 			if key, ok := m.byTable[name]; ok {
 				return key, key.Table != field.Table
 			}
@@ -135,16 +135,17 @@ func (m *Map) Guess(field source.Field) (source.Field, bool) {
 	return source.Field{}, false
 }
 
-// IsIdentifier reports whether a column names a thing, and so is no amount.
+// IsIdentifier reports whether a column identifies something, and so is not an amount.
 func (m *Map) IsIdentifier(field source.Field) bool {
 	parts := words.Split(field.Column.Name)
 	_, refers := m.parents[field]
 	return refers || field.Column.PrimaryKey || len(parts) > 0 && parts[len(parts)-1] == "id"
 }
 
-// Root follows a field's known links to their end.
+// Root follows a field's known links from parent to parent, and returns the last field.
 func (m *Map) Root(field source.Field) source.Field {
-	for range len(m.parents) { // links may run in a circle
+	for range len(m.parents) {
+		// The loop is bounded because links may run in a circle.
 		parent, ok := m.parents[field]
 		if !ok {
 			break

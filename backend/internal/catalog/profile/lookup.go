@@ -22,9 +22,9 @@ type Stored struct{ Table, Column, Value string }
 // Mention is a phrase of a question, and the stored values that it may mean.
 type Mention struct {
 	Phrase string
-	// Exact is false where a typo, another ending or a missing word was forgiven.
+	// Exact is false if the match allowed for a typo, a different ending or a missing word.
 	Exact bool
-	// Marked is set if the asker set the phrase off, with a capital or quotation marks.
+	// Marked is set if the question sets the phrase apart, with a capital letter or quotation marks.
 	Marked bool
 	Stored []Stored
 }
@@ -33,7 +33,7 @@ type Mention struct {
 type index struct {
 	stored map[string][]Stored
 	sorted []string
-	// names holds the words in the names of tables and columns, which a question does not mean as values.
+	// names holds the words in the names of tables and columns. In a question these usually do not mean values.
 	names map[string]bool
 }
 
@@ -92,7 +92,7 @@ type phrase struct {
 	first          bool
 }
 
-// marked reports whether the asker set the phrase off, with a capital or with quotation marks.
+// marked reports whether the question sets the phrase apart, with a capital letter or quotation marks.
 func (p phrase) marked() bool {
 	initial, _ := utf8.DecodeRuneInString(p.text)
 	return unicode.IsUpper(initial) && !p.first && p.text != "I" ||
@@ -115,7 +115,7 @@ func (x *index) match(p phrase, exact bool) []Stored {
 		if len(stored) == 0 && len(folded) > 3 {
 			stored = x.stored[words.Singular(folded)]
 		}
-		// Codes such as ARE and CAN are spelled like words.
+		// A short, unmarked word does not match a code that is merely spelled like it, such as ARE or CAN.
 		return slices.DeleteFunc(slices.Clone(stored), func(s Stored) bool {
 			return len(folded) <= 3 && !p.marked() && s.Value != strings.ToLower(s.Value) &&
 				(len(folded) < 3 || s.Value == strings.ToUpper(s.Value) && len(x.stored) > 200)
@@ -134,7 +134,8 @@ func (x *index) match(p phrase, exact bool) []Stored {
 	return nil
 }
 
-// near finds the value that a phrase misspells or, if it is marked, that it derives from as Brazilian does from Brazil.
+// near finds the value that a phrase misspells. A marked phrase may also be
+// derived from the value, as Brazilian is from Brazil.
 func (x *index) near(folded string, marked bool) string {
 	allowed := 0
 	if length := utf8.RuneCountInString(folded); length >= 10 || marked && length >= 8 {
@@ -172,7 +173,8 @@ func digits(text string) string {
 	}, text)
 }
 
-// holding lists the values that hold a text, the shortest first. Spaces around the text ask for whole words.
+// holding lists the values that contain a text, the shortest first. Put spaces
+// around the text to match only whole words.
 func (x *index) holding(text string) []string {
 	var found []string
 	for _, value := range x.sorted {

@@ -1,5 +1,6 @@
-// Package profile learns what a database holds: its values, their ranges and forms,
-// and the joins that nobody declared.
+// Package profile learns what a database holds: each column's values, range and form, and the joins
+// that nobody declared. A Profiler samples the tables in the background and caches the resulting
+// Profile, in which the values that a question mentions can then be looked up.
 package profile
 
 import (
@@ -22,8 +23,8 @@ const (
 	maxCategories   = 20
 )
 
-// Profile is what was learnt of one version of a database. It does not change once
-// handed out, and a nil Profile knows nothing.
+// Profile is what was learnt about one version of a database. It does not change once
+// it is handed out. A nil Profile is valid, and knows nothing.
 type Profile struct {
 	Format  int               `json:"format"`
 	Version string            `json:"version"`
@@ -50,14 +51,14 @@ type Column struct {
 	NullShare float64 `json:"null_share"`
 	Distinct  int     `json:"distinct"`
 	Unique    bool    `json:"unique"`
-	// Numeric is set when the values are numbers, and AsText when they are stored as text all the same.
+	// Numeric is set if the values are numbers. AsText is set if some of those numbers are stored as text.
 	Numeric bool       `json:"numeric"`
 	AsText  bool       `json:"as_text"`
 	Dates   dates.Form `json:"dates"`
-	// Min and Max bound numbers, and dates as YYYY-MM-DD.
+	// Min and Max are the smallest and largest number, or the first and last date as YYYY-MM-DD.
 	Min string `json:"min"`
 	Max string `json:"max"`
-	// Values holds short texts, or a category's numbers, the commonest first.
+	// Values holds the column's short texts, or its integers if there are only a few, with the commonest first.
 	Values []string `json:"values"`
 }
 
@@ -122,12 +123,13 @@ func (c *Column) learnPeriod(distinct []source.Value) {
 		}
 	}
 	if len(days) > 0 {
-		c.Min, c.Max = slices.MinFunc(days, time.Time.Compare).Format(time.DateOnly),
-			slices.MaxFunc(days, time.Time.Compare).Format(time.DateOnly)
+		c.Min = slices.MinFunc(days, time.Time.Compare).Format(time.DateOnly)
+		c.Max = slices.MaxFunc(days, time.Time.Compare).Format(time.DateOnly)
 	}
 }
 
-// learnNumbers lets a few words stand among numbers, as "n/a" often does. A leading zero marks a code.
+// learnNumbers decides whether the column is numeric, and finds its range. A few words such as "n/a" may stand
+// among the numbers. A leading zero means that the values are codes, and not numbers.
 func (c *Column) learnNumbers(distinct []source.Value) {
 	var numbers []float64
 	texts := 0
@@ -144,7 +146,7 @@ func (c *Column) learnNumbers(distinct []source.Value) {
 	}
 	if others := len(distinct) - len(numbers); len(numbers) > 2*others && others <= max(2, len(distinct)/20) {
 		c.Numeric, c.AsText = true, texts > 0
-		c.Min, c.Max = strconv.FormatFloat(slices.Min(numbers), 'f', -1, 64),
-			strconv.FormatFloat(slices.Max(numbers), 'f', -1, 64)
+		c.Min = strconv.FormatFloat(slices.Min(numbers), 'f', -1, 64)
+		c.Max = strconv.FormatFloat(slices.Max(numbers), 'f', -1, 64)
 	}
 }

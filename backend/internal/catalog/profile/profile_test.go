@@ -16,8 +16,10 @@ const shop = `
 CREATE TABLE customers(id INTEGER PRIMARY KEY, city TEXT, country TEXT, staff TEXT, zip TEXT);
 CREATE TABLE orders(id INTEGER PRIMARY KEY, customer_id INTEGER, created_at INTEGER, note TEXT);
 CREATE TABLE tickets(id INTEGER PRIMARY KEY, customer_id INTEGER);
-INSERT INTO customers VALUES (1, 'São Paulo', 'Brazil', '98', '00601'), (2, 'Zürich', 'Switzerland', '230', '8001'), (3, 'Recife', 'Brazil', '7', '5000');
-INSERT INTO orders VALUES (1, 1, 1704103200, NULL), (2, 1, 1711391400, 'late'), (3, 2, 1706781600, NULL), (4, 3, 1706781601, NULL);
+INSERT INTO customers VALUES (1, 'São Paulo', 'Brazil', '98', '00601'),
+	(2, 'Zürich', 'Switzerland', '230', '8001'), (3, 'Recife', 'Brazil', '7', '5000');
+INSERT INTO orders VALUES (1, 1, 1704103200, NULL), (2, 1, 1711391400, 'late'),
+	(3, 2, 1706781600, NULL), (4, 3, 1706781601, NULL);
 INSERT INTO tickets VALUES (1, 701), (2, 702);`
 
 func learn(t *testing.T, path, cache string) *profile.Profile {
@@ -42,16 +44,16 @@ func finished(t *testing.T, src source.Source, cache string) *profile.Profile {
 func TestWhatIsLearnt(t *testing.T) {
 	p := learn(t, testkit.Database(t, shop), t.TempDir())
 	customers, orders := p.Tables["customers"].Columns, p.Tables["orders"].Columns
-	if country := customers["country"]; !country.IsCategory() ||
-		!slices.Equal(country.Values, []string{"Brazil", "Switzerland"}) {
+	country := customers["country"]
+	if !country.IsCategory() || !slices.Equal(country.Values, []string{"Brazil", "Switzerland"}) {
 		t.Errorf("country: %+v", country)
 	}
-	if staff := customers["staff"]; !staff.AsText || staff.Min != "7" || staff.Max != "230" ||
-		customers["zip"].Numeric {
+	staff := customers["staff"]
+	if !staff.AsText || staff.Min != "7" || staff.Max != "230" || customers["zip"].Numeric {
 		t.Errorf("staff: %+v, zip: %+v", staff, customers["zip"])
 	}
-	if created := orders["created_at"]; created.Dates.Kind != dates.EpochSeconds || created.Min != "2024-01-01" ||
-		created.Max != "2024-03-25" {
+	created := orders["created_at"]
+	if created.Dates.Kind != dates.EpochSeconds || created.Min != "2024-01-01" || created.Max != "2024-03-25" {
 		t.Errorf("created_at: %+v", created)
 	}
 	if share := orders["note"].NullShare; share != 0.75 {
@@ -83,7 +85,8 @@ func TestMentionsForgiveCaseAccentsAndTypos(t *testing.T) {
 
 func TestALargeTableIsSampledToItsEnd(t *testing.T) {
 	p := learn(t, testkit.Database(t, `CREATE TABLE readings AS
-		WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 120000) SELECT i / 1000 AS level FROM n`), t.TempDir())
+		WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 120000)
+		SELECT i / 1000 AS level FROM n`), t.TempDir())
 	if table := p.Tables["readings"]; !table.Sampled || table.Rows >= 120000 || table.Columns["level"].Max != "120" {
 		t.Errorf("read %d rows, up to %s", table.Rows, table.Columns["level"].Max)
 	}

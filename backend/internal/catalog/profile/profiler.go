@@ -18,7 +18,7 @@ import (
 const (
 	format = 1
 	budget = 20 * time.Second
-	// headStart is how long after profiling began a question may still be held for it, if the database is small.
+	// headStart is how long after profiling begins a question may wait for it to finish, if the database is small.
 	headStart      = 500 * time.Millisecond
 	maxSmallTables = 50
 	maxValues      = 200_000
@@ -34,11 +34,13 @@ type Profiler struct {
 
 	mu     sync.Mutex
 	latest *Profile
-	// soon ends when the profile being made is done, or proves not to be worth waiting for. It is nil when none is.
+	// soon ends when the profile in progress is done, or turns out not to be worth
+	// waiting for. It is nil when no profile is in progress.
 	soon context.Context
 }
 
-// NewProfiler reads nothing yet. The profile is cached in dir, under a name made from the database's.
+// NewProfiler returns a profiler that reads nothing until it is started. The
+// profile is cached in dir, in a file named by a hash of name.
 func NewProfiler(src source.Source, dir, name string) *Profiler {
 	p := &Profiler{
 		reader:    reader{src, src.Dialect()},
@@ -77,7 +79,8 @@ func (p *Profiler) Start() {
 	})
 }
 
-// Current calls Start, and returns the newest profile there is: an outdated one, or nil, while a large database is being read.
+// Current calls Start, waits briefly, and returns the newest profile. While a large
+// database is being read, that may be an outdated profile or nil.
 func (p *Profiler) Current(ctx context.Context) *Profile {
 	p.Start()
 	p.mu.Lock()
@@ -105,7 +108,8 @@ func (p *Profiler) Close() {
 	p.Wait()
 }
 
-// learn fills in what the profile lacks, within the budget. It reports false if the tables could not be listed.
+// learn fills in what the profile lacks, within the time budget. It calls onLarge if the database
+// proves too large to wait for, and reports false if the tables could not be listed.
 func (p *Profiler) learn(profile *Profile, onLarge func()) bool {
 	ctx, cancel := context.WithTimeout(p.ctx, budget)
 	defer cancel()
@@ -120,7 +124,7 @@ func (p *Profiler) learn(profile *Profile, onLarge func()) bool {
 	room := maxValues
 	for i := range catalog.Tables {
 		table := &catalog.Tables[i]
-		// Reading a view may mean computing all of it.
+		// Views are skipped, because reading one may mean computing all of it.
 		if table.View || table.Error != "" || len(table.Columns) == 0 {
 			continue
 		}
@@ -145,7 +149,7 @@ func (p *Profiler) learn(profile *Profile, onLarge func()) bool {
 	return true
 }
 
-// textKeys finds the keys that are text, by each value that they hold.
+// textKeys maps each value of a key column that is not numeric to the key columns that hold it.
 func textKeys(profile *Profile, tables []*source.Table) map[string][]source.Field {
 	codes := map[string][]source.Field{}
 	for _, table := range tables {
@@ -170,7 +174,7 @@ func (p *Profiler) load(version string) *Profile {
 	}
 }
 
-// save is best effort: a cache that is missing or half written is made again.
+// save writes the profile to the cache. Errors are ignored, since a missing or half-written cache is made again.
 func (p *Profiler) save(profile *Profile) {
 	if content, err := json.Marshal(profile); err == nil && os.MkdirAll(filepath.Dir(p.cacheFile), 0o700) == nil {
 		_ = os.WriteFile(p.cacheFile, content, 0o600)

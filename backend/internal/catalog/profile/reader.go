@@ -12,7 +12,7 @@ import (
 	"sqlqueryagent/backend/internal/source"
 )
 
-// A read holds a lock that the file's owner may be waiting for, so each is one short page.
+// Tables are read in short pages, because each read holds a lock that the file's owner may be waiting for.
 const (
 	pageCells   = 20_000
 	maxPages    = 25
@@ -55,7 +55,7 @@ func (r reader) table(ctx context.Context, table *source.Table, onLarge func()) 
 	return profile
 }
 
-// clipped spells a column so that no long value is sent.
+// clipped returns the SQL that selects a column with its long values cut short.
 func (r reader) clipped(column source.Column) string {
 	switch name := r.dialect.QuoteName(column.Name); {
 	case !r.dialect.Typed:
@@ -63,7 +63,8 @@ func (r reader) clipped(column source.Column) string {
 			name, maxValueLength)
 	case column.MayHoldText():
 		return fmt.Sprintf("substr(%s, 1, %d)", name, maxValueLength+1)
-	case column.IsBulky(): // too long to be taken for a label
+	case column.IsBulky():
+		// A bulky value is replaced by a text that is too long to be taken for a label.
 		return fmt.Sprintf("CASE WHEN %s IS NOT NULL THEN '%s' END", name, strings.Repeat("x", maxValueLength+1))
 	default:
 		return name
@@ -103,8 +104,8 @@ func (r reader) idRange(ctx context.Context, table, id string) (first, last int6
 	if id == "" {
 		return 0, 0, false
 	}
-	rows, err := r.read(ctx, 1,
-		fmt.Sprintf("SELECT (SELECT min(%s) FROM %s), (SELECT max(%[1]s) FROM %[2]s)", id, table))
+	sql := fmt.Sprintf("SELECT (SELECT min(%s) FROM %s), (SELECT max(%[1]s) FROM %[2]s)", id, table)
+	rows, err := r.read(ctx, 1, sql)
 	if err != nil {
 		return 0, 0, false
 	}
@@ -113,7 +114,8 @@ func (r reader) idRange(ctx context.Context, table, id string) (first, last int6
 	return first, last, firstErr == nil && lastErr == nil
 }
 
-// joins finds a table's undeclared keys: a name or a few codes raise the suspicion, and the values must bear it out.
+// joins finds a table's undeclared foreign keys. A column's name, or a code that it shares with a key,
+// suggests a candidate, and most of the column's values must then be found in that key.
 func (r reader) joins(
 	ctx context.Context, p *Profile, declared *joins.Map, table *source.Table, codes map[string][]source.Field,
 ) []source.ForeignKey {
@@ -129,10 +131,11 @@ func (r reader) joins(
 		if column := p.Column(field); !column.Numeric && !column.Unique && len(column.Values) >= 3 {
 			candidates = append(candidates, codes[column.Values[0]]...)
 		}
-		if at := slices.IndexFunc(candidates, func(key source.Field) bool {
+		isParent := func(key source.Field) bool {
 			return key.Table != table && p.Column(key).Unique &&
 				(!key.Table.Costly || key.Column.PrimaryKey || p.Whole(key.Table)) && r.mostlyIn(ctx, field, key)
-		}); at >= 0 {
+		}
+		if at := slices.IndexFunc(candidates, isParent); at >= 0 {
 			key := candidates[at]
 			found = append(found, source.ForeignKey{
 				Columns: []string{field.Column.Name}, Table: key.Table.Name, References: []string{key.Column.Name},
@@ -151,11 +154,13 @@ func (r reader) mostlyIn(ctx context.Context, child, parent source.Field) bool {
 	return share >= 0.8
 }
 
-// OverlapSQL is the query for the share of a sample of child's values that parent holds. It gives NULL for an empty child.
+// OverlapSQL returns a query for the share of child's distinct values, in a sample, that
+// parent also holds. The query gives NULL if child has no values.
 func OverlapSQL(dialect source.Dialect, child, parent source.Field) string {
 	key, parents := dialect.QuoteName(parent.Column.Name), dialect.QuoteTable(parent.Table)
 	held := fmt.Sprintf("v IN (SELECT %s FROM %s)", key, parents)
-	if dialect.Remote { // a server then looks each value up, where IN would read the whole table
+	if dialect.Remote {
+		// With EXISTS a server looks each value up, where IN would read the whole table.
 		held = fmt.Sprintf("EXISTS (SELECT 1 FROM %s AS parents WHERE parents.%s = sampled.v)", parents, key)
 	}
 	return fmt.Sprintf(`SELECT avg(CASE WHEN %s THEN 1e0 ELSE 0 END)

@@ -28,7 +28,8 @@ func (l *layout) preferred() Kind {
 		return Line
 	case l.pivoted && l.adds() && len(l.Series) > 3:
 		return Stacked
-	case count > 12 || longest*count > 72 || longest > 18: // the labels would not fit under the bars
+	case count > 12 || longest*count > 72 || longest > 18:
+		// The labels would not fit under upright bars.
 		return Horizontal
 	}
 	return Bar
@@ -63,7 +64,7 @@ func (l *layout) asBars(kind Kind) *Chart {
 	case whole && (count <= maxBars || l.runsInOrder() && count <= maxPeriodBars && kind != Horizontal):
 	case whole && l.adds() && !l.axis.ordered && !l.risesInRank():
 		l.gather(largest(l.sizes(), shownOfMany))
-	// Only of a ranking do the first rows say something by themselves.
+	// The first rows mean something on their own only if the rows are a ranking.
 	case !l.pivoted && slices.ContainsFunc(l.Series, isRanked):
 		l.gather(each(indices(min(count, shownOfMany))))
 		l.note("The first %d of %s.", len(l.Labels), l.data.size())
@@ -73,7 +74,8 @@ func (l *layout) asBars(kind Kind) *Chart {
 	return l.finished()
 }
 
-// risesInRank is for a list that begins with its smallest, which are then what was asked about.
+// risesInRank reports whether the rows are ranked from the smallest up. The smallest are
+// then what was asked about, and must not be folded into "Other".
 func (l *layout) risesInRank() bool {
 	return !l.pivoted && isRanked(l.Series[0]) && slices.IsSorted(numbers(l.Series[0].Values))
 }
@@ -112,7 +114,7 @@ func (l *layout) isShares(values []float64) bool {
 	return named && (sum > 99 && sum < 101 || sum > 0.99 && sum < 1.01)
 }
 
-// finished says so if the chart has a period that is still going on.
+// finished returns the chart, with a note if it includes a period that is not over yet.
 func (l *layout) finished() *Chart {
 	spoken := map[Grain]string{Year: "2006", Month: "January 2006", Day: "2 January 2006"}[l.axis.grain]
 	if spoken != "" && slices.Contains(l.Labels, l.data.Today.Format(time.DateOnly)[:l.axis.grain.length()]) {

@@ -1,5 +1,5 @@
-// Package chart draws a chart from the shape of a result, with no model call.
-// Where no chart would be honest, it draws none.
+// Package chart chooses and lays out a chart from the shape of a result, without calling a model. The
+// page does the actual drawing. Where any chart would mislead, it gives none.
 package chart
 
 import (
@@ -19,7 +19,7 @@ const MaxRows = 5000
 // Kind is a type of chart. Stored answers depend on its text.
 type Kind string
 
-// The kinds.
+// The kinds of chart. A Figure shows the numbers of a single row.
 const (
 	Figure     Kind = "figure"
 	Bar        Kind = "bar"
@@ -33,17 +33,17 @@ const (
 	None       Kind = "none"
 )
 
-// Chart is all that is needed to draw one. A scatter's two series are its x and its y.
+// Chart holds all that is needed to draw a chart. A scatter chart has two series: its x values and its y values.
 type Chart struct {
 	Kind Kind
-	// Title is set where the names of the series do not tell what is measured.
+	// Title is set if the names of the series do not say what is measured.
 	Title  string
 	Axis   string
 	Labels []string
 	// Times holds each label's instant, in Unix milliseconds, when Grain is set.
 	Times []int64
 	Grain Grain
-	// Edges bound a histogram's bars, which have no labels.
+	// Edges are the boundaries of a histogram's bars, which have no labels.
 	Edges  []source.Value
 	Series []Series
 	// Note says what the chart leaves out.
@@ -59,7 +59,7 @@ type Data struct {
 	Columns []Column
 	// Page holds the first rows, up to MaxRows.
 	Page result.Page
-	// Numbers reads one column of every row.
+	// Numbers returns the numbers in one column from all of the result's rows, including those beyond Page.
 	Numbers func(column int) []float64
 	// Partial is set if the query leaves some groups out.
 	Partial bool
@@ -77,7 +77,7 @@ func (d Data) size() string {
 	return "at least " + words.Count(d.Page.Total, "row")
 }
 
-// Draw returns nil for a kind that does not suit the data.
+// Draw lays the data out as the given kind of chart. It returns nil if that kind does not suit the data.
 func (d Data) Draw(kind Kind) *Chart {
 	switch kind {
 	case Figure:
@@ -101,7 +101,7 @@ func (d Data) Draw(kind Kind) *Chart {
 	return nil
 }
 
-// Kinds lists those that suit the data.
+// Kinds lists the kinds of chart that suit the data.
 func (d Data) Kinds() []Kind {
 	d.Numbers = func(column int) []float64 { return numbers(cells(d.Page.Rows, column)) }
 	return slices.DeleteFunc([]Kind{Figure, Bar, Horizontal, Stacked, Line, Area, Pie, Scatter, Histogram},

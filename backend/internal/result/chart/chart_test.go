@@ -15,7 +15,8 @@ import (
 	"sqlqueryagent/backend/internal/source"
 )
 
-// parse reads "a,b; x,1; y,2". An empty cell is NULL, and a leading ' forces text. A column whose name starts with + adds up.
+// parse reads a table written as "a,b; x,1; y,2". An empty cell is NULL, and a leading '
+// forces text. A column whose name starts with + may be added up.
 func parse(table string) chart.Data {
 	lines := strings.Split(table, "; ")
 	page := result.Page{Total: len(lines) - 1, Complete: true}
@@ -138,8 +139,9 @@ func TestPartOfAResultIsLabelledOrNotDrawn(t *testing.T) {
 	if c := parse(unranked).Choose(); sketch(c) != "histogram [] Rows[8 7 7 7 7 7 7]" {
 		t.Errorf("a long list: got %s", sketch(c))
 	}
-	if c := parse(strings.Replace(ranked, ",n", ",+n", 1)).Choose(); len(c.Labels) != 15 ||
-		c.Labels[14] != "Other (36)" || c.Series[0].Values[14].Text != "2466" || c.Series[0].Rows[14] != -1 {
+	c := parse(strings.Replace(ranked, ",n", ",+n", 1)).Choose()
+	if len(c.Labels) != 15 || c.Labels[14] != "Other (36)" ||
+		c.Series[0].Values[14].Text != "2466" || c.Series[0].Rows[14] != -1 {
 		t.Errorf("a long tail that adds up: got %s", sketch(c))
 	}
 	data := parse("year,n; 2022,1; 2023,2; 2024,3")
@@ -173,7 +175,8 @@ func TestManyGroupsAreFoldedAndEachValueKnowsItsRow(t *testing.T) {
 		table += fmt.Sprintf("; s%d,t%d,%d", i/8, i%8, i)
 	}
 	c := parse(table).Choose()
-	if got := sketch(c); got != "stacked [s0 s1] t7[7 15] t6[6 14] t5[5 13] t4[4 12] t3[3 11] Other (3)[3 27]" ||
+	got := sketch(c)
+	if got != "stacked [s0 s1] t7[7 15] t6[6 14] t5[5 13] t4[4 12] t3[3 11] Other (3)[3 27]" ||
 		fmt.Sprint(c.Series[1].Rows) != "[6 14]" {
 		t.Errorf("got %s, with the rows %v", got, c.Series[1].Rows)
 	}

@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	// minCloud is how many rows it takes for their spread to be the point.
+	// minCloud is the fewest rows for which Choose picks a histogram or a scatter chart.
 	minCloud   = 20
 	minBinned  = 8
 	minPoints  = 3
@@ -31,7 +31,7 @@ func (d Data) scatter() *Chart {
 	return c
 }
 
-// histogram counts the last measure of every row, in bars of a round width.
+// histogram shows how the values of the last measure are distributed over all rows, in bars of a round width.
 func (d Data) histogram() *Chart {
 	measures := d.measures()
 	if len(measures) == 0 || d.Page.Total < minBinned {
@@ -50,7 +50,7 @@ func (d Data) histogram() *Chart {
 	if high == low || !(width > max(-low, high)*1e-9) || math.IsInf(width, 0) {
 		return nil
 	}
-	// The nudge keeps 0.3, which is just under three times 0.1, in the bar that starts at 0.3.
+	// The small addition keeps 0.3, which as a float is just under three times 0.1, in the bar that starts at 0.3.
 	bin := func(f float64) int { return int(math.Floor(f/width + 1e-9)) }
 	counts := make([]int64, bin(high)-bin(low)+1)
 	for _, f := range values {
@@ -72,7 +72,7 @@ func (d Data) histogram() *Chart {
 	return c
 }
 
-// roundWidth is the next of 1, 2, 5, 10, 20 and so on.
+// roundWidth rounds a width up to 1, 2 or 5 times a power of ten.
 func roundWidth(least float64) float64 {
 	power := math.Pow(10, math.Floor(math.Log10(least)))
 	for _, step := range []float64{1, 2, 5} {

@@ -12,12 +12,15 @@ import (
 // Role is what a result's column is for.
 type Role string
 
-// The roles.
+// The roles that a column can have.
 const (
-	Measure Role = "measure" // an amount
-	Label   Role = "label"   // a number that names something: an id, a year
-	Time    Role = "time"    // a date written as text
-	Text    Role = "text"
+	// Measure is an amount.
+	Measure Role = "measure"
+	// Label is a number that names something, such as an ID or a year.
+	Label Role = "label"
+	// Time is a date written as text.
+	Time Role = "time"
+	Text Role = "text"
 )
 
 // Column describes one column of a result.
@@ -25,7 +28,8 @@ type Column struct {
 	Name  string `json:"name"`
 	Title string `json:"title"`
 	Role  Role   `json:"role"`
-	// Adds says that the values may be added up, and Total that the rows behind them can be shown. The query tells both.
+	// Adds says that the values may be added up, and Total that the rows behind them can be
+	// shown. Describe sets neither, since both are worked out from the query.
 	Adds  bool `json:"adds"`
 	Total bool `json:"total"`
 }
@@ -69,7 +73,8 @@ func role(name string, values []source.Value) Role {
 	return Text
 }
 
-// namesLabel tells customer_id and order_year from count(id) and orders_per_year.
+// namesLabel reports whether a column's name is that of a label, as customer_id and
+// order_year are, and count(id) and orders_per_year are not.
 func namesLabel(name string) bool {
 	parts := words.Split(name)
 	switch {
@@ -84,7 +89,8 @@ func namesLabel(name string) bool {
 	return (slices.Contains(labelWords, last) || gluedID.MatchString(last)) && !slices.ContainsFunc(parts, isAmount)
 }
 
-// gluedID is orderkey or customerid, from an engine that drops a name's capitals. Words such as paid and turkey are not.
+// gluedID matches names such as orderkey and customerid, from an engine that drops
+// capitals. It does not match words such as paid and turkey.
 var gluedID = regexp.MustCompile(`^(?:\w{4,}key|\w*(?:er|or|ee|nt|ct|ce|on|em|ry|re|ck|um)id)$`)
 
 var (
@@ -98,13 +104,13 @@ var (
 		"sum": "Sum of", "total": "Sum of", "avg": "Average", "min": "Lowest", "max": "Highest", "median": "Median",
 	}
 	datePartAs = map[string]string{
-		"%y": "Year", "%m": "Month", "%y-%m": "Month", "%y-%m-%d": "Day", "yyyy": "Year", "yyyy-mm": "Month",
-		"yyyy-mm-dd": "Day",
-		"year":       "Year", "quarter": "Quarter", "month": "Month", "week": "Week", "day": "Day",
+		"%y": "Year", "%m": "Month", "%y-%m": "Month", "%y-%m-%d": "Day",
+		"yyyy": "Year", "yyyy-mm": "Month", "yyyy-mm-dd": "Day",
+		"year": "Year", "quarter": "Quarter", "month": "Month", "week": "Week", "day": "Day",
 	}
 )
 
-// Heading is a column's name for a file: as it is, unless it is an expression.
+// Heading returns a column's heading for an exported file. The name is kept as it is, unless it is an expression.
 func Heading(name string) string {
 	if strings.Contains(name, "(") {
 		return title(name)
@@ -112,14 +118,15 @@ func Heading(name string) string {
 	return name
 }
 
-// title words a column's name, which is an expression where the query gave it none.
+// title turns a column's name into readable words. The name is a SQL expression if the query gave no alias.
 func title(name string) string {
 	if match := rounded.FindStringSubmatch(name); match != nil {
 		return title(match[1])
 	}
-	if match := datePart.FindStringSubmatch(name); match != nil &&
-		datePartAs[strings.ToLower(match[1]+match[2])] != "" {
-		return datePartAs[strings.ToLower(match[1]+match[2])]
+	if match := datePart.FindStringSubmatch(name); match != nil {
+		if period := datePartAs[strings.ToLower(match[1]+match[2])]; period != "" {
+			return period
+		}
 	}
 	if match := aggregate.FindStringSubmatch(name); match != nil {
 		lead, known := aggregateAs[strings.ToLower(match[1])]

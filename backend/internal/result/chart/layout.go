@@ -9,16 +9,16 @@ import (
 
 const maxSeries = 6
 
-// layout is a result along one axis, on its way to being a chart.
+// layout is a result arranged along one axis, before it becomes a particular kind of chart.
 type layout struct {
 	Chart
 	data Data
 	axis dimension
-	// pivoted says that the series are groups of one measure.
+	// pivoted is set if the series are groups of one measure, and not different measures.
 	pivoted bool
 }
 
-// layOut returns nil unless each row has a place of its own.
+// layOut arranges the result along an axis. It returns nil unless each row gets a place of its own.
 func (d Data) layOut() *layout {
 	dimensions, measures := d.split()
 	if len(measures) == 0 || len(dimensions) == 0 {
@@ -33,7 +33,7 @@ func (d Data) layOut() *layout {
 		l.note("Shows %s. The other figures are in the table.", strings.ToLower(lead))
 	}
 	l.Axis, l.Labels = l.axis.title, l.axis.labels
-	// Unless asked to sort, most engines give their groups in any order.
+	// Unless a query sorts them, most engines give groups in any order, so periods are put in order here.
 	if d.Unsorted && l.axis.ordered && direction(l.Labels) == 0 {
 		l.inTimeOrder()
 	}
@@ -43,7 +43,7 @@ func (d Data) layOut() *layout {
 func (d Data) split() (dimensions []dimension, measures []Series) {
 	for i, column := range d.Columns {
 		series := d.series(i)
-		// In "rating, count" the first of two numbers is what was grouped by.
+		// In a result such as "rating, count", the first of the two numbers is what was grouped by, and not a measure.
 		groups := i == 0 && len(d.Columns) == 2 && d.Columns[1].Role == Measure && !column.Adds &&
 			!slices.ContainsFunc(series.Values, func(v source.Value) bool { return v.Kind != source.Integer })
 		if column.Role == Measure && !groups {
@@ -53,7 +53,7 @@ func (d Data) split() (dimensions []dimension, measures []Series) {
 		}
 	}
 	dimensions = joinYearAndMonth(dimensions)
-	// A column with one value tells no rows apart, and a name is a better label than an id.
+	// A column with only one value cannot tell rows apart, and a name is a better label than an ID.
 	dimensions = slices.DeleteFunc(dimensions, func(d dimension) bool { return len(distinct(d.labels)) < 2 })
 	if slices.ContainsFunc(dimensions, func(d dimension) bool { return !d.isID && !d.ordered }) {
 		dimensions = slices.DeleteFunc(dimensions, func(d dimension) bool { return d.isID })
@@ -99,7 +99,8 @@ func (l *layout) adds() bool {
 	return !slices.ContainsFunc(l.Series, func(s Series) bool { return !l.data.Columns[s.Column].Adds })
 }
 
-// gather rebuilds the axis. A list of several places is labelled as the others.
+// gather rebuilds the axis, with one new place for each list of old places. A list
+// of several is summed, and labelled "Other".
 func (l *layout) gather(places [][]int) {
 	var labels []string
 	for _, from := range places {

@@ -9,7 +9,8 @@ import (
 
 func others(count int) string { return fmt.Sprintf("Other (%d)", count) }
 
-// largest lists up to most places singly, the largest first. If there are more, the last list holds the rest.
+// largest returns at most the given number of lists of indices into sizes, the largest size first. Each
+// list holds one index, except that the last holds all the rest if there are too many.
 func largest(sizes []float64, most int) [][]int {
 	order := slices.SortedStableFunc(slices.Values(indices(len(sizes))), func(a, b int) int {
 		return cmp.Compare(sizes[b], sizes[a])
@@ -20,7 +21,7 @@ func largest(sizes []float64, most int) [][]int {
 	return append(each(order[:most-1]), order[most-1:])
 }
 
-// pivot gives each group a series, and folds the smallest together where they add up. It declines
+// pivot gives each group a series, and folds the smallest groups together if their values add up. It reports false
 // unless the labels and groups form a grid that is at least half full and has no cell twice.
 func (l *layout) pivot(axis, group dimension) bool {
 	measure, labels, names := l.Series[0], distinct(axis.labels), distinct(group.labels)

@@ -8,7 +8,7 @@ import (
 	"sqlqueryagent/backend/internal/source"
 )
 
-// Series is one value for each label. A NULL is a gap.
+// Series holds one value for each label of a chart. A NULL is a gap.
 type Series struct {
 	Name   string
 	Values []source.Value
@@ -29,7 +29,7 @@ func indices(count int) []int {
 	return all
 }
 
-// gathered has one value for each list of places: a gap for none, and the sum for several.
+// gathered returns a series with one value for each list of places: a gap for an empty list, and otherwise the sum.
 func (s Series) gathered(places [][]int) Series {
 	next := Series{Name: s.Name, Column: s.Column}
 	for _, from := range places {
@@ -92,8 +92,8 @@ func isRanked(s Series) bool {
 	return ascending || slices.IsSorted(all)
 }
 
-// onOneScale returns the measures that can share an axis with the leading one:
-// that by which the rows are ranked, or else the last.
+// onOneScale returns all of the measures if they can share an axis, and otherwise only the leading
+// one. That is the measure by which the rows are ranked, or else the last.
 func onOneScale(measures []Series) []Series {
 	lead := measures[len(measures)-1]
 	if i := slices.IndexFunc(measures, isRanked); i >= 0 {

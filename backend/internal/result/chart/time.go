@@ -14,7 +14,7 @@ import (
 // Grain is the period that one point of a line stands for.
 type Grain string
 
-// The grains. A line through labels that are merely in order has none.
+// The grains. A line whose labels are in order but are not dates has no grain.
 const (
 	Year    Grain = "year"
 	Month   Grain = "month"
@@ -37,7 +37,7 @@ var timeLayouts = []struct {
 	{"2006-01-02 15:04:05-07:00", Instant},
 }
 
-// parseTime takes a stored date and time for UTC, so that no time zone moves it to another day.
+// parseTime reads a stored date and time as if it were in UTC, so that no time zone moves it to another day.
 func parseTime(text string) (time.Time, Grain, bool) {
 	for _, form := range timeLayouts {
 		if t, err := time.Parse(form.layout, text); err == nil && t.Year() >= 1500 && t.Year() <= 2200 {
@@ -76,7 +76,7 @@ func newDimension(column Column, values []source.Value) dimension {
 	named := slices.ContainsFunc(words.Split(column.Title), func(word string) bool {
 		return slices.Contains(periodWords, word)
 	})
-	// Four digits are a year only under a name that says so: they could be a postcode.
+	// Four digits count as a year only if the column's name suggests so, since they could be a postcode.
 	if grain := commonGrain(d.labels); grain != Year || named || namesDate(column.Name) {
 		d.grain = grain
 	}
@@ -141,7 +141,7 @@ func joinYearAndMonth(dimensions []dimension) []dimension {
 	return slices.Delete(dimensions, month, month+1)
 }
 
-// periodOrder compares names of months, whole numbers, or else ISO dates.
+// periodOrder returns the comparison that suits the labels: as names of months, as whole numbers, or else as ISO dates.
 func periodOrder(labels []string) func(a, b string) int {
 	switch {
 	case areMonthNames(labels):

@@ -1,4 +1,4 @@
-// Package stats sums up each column of a whole result.
+// Package stats summarises each column of a whole result: its counts, range, quartiles and commonest values.
 package stats
 
 import (
@@ -19,14 +19,14 @@ type Summary struct {
 	Columns []Column `json:"columns"`
 }
 
-// Column describes one column. A value that does not apply to it is NULL.
+// Column describes one column. A statistic that does not apply to the column is NULL.
 type Column struct {
 	Name string `json:"name"`
 	// Count counts the cells that have a value, and Missing the NULLs.
 	Count    int `json:"count"`
 	Missing  int `json:"missing"`
 	Distinct int `json:"distinct"`
-	// Min and Max bound the numbers or, in a column that has none, the texts.
+	// Min and Max are the smallest and largest number or, in a column with no numbers, the first and last text.
 	Min    source.Value `json:"min"`
 	Q1     source.Value `json:"q1"`
 	Median source.Value `json:"median"`
@@ -45,12 +45,12 @@ type Frequency struct {
 
 const (
 	maxCommonest = 3
-	// cellsAtOnce bounds memory: a larger result is read again for each group of columns.
+	// cellsAtOnce bounds the memory used. A larger result is read several times, for a few columns at a time.
 	cellsAtOnce = 4_000_000
 	pageRows    = 2000
 )
 
-// Of waits for the last row, and then reads them all.
+// Of summarises a result. It waits for the query to end, and then reads every row.
 func Of(ctx context.Context, rows *result.Result) (*Summary, error) {
 	rows.Wait(ctx)
 	state, err := rows.Page(0, 0)
@@ -88,7 +88,7 @@ func Of(ctx context.Context, rows *result.Result) (*Summary, error) {
 
 var seed = maphash.MakeSeed()
 
-// tally keeps a hash of each cell in place of its text.
+// tally gathers one column's statistics. To save memory, it keeps a hash of each cell in place of its text.
 type tally struct {
 	cells    []cell
 	numbers  []float64
@@ -108,11 +108,13 @@ func (t *tally) add(value source.Value, row int) {
 	f, isNumber := value.Float()
 	switch {
 	case isNumber:
-		hash = maphash.String(seed, value.Text) // 2 and 2.0 are one value
+		// A number is hashed without its kind, so that 2 and 2.0 count as one value.
+		hash = maphash.String(seed, value.Text)
 		if t.numbers = append(t.numbers, f); len(t.numbers) == 1 {
 			t.min, t.max = value, value
 		}
-	case value.Kind == source.Blob: // only its size is known
+	case value.Kind == source.Blob:
+		// Only a blob's size is known, so each blob counts as distinct.
 		hash = maphash.Comparable(seed, row)
 	}
 	t.cells = append(t.cells, cell{hash, row})
@@ -126,7 +128,8 @@ func (t *tally) add(value source.Value, row int) {
 	}
 }
 
-// compare tells apart by their digits two integers that are one float.
+// compare orders value, whose number is f, against other. Two integers that round
+// to the same float are told apart by their digits.
 func compare(value source.Value, f float64, other source.Value) int {
 	g, _ := other.Float()
 	byText := cmp.Compare(value.Text, other.Text)
@@ -148,8 +151,8 @@ func (t *tally) column(name string, rows int) Column {
 	for _, f := range t.numbers {
 		sum += f
 	}
-	c.Q1, c.Median, c.Q3, c.Mean = t.quantile(0.25), t.quantile(0.5), t.quantile(0.75),
-		source.RealValue(sum/float64(len(t.numbers)))
+	c.Q1, c.Median, c.Q3 = t.quantile(0.25), t.quantile(0.5), t.quantile(0.75)
+	c.Mean = source.RealValue(sum / float64(len(t.numbers)))
 	return c
 }
 

@@ -18,7 +18,8 @@ func TestEveryRowCounts(t *testing.T) {
 	defer src.Close()
 	rows, err := result.Run(t.Context(), src,
 		`WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT 5000)
-		SELECT i, iif(i > 4000, 'late', iif(i % 2, 'odd', NULL)) AS word, 9007199254740992 + i % 2 AS big, NULL AS none FROM n`,
+		SELECT i, iif(i > 4000, 'late', iif(i % 2, 'odd', NULL)) AS word,
+			9007199254740992 + i % 2 AS big, NULL AS none FROM n`,
 		result.Options{Dir: t.TempDir(), Timeout: time.Minute, Preview: 10, MaxBytes: result.DefaultMaxBytes})
 	if err != nil {
 		t.Fatal(err)
@@ -29,18 +30,18 @@ func TestEveryRowCounts(t *testing.T) {
 		t.Fatalf("got %+v, %v", summary, err)
 	}
 	for column, want := range map[int]string{
-		0: "i: 5,000 values, 0 missing, 5,000 distinct; min 1, quartiles 1250.75 / 2500.5 / 3750.25, max " +
-			"5000, mean 2500.5",
-		1: "word: 3,000 values, 2,000 missing, 2 distinct; from late to odd; commonest odd (2,000 times), late " +
-			"(1,000 times)",
+		0: "i: 5,000 values, 0 missing, 5,000 distinct; " +
+			"min 1, quartiles 1250.75 / 2500.5 / 3750.25, max 5000, mean 2500.5",
+		1: "word: 3,000 values, 2,000 missing, 2 distinct; from late to odd; " +
+			"commonest odd (2,000 times), late (1,000 times)",
 		3: "none: 0 values, 5,000 missing, 0 distinct",
 	} {
 		if got := summary.Columns[column].String(); got != want {
 			t.Errorf("got  %s\nwant %s", got, want)
 		}
 	}
-	if big := summary.Columns[2]; big.Min.Text != "9007199254740992" || big.Max.Text != "9007199254740993" ||
-		big.Distinct != 2 {
+	big := summary.Columns[2]
+	if big.Min.Text != "9007199254740992" || big.Max.Text != "9007199254740993" || big.Distinct != 2 {
 		t.Errorf("got %+v", big)
 	}
 }

@@ -8,7 +8,7 @@ import (
 	"sqlqueryagent/backend/internal/source/sqltree"
 )
 
-// Totals says for each column whether it is worked out from rows that Behind can find.
+// Totals reports for each column of a result whether it is an aggregate of rows that Behind can find.
 func Totals(tree *sqltree.Tree, width int) []bool {
 	totals, columns := make([]bool, width), outputs(tree, width)
 	if columns == nil || len(tree.Root.Selects[0].From) == 0 || tree.Root.Selects[0].Distinct {
@@ -23,14 +23,15 @@ func Totals(tree *sqltree.Tree, width int) []bool {
 // reachesOut reports whether an expression may read rows outside its own group.
 func reachesOut(e *sqltree.Expr) bool { return e.Windowed || e.Query != nil }
 
-// Behind finds the rows that one row of a result sums up. If groups is not empty, it counts the
-// groups that have this row's labels, and rows is right only if that is one. Both are empty if they cannot be told.
+// Behind returns rows, a query for the rows that one row of a result sums up. If the result does not show all of
+// the group's keys, it also returns groups, a query that counts the groups with this row's labels; rows is then
+// right only if that count is one. Both are empty if the rows cannot be identified.
 func Behind(tree *sqltree.Tree, row []source.Value) (rows, groups string) {
 	if !slices.Contains(Totals(tree, len(row)), true) {
 		return "", ""
 	}
 	s := tree.Root.Selects[0]
-	// The new query has no select list for an alias to name.
+	// Aliases are replaced by their expressions, because the new query does not have the original select list.
 	var edits []sqltree.Edit
 	for e := range s.All() {
 		if e.Item != nil {
@@ -63,7 +64,8 @@ func Behind(tree *sqltree.Tree, row []source.Value) (rows, groups string) {
 	if allShown {
 		return with + "SELECT *" + matching, ""
 	}
-	// A label that is not grouped by may differ within the group, so the rows go by the group's keys.
+	// A label that is not grouped by may differ within the group. So the labels only find one
+	// row of the group, and the other rows are matched by that row's keys.
 	list, first := strings.Join(keys, ", "), conditions[:0]
 	if s.Where != nil {
 		first = conditions[:1]
@@ -72,8 +74,9 @@ func Behind(tree *sqltree.Tree, row []source.Value) (rows, groups string) {
 	for _, key := range keys {
 		inGroup = append(inGroup, key+" "+tree.Dialect.Same+" (SELECT "+key+matching+" LIMIT 1)")
 	}
-	return with + "SELECT *" + from + where(inGroup), with + "SELECT count(*) FROM (SELECT 1 AS one" + matching +
-		" GROUP BY " + list + ") AS found"
+	rows = with + "SELECT *" + from + where(inGroup)
+	groups = with + "SELECT count(*) FROM (SELECT 1 AS one" + matching + " GROUP BY " + list + ") AS found"
+	return rows, groups
 }
 
 func where(conditions []string) string {

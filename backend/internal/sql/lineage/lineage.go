@@ -1,4 +1,6 @@
-// Package lineage makes further queries from the one behind an answer. They are only text, and run through the guard like any other.
+// Package lineage works out from a parsed query what the columns of its result are: which may be added up, and which
+// are totals of rows that can be shown. It also writes follow-up queries, for the rows behind a total and for the
+// bytes of a blob. These are only text, and run through the guard like any other query.
 package lineage
 
 import (
@@ -12,7 +14,8 @@ import (
 	"sqlqueryagent/backend/internal/source/sqltree"
 )
 
-// outputs returns the expression of each of a result's columns, or nil if they cannot be told. The tree may be nil.
+// outputs returns the expression of each of a result's columns, or nil if they
+// cannot be identified. The tree may be nil.
 func outputs(tree *sqltree.Tree, width int) (all []*sqltree.Expr) {
 	if tree == nil || len(tree.Root.Selects) > 1 {
 		return nil
@@ -26,7 +29,7 @@ func outputs(tree *sqltree.Tree, width int) (all []*sqltree.Expr) {
 	return all
 }
 
-// Adding says for each column whether its values may be added up, as sums and counts may, and averages may not.
+// Adding reports for each column whether its values may be added up. Sums and counts may be, but averages may not.
 func Adding(tree *sqltree.Tree, width int) []bool {
 	adding := make([]bool, width)
 	for i, e := range outputs(tree, width) {
@@ -36,7 +39,7 @@ func Adding(tree *sqltree.Tree, width int) []bool {
 }
 
 func adds(e *sqltree.Expr) bool {
-	// Through a join, one group's sum may stand in several rows.
+	// A subquery's column does not add up after a join, which may repeat one group's sum in several rows.
 	if e.Kind == sqltree.Column && e.Relation != nil && len(e.Relation.Select.From) > 1 {
 		return false
 	}
@@ -54,10 +57,12 @@ func adds(e *sqltree.Expr) bool {
 	return false
 }
 
-// LeavesGroupsOut reports whether a result may lack some groups, so that its rows are no whole.
+// LeavesGroupsOut reports whether LIMIT or HAVING may have left some groups out,
+// so that the result's rows do not add up to the whole.
 func LeavesGroupsOut(tree *sqltree.Tree) bool {
-	return tree != nil && slices.ContainsFunc(
-		tree.Selects, func(s *sqltree.Select) bool { return s.Query.Limit != nil || s.Having != nil })
+	return tree != nil && slices.ContainsFunc(tree.Selects, func(s *sqltree.Select) bool {
+		return s.Query.Limit != nil || s.Having != nil
+	})
 }
 
 // over begins a query that reads another's result as "earlier", with the columns c0, c1 and so on.
@@ -77,7 +82,7 @@ func over(dialect source.Dialect, sql string, width int) string {
 
 var zonedTime = regexp.MustCompile(`^\d{4}-\d\d-\d\d [\d:.]+[+-]\d\d:\d\d$`)
 
-// equals is the condition that an expression has a cell's value. It is empty for a value that has no literal.
+// equals returns the SQL condition that an expression has a cell's value, or "" if the value has no literal.
 func equals(dialect source.Dialect, expression string, value source.Value) string {
 	switch _, finite := value.Float(); {
 	case value.Kind == source.Null:
@@ -96,21 +101,24 @@ func equals(dialect source.Dialect, expression string, value source.Value) strin
 	return ""
 }
 
-// Bytes finds, as hexadecimal, each blob that a cell may be. A result holds only its size, so it is found by the rest of its row.
+// Bytes returns a query for the content, in hexadecimal, of each blob that a cell may be. A result holds
+// only a blob's size, so the blob is found by that size and the other cells of its row.
 func Bytes(dialect source.Dialect, sql string, row []source.Value, column int) string {
 	const maxClues, maxClueLength = 50, 200
 	hex := fmt.Sprintf(dialect.Hex, fmt.Sprint("c", column))
 	conditions := []string{fmt.Sprintf("length(%s) = 2 * %s", hex, row[column].Text)}
-	if !dialect.Typed { // SQLite knows a blob's length without reading it
+	if !dialect.Typed {
+		// SQLite knows a blob's length without reading it.
 		conditions[0] = fmt.Sprintf("length(c%d) = %s", column, row[column].Text)
 	}
 	for i, value := range row {
 		cell := fmt.Sprint("c", i)
-		if value.Kind == source.Text { // JSON has no equality
+		if value.Kind == source.Text {
+			// The cell is compared as text, because it may be JSON, which has no equality operator.
 			cell = dialect.AsText(cell)
 		}
-		if condition := equals(dialect, cell, value); condition != "" && len(value.Text) <= maxClueLength &&
-			len(conditions) < maxClues {
+		condition := equals(dialect, cell, value)
+		if condition != "" && len(value.Text) <= maxClueLength && len(conditions) < maxClues {
 			conditions = append(conditions, condition)
 		}
 	}
