@@ -38,7 +38,7 @@ func (p *program) askCommand() *cobra.Command {
 	return command
 }
 
-func askFailure(err error) any { return agent.Failure(err) }
+func askFailure(err error) any { return printedAnswer{Answer: agent.Failure(err)} }
 
 // session is a conversation in the terminal.
 type session struct {

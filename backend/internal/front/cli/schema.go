@@ -15,8 +15,8 @@ import (
 
 type schemaObject struct {
 	Tables []source.Table `json:"tables"`
-	// Notes tell of what was left out of a spreadsheet, or that an account could write.
-	Notes []string `json:"notes,omitempty"`
+	// Notes say what was left out of a spreadsheet, or that a server's account could write.
+	Notes []string `json:"notes"`
 	Error string   `json:"error"`
 }
 
@@ -50,7 +50,7 @@ func (p *program) schemaCommand() *cobra.Command {
 }
 
 func schemaFailure(err error) any {
-	return schemaObject{Tables: []source.Table{}, Error: problem.From(err).Message}
+	return schemaObject{Tables: []source.Table{}, Notes: []string{}, Error: problem.From(err).Message}
 }
 
 func printTable(out io.Writer, table source.Table) {
