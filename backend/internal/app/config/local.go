@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"sqlqueryagent/backend/internal/base/applog"
 	"sqlqueryagent/backend/internal/base/problem"
 	"sqlqueryagent/backend/internal/llm/provider"
 )
@@ -94,9 +95,11 @@ func (c *Config) findLocal(ctx context.Context, wanted connection) probe {
 	for i, address := range candidates {
 		answers[i] = make(chan probe, 1)
 		go func() {
-			endpoint := c.endpointOf(provider.Local, connection{address, wanted.model})
-			endpoint.Key = c.keyFor(ctx, provider.Local, address)
-			answers[i] <- probeServer(ctx, endpoint)
+			found := probe{endpoint: c.endpointOf(provider.Local, connection{address, wanted.model})}
+			defer func() { answers[i] <- found }()
+			defer applog.Recover(&found.err)
+			found.endpoint.Key = c.keyFor(ctx, provider.Local, address)
+			found = probeServer(ctx, found.endpoint)
 		}()
 	}
 

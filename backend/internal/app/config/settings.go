@@ -6,6 +6,7 @@ import (
 	"maps"
 	"strings"
 
+	"sqlqueryagent/backend/internal/base/applog"
 	"sqlqueryagent/backend/internal/base/problem"
 	"sqlqueryagent/backend/internal/llm/provider"
 )
@@ -179,6 +180,7 @@ func (c *Config) storeKey(ctx context.Context, id provider.ID, address, key stri
 	answered, recorded := c.keys.put(id, address, key), make(chan struct{})
 	go func() {
 		defer close(recorded)
+		defer applog.Recover(nil)
 		<-answered
 		c.mu.Lock()
 		defer c.mu.Unlock()

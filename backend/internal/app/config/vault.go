@@ -9,6 +9,7 @@ import (
 
 	"github.com/zalando/go-keyring"
 
+	"sqlqueryagent/backend/internal/base/applog"
 	"sqlqueryagent/backend/internal/llm/provider"
 )
 
@@ -130,7 +131,10 @@ func (v *vault) enqueue(call func() error, settle func(ok bool)) chan struct{} {
 	v.lastCall = done
 	go func() {
 		<-previous
-		err := call()
+		err := func() (err error) {
+			defer applog.Recover(&err)
+			return call()
+		}()
 		v.mu.Lock()
 		defer v.mu.Unlock()
 		v.failing = err != nil && !errors.Is(err, keyring.ErrNotFound)

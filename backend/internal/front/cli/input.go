@@ -13,6 +13,7 @@ import (
 
 	"github.com/peterh/liner"
 
+	"sqlqueryagent/backend/internal/base/applog"
 	"sqlqueryagent/backend/internal/base/problem"
 	"sqlqueryagent/backend/internal/base/sharedfile"
 )
@@ -51,8 +52,10 @@ func (in *input) read(ctx context.Context, prompt string) (string, error) {
 	}
 	done := make(chan outcome, 1)
 	go func() {
-		line, err := in.next(prompt)
-		done <- outcome{line, err}
+		var got outcome
+		defer func() { done <- got }()
+		defer applog.Recover(&got.err)
+		got.line, got.err = in.next(prompt)
 	}()
 	select {
 	case got := <-done:

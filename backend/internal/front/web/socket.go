@@ -11,6 +11,7 @@ import (
 	"github.com/coder/websocket/wsjson"
 
 	"sqlqueryagent/backend/internal/app/workspace"
+	"sqlqueryagent/backend/internal/base/applog"
 	"sqlqueryagent/backend/internal/base/problem"
 	"sqlqueryagent/backend/internal/front/bridge"
 )
@@ -71,7 +72,11 @@ func (s *Server) connect(w http.ResponseWriter, r *http.Request) {
 		if wsjson.Read(ctx, socket, &next) != nil {
 			break
 		}
-		calls.Go(func() { send(next.carryOut(methods)) })
+		calls.Go(func() {
+			if err := next.reply(methods, send); err != nil {
+				send(message{ID: next.ID, Problem: problem.From(err)})
+			}
+		})
 	}
 	cancel()
 	// Closing ends the runs that calls wait for, and a call may yet open a database.
@@ -80,7 +85,14 @@ func (s *Server) connect(w http.ResponseWriter, r *http.Request) {
 	_ = open.Close()
 }
 
-// carryOut relies on each method returning an error, after a value or alone.
+// reply carries a call out and sends the reply. It fails only if that panics.
+func (c call) reply(methods reflect.Value, send func(message)) (err error) {
+	defer applog.Recover(&err)
+	send(c.carryOut(methods))
+	return nil
+}
+
+// carryOut calls the method. Each method must return an error, either alone or after one value.
 func (c call) carryOut(methods reflect.Value) message {
 	malformed := message{
 		ID: c.ID, Problem: problem.New(problem.BadInput, "The page and the app do not match. Reload the page."),

@@ -5,6 +5,7 @@ import (
 	"sync"
 	"time"
 
+	"sqlqueryagent/backend/internal/base/applog"
 	"sqlqueryagent/backend/internal/source/sqltree"
 	"sqlqueryagent/backend/internal/sql/verify"
 )
@@ -12,11 +13,12 @@ import (
 const (
 	// checkTime is what the checks may take beyond twice the query's own time.
 	checkTime = 3 * time.Second
-	// headStart is how long a query on a file runs alone. After that, a second worker is worth its start.
+	// headStart is how long a query on a file runs alone. For a query that takes longer, it pays to start
+	// a second worker for the checks.
 	headStart = 50 * time.Millisecond
 )
 
-// checks are those of one query. They run beside a slow one, and after any other.
+// checks are the checks of one query. They run beside a slow query, and after a quick one.
 type checks struct {
 	started time.Time
 	timeout time.Duration
@@ -28,24 +30,32 @@ type checks struct {
 func (r *Runner) prepareChecks(ctx context.Context, sql, question string) *checks {
 	ctx, cancel := context.WithCancel(ctx)
 	c := &checks{started: time.Now(), timeout: r.Timeout, cancel: cancel}
-	c.result = sync.OnceValues(func() (*sqltree.Tree, verify.Report) {
-		tree, err := r.Schema.Parse(sql)
-		if err != nil {
-			return nil, verify.Report{Incomplete: true}
-		}
-		if r.DryRun { // the checks would read the data
-			return tree, verify.Report{Incomplete: true}
-		}
-		return tree, verify.Check(ctx, verify.Subject{
-			Source: r.Source, Keys: r.Schema.Keys, Tree: tree, Question: question, Budget: 2 * r.Timeout,
-		})
-	})
+	c.result = sync.OnceValues(func() (*sqltree.Tree, verify.Report) { return r.check(ctx, sql, question) })
 	c.early = time.AfterFunc(headStart, func() {
-		if !r.Schema.Dialect.Remote { // a server has other people's work to do
+		// A server has other people's work to do, so it is not given the checks and the query at once.
+		if !r.Schema.Dialect.Remote {
 			c.result()
 		}
 	})
 	return c
+}
+
+// check reads a statement and checks it. It may run on a goroutine of its own. If it panics, the
+// statement keeps its result and is reported as unchecked.
+func (r *Runner) check(ctx context.Context, sql, question string) (tree *sqltree.Tree, report verify.Report) {
+	report.Incomplete = true
+	defer applog.Recover(nil)
+	tree, err := r.Schema.Parse(sql)
+	if err != nil {
+		return nil, report
+	}
+	// A dry run reads no data, and the checks would.
+	if r.DryRun {
+		return tree, report
+	}
+	return tree, verify.Check(ctx, verify.Subject{
+		Source: r.Source, Keys: r.Schema.Keys, Tree: tree, Question: question, Budget: 2 * r.Timeout,
+	})
 }
 
 func (c *checks) stop() {
@@ -53,7 +63,7 @@ func (c *checks) stop() {
 	c.cancel()
 }
 
-// finish is for a query that has run.
+// finish waits for the checks of a query that has run, and adds what they found to its Outcome.
 func (c *checks) finish(outcome *Outcome) {
 	deadline := time.AfterFunc(min(checkTime+2*time.Since(c.started), c.timeout), c.cancel)
 	defer deadline.Stop()
