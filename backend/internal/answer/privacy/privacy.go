@@ -14,7 +14,7 @@ import (
 	"sqlqueryagent/backend/internal/source"
 )
 
-// Level is how much is shared. Each includes those before it.
+// Level is how much is shared with a model. Each level includes those before it.
 type Level string
 
 // The levels.
@@ -32,7 +32,7 @@ func (l Level) Valid() bool { return tags[l] != llm.Words }
 // Tag is the most revealing tag that the level lets through.
 func (l Level) Tag() llm.Tag { return tags[l] }
 
-// Policy is the choices for one database.
+// Policy is the user's choices for one database: how much is shared, and which columns are hidden.
 type Policy struct {
 	Share  Level               `json:"share"`
 	Hidden []source.ColumnName `json:"hidden"`
@@ -50,7 +50,8 @@ type stored struct {
 	Policy
 }
 
-// Load reads a stored policy. With no file everything is shared; a file that cannot be used is an error, so that nothing is.
+// Load reads a stored policy. With no file, everything is shared. A file that cannot be used is an error,
+// so that nothing is shared against the user's choice.
 func Load(path string) (Policy, error) {
 	content, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -65,8 +66,33 @@ func Load(path string) (Policy, error) {
 	return saved.Policy, nil
 }
 
-// Save stores the policy.
+// Save stores the policy in place of whatever was there, even a file that cannot be used.
 func (p Policy) Save(path string) error {
+	unlock, err := sharedfile.Lock(path)
+	if err != nil {
+		return unsaved(err)
+	}
+	defer unlock()
+	return p.write(path)
+}
+
+// Update changes the stored policy, without losing a change that another program makes at the same time.
+// It fails where Load does.
+func Update(path string, change func(*Policy)) error {
+	unlock, err := sharedfile.Lock(path)
+	if err != nil {
+		return unsaved(err)
+	}
+	defer unlock()
+	policy, err := Load(path)
+	if err != nil {
+		return err
+	}
+	change(&policy)
+	return policy.write(path)
+}
+
+func (p Policy) write(path string) error {
 	if !p.Share.Valid() {
 		return problem.New(problem.BadSetting, "What is shared must be schema, samples or results.")
 	}
@@ -75,9 +101,13 @@ func (p Policy) Save(path string) error {
 		err = sharedfile.Replace(path, append(content, '\n'))
 	}
 	if err != nil {
-		return problem.New(problem.BadSetting,
-			"The privacy choices could not be saved (%v), and are unchanged. "+
-				"Check that the disk has room, and that the app may write there.", err)
+		return unsaved(err)
 	}
 	return nil
+}
+
+func unsaved(cause error) error {
+	return problem.New(problem.BadSetting,
+		"The privacy choices could not be saved (%v), and are unchanged. "+
+			"Check that the disk has room, and that the app may write there.", cause)
 }

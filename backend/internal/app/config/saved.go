@@ -91,11 +91,14 @@ func (s savedSettings) valid() bool {
 // update applies a change to what is on disk now, which another window may have written.
 // A failure becomes the notice, since the change still holds for this process.
 func (f *savedFile) update(change func(*savedSettings)) {
+	unlock, err := sharedfile.Lock(f.path)
+	if err == nil {
+		defer unlock()
+	}
 	current := readSaved(f.path)
 	change(&current.settings)
 	f.settings = current.settings
-	var err error
-	if current.unusable {
+	if err == nil && current.unusable {
 		backup := f.path + time.Now().Format(".20060102-150405.000.bak")
 		if err = os.Rename(f.path, backup); err == nil {
 			f.backup = backup

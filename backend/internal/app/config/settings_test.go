@@ -10,6 +10,7 @@ import (
 
 	"sqlqueryagent/backend/internal/app/config"
 	"sqlqueryagent/backend/internal/base/problem"
+	"sqlqueryagent/backend/internal/llm/provider"
 )
 
 const (
@@ -181,6 +182,29 @@ func TestTwoWindowsKeepEachOthersKeys(t *testing.T) {
 	save(t, one, openAI("k"))
 	save(t, other, config.Connection{Provider: "gemini", Key: "g"})
 	wantEndpoint(t, m.start(config.Overrides{Provider: "openai"}), openAIByKey+"k")
+}
+
+func TestWindowsThatSaveAtOnceKeepEachOthersChanges(t *testing.T) {
+	m := newMachine(t, nil)
+	ids := []provider.ID{provider.OpenRouter, provider.OpenAI, provider.Gemini, provider.Anthropic}
+	var windows sync.WaitGroup
+	for _, id := range ids {
+		c := m.restart()
+		windows.Go(func() {
+			form := config.Connection{Provider: id, Model: "chosen", Key: "k"}
+			change := config.SettingsChange{Connection: form, Mode: "auto", TimeoutSeconds: 30, MaxRows: 100}
+			if _, err := c.Save(t.Context(), change); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	windows.Wait()
+	for _, id := range ids {
+		endpoint, err := m.start(config.Overrides{Provider: string(id)}).Endpoint(t.Context())
+		if err != nil || endpoint.Model != "chosen" || endpoint.Key != "k" {
+			t.Errorf("%s: got %q, %v", id, describe(endpoint), err)
+		}
+	}
 }
 
 func TestConcurrentUse(t *testing.T) {

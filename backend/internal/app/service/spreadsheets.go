@@ -47,19 +47,32 @@ func (s *Service) Reading(path string) (reading Reading, err error) {
 	return reading, nil
 }
 
-// Remember changes a file's Reading.
+// Remember changes a file's Reading. Changes that are made at the same time, also by other programs, take
+// turns, so change must be quick and must not call Remember.
 func (s *Service) Remember(path string, change func(*Reading)) error {
+	unsaved := func(cause error) error {
+		return problem.New(problem.BadSetting,
+			"How to read “%s” could not be saved (%v). Check that the disk has room, and that the app may write there.",
+			filepath.Base(path), cause)
+	}
+	file := s.readingFile(path)
+	unlock, err := sharedfile.Lock(file)
+	if err != nil {
+		return unsaved(err)
+	}
+	defer unlock()
 	reading, err := s.Reading(path)
 	if err != nil {
 		return err
 	}
 	change(&reading)
 	reading.Version = readingVersion
-	content, _ := json.MarshalIndent(reading, "", "  ") // it holds nothing that cannot be
-	if err := sharedfile.Replace(s.readingFile(path), append(content, '\n')); err != nil {
-		return problem.New(problem.BadSetting,
-			"How to read “%s” could not be saved (%v). Check that the disk has room, and that the app may write there.",
-			filepath.Base(path), err)
+	content, err := json.MarshalIndent(reading, "", "  ")
+	if err == nil {
+		err = sharedfile.Replace(file, append(content, '\n'))
+	}
+	if err != nil {
+		return unsaved(err)
 	}
 	return nil
 }

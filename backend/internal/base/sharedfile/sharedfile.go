@@ -16,16 +16,13 @@ const (
 	retryDelay     = 5 * time.Millisecond
 )
 
-// Update replaces a file's content, which is nil if there is no file, with what change makes
-// of it. Updates of one file take turns, and a reader sees the old content or the new.
+// Update replaces a file's content with what change makes of it, and holds the Lock meanwhile. The old
+// content is nil if there is no file. A reader sees either the old content or the new.
 func Update(path string, change func(old []byte) ([]byte, error)) error {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	unlock, err := lock(path + ".lock")
+	unlock, err := Lock(path)
 	if err != nil {
 		return err
 	}
@@ -42,12 +39,21 @@ func Update(path string, change func(old []byte) ([]byte, error)) error {
 	return Replace(path, content)
 }
 
-// lock makes a file, rather than use the system's locks, because that works on a network drive and leaves nothing behind.
-func lock(path string) (unlock func(), err error) {
+// Lock waits until no other goroutine or program is changing a file, and keeps them out until unlock is
+// called. Whoever reads a file and then replaces it must hold the lock throughout, or another's change may
+// be lost. Hold it only briefly: a lock that is older than ten seconds is taken over.
+//
+// The lock is a second file, because that works on a network drive, where the system's locks may not.
+func Lock(path string) (unlock func(), err error) {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return nil, err
+	}
+	path += ".lock"
 	for {
 		file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL, 0o600)
 		if err == nil {
-			return func() { _ = os.Remove(path) }, file.Close()
+			_ = file.Close() // Nothing was written to it.
+			return func() { _ = os.Remove(path) }, nil
 		}
 		if !errors.Is(err, fs.ErrExist) {
 			return nil, err
@@ -61,7 +67,8 @@ func lock(path string) (unlock func(), err error) {
 	}
 }
 
-// Replace writes a file whole or not at all. It keeps an existing file's permissions, and makes a new one private.
+// Replace writes a file whole or not at all. It keeps an existing file's permissions, and makes a new
+// file private. It does not take the Lock.
 func Replace(path string, content []byte) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
@@ -77,7 +84,7 @@ func Replace(path string, content []byte) error {
 		return err
 	}
 	defer os.Remove(temporary.Name())
-	_ = temporary.Chmod(mode) // some drives have no permissions
+	_ = temporary.Chmod(mode) // Some drives have no permissions.
 	_, err = temporary.Write(content)
 	if err := cmp.Or(err, temporary.Sync(), temporary.Close()); err != nil {
 		return err
