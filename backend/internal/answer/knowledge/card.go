@@ -1,10 +1,14 @@
 package knowledge
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"sqlqueryagent/backend/internal/base/problem"
+	"sqlqueryagent/backend/internal/base/sharedfile"
 )
 
 // Card is a skill card: one subject's tables, rules and example queries.
@@ -20,31 +24,71 @@ const maxCards = 200
 // SkillFolder is where cards that belong with a database file go.
 func SkillFolder(database string) string { return beside(database, ".skills") }
 
-// CardFolders are the one beside the database, and the app's own.
-func (p Place) CardFolders() []string {
-	return []string{SkillFolder(p.Database), filepath.Join(p.Own, "skills")}
-}
+// ownCards is the folder for a database's cards among the app's own files.
+func (p Place) ownCards() string { return filepath.Join(p.Own, "skills") }
 
-// Cards reads the Markdown files in CardFolders.
-func (p Place) Cards() ([]Card, error) {
-	var cards []Card
-	for _, folder := range p.CardFolders() {
-		files, _ := os.ReadDir(folder) // most databases have none
+// cardFile is the Markdown file of the card with a name.
+type cardFile struct{ name, path string }
+
+// cardFiles lists the cards beside the database, and then those in the app's own folder. Of two cards
+// with the same name, in any letter case, only the first counts.
+func (p Place) cardFiles() []cardFile {
+	var cards []cardFile
+	for _, folder := range []string{SkillFolder(p.Database), p.ownCards()} {
+		files, _ := os.ReadDir(folder) // Most databases have no such folder.
 		for _, file := range files {
-			name := strings.TrimSuffix(file.Name(), filepath.Ext(file.Name()))
-			isCard := strings.EqualFold(filepath.Ext(file.Name()), ".md") &&
-				!strings.HasPrefix(name, ".") && !file.IsDir()
-			if _, taken := Named(cards, name); !isCard || taken || len(cards) == maxCards {
-				continue
+			ending := filepath.Ext(file.Name())
+			name := strings.TrimSuffix(file.Name(), ending)
+			isCard := strings.EqualFold(ending, ".md") && !strings.HasPrefix(name, ".") && !file.IsDir()
+			if isCard && len(cards) < maxCards && !hasCard(cards, name) {
+				cards = append(cards, cardFile{name, filepath.Join(folder, file.Name())})
 			}
-			content, err := readText(filepath.Join(folder, file.Name()))
-			if err != nil {
-				return nil, err
-			}
-			cards = append(cards, parseCard(name, decode(content)))
 		}
 	}
+	return cards
+}
+
+func hasCard(cards []cardFile, name string) bool {
+	return slices.ContainsFunc(cards, func(card cardFile) bool { return strings.EqualFold(card.name, name) })
+}
+
+// Cards reads the database's skill cards.
+func (p Place) Cards() ([]Card, error) {
+	var cards []Card
+	for _, file := range p.cardFiles() {
+		content, err := readText(file.path)
+		if err != nil {
+			return nil, err
+		}
+		cards = append(cards, parseCard(file.name, decode(content)))
+	}
 	return cards, nil
+}
+
+// CopyCards copies another database's cards into the app's own folder for this one. Where both have a
+// card of the same name, this one keeps its own. A card that fails to copy does not hold back the others.
+func (p Place) CopyCards(from Place) error {
+	var errs []error
+	own := p.cardFiles()
+	for _, file := range from.cardFiles() {
+		if !hasCard(own, file.name) {
+			errs = append(errs, copyCard(file.path, filepath.Join(p.ownCards(), filepath.Base(file.path))))
+		}
+	}
+	return cmp.Or(errs...)
+}
+
+func copyCard(from, to string) error {
+	content, err := readText(from)
+	if err != nil {
+		return err
+	}
+	if err := sharedfile.Replace(to, content); err != nil {
+		return problem.New(problem.BadSetting,
+			"The skill card %s could not be copied (%v). Check that the disk has room, and that the app may "+
+				"write there.", from, err)
+	}
+	return nil
 }
 
 // parseCard takes each fenced block for an example, and the line above it for its question.

@@ -3,8 +3,6 @@ package service
 import (
 	"cmp"
 	"errors"
-	"io/fs"
-	"os"
 	"slices"
 	"strings"
 
@@ -14,7 +12,7 @@ import (
 	"sqlqueryagent/backend/internal/source/sheet"
 )
 
-// Folder is the app's own for this database's notes and privacy choices.
+// Folder is where the app keeps its own files about this database, such as notes and privacy choices.
 func (d *Database) Folder() string { return d.place.Own }
 
 // Legacy is what another database has that this one could take over.
@@ -24,45 +22,51 @@ type Legacy struct {
 	place   knowledge.Place
 }
 
-// LegacyOf reads that of the database that is, or was, at path and has the given Folder.
-func LegacyOf(path, folder string) (Legacy, error) {
-	place := knowledge.Place{Database: path, Own: folder}
+// LegacyOf reads the Legacy of the database that is, or was, at a location and has the given Folder.
+func LegacyOf(location, folder string) (Legacy, error) {
+	place := placeOf(location, folder)
 	entries, unread := place.Memory().Entries()
 	policy, err := privacy.Load(policyFile(place))
 	return Legacy{entries, policy, place}, cmp.Or(err, unread)
 }
 
-// Inherit copies another database's notes and skill cards, and takes the stricter of the two's privacy choices.
+// Inherit copies another database's notes and skill cards, and takes the stricter of the two databases'
+// privacy choices. If those choices cannot be stored, it copies nothing.
 func (d *Database) Inherit(legacy Legacy) error {
-	own, err := privacy.Load(policyFile(d.place))
+	hidden := slices.Concat(d.namesakes(legacy.Policy.Hidden), legacy.Policy.Hidden)
+	err := privacy.Update(policyFile(d.place), func(own *privacy.Policy) {
+		own.Hidden = append(own.Hidden, hidden...)
+		if legacy.Policy.Share.Tag() < own.Share.Tag() {
+			own.Share = legacy.Policy.Share
+		}
+	})
 	if err != nil {
 		return err
 	}
-	// A spreadsheet's table is named after its file, and so has another name than the earlier one's.
-	for _, hidden := range legacy.Policy.Hidden {
-		for _, file := range d.Plan() {
-			for _, table := range file.Tables {
-				if d.Kind == Spreadsheet && slices.ContainsFunc(
-					table.Columns, func(c sheet.Column) bool { return strings.EqualFold(c.Name, hidden.Column) }) {
-					own.Hidden = append(own.Hidden, source.ColumnName{Table: table.Name, Column: hidden.Column})
-				}
-			}
-		}
-	}
-	if own.Hidden = slices.Concat(own.Hidden, legacy.Policy.Hidden); legacy.Policy.Share.Tag() < own.Share.Tag() {
-		own.Share = legacy.Policy.Share
-	}
-	errs := []error{own.Save(policyFile(d.place))}
+	var errs []error
 	for _, entry := range legacy.Entries {
 		if _, err := d.place.Memory().Add(entry); !errors.Is(err, knowledge.ErrKnown) {
 			errs = append(errs, err)
 		}
 	}
-	for _, folder := range legacy.place.CardFolders() {
-		if err := os.CopyFS(d.place.CardFolders()[1], os.DirFS(folder)); !errors.Is(err, fs.ErrNotExist) &&
-			!errors.Is(err, fs.ErrExist) {
-			errs = append(errs, err)
+	return cmp.Or(append(errs, d.place.CopyCards(legacy.place))...)
+}
+
+// namesakes finds the columns of a spreadsheet that have the same names as another file's hidden columns.
+// The tables' names cannot be compared, because a spreadsheet's table is named after its file.
+func (d *Database) namesakes(hidden []source.ColumnName) (found []source.ColumnName) {
+	if d.Kind != Spreadsheet {
+		return nil
+	}
+	for _, name := range hidden {
+		hasName := func(column sheet.Column) bool { return strings.EqualFold(column.Name, name.Column) }
+		for _, file := range d.Plan() {
+			for _, table := range file.Tables {
+				if slices.ContainsFunc(table.Columns, hasName) {
+					found = append(found, source.ColumnName{Table: table.Name, Column: name.Column})
+				}
+			}
 		}
 	}
-	return cmp.Or(errs...)
+	return found
 }

@@ -116,10 +116,10 @@ func (s *Service) open(ctx context.Context, opening Opening) (*Database, error) 
 	extras := s.config.Extras()
 	d := &Database{
 		service: s, Location: location, Kind: KindOf(location), flagged: privacy.Policy{Share: extras.Share},
-		place: knowledge.Place{
-			Named: extras.MemoryFile, Database: location, Own: s.ownFolder(location), Beside: opening.NotesBeside,
-		},
+		place: placeOf(location, s.ownFolder(location)),
 	}
+	d.place.Named = extras.MemoryFile
+	d.place.Beside = opening.NotesBeside && d.Kind != Server
 	if err := d.connect(ctx, opening); err != nil {
 		return nil, err
 	}
@@ -150,7 +150,6 @@ func (d *Database) connect(ctx context.Context, opening Opening) (err error) {
 			return err
 		}
 		d.source, d.Caution = columnnames.Source{Source: connected}, caution(connected.Account)
-		d.place.Database, d.place.Beside = filepath.Join(d.place.Own, "server"), false
 	case d.Kind == DuckDB:
 		src, err := duckdb.Open(ctx, d.Location)
 		if err != nil {
@@ -172,7 +171,16 @@ func (d *Database) connect(ctx context.Context, opening Opening) (err error) {
 	return nil
 }
 
-// ownFolder is the same for every link to one file.
+// placeOf says where a database's notes and skill cards are, given the app's own folder for it. A server
+// has no file for them to lie beside, so a name in that folder stands in for one.
+func placeOf(location, folder string) knowledge.Place {
+	if server.IsURL(location) {
+		location = filepath.Join(folder, "server")
+	}
+	return knowledge.Place{Database: location, Own: folder}
+}
+
+// ownFolder is the app's folder for its files about a database. Every link to one file gets the same folder.
 func (s *Service) ownFolder(location string) string {
 	var name string
 	if address, _, err := server.Parse(location); err == nil {
