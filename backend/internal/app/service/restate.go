@@ -3,9 +3,11 @@ package service
 import (
 	"context"
 	"iter"
+	"time"
 
 	"sqlqueryagent/backend/internal/answer/agent"
 	"sqlqueryagent/backend/internal/answer/privacy"
+	"sqlqueryagent/backend/internal/base/applog"
 )
 
 // Restate is Ask for a question whose query is given. It calls no model.
@@ -23,12 +25,20 @@ func (s *Service) Restate(
 }
 
 // Restate answers from a given query, outside any conversation. The caller closes the Answer.
-func (d *Database) Restate(ctx context.Context, question, sql string) *agent.Answer {
-	answer, _ := d.restate(ctx, question, sql, func(agent.Event) {})
+func (d *Database) Restate(ctx context.Context, question, sql string) (answer *agent.Answer) {
+	var panicked error
+	defer func(started time.Time) {
+		if panicked != nil {
+			answer = agent.Failure(panicked)
+		}
+		logAnswer(d.service.log, restateRun, started, answer)
+	}(time.Now())
+	defer applog.Recover(&panicked)
+	answer, _ = d.restate(ctx, question, sql, func(agent.Event) {})
 	return answer
 }
 
-// restate keeps to the hidden columns, since a model may be told of the result.
+// restate cannot read the hidden columns, because a model may later be told of the result.
 func (d *Database) restate(
 	ctx context.Context, question, sql string, emit func(agent.Event),
 ) (*agent.Answer, privacy.Policy) {
