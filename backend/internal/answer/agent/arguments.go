@@ -3,10 +3,12 @@ package agent
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
+	"sqlqueryagent/backend/internal/base/words"
 	"sqlqueryagent/backend/internal/llm"
 	"sqlqueryagent/backend/internal/source/sqltoken"
 )
@@ -53,6 +55,14 @@ func textArgument(call llm.ToolCall, name string) string {
 	return strings.TrimSpace(argument(call, name).Str)
 }
 
+// choiceArgument returns the allowed value that an argument begins with, in any letter case, or "".
+func choiceArgument(call llm.ToolCall, name string, allowed []string) string {
+	if given := words.Split(argument(call, name).String()); len(given) > 0 && slices.Contains(allowed, given[0]) {
+		return given[0]
+	}
+	return ""
+}
+
 // listArgument also takes the comma-separated string that models send in place of a list.
 func listArgument(call llm.ToolCall, name string) []string {
 	given := argument(call, name)
@@ -88,6 +98,8 @@ func callKey(call llm.ToolCall) string {
 		return call.Name + " " + strings.Join(listArgument(call, "tables"), ",")
 	case valuesTool:
 		return call.Name + " " + textArgument(call, "text")
+	case reconcileTool:
+		return call.Name + " " + call.Arguments
 	case skillTool:
 		return call.Name + " " + textArgument(call, "name")
 	}

@@ -4,67 +4,71 @@ import (
 	"context"
 	"slices"
 
-	"sqlqueryagent/backend/internal/answer/repair"
 	"sqlqueryagent/backend/internal/answer/smallmodel"
 	"sqlqueryagent/backend/internal/llm"
 	"sqlqueryagent/backend/internal/source"
+	"sqlqueryagent/backend/internal/source/sqltree"
 	"sqlqueryagent/backend/internal/sql/query"
 	"sqlqueryagent/backend/internal/sql/verify"
 )
 
-// maxMendings is how often one query is corrected in code and run again.
-const maxMendings = 5
+// maxMendings is how often one query is mended and run again.
+const maxMendings = 3
 
-// attempt is a query that the model wrote as text, after any corrections in code.
+// attempt is a query that the model wrote, after any mends.
 type attempt struct {
 	*query.Outcome
+	// prompt is what the model was replying to, and call is its reply.
 	prompt []llm.Message
-	// written is the query as the model wrote it.
-	written string
-	// mended holds the corrections, and doubts the ways in which the query does not fit the question.
-	mended repair.Changes
+	call   llm.ToolCall
+	mends  []smallmodel.Mend
 	doubts []smallmodel.Doubt
 }
 
-// try runs a query, corrects what needs no model, and judges what is left.
-func (r *run) try(ctx context.Context, prompt []llm.Message, sql string, cutOff bool) (*attempt, error) {
+// try runs a call's query. Code changes it only so that it can run as the model meant it.
+func (r *run) try(ctx context.Context, prompt []llm.Message, call llm.ToolCall, cutOff bool) (*attempt, error) {
 	var best *attempt
-	var mended repair.Changes
-	step, mender := r.queryStep(sql), repair.Mender{Schema: r.Runner.Schema, Reading: r.reading}
+	var mends []smallmodel.Mend
+	step := r.queryStep(sqlArgument(call))
 	for range 1 + maxMendings {
 		outcome, err := r.runOnce(ctx, step, cutOff)
 		if err != nil {
 			return nil, err
 		}
-		current := &attempt{Outcome: outcome, prompt: prompt, written: sql, mended: mended, doubts: r.doubts(outcome)}
-		if best == nil || current.Error == "" && (best.Error != "" || current.flaws() <= best.flaws()) {
-			best = current
+		// If no mend makes the query run, the model hears of the error in the query that it wrote.
+		if best == nil || outcome.Error == "" {
+			best = &attempt{Outcome: outcome, prompt: prompt, call: call, mends: mends}
 		}
-		corrected, changes := mender.Mend(outcome, current.doubts)
-		if cutOff || len(changes) == 0 || outcome.Fault == source.Refused {
+		mended, further := r.mend(outcome)
+		if cutOff || len(further) == 0 {
 			break
 		}
-		step = Step{
-			Label: "Correcting the query", Reason: "The query had a mistake that code can mend.", SQL: corrected,
-		}
-		mended = slices.Concat(mended, changes)
+		step = Step{Label: "Correcting the query", Reason: further[0].Said, SQL: mended}
+		mends = slices.Concat(mends, further)
 	}
+	best.doubts = r.aids().Doubts(best.Outcome)
 	return best, nil
 }
 
-func (r *run) doubts(outcome *query.Outcome) []smallmodel.Doubt {
-	if !r.direct {
-		return nil
+// mend leaves a query that ran as it is, apart from the letter case of a value that it did not find.
+func (r *run) mend(outcome *query.Outcome) (string, []smallmodel.Mend) {
+	if outcome.Error != "" {
+		return r.aids().Mend(outcome)
 	}
-	subject := smallmodel.Subject{
-		Schema: r.Runner.Schema, Reading: r.reading, Outcome: outcome, Earlier: r.known.text(),
+	var edits []sqltree.Edit
+	var mends []smallmodel.Mend
+	for _, finding := range outcome.Findings {
+		if finding.Respelling != "" {
+			edits, mends = append(edits, finding.Fix...), append(mends, smallmodel.Mend{Said: finding.Respelling})
+		}
 	}
-	for _, turn := range r.Earlier {
-		subject.Earlier += turn.Question + " " + turn.SQL + " " + turn.Rows + " "
+	if len(mends) == 0 {
+		return "", nil
 	}
-	return smallmodel.Find(subject)
+	return outcome.Tree.Edited(edits...), mends
 }
 
+// runOnce returns the earlier outcome of a query that has been run already.
 func (r *run) runOnce(ctx context.Context, step Step, cutOff bool) (outcome *query.Outcome, err error) {
 	if outcome = r.made[sqlKey(step.SQL)]; outcome == nil {
 		outcome, err = r.tryQuery(ctx, step, cutOff)
@@ -73,9 +77,9 @@ func (r *run) runOnce(ctx context.Context, step Step, cutOff bool) (outcome *que
 	return outcome, err
 }
 
-// replayed is the attempt as the model's turn of a conversation, and what is said back to it.
+// replayed is the conversation up to the attempt, followed by what is said back to the model.
 func (a *attempt) replayed(back ...llm.Part) []llm.Message {
-	said := llm.Part{Tag: llm.Sample, Text: a.SQL + "\n", Instead: a.written + "\n"}
+	said := llm.Part{Tag: llm.Sample, Text: a.SQL + "\n", Instead: sqlArgument(a.call) + "\n"}
 	return slices.Concat(a.prompt,
 		[]llm.Message{{Role: llm.Assistant, Parts: []llm.Part{said}}, {Role: llm.User, Parts: back}})
 }
@@ -90,8 +94,27 @@ func (a *attempt) faults() (count int) {
 	return count
 }
 
+func (a *attempt) guesses() (count int) {
+	for _, mend := range a.mends {
+		if mend.Guess {
+			count++
+		}
+	}
+	return count
+}
+
 // flaws weighs all that speaks against an attempt that ran.
-func (a *attempt) flaws() int { return 2*a.faults() + 2*len(a.doubts) + a.mended.Guesses() }
+func (a *attempt) flaws() int { return 2*a.faults() + 2*len(a.doubts) + a.guesses() }
+
+// mendsSaid lists the mends for "How this was worked out".
+func (a *attempt) mendsSaid() (said []string) {
+	for _, mend := range a.mends {
+		if !slices.Contains(said, mend.Said) {
+			said = append(said, mend.Said)
+		}
+	}
+	return said
+}
 
 // sameRows reports whether two queries found the same, though one may show more columns.
 func sameRows(a, b [][]source.Value) bool { return source.Holds(a, b) || source.Holds(b, a) }

@@ -39,7 +39,7 @@ const maxChoices = 6
 
 // decline ends the question with words that rest on no query.
 func (r *run) decline(status Status, text string, choices []string) {
-	if status == CannotAnswer && r.direct && words.IsEnglish(r.Text) {
+	if status == CannotAnswer && r.direct {
 		text += " " + r.Runner.Schema.Contents()
 	}
 	r.Answer.Status, r.Answer.Text, r.Answer.Final, r.Answer.Warnings = status, text, nil, []query.Warning{}
@@ -102,7 +102,10 @@ func (r *run) finish() {
 		r.Answer.Warn(verify.Truncated, page.Notice)
 	}
 	r.Answer.Caveats = final.Caveats
-	r.Answer.Explanation = append(explain.Query(final.Tree, final.Checked), r.assumptions...)
+	r.Answer.Explanation = append(explain.Query(final.Tree, final.Checked), r.mends...)
+	if r.comparison != nil {
+		r.Answer.Explanation, r.Answer.Caveats = r.comparison.Explanation(), r.comparison.Caveats()
+	}
 }
 
 // giveUp ends a question at one of its limits, with what was found or else with why.

@@ -4,114 +4,164 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
-	"sqlqueryagent/backend/internal/base/words"
 	"sqlqueryagent/backend/internal/llm"
 )
 
 const (
-	exampleCount = 3
 	// maxCandidates is how many queries that ran are weighed against each other.
 	maxCandidates = 3
 	// maxSurprise is the most that a small model's first query may have, for it to be trusted alone.
 	maxSurprise = 5.5
 )
 
-// search finds the query of direct mode. It takes the first attempt that nothing speaks against,
-// or else the best of a few. Unless it is done, it leaves the conversation ready for the wording.
+// search finds the query of direct mode. It takes the first attempt that nothing speaks against, or
+// else the best of a few. Unless it is done, it leaves the conversation ready for the wording.
 func (r *run) search(ctx context.Context) (done bool, err error) {
-	var attempts, ran []*attempt
+	ran, err := r.candidates(ctx)
+	var best *attempt
+	if len(ran) > 0 && r.Answer.Status == "" {
+		best = r.choose(ran)
+	}
+	switch {
+	case err != nil:
+		return false, err
+	case r.Answer.Status != "":
+	case best == nil:
+		r.giveUp(r.whyNoQuery())
+	case best.Empty() || !r.mayWord() || best.RowCount > 1 && r.wordsBadly():
+		r.answerInOwnWords()
+	default:
+		r.messages = best.replayed(slices.Concat(
+			llm.Tagged(llm.Result, "Result: "+r.readResult(ctx, best.Outcome)),
+			llm.Tagged(llm.Words, wordingPrompt+r.Text))...)
+		return false, nil
+	}
+	return true, nil
+}
+
+// candidates asks for queries until one is beyond doubt or a limit is reached, and returns those
+// that ran. A reply that needs no query of the model's ends the question instead.
+func (r *run) candidates(ctx context.Context) (ran []*attempt, err error) {
+	var attempts []*attempt
 	for len(attempts) <= r.Limits.Retries && r.repeats <= maxRepeats && len(ran) < maxCandidates && r.mayCall() {
 		request := r.nextRequest(attempts)
-		sql, reply, err := r.askForSQL(ctx, request, len(attempts) == 0)
-		if err != nil {
-			if len(ran) > 0 {
-				r.choose(ran)
+		call, reply, err := r.askForCall(ctx, request, len(attempts) == 0)
+		switch {
+		case err != nil:
+			return ran, err
+		case call.Name != queryTool:
+			if len(ran) == 0 {
+				r.takeMarked(reply.Text)
 			}
-			return false, err
-		}
-		if sql == "" {
-			if len(ran) == 0 && r.takeMarked(reply.Text) {
-				return true, nil
-			}
-			break
+			return ran, nil
+		case len(attempts) == 0:
+			r.takeIntent(call)
 		}
 		r.hesitated = r.hesitated || request.Scored && reply.Surprise > maxSurprise
-		if _, repeated := r.made[sqlKey(sql)]; repeated {
+		if _, repeated := r.made[callKey(call)]; repeated {
 			r.repeats++
 		}
-		tried, err := r.try(ctx, request.Messages, sql, reply.Truncated)
+		tried, err := r.try(ctx, request.Messages, call, reply.Truncated)
 		if err != nil {
-			return false, err
+			return ran, err
 		}
-		if attempts = append(attempts, tried); tried.Error == "" {
-			ran = append(ran, tried)
-			if settled := tried.flaws() == 0 && (!r.hesitated || len(ran) > 1); settled || r.callsLeft() <= 2 {
-				break
-			}
+		if attempts = append(attempts, tried); tried.Error != "" {
+			continue
+		}
+		ran = append(ran, tried)
+		if settled := tried.flaws() == 0 && (!r.hesitated || len(ran) > 1); settled || r.callsLeft() <= 2 {
+			break
 		}
 	}
-	if len(ran) == 0 {
-		r.giveUp(r.whyNoQuery())
-		return true, nil
-	}
-	best := r.choose(ran)
-	if best.Empty() || !r.mayWord() || best.RowCount > 1 && r.wordsBadly() {
-		r.answerInOwnWords()
-		return true, nil
-	}
-	r.messages = best.replayed(slices.Concat(
-		llm.Tagged(llm.Result, "Result: "+r.readResult(ctx, best.Outcome)),
-		llm.Tagged(llm.Words,
-			"\nUsing only this result, answer in one short, plain sentence in the language of the question, "+
-				"with no SQL: "+r.Text))...)
-	return false, nil
+	return ran, nil
 }
 
 // mayWord reports whether there is a result that the model may see.
 func (r *run) mayWord() bool { return !r.gate.IsBlind() && !r.Runner.DryRun }
 
-// wordsBadly reports whether code words a result better than the model: a small one invents figures for a list.
-func (r *run) wordsBadly() bool { return r.direct && r.gate.IsSmall() && words.IsEnglish(r.Text) }
+// wordsBadly reports whether code words a result better than the model. A small model invents figures
+// when it is asked to sum up a list.
+func (r *run) wordsBadly() bool { return r.direct && r.gate.IsSmall() }
 
-// askForSQL returns the query in the model's reply, if any. With insist, a reply that has none is asked for again.
-func (r *run) askForSQL(
-	ctx context.Context, request llm.Request, insist bool,
-) (sql string, reply llm.Reply, err error) {
-	if reply, err = r.consult(ctx, request); err != nil {
-		return "", reply, err
+// askForCall returns the call in the model's reply, or one with no name. For the question's first
+// reply, it serves a request to reconcile two tables, and asks once more if the reply is of no use.
+func (r *run) askForCall(ctx context.Context, request llm.Request, first bool) (llm.ToolCall, llm.Reply, error) {
+	for mayInsist := first; ; mayInsist = false {
+		reply, err := r.consult(ctx, request)
+		if err != nil {
+			return llm.ToolCall{}, reply, err
+		}
+		call, found := callInText(reply.Text)
+		complaint := llm.Tagged(llm.Words, "Reply with the SQL query alone.")
+		switch {
+		case found && call.Name == queryTool:
+			return call, reply, nil
+		case found && call.Name == reconcileTool && first && r.mayReconcile():
+			if complaint, err = r.reconcile(ctx, call); err != nil || r.Answer.Status != "" {
+				return llm.ToolCall{}, llm.Reply{}, err
+			}
+		}
+		if _, _, marked := cutMarker(reply.Text); marked || !mayInsist || !r.mayCall() {
+			return llm.ToolCall{}, reply, nil
+		}
+		request.Messages = append(request.Messages, r.gate.Exchange(reply.Text, complaint...)...)
 	}
-	if call, found := callInText(reply.Text); found && call.Name == queryTool {
-		return sqlArgument(call), reply, nil
-	}
-	if _, _, marked := cutMarker(reply.Text); marked || !insist || !r.mayCall() {
-		return "", reply, nil
-	}
-	request.Messages = append(request.Messages,
-		r.gate.Exchange(reply.Text, llm.Tagged(llm.Words, "Reply with the SQL query alone.")...)...)
-	return r.askForSQL(ctx, request, false)
 }
 
-// nextRequest alternates between having the last attempt repaired and asking afresh,
-// because a small model that is shown its own query often just repeats it.
+// nextRequest has the model look at its last attempt again. A small model that is shown its own query
+// often just repeats it, so after one such try it is asked afresh.
 func (r *run) nextRequest(attempts []*attempt) llm.Request {
 	if len(attempts) == 0 {
 		return llm.Request{Messages: r.opening(r.examples()), Scored: r.gate.IsSmall()}
 	}
 	last := attempts[len(attempts)-1]
-	complaint := advice(last.Outcome)
-	if last.Error != "" {
-		complaint = failure(last.Outcome)
+	if complaint := r.complaint(last); len(complaint) > 0 && (len(attempts) == 1 || !r.gate.IsSmall()) {
+		return llm.Request{Messages: last.replayed(complaint...)}
 	}
-	if len(complaint) > 0 && (len(attempts) == 1 || !r.gate.IsSmall()) {
-		return llm.Request{
-			Messages: last.replayed(append(complaint, llm.Part{Text: "\nWrite a corrected query for: " + r.Text})...),
-		}
-	}
-	return llm.Request{Messages: r.opening(r.examples()), Varied: len(attempts)}
+	return llm.Request{Messages: r.opening(r.examples(), hints(last)...), Varied: len(attempts)}
 }
 
-// choose rests the answer on the attempt with the fewest flaws, and says so if it is unsure.
+// complaint says what speaks against an attempt. It is empty if nothing does.
+func (r *run) complaint(tried *attempt) []llm.Part {
+	again := llm.Tagged(llm.Words, "\nWrite a corrected query for: "+r.Text)
+	switch {
+	case tried.Error != "":
+		return slices.Concat(failure(tried.Outcome), again)
+	case len(tried.Findings) > 0:
+		parts := advice(tried.Outcome)
+		if suggested := r.aids().Suggest(tried.Outcome); suggested != "" {
+			parts = append(parts, llm.Part{Tag: llm.Result, Text: "\nThis would avoid that: " + suggested})
+		}
+		return slices.Concat(parts, again)
+	case len(tried.doubts) > 0:
+		// A doubt may rest on the result, so a model that may not see results hears only that there is one.
+		doubted := llm.Part{Tag: llm.Result, Text: "That may not fit the question:", Instead: "That may not fit the question."}
+		for _, doubt := range tried.doubts {
+			doubted.Text += " " + doubt.Message + ". " + doubt.Advice
+		}
+		if !r.gate.IsSmall() {
+			again = llm.Tagged(llm.Words, "\nWrite the query again, unchanged if it is right, for: "+r.Text)
+		}
+		return append([]llm.Part{doubted}, again...)
+	}
+	return nil
+}
+
+// hints puts the doubts about an attempt beside a question that is asked afresh.
+func hints(tried *attempt) []llm.Part {
+	var advice []string
+	for _, doubt := range tried.doubts {
+		advice = append(advice, doubt.Advice)
+	}
+	if len(advice) == 0 {
+		return nil
+	}
+	return llm.Tagged(llm.Result, "\n("+strings.Join(advice, " ")+")")
+}
+
+// choose rests the answer on the attempt with the fewest flaws, and warns the user if it is unsure.
 func (r *run) choose(ran []*attempt) *attempt {
 	support := func(a *attempt) (count int) {
 		for _, other := range ran {
@@ -123,16 +173,17 @@ func (r *run) choose(ran []*attempt) *attempt {
 	}
 	best := slices.MinFunc(ran, func(a, b *attempt) int { return cmp.Or(a.flaws()-b.flaws(), support(b)-support(a)) })
 	r.restOn(best)
+	unsure := func(why string) { r.Answer.Warn(LowConfidence, "This answer is unsure: "+why+".") }
 	switch {
 	case len(best.doubts) > 0:
 		r.Answer.Warn(LowConfidence, "This may not answer your question: "+best.doubts[0].Message+".")
-	case best.mended.Guesses() > 0 && support(best) < 2:
-		r.Answer.Warn(LowConfidence, "This answer is unsure: the model’s query needed much repair.")
-	case r.gate.IsSmall() && best != ran[0] && support(best) < 2:
-		r.Answer.Warn(LowConfidence, "This answer is unsure: the model’s tries gave different results.")
-	case r.hesitated && support(best) < 2:
-		r.Answer.Warn(LowConfidence,
-			"This answer is unsure: the model hesitated over it, and no second try confirmed it.")
+	case support(best) > 1:
+	case best.guesses() > 0:
+		unsure("the model used a name that is not in the data, and what it meant had to be guessed")
+	case r.gate.IsSmall() && best != ran[0]:
+		unsure("the model’s tries gave different results")
+	case r.hesitated:
+		unsure("the model hesitated over it, and no second try confirmed it")
 	}
 	return best
 }

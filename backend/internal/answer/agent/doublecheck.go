@@ -49,8 +49,10 @@ const maxComparedRows = 50_000
 func (a *Agent) DoubleCheck(ctx context.Context, question Question, sql string) (*DoubleCheck, error) {
 	ctx, cancel := context.WithTimeout(ctx, question.Limits.Time)
 	defer cancel()
+	usuallyDirect := a.goesDirect(question.Mode)
 	question.Mode = Direct
 	r := newRun(a, question, func(Event) {})
+	r.unaided = !usuallyDirect
 	defer r.Answer.closeOthers()
 	original, err := r.runOnce(ctx, Step{
 		Label: "Running the answer’s query again", Reason: "Its result is what the others are compared with.", SQL: sql,
@@ -71,13 +73,13 @@ func (a *Agent) DoubleCheck(ctx context.Context, question Question, sql string) 
 			Instead: "\nWork it out by a less obvious method.",
 		}), Varied: 2},
 	} {
-		written, reply, err := r.askForSQL(ctx, request, false)
+		call, reply, err := r.askForCall(ctx, request, false)
 		if err != nil {
 			return nil, err
 		}
 		way := Way{Agreement: Unknown, Summary: "The model wrote no query.", Explanation: []string{}}
-		if written != "" {
-			tried, err := r.try(ctx, request.Messages, written, reply.Truncated)
+		if call.Name == queryTool {
+			tried, err := r.try(ctx, request.Messages, call, reply.Truncated)
 			if err != nil {
 				return nil, err
 			}

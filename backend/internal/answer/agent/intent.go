@@ -1,6 +1,14 @@
 package agent
 
-import "sqlqueryagent/backend/internal/result/chart"
+import (
+	"cmp"
+	"regexp"
+	"time"
+
+	"sqlqueryagent/backend/internal/base/words"
+	"sqlqueryagent/backend/internal/llm"
+	"sqlqueryagent/backend/internal/result/chart"
+)
 
 // Intent is what the model took a question to ask. Only the model fills it in: code never reads a
 // question in order to act on it. Scripts depend on its JSON.
@@ -19,4 +27,81 @@ type Intent struct {
 	Moves string `json:"moves"`
 	// Chart is the kind of chart that was asked for, or empty.
 	Chart chart.Kind `json:"chart"`
+}
+
+var (
+	movements  = []string{"day", "week", "month", "quarter", "year", "never"}
+	chartKinds = []string{
+		string(chart.Bar), string(chart.Horizontal), string(chart.Stacked), string(chart.Line), string(chart.Area),
+		string(chart.Pie), string(chart.Scatter), string(chart.Histogram), string(chart.Figure), string(chart.None),
+	}
+)
+
+// intentParameters are the arguments in which a model with tools states an Intent. In direct mode the
+// same names begin the lines of a header.
+var intentParameters = []llm.Parameter{
+	{
+		Name: "follows_on", Optional: true, OneOf: []string{"yes", "no"},
+		Description: "Whether the question can only be understood with an earlier one.",
+	},
+	{
+		Name: "standalone", Optional: true,
+		Description: "If it follows on: the whole question, in its own language, in words that need no earlier one.",
+	},
+	{
+		Name: "period", Optional: true,
+		Description: "If it is about a period: all the dates that the query covers, as YYYY-MM-DD to YYYY-MM-DD.",
+	},
+	{
+		Name: "moves", Optional: true, OneOf: movements,
+		Description: "With a period: the step by which it moves with today, such as month for “last month”, " +
+			"or never for fixed dates.",
+	},
+	{Name: "chart", Optional: true, OneOf: chartKinds, Description: "Only if the user asked for a kind of chart."},
+}
+
+const maxStandaloneLength = 1000
+
+// takeIntent adds what a call says of the question to what earlier calls said. A value that makes
+// no sense counts as not given.
+func (r *run) takeIntent(call llm.ToolCall) {
+	intent := &r.Answer.Intent
+	if kind := choiceArgument(call, "chart", chartKinds); kind != "" {
+		intent.Chart = chart.Kind(kind)
+	}
+	intent.Moves = cmp.Or(choiceArgument(call, "moves", movements), intent.Moves)
+	if first, last, ok := readPeriod(textArgument(call, "period")); ok {
+		intent.FirstDay, intent.LastDay = first, last
+	}
+	if len(r.Earlier) == 0 {
+		return
+	}
+	standalone := words.Clip(textArgument(call, "standalone"), maxStandaloneLength)
+	switch follows := choiceArgument(call, "follows_on", []string{"yes", "true", "no", "false"}); {
+	case follows == "no" || follows == "false":
+		intent.FollowsOn, intent.Standalone = false, r.Text
+	case standalone != "" && standalone != r.Text:
+		intent.FollowsOn, intent.Standalone = true, standalone
+	case follows != "" && !intent.FollowsOn:
+		// The model gave no wording of its own, so the two questions together have to do.
+		before := r.Earlier[len(r.Earlier)-1]
+		intent.FollowsOn, intent.Standalone = true, cmp.Or(before.Standalone, before.Question)+" "+r.Text
+	}
+}
+
+var isoDay = regexp.MustCompile(`\d{4}-\d\d-\d\d`)
+
+// readPeriod takes one day, or a first and a last day with anything between them.
+func readPeriod(text string) (first, last string, ok bool) {
+	days := isoDay.FindAllString(text, 3)
+	if len(days) == 0 || len(days) > 2 {
+		return "", "", false
+	}
+	for _, day := range days {
+		if _, err := time.Parse(time.DateOnly, day); err != nil {
+			return "", "", false
+		}
+	}
+	first, last = days[0], days[len(days)-1]
+	return first, last, first <= last
 }

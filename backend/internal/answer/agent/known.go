@@ -120,21 +120,6 @@ func (k known) confirmedExamples() (parts []llm.Part) {
 	return parts
 }
 
-// examples are direct mode's worked examples: those made from the schema, and then those that people wrote or confirmed.
-func (r *run) examples() []schema.Example {
-	s, reading := r.Runner.Schema, r.reading
-	if r.gate.Share < llm.Sample {
-		s.Profile = nil
-		reading = s.Read(r.Text)
-	}
-	shown, _ := r.tables()
-	examples := s.Examples(reading, shown, exampleCount)
-	for _, entry := range r.known.examples {
-		examples = append(examples, schema.Example{Question: entry.Subject, SQL: entry.Text})
-	}
-	return examples[max(len(examples)-exampleCount, 0):]
-}
-
 func (r *run) skillList() []llm.Part {
 	if len(r.Knowledge.Cards) == 0 {
 		return nil

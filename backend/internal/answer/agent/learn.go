@@ -73,7 +73,7 @@ func (r *run) isReusable(note string, final *query.Outcome) bool {
 	if slices.ContainsFunc(wording.Trace(note, wording.Evidence{Tables: []wording.Table{{Tree: final.Tree}}}),
 		func(figure wording.Figure) bool {
 			return figure.Source != wording.FromQuestion
-		}) || words.Ranks(note) || words.Dating.In(note) {
+		}) || words.Ranks(note) || words.NamesDate(note) {
 		return false
 	}
 	reading := r.Runner.Schema.Read(note)

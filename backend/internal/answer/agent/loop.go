@@ -9,6 +9,7 @@ import (
 	"sqlqueryagent/backend/internal/llm"
 	"sqlqueryagent/backend/internal/result/stats"
 	"sqlqueryagent/backend/internal/sql/query"
+	"sqlqueryagent/backend/internal/sql/reconcile"
 )
 
 // maxRepeats is how often a model may make the same call again before it is taken to be stuck.
@@ -23,12 +24,16 @@ type run struct {
 	reading *schema.Reading
 	known   known
 
-	direct   bool
+	direct bool
+	// unaided keeps the aids of direct mode from a model that usually calls tools.
+	unaided  bool
 	messages []llm.Message
 	// made maps each call that was made to the query that it ran, if any.
 	made map[string]*query.Outcome
-	// assumptions are those that corrections in code made.
-	assumptions []string
+	// mends say what code changed in the final query.
+	mends []string
+	// comparison is set if the final query is one that reconciles two tables.
+	comparison *reconcile.Comparison
 	// statistics are those that the model has read.
 	statistics []*stats.Summary
 	failures   int
@@ -39,13 +44,17 @@ type run struct {
 	reminded, advised, reworded, refitted bool
 }
 
+func (a *Agent) goesDirect(mode Mode) bool {
+	return mode == Direct || mode == Auto && a.lacksTools.Load()
+}
+
 func newRun(agent *Agent, question Question, emit func(Event)) *run {
 	r := &run{
 		Question: question, Journal: Journal{NewAnswer(), emit}, agent: agent,
 		gate: agent.Gate(question.Share, question.Limits.Context), reading: question.Runner.Schema.Read(question.Text),
 	}
 	r.Answer.Intent.Standalone = question.Text
-	r.start(question.Mode == Direct || question.Mode == Auto && agent.lacksTools.Load())
+	r.start(agent.goesDirect(question.Mode))
 	return r
 }
 
@@ -108,7 +117,8 @@ func (r *run) callsIn(reply llm.Reply) []llm.ToolCall {
 	}
 	call, found := callInText(reply.Text)
 	// An answer may quote the query that it rests on.
-	if done := r.made[callKey(call)]; !found || done != nil && done.Error == "" && withoutCode(reply.Text) != "" {
+	isFinal := r.Answer.Final != nil && r.made[callKey(call)] == r.Answer.FinalQuery()
+	if !found || isFinal && withoutCode(reply.Text) != "" {
 		return nil
 	}
 	return []llm.ToolCall{call}

@@ -12,8 +12,8 @@ import (
 )
 
 // queryDatabase serves the tool of that name. Where the model is not to see the result, it ends the question.
-func (r *run) queryDatabase(ctx context.Context, sql string, cutOff bool) ([]llm.Part, error) {
-	outcome, err := r.runOnce(ctx, r.queryStep(sql), cutOff)
+func (r *run) queryDatabase(ctx context.Context, call llm.ToolCall, cutOff bool) ([]llm.Part, error) {
+	outcome, err := r.runOnce(ctx, r.queryStep(sqlArgument(call)), cutOff)
 	if err != nil {
 		return nil, err
 	}
@@ -21,10 +21,10 @@ func (r *run) queryDatabase(ctx context.Context, sql string, cutOff bool) ([]llm
 		r.failures++
 		return r.report(ctx, outcome), nil
 	}
-	tried := &attempt{Outcome: outcome, written: sql}
-	// A model that cannot see how values are stored cannot mend them either.
+	tried := &attempt{Outcome: outcome, call: call}
+	// A model that cannot see how values are stored cannot correct their letter case either.
 	if r.gate.IsBlind() && tried.faults() > 0 {
-		if tried, err = r.try(ctx, nil, sql, cutOff); err != nil {
+		if tried, err = r.try(ctx, nil, call, cutOff); err != nil {
 			return nil, err
 		}
 	}
@@ -48,7 +48,8 @@ func (r *run) tryQuery(ctx context.Context, step Step, cutOff bool) (outcome *qu
 	step.Kind, step.Input = QueryStep, step.SQL
 	step, end := r.begin(step)
 	defer func() { end(step) }()
-	if cutOff { // Half a query may run, and give a wrong result.
+	// Half a query might still run, and would give a wrong result.
+	if cutOff {
 		outcome, err = r.Runner.Refuse(step.SQL, source.Failed, "The query was too long and was cut off.")
 	} else {
 		outcome, err = r.Runner.Run(ctx, step.SQL, r.asked())
@@ -78,8 +79,9 @@ func (r *run) asked() string {
 
 // restOn makes a query the one that the answer rests on, and frees the whole results of all others.
 func (r *run) restOn(tried *attempt) {
-	r.Answer.Final, r.Answer.written = new(slices.Index(r.Answer.Queries, tried.Outcome)), tried.written
-	r.assumptions = tried.mended.Assumptions()
+	r.Answer.Final, r.Answer.written = new(slices.Index(r.Answer.Queries, tried.Outcome)), sqlArgument(tried.call)
+	r.mends = tried.mendsSaid()
+	r.takeIntent(tried.call)
 	r.Answer.closeOthers()
 	r.Emit(Found{Query: tried.Outcome, Chart: r.Answer.Intent.Chart})
 }

@@ -10,7 +10,9 @@ import (
 // Turn is what later questions need to know of an earlier one.
 type Turn struct {
 	Question string `json:"question"`
-	SQL      string `json:"sql"`
+	// Standalone is the question in words that need no earlier one. It is empty unless the question followed on.
+	Standalone string `json:"standalone,omitempty"`
+	SQL        string `json:"sql"`
 	// Written is SQL as the model wrote it, before code put any stored value in.
 	Written string `json:"written"`
 	// Rows sums up the result or, for a goal, the findings.
@@ -20,9 +22,19 @@ type Turn struct {
 
 const turnRowsBudget = 150
 
+// These introduce the parts of a conversation to the model.
+const (
+	earlierQuestion = "Earlier question: "
+	itsQuery        = "Its query: "
+	newQuestion     = "New question, which may follow on from that: "
+)
+
 // Turn sums the answer up for the questions that follow it.
 func (a *Answer) Turn(question string) Turn {
 	turn := Turn{Question: question, Answer: a.Text}
+	if a.Intent.FollowsOn {
+		turn.Standalone = a.Intent.Standalone
+	}
 	if final := a.FinalQuery(); final != nil {
 		turn.SQL, turn.Written, turn.Rows = final.SQL, a.written, DescribeResult(final, turnRowsBudget)
 	}
@@ -35,22 +47,22 @@ func (r *run) recap(budget int) []llm.Part {
 	for _, turn := range slices.Backward(r.Earlier) {
 		told := turn.parts()
 		if budget -= words.ModelTokens(llm.Message{Parts: told}.Text()); budget < 0 && len(parts) > 0 {
-			told = llm.Tagged(llm.Words, "Earlier question: "+words.Clip(turn.Question, 200)+"\n")
+			told = llm.Tagged(llm.Words, earlierQuestion+words.Clip(turn.Question, 200)+"\n")
 		}
 		parts = append(told, parts...)
 	}
 	if len(parts) == 0 {
 		return nil
 	}
-	return append(parts, llm.Tagged(llm.Words, "New question, which may follow on from that: ")...)
+	return append(parts, llm.Tagged(llm.Words, newQuestion)...)
 }
 
 func (t Turn) parts() []llm.Part {
-	parts := llm.Tagged(llm.Words, "Earlier question: "+t.Question+"\n")
+	parts := llm.Tagged(llm.Words, earlierQuestion+t.Question+"\n")
 	switch {
 	case t.SQL != "":
 		return append(parts,
-			llm.Part{Tag: llm.Sample, Text: "Its query: " + t.SQL + "\n", Instead: "Its query: " + t.Written + "\n"},
+			llm.Part{Tag: llm.Sample, Text: itsQuery + t.SQL + "\n", Instead: itsQuery + t.Written + "\n"},
 			llm.Part{Tag: llm.Result, Text: "Its result: " + t.Rows + "\n"})
 	case t.Rows != "":
 		return append(parts, llm.Tagged(llm.Result, "What was found: "+words.Clip(t.Rows, 6*turnRowsBudget)+"\n\n")...)

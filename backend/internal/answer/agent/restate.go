@@ -10,6 +10,7 @@ import (
 // Restate answers a question from a query that is given, with no model: it is run, checked and worded by code. The caller closes the Answer.
 func Restate(ctx context.Context, runner *query.Runner, question, sql string, emit func(Event)) *Answer {
 	r := &run{Question: Question{Text: question, Runner: runner}, Journal: Journal{NewAnswer(), emit}}
+	r.Answer.Intent.Standalone = question
 	step := r.queryStep(sql)
 	step.Reason = "The query was given, so no model was asked."
 	switch outcome, err := r.tryQuery(ctx, step, false); {

@@ -21,17 +21,22 @@ var (
 		`(?i)^\s*(?:select|with|values|explain|insert|update|delete|drop|alter|create|pragma|--)`)
 )
 
-// callInText finds the tool call that a model wrote as text: as JSON, as a fenced block or as bare SQL.
+// callInText finds the tool call that a model wrote as text: as JSON, or as a fenced block
+// or bare SQL under an optional header.
 func callInText(text string) (llm.ToolCall, bool) {
 	if call, found := jsonCall(text); found {
 		return call, true
 	}
+	arguments, text := cutHeader(text)
 	sql, found := fencedSQL(text)
 	if !found {
 		sql, found = bareSQL(text)
 	}
-	arguments, _ := json.Marshal(map[string]string{"query": sql})
-	return llm.ToolCall{Name: queryTool, Arguments: string(arguments)}, found
+	if !found {
+		return reconcileCall(arguments[reconcileTool])
+	}
+	arguments["query"] = sql
+	return newCall(queryTool, arguments), true
 }
 
 // maxJSONStarts keeps a reply full of braces from taking quadratic time.

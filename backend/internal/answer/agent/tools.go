@@ -13,40 +13,60 @@ import (
 )
 
 const (
-	queryTool  = "query_database"
-	schemaTool = "get_schema"
-	listTool   = "list_tables"
-	valuesTool = "find_values"
-	skillTool  = "load_skill"
-	askTool    = "ask_user"
+	queryTool     = "query_database"
+	schemaTool    = "get_schema"
+	listTool      = "list_tables"
+	valuesTool    = "find_values"
+	skillTool     = "load_skill"
+	askTool       = "ask_user"
+	reconcileTool = "reconcile"
 )
 
 var allTools = []llm.Tool{
 	{
 		Name: queryTool, Description: "Run one read-only SQL query.",
-		Parameters: []llm.Parameter{{Name: "query", Description: "The SQL."}},
+		Parameters: append([]llm.Parameter{{Name: "query", Description: "The SQL."}}, intentParameters...),
 	},
 	{
 		Name: schemaTool, Description: "Get the columns and joins of tables.",
 		Parameters: []llm.Parameter{{Name: "tables", Description: "Table names.", List: true}},
 	},
 	{Name: listTool, Description: "List all tables."},
-	{Name: valuesTool, Description: "Find how and where a value is stored, forgiving case, accents and typos.",
-		Parameters: []llm.Parameter{{Name: "text", Description: "The value, or a part of it."}}},
+	{
+		Name: valuesTool, Description: "Find how and where a value is stored, forgiving case, accents and typos.",
+		Parameters: []llm.Parameter{{Name: "text", Description: "The value, or a part of it."}},
+	},
 	{
 		Name: skillTool, Description: "Get a subject’s tables, rules and example queries.",
 		Parameters: []llm.Parameter{{Name: "name", Description: "The subject."}},
 	},
-	{Name: askTool, Description: "Ask the user which reading of the question is meant.", Parameters: []llm.Parameter{
-		{Name: "question", Description: "In plain words."},
-		{Name: "choices", Description: "Two to four short readings.", List: true}}},
+	{
+		Name: askTool, Description: "Ask the user which reading of the question is meant.",
+		Parameters: []llm.Parameter{
+			{Name: "question", Description: "In plain words."},
+			{Name: "choices", Description: "Two to four short readings.", List: true},
+		},
+	},
+	{
+		Name: reconcileTool,
+		Description: "Pair the rows of two tables that should hold the same things, and show the user which are " +
+			"missing from either and which differ in columns of the same name. This ends the question. " +
+			"To compare figures, or columns with different names, write a query instead.",
+		Parameters: []llm.Parameter{
+			{Name: "left", Description: "One table."},
+			{Name: "left_key", Description: "Its column that identifies a row. Separate several with commas."},
+			{Name: "right", Description: "The other table."},
+			{Name: "right_key", Description: "Its column that holds the same key."},
+		},
+	},
 }
 
 // tools leaves out those that have nothing to give.
 func (r *run) tools() []llm.Tool {
 	return slices.DeleteFunc(slices.Clone(allTools), func(tool llm.Tool) bool {
 		return tool.Name == skillTool && len(r.Knowledge.Cards) == 0 ||
-			tool.Name == valuesTool && r.gate.Share < llm.Sample
+			tool.Name == valuesTool && r.gate.Share < llm.Sample ||
+			tool.Name == reconcileTool && !r.mayReconcile()
 	})
 }
 
@@ -64,13 +84,17 @@ func (r *run) carryOut(ctx context.Context, call llm.ToolCall, cutOff bool) ([]l
 	}
 	r.Answer.Usage.ValidToolCalls++
 	key := callKey(call)
+	r.takeIntent(call)
 	if earlier, repeated := r.made[key]; repeated {
 		r.repeats++
-		if earlier != nil && earlier.Error != "" {
+		switch {
+		case earlier != nil && earlier.Error != "":
 			return append(failure(earlier),
 				llm.Part{Text: "\nThat same query has already failed. Write a different one."}), nil
+		case earlier == nil || earlier == r.Answer.FinalQuery():
+			return llm.Tagged(llm.Words, "That was done already, and its result is above. Go on from there."), nil
 		}
-		return llm.Tagged(llm.Words, "That was done already, and its result is above. Go on from there."), nil
+		// The model has gone back to an earlier query. That one's rows were freed, so it runs again.
 	}
 	r.made[key] = nil
 
@@ -94,11 +118,13 @@ func (r *run) carryOut(ctx context.Context, call llm.ToolCall, cutOff bool) ([]l
 		return r.lookUp("Reading the card on "+words.Quoted(name), call, func() []llm.Part {
 			return r.loadSkill(name)
 		}), nil
+	case reconcileTool:
+		return r.reconcile(ctx, call)
 	case askTool:
 		r.decline(NeedsClarification, textArgument(call, "question"), listArgument(call, "choices"))
 		return nil, nil
 	}
-	return r.queryDatabase(ctx, sqlArgument(call), cutOff)
+	return r.queryDatabase(ctx, call, cutOff)
 }
 
 // lookUp serves a tool that runs no query of the model's, as a step.

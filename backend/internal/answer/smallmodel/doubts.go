@@ -1,37 +1,26 @@
-// Package smallmodel sets an English question beside the query that should answer it, and finds
-// where the two do not fit. It is an aid for small models: a doubt is a hint, never a proof.
 package smallmodel
 
 import (
-	"fmt"
 	"slices"
 
 	"sqlqueryagent/backend/internal/base/words"
-	"sqlqueryagent/backend/internal/catalog/schema"
 	"sqlqueryagent/backend/internal/source"
 	"sqlqueryagent/backend/internal/source/sqltree"
 	"sqlqueryagent/backend/internal/sql/query"
 )
 
-// Doubt is one way in which a query does not fit its question.
+// Doubt is one way in which a query seems not to fit its question. It is a suspicion and never a
+// proof, so it goes back to the model, and to the user if the model's query stays as it is.
 type Doubt struct {
-	// Message is a clause in plain words: "it does not work out an average".
+	// Message is a clause for the user, such as "it does not work out an average".
 	Message string
-	// Fix makes the query fit, where the question shows how.
-	Fix []sqltree.Edit
-}
-
-// Subject is a query that was tried for a question.
-type Subject struct {
-	Schema  schema.Schema
-	Reading *schema.Reading
-	// Earlier is the conversation so far and the notes that were given, from which a query may take anything.
-	Earlier string
-	Outcome *query.Outcome
+	// Advice tells the model what to do if the doubt is justified.
+	Advice string
 }
 
 type doubter struct {
-	Subject
+	Aids
+	outcome  *query.Outcome
 	tree     *sqltree.Tree
 	root     *sqltree.Select
 	question string
@@ -41,13 +30,13 @@ type doubter struct {
 	found  []Doubt
 }
 
-// Find lists the doubts about a query, the weightiest first. It has none about one that did not run.
-func Find(subject Subject) []Doubt {
-	tree := subject.Outcome.Tree
+// Doubts sets a query that ran beside the question. The weightiest doubt comes first.
+func (a Aids) Doubts(outcome *query.Outcome) []Doubt {
+	tree := outcome.Tree
 	if tree == nil {
 		return nil
 	}
-	d := &doubter{Subject: subject, tree: tree, root: tree.Root.Selects[0], question: subject.Reading.Question}
+	d := &doubter{Aids: a, outcome: outcome, tree: tree, root: tree.Root.Selects[0], question: a.Reading.Question}
 	for _, s := range tree.Selects {
 		for e := range s.All() {
 			d.parts = append(d.parts, e)
@@ -59,13 +48,13 @@ func Find(subject Subject) []Doubt {
 	checks := []func(){
 		d.looseColumns, d.mislabelledGroups, d.pointlessTotals, d.singleRowGroups, d.oneRowRepeated, d.nothingFound,
 	}
-	if words.IsEnglish(d.question) {
+	if isEnglish(d.question) {
 		checks = slices.Concat([]func(){
 			d.missingValues, d.otherYear, d.missingNumbers, d.inventedFilters, d.missingOperations, d.rankings,
 			d.exclusions, d.conjunctions,
 		}, checks,
 			[]func(){d.missingColumns, d.missingTables, d.bareKeys})
-		if d.Earlier == "" {
+		if d.Known == "" {
 			checks = append(checks, d.unaskedOperations, d.unaskedColumns, d.unrelatedQuestion)
 		}
 	}
@@ -75,14 +64,15 @@ func Find(subject Subject) []Doubt {
 	return d.found
 }
 
-// doubt records a doubt, and returns it so that a fix can be added.
-func (d *doubter) doubt(format string, args ...any) *Doubt {
-	d.found = append(d.found, Doubt{Message: fmt.Sprintf(format, args...)})
-	return &d.found[len(d.found)-1]
+func (d *doubter) doubt(message, advice string) { d.found = append(d.found, Doubt{message, advice}) }
+
+// spell writes a column as the model's query would have to.
+func (d *doubter) spell(field source.Field) string {
+	return d.Schema.Qualified(field.Table.Name, field.Column.Name)
 }
 
-func (d *doubter) asks(cues ...words.Cue) bool {
-	return slices.ContainsFunc(cues, func(cue words.Cue) bool { return cue.In(d.question) })
+func (d *doubter) asks(cues ...cue) bool {
+	return slices.ContainsFunc(cues, func(c cue) bool { return c.in(d.question) })
 }
 
 // uses reports whether the query has one of the named operators or calls.
@@ -106,11 +96,3 @@ func (d *doubter) usesColumnCalled(stems ...string) bool {
 		})
 	})
 }
-
-func (d *doubter) isSimple() bool { return len(d.tree.Root.Selects) == 1 && len(d.root.Tables()) > 0 }
-
-func replace(span sqltree.Span, text string) []sqltree.Edit {
-	return []sqltree.Edit{{Span: span, Text: text}}
-}
-
-func plain(field source.Field) string { return words.Plain(field.Column.Name) }

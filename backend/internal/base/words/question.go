@@ -1,6 +1,7 @@
 package words
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -37,7 +38,7 @@ func Ranks(question string) bool {
 	for i, word := range parts {
 		bound := i > 0 && parts[i-1] == "at"
 		named := i+1 < len(parts) && (word == "first" || word == "last") &&
-			slices.Contains([]string{"name", "names", "and", "middle", "year", "month", "week"}, parts[i+1])
+			slices.Contains([]string{"name", "names", "and", "middle", "year", "quarter", "month", "week"}, parts[i+1])
 		if !bound && !named && (slices.Contains(
 			rankWords, word) || len(word) > 4 && strings.HasSuffix(word, "est") && !slices.Contains(plainEst, word)) {
 			return true
@@ -46,12 +47,9 @@ func Ranks(question string) bool {
 	return false
 }
 
-// IsEnglish reports whether a question has a word that English questions cannot do without.
-func IsEnglish(question string) bool {
-	return slices.ContainsFunc(Split(question), func(word string) bool {
-		return slices.Contains([]string{
-			"the", "how", "what", "which", "who", "when", "where", "list", "show", "find", "give", "count", "many",
-			"each", "and", "with", "by",
-		}, word)
-	})
-}
+var dateWords = regexp.MustCompile(`\b(?:\d{4}|today|yesterday` +
+	`|(?:this|last|past|next|previous|current) (?:\w+ )?(?:day|week|month|quarter|year)s?` +
+	`|january|february|march|april|may|june|july|august|september|october|november|december)\b`)
+
+// NamesDate reports whether an English text names a year, a month or a period near today.
+func NamesDate(text string) bool { return dateWords.MatchString(Fold(text)) }

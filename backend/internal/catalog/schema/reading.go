@@ -159,29 +159,6 @@ func (r *Reading) Touches(field source.Field) bool {
 // Spells reports whether the question has a name's words one after the other.
 func (r *Reading) Spells(name string) bool { return r.phrases[words.Squash(name)] }
 
-// endsRequest holds the words with which a question turns from what it wants to see to which rows it means.
-var endsRequest = strings.Fields("whose who that which where with having than if when ordered sorted by")
-
-// AsksFor reports whether the question names a column among the things that it wants to see.
-func (r *Reading) AsksFor(field source.Field) bool {
-	for sentence := range strings.FieldsFuncSeq(r.Question, func(c rune) bool { return c == '?' || c == '.' }) {
-		stems := words.Stems(sentence)
-		if len(stems) < 2 {
-			continue
-		}
-		if end := slices.IndexFunc(stems[1:], func(stem string) bool {
-			return slices.Contains(endsRequest, stem)
-		}); end >= 0 {
-			stems = stems[:end+1]
-		}
-		if request := newReading(strings.Join(stems, " ")); request.nameShare(field.Column.Name) == 1 ||
-			request.Spells(ownName(field)) {
-			return true
-		}
-	}
-	return false
-}
-
 // ownName is a column's squashed name without its table's.
 func ownName(field source.Field) string {
 	return strings.TrimPrefix(words.Squash(field.Column.Name), words.Squash(field.Table.Name))

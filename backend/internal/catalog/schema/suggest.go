@@ -95,6 +95,8 @@ func (s Schema) Suggest() []string {
 	return questions[:min(len(questions), mostSuggestions)]
 }
 
+func thing(table *source.Table) string { return words.Singular(words.Plain(table.Name)) }
+
 func things(table *source.Table) string { return words.Plural(words.Plain(table.Name)) }
 
 const maxGroups = 50

@@ -7,8 +7,9 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
-	"sqlqueryagent/backend/internal/answer/repair"
+	"sqlqueryagent/backend/internal/answer/smallmodel"
 	"sqlqueryagent/backend/internal/app/service"
 	"sqlqueryagent/backend/internal/catalog/profile"
 	"sqlqueryagent/backend/internal/catalog/schema"
@@ -133,8 +134,10 @@ func (s *suite) examples(t *testing.T) {
 		"How many orders per year?", "Which customer has the most orders?",
 		"What is the average amount for each customer?", "Which 3 customers have the highest total amount?",
 		"How many orders are from France?", "Which orders are above average?",
+		"How many orders were there last month, as a chart?",
 	} {
-		for _, example := range tables.Examples(tables.Read(question), tables.Readable(), 5) {
+		aids := smallmodel.Aids{Schema: tables, Reading: tables.Read(question), Today: time.Now()}
+		for _, example := range aids.Examples(tables.Readable(), 5) {
 			if !tried[example.SQL] {
 				s.rows(t, example.SQL)
 			}
@@ -149,7 +152,7 @@ func (s *suite) examples(t *testing.T) {
 // mending covers what a model writes out of habit for another engine.
 func (s *suite) mending(t *testing.T) {
 	tables := s.profiled(t)
-	mender := repair.Mender{Schema: tables, Reading: tables.Read("")}
+	mender := smallmodel.Aids{Schema: tables}
 	for sql, want := range map[string]string{
 		"SELECT strftime('%Y-%m', placed_at) FROM orders WHERE id = 1":                                                "2024-01",
 		"SELECT count(*) FROM orders WHERE strftime('%Y', placed_at) = '2024'":                                        "101",
@@ -161,7 +164,7 @@ func (s *suite) mending(t *testing.T) {
 	} {
 		got := s.try(t, sql)
 		for tries := 0; got.Error != "" && tries < 3; tries++ {
-			mended, _ := mender.Mend(got, nil)
+			mended, _ := mender.Mend(got)
 			got = s.try(t, mended)
 		}
 		if got.Error != "" || got.Rows[0][0].Text != want {

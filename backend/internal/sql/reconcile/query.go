@@ -18,6 +18,8 @@ const (
 	repeats = "repeats"
 	noKey   = "has no key"
 	matches = "matches"
+	// inBoth stands for matches and repeats when there is no column to compare.
+	inBoth = "in both"
 )
 
 const (
@@ -69,7 +71,10 @@ func (c *Comparison) SQL() string {
 				c.quote(words.Capitalize(t[0].Name)+" in "+c.tables[side].Name))
 		}
 	}
-	text := sqltoken.Quote
+	text, repeated, same := sqltoken.Quote, repeats, matches
+	if len(c.others) == 0 {
+		repeated, same = inBoth, inBoth
+	}
 	return fmt.Sprintf(`WITH sides AS (
 %s
   UNION ALL
@@ -89,12 +94,25 @@ SELECT CASE WHEN trim(loose, char(31)) = '' THEN %s WHEN right_rows = 0 THEN %s 
 FROM judged
 ORDER BY outcome = %[10]s AND remark = '', outcome, length(loose), loose`,
 		sides[0], sides[1], folded, changes, text(noKey), text(c.only(0)), text(c.only(1)), text(differs),
-		text(repeats), text(matches),
+		text(repeated), text(same),
 		c.quote(strings.Join(names(c.key), ", ")), text(respelled), text(" in "+c.tables[0].Name+", "),
 		text(" in "+c.tables[1].Name+". "), shown)
 }
 
 func (c *Comparison) compared() []twin { return c.others[:min(len(c.others), maxColumns)] }
+
+// keyName names the key, with the other table's name for a column where that differs.
+func (c *Comparison) keyName() string {
+	var all []string
+	for _, t := range c.key {
+		if words.Squash(t[0].Name) == words.Squash(t[1].Name) {
+			all = append(all, t[0].Name)
+		} else {
+			all = append(all, t[0].Name+" ("+t[1].Name+" in "+c.tables[1].Name+")")
+		}
+	}
+	return words.List(all, "and")
+}
 
 func names(twins []twin) (all []string) {
 	for _, t := range twins {
@@ -110,7 +128,7 @@ func (c *Comparison) Sentence(ctx context.Context, rows source.Feed) (string, er
 		if counts[row[0].Text]++; strings.HasPrefix(row[2].Text, respelled) {
 			spellings++
 		}
-		if row[0].Text != repeats && row[0].Text != noKey && strings.Contains(row[2].Text, "Rows: ") {
+		if row[0].Text != repeats && row[0].Text != inBoth && row[0].Text != noKey && strings.Contains(row[2].Text, "Rows: ") {
 			repeated++
 		}
 		return nil
@@ -123,17 +141,27 @@ func (c *Comparison) Sentence(ctx context.Context, rows source.Feed) (string, er
 	}
 	say(counts[matches], "matches", "match")
 	say(counts[differs], "differs", "differ")
-	say(counts[repeats], "repeats but agrees in total", "repeat but agree in total")
+	say(counts[inBoth], "is in both", "are in both")
+	if slices.ContainsFunc(c.compared(), twin.isAmount) {
+		say(counts[repeats], "repeats but agrees in total", "repeat but agree in total")
+	} else {
+		say(counts[repeats], "repeats", "repeat")
+	}
 	for side := range c.tables {
 		say(counts[c.only(side)], "is "+c.only(side), "are "+c.only(side))
 	}
-	sentence := fmt.Sprintf("Matched by %s: %s.", words.List(names(c.key), "and"),
+	sentence := fmt.Sprintf("Matched by %s: %s.", c.keyName(),
 		cmp.Or(words.List(parts, "and"), "there are no rows to match"))
 	parts = nil
 	say(repeated, "of those that differ or stand alone has several rows.",
 		"of those that differ or stand alone have several rows.")
 	say(spellings, "key differs only by zeros, case or spaces, and was paired all the same.",
 		"keys differ only by zeros, case or spaces, and were paired all the same.")
+	if len(c.others) == 0 {
+		parts = append(parts, "No values were compared, because no other column has the same name in both.")
+	} else {
+		parts = append(parts, "This compares "+words.Clip(words.List(names(c.compared()), "and"), 200)+".")
+	}
 	if counts[noKey] > 0 {
 		parts = append(parts, "Rows with no key could not be matched.")
 	}
@@ -144,7 +172,7 @@ func (c *Comparison) Sentence(ctx context.Context, rows source.Feed) (string, er
 func (c *Comparison) Explanation() []string {
 	lines := []string{fmt.Sprintf(
 		"Pairs the rows of %s and %s by %s. To pair them by another column, ask to compare them by that.",
-		c.tables[0].Name, c.tables[1].Name, words.List(names(c.key), "and"))}
+		c.tables[0].Name, c.tables[1].Name, c.keyName())}
 	if len(c.others) > 0 {
 		lines = append(lines, "Compares "+words.List(
 			names(c.compared()), "and")+". Where a key has several rows, their amounts are added up.")
@@ -152,7 +180,8 @@ func (c *Comparison) Explanation() []string {
 	return lines
 }
 
-func (c *Comparison) Caveats() (caveats []string) {
+func (c *Comparison) Caveats() []string {
+	caveats := []string{}
 	for side, table := range c.tables {
 		used := map[*source.Column]bool{}
 		for _, t := range slices.Concat(c.compared(), c.key) {

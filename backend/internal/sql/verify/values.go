@@ -90,9 +90,9 @@ func (c *checker) absent(subject *sqltree.Expr, operator string, value, literal 
 			sqltoken.Quote(words.Clip(nearest, 200)))
 		if sure && subject == bare && wanted == literal.Text {
 			finding.Fix = replace(value, sqltoken.Quote(nearest))
-			if words.Fold(nearest) != words.Fold(wanted) {
-				finding.Assumption = fmt.Sprintf("Takes %s to mean the %s %s.", words.Quoted(wanted), plainName(field),
-					words.Quoted(nearest))
+			if strings.EqualFold(nearest, wanted) {
+				finding.Respelling = fmt.Sprintf("Reads %s as %s, which is how the data writes it.",
+					words.Quoted(wanted), words.Quoted(nearest))
 			}
 		}
 	} else if len(held) <= maxListedValues {

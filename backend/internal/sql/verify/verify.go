@@ -32,10 +32,12 @@ type Finding struct {
 	Kind string
 	// Message is for someone who reads no SQL, and Advice for the model.
 	Message, Advice string
-	// Fix repairs the query, where that takes no judgement.
+	// Fix is a change that would avoid the mistake. It changes what the query means, so it is only
+	// ever suggested to the model, unless Respelling is set.
 	Fix []sqltree.Edit
-	// Assumption says what Fix takes for granted, if anything.
-	Assumption string
+	// Respelling is set when Fix only gives a value the letter case that it is stored in. It says so
+	// to the user.
+	Respelling string
 }
 
 // Report is what the checks made of a query.

@@ -1,4 +1,4 @@
-package schema
+package smallmodel
 
 import (
 	"slices"
@@ -6,18 +6,19 @@ import (
 
 	"sqlqueryagent/backend/internal/base/words"
 	"sqlqueryagent/backend/internal/catalog/joins"
+	"sqlqueryagent/backend/internal/catalog/schema"
 	"sqlqueryagent/backend/internal/source"
 )
 
 // topic is the tables and columns from which examples for one question are made.
 type topic struct {
-	Schema
-	reading *Reading
+	schema.Schema
+	reading *schema.Reading
 	// other is a second table that the question is about and that joins main, or nil.
 	main, other *source.Table
 }
 
-func (s Schema) topicOf(reading *Reading, shown []*source.Table) topic {
+func topicOf(s schema.Schema, reading *schema.Reading, shown []*source.Table) topic {
 	t := topic{Schema: s, reading: reading, main: shown[0]}
 	about := slices.DeleteFunc(slices.Clone(reading.Tables), func(table *source.Table) bool {
 		return !slices.Contains(shown, table)
@@ -43,9 +44,9 @@ func (t topic) adds(table *source.Table) bool {
 				strings.Contains(words.Squash(field.Column.Name), words.Squash(name))
 		})
 	}
-	holdsValue := slices.ContainsFunc(t.reading.Values, func(value NamedValue) bool {
+	holdsValue := slices.ContainsFunc(t.reading.Values, func(value schema.NamedValue) bool {
 		return value.Places[0].Table == table &&
-			!slices.ContainsFunc(value.Places, func(place Place) bool { return place.Table == t.main })
+			!slices.ContainsFunc(value.Places, func(place schema.Place) bool { return place.Table == t.main })
 	})
 	return holdsValue || t.reading.NamesTable(table) && !inMain(table.Name) ||
 		slices.ContainsFunc(table.Fields(), func(field source.Field) bool {
@@ -74,7 +75,7 @@ func (t topic) pick(fits func(source.Field) bool, tables ...*source.Table) (sour
 
 // label returns the column by which people know a table's rows, or else its first.
 func (t topic) label(table *source.Table) source.Field {
-	if field, ok := t.pick(IsLabel, table); ok {
+	if field, ok := t.pick(schema.IsLabel, table); ok {
 		return field
 	}
 	if field, ok := t.pick(func(field source.Field) bool {
@@ -83,22 +84,6 @@ func (t topic) label(table *source.Table) source.Field {
 		return field
 	}
 	return table.Fields()[0]
-}
-
-// IsLabel reports whether a column holds the names by which people know its table's rows.
-func IsLabel(field source.Field) bool {
-	name := words.Squash(field.Column.Name)
-	return strings.HasSuffix(name, "name") || strings.HasSuffix(name, "title") || name == words.Squash(field.Table.Name)
-}
-
-// IsMeasure reports whether a column holds amounts.
-func (s Schema) IsMeasure(field source.Field) bool {
-	declared, known := strings.ToLower(field.Column.Type), s.Profile.Column(field)
-	numeric := known.Numeric || known.Distinct == 0 && slices.ContainsFunc(
-		[]string{"int", "real", "num", "dec", "float", "double"}, func(kind string) bool {
-			return strings.Contains(declared, kind)
-		})
-	return numeric && !s.Keys.IsIdentifier(field)
 }
 
 func (t topic) isText(field source.Field) bool {
@@ -111,10 +96,10 @@ func (t topic) isDate(field source.Field) bool {
 
 // isGrouping reports whether rows may sensibly be grouped by a column.
 func (t topic) isGrouping(field source.Field) bool {
-	if t.reading.NamesColumn(field) && !field.IsKey() && !IsLabel(field) && !t.IsMeasure(field) {
+	if t.reading.NamesColumn(field) && !field.IsKey() && !schema.IsLabel(field) && !t.IsMeasure(field) {
 		return true
 	}
-	return t.isText(field) && !IsLabel(field) && !t.Profile.Column(field).Unique
+	return t.isText(field) && !schema.IsLabel(field) && !t.Profile.Column(field).Unique
 }
 
 // family returns two linked tables of the topic: one whose rows each have many rows of the other.

@@ -1,20 +1,20 @@
-package repair
+package smallmodel
 
 import (
 	"cmp"
 	"fmt"
 	"slices"
 
+	"sqlqueryagent/backend/internal/base/words"
 	"sqlqueryagent/backend/internal/source/sqltree"
 )
 
 // misplacedAggregates gives an aggregate in WHERE a subquery of its own, and one in ORDER BY its groups.
-func (m Mender) misplacedAggregates(tree *sqltree.Tree, s *sqltree.Select) *Change {
+func (m mender) misplacedAggregates(tree *sqltree.Tree, s *sqltree.Select) *edit {
 	for e := range s.Where.All() {
 		if e.IsAggregate() && !e.Is("COUNT") {
-			return &Change{
-				edits: replace(e.Span, fmt.Sprintf("(SELECT %s FROM %s)", tree.Text(e.Span), tree.Text(s.FromSpan))),
-			}
+			subquery := fmt.Sprintf("(SELECT %s FROM %s)", tree.Text(e.Span), tree.Text(s.FromSpan))
+			return &edit{Mend{Said: "Works out the figure in a filter from all rows."}, replace(e.Span, subquery)}
 		}
 	}
 	shown := s.Items[0].Expr
@@ -25,11 +25,11 @@ func (m Mender) misplacedAggregates(tree *sqltree.Tree, s *sqltree.Select) *Chan
 		return nil
 	}
 	end := cmp.Or(s.Where, &sqltree.Expr{Span: s.FromSpan}).End
-	return &Change{edits: []sqltree.Edit{sqltree.Insert(end, " GROUP BY "+tree.Text(shown.Span))}}
+	return groupBy(shown, sqltree.Insert(end, " GROUP BY "+tree.Text(shown.Span)))
 }
 
 // ungroupedLabels also groups by a column that is shown for a grouped key of its own table, which leaves the groups as they are.
-func (m Mender) ungroupedLabels(tree *sqltree.Tree, s *sqltree.Select) *Change {
+func (m mender) ungroupedLabels(tree *sqltree.Tree, s *sqltree.Select) *edit {
 	for _, item := range s.Items {
 		shown := item.Expr
 		isShown := func(group *sqltree.Expr) bool { return sqltree.Same(group, shown) }
@@ -40,10 +40,12 @@ func (m Mender) ungroupedLabels(tree *sqltree.Tree, s *sqltree.Select) *Change {
 		}
 		if shown.Kind == sqltree.Column && !slices.ContainsFunc(s.GroupBy, isShown) &&
 			slices.ContainsFunc(s.GroupBy, isItsKey) {
-			return &Change{
-				edits: []sqltree.Edit{sqltree.Insert(s.GroupBy[len(s.GroupBy)-1].End, ", "+tree.Text(shown.Span))},
-			}
+			return groupBy(shown, sqltree.Insert(s.GroupBy[len(s.GroupBy)-1].End, ", "+tree.Text(shown.Span)))
 		}
 	}
 	return nil
+}
+
+func groupBy(column *sqltree.Expr, change sqltree.Edit) *edit {
+	return &edit{Mend{Said: "Groups by " + words.Plain(column.Text) + ", which the model left out."}, []sqltree.Edit{change}}
 }

@@ -64,12 +64,7 @@ func (d *doubter) missingColumns() {
 			continue
 		}
 		doubted = append(doubted, name)
-		doubt := d.doubt("it does not use %s", plain(field))
-		column, join, ok := d.Schema.Reach(d.root, field)
-		showsRows := len(d.root.GroupBy) > 0 || len(d.root.Aggregates()) == 0
-		if ok && d.isSimple() && showsRows && d.Reading.AsksFor(field) {
-			doubt.Fix = append(slices.Clip(join), sqltree.Insert(d.root.Items[len(d.root.Items)-1].End, ", "+column))
-		}
+		d.doubt("it does not use "+plain(field), "Use "+d.spell(field)+" too.")
 	}
 }
 
@@ -79,7 +74,7 @@ func (d *doubter) missingTables() {
 		referred := slices.ContainsFunc(d.fields, func(field source.Field) bool {
 			return d.Schema.Keys.Root(field).Table == table
 		})
-		if d.asks(words.Negating) || d.groups() {
+		if d.asks(cueNegating) || d.groups() {
 			// That there is no row, or how many there are, shows in the table that refers to it.
 			referred = referred || slices.ContainsFunc(d.Schema.Keys.Links(table), func(link joins.Link) bool {
 				return d.anySelect(func(s *sqltree.Select) bool {
@@ -88,24 +83,14 @@ func (d *doubter) missingTables() {
 			})
 		}
 		if d.Reading.Spells(table.Name) && !referred && !d.covers(table.Name) {
-			doubt := d.doubt("it does not look at %s", words.Plural(words.Plain(table.Name)))
-			if d.countsOtherTable(table) {
-				doubt.Fix = replace(d.root.From[0].NameSpan, d.Schema.Dialect.QuoteTable(table))
-			}
+			d.doubt("it does not look at "+things(table), "Use the table "+d.Schema.Dialect.QuoteTable(table)+".")
 		}
 	}
 }
 
-// countsOtherTable reports whether the question only asks how many rows a table has, and the query only counts those of another.
-func (d *doubter) countsOtherTable(table *source.Table) bool {
-	return d.asks(words.HowMany) && d.Reading.Spells("many "+table.Name) &&
-		strings.HasSuffix(strings.Join(words.Stems(d.question), " "), " there") &&
-		len(d.fields) == 0 && len(d.tree.Selects) == 1 && len(d.root.From) == 1 && d.uses("COUNT")
-}
-
 // bareKeys finds a result that gives a thing's number, where the question asks which thing it is.
 func (d *doubter) bareKeys() {
-	rows := d.Outcome.Rows
+	rows := d.outcome.Rows
 	field, stored := d.root.Items[0].Expr.Origin()
 	if !stored || len(rows) == 0 ||
 		slices.ContainsFunc(rows[0], func(cell source.Value) bool { return cell.Kind == source.Text }) ||
@@ -120,10 +105,8 @@ func (d *doubter) bareKeys() {
 		if !identifies || label < 0 || !d.Reading.Spells("which "+table.Name) && !d.Reading.Spells("what "+table.Name) {
 			continue
 		}
-		doubt := d.doubt("it gives a number in place of the %s’s name", words.Singular(words.Plain(table.Name)))
-		if column, join, ok := d.Schema.Reach(d.root, table.Fields()[label]); ok && d.isSimple() {
-			doubt.Fix = append(slices.Clip(join), sqltree.Insert(d.root.Items[0].End, ", "+column))
-		}
+		d.doubt(sprintf("it gives a number in place of the %s’s name", thing(table)),
+			"Select "+d.spell(table.Fields()[label])+" too.")
 		return
 	}
 }
@@ -144,7 +127,8 @@ func (d *doubter) unaskedColumns() {
 	for _, e := range measured {
 		field, stored := e.Origin()
 		if stored && !d.Reading.Touches(field) && d.Schema.Keys.IsIdentifier(field) && !d.Reading.Says("id") {
-			d.doubt("it goes by %s, which you did not ask about", plain(field))
+			d.doubt("it goes by "+plain(field)+", which you did not ask about",
+				d.spell(field)+" is only an id. Go by what the question names.")
 			return
 		}
 	}
@@ -154,6 +138,7 @@ func (d *doubter) unaskedColumns() {
 func (d *doubter) unrelatedQuestion() {
 	touched := slices.ContainsFunc(d.fields, d.Reading.Touches)
 	if len(d.Reading.Tables) == 0 && !touched {
-		d.doubt("nothing in it matches a name in this data")
+		d.doubt("nothing in it matches a name in this data",
+			"If the tables cannot answer the question, reply CANNOT: and why.")
 	}
 }

@@ -1,4 +1,4 @@
-package repair
+package smallmodel
 
 import (
 	"fmt"
@@ -18,8 +18,12 @@ var (
 	ilike    = regexp.MustCompile(`(?i)\sILIKE\s`)
 )
 
+func (m mender) translated() Mend {
+	return Mend{Said: "Puts words of another database’s language into those of " + m.Schema.Dialect.Name + "."}
+}
+
 // inOwnDialect rewrites the syntax of other engines that this one refuses.
-func (m Mender) inOwnDialect(sql string) string {
+func (m mender) inOwnDialect(sql string) string {
 	if sql = top.ReplaceAllString(sql, "${1}${3} LIMIT ${2}"); m.Schema.Dialect.Typed {
 		return sql
 	}
@@ -35,14 +39,14 @@ func (m Mender) inOwnDialect(sql string) string {
 }
 
 // borrowedFunctions replaces the functions of other engines.
-func (m Mender) borrowedFunctions(tree *sqltree.Tree, s *sqltree.Select) *Change {
+func (m mender) borrowedFunctions(tree *sqltree.Tree, s *sqltree.Select) *edit {
 	for e := range s.All() {
 		respell := forSQLite
 		if tree.Dialect.Typed {
 			respell = forTypedEngine
 		}
 		if text := respell(tree, e); text != "" && text != tree.Text(e.Span) {
-			return &Change{edits: replace(e.Span, text)}
+			return &edit{m.translated(), replace(e.Span, text)}
 		}
 	}
 	return nil
@@ -86,7 +90,7 @@ func forTypedEngine(tree *sqltree.Tree, e *sqltree.Expr) string {
 }
 
 // misspeltNames gives names the quotes and letter case that an engine insists on, and text its single quotes.
-func (m Mender) misspeltNames(tree *sqltree.Tree, s *sqltree.Select) *Change {
+func (m mender) misspeltNames(tree *sqltree.Tree, s *sqltree.Select) *edit {
 	dialect := tree.Dialect
 	if !dialect.Typed {
 		return nil
@@ -120,5 +124,5 @@ func (m Mender) misspeltNames(tree *sqltree.Tree, s *sqltree.Select) *Change {
 	if len(edits) == 0 {
 		return nil
 	}
-	return &Change{edits: edits}
+	return &edit{Mend{Said: "Spells names with the capitals and quotes that this database needs."}, edits}
 }

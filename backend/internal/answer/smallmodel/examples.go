@@ -1,43 +1,56 @@
-package schema
+package smallmodel
 
 import (
 	"fmt"
 	"slices"
 
 	"sqlqueryagent/backend/internal/base/words"
+	"sqlqueryagent/backend/internal/catalog/schema"
 	"sqlqueryagent/backend/internal/source"
 )
 
-// Example is a question and the query that answers it. It may quote stored values.
-type Example struct{ Question, SQL string }
+// Example is a question and the reply that answers it. It may quote stored values.
+type Example struct {
+	Question string
+	// Header holds the lines with which the reply says how it read the question, if there are any.
+	Header string
+	SQL    string
+	// After is the exchange that came before the question, if any.
+	After *Example
+}
 
-// Examples makes worked examples that resemble a question, from the tables that it
-// is about, with the closest last. A small model copies their form and their brevity.
-func (s Schema) Examples(reading *Reading, shown []*source.Table, count int) []Example {
+// Examples makes worked examples that resemble the question, from the tables that it is about. The
+// closest come last. A small model copies their form and their brevity.
+func (a Aids) Examples(shown []*source.Table, count int) []Example {
 	shown = slices.DeleteFunc(slices.Clone(shown), func(table *source.Table) bool { return len(table.Columns) == 0 })
 	if len(shown) == 0 {
 		return nil
 	}
-	t, q := s.topicOf(reading, shown), reading.Question
-	var examples []Example
+	t := topicOf(a.Schema, a.Reading, shown)
+	headed := a.headedExamples(t)
+	return append(t.plainExamples(max(count-len(headed), 1)), headed...)
+}
+
+func (t topic) plainExamples(count int) (examples []Example) {
+	reading, q := t.reading, t.reading.Question
 	for _, pattern := range []struct {
 		fits  bool
 		build func() (question, sql string)
 	}{
-		{words.Negating.In(q), t.lacking},
-		{words.Both.In(q) || len(reading.Values) > 1 && !words.Either.In(q), t.havingBoth},
-		{words.Benchmark.In(q), t.aboveAverage},
-		{words.OverTime.In(q), t.overTime},
-		{words.Threshold.In(q), t.withSeveral},
-		{words.Summing.In(q) && (words.Ranks(q) || words.Grouping.In(q)), t.largestTotals},
-		{words.Commonest.In(q), t.commonest},
-		{words.Grouping.In(q) && words.Counting.In(q), t.countEach},
-		{words.Grouping.In(q) && !words.Sorting.In(q), t.averageEach},
-		{words.Ranks(q) && !words.Commonest.In(q), t.extreme},
+		{cueNegating.in(q), t.lacking},
+		{cueBoth.in(q) || len(reading.Values) > 1 && !cueEither.in(q), t.havingBoth},
+		{cueBenchmark.in(q), t.aboveAverage},
+		{cueOverTime.in(q), t.overTime},
+		{cueThreshold.in(q), t.withSeveral},
+		{cueSumming.in(q) && (words.Ranks(q) || cueGrouping.in(q)), t.largestTotals},
+		{cueCommonest.in(q), t.commonest},
+		{cueGrouping.in(q) && cueCounting.in(q), t.countEach},
+		{cueGrouping.in(q) && !cueSorting.in(q), t.averageEach},
+		{words.Ranks(q) && !cueCommonest.in(q), t.extreme},
 		{len(reading.Values) > 0 || t.other != nil, t.filtered},
-		{words.Sorting.In(q), t.sorted},
-		{words.Averaging.In(q) || words.Summing.In(q), t.summary},
-		{words.Counting.In(q), t.count},
+		{cueSorting.in(q), t.sorted},
+		{cueAveraging.in(q) || cueSumming.in(q), t.summary},
+		{cueCounting.in(q), t.count},
 		{true, t.listing},
 		{true, t.count},
 		{true, t.summary},
@@ -46,7 +59,7 @@ func (s Schema) Examples(reading *Reading, shown []*source.Table, count int) []E
 			continue
 		}
 		question, sql := pattern.build()
-		if example := (Example{question, sql + ";"}); sql != "" && !slices.Contains(examples, example) {
+		if example := (Example{Question: question, SQL: sql + ";"}); sql != "" && !slices.Contains(examples, example) {
 			examples = append(examples, example)
 		}
 	}
@@ -58,10 +71,12 @@ var sprintf = fmt.Sprintf
 
 func thing(table *source.Table) string { return words.Singular(words.Plain(table.Name)) }
 
+func things(table *source.Table) string { return words.Plural(words.Plain(table.Name)) }
+
 func plain(field source.Field) string { return words.Plain(field.Column.Name) }
 
-// join cannot fail: a topic's tables are linked.
-func (t topic) join(first *source.Table, rest ...*source.Table) Join {
+// join connects tables of the topic. That cannot fail, because they are known to be linked.
+func (t topic) join(first *source.Table, rest ...*source.Table) schema.Join {
 	j, _ := t.Join(first, rest...)
 	return j
 }
@@ -107,7 +122,7 @@ func (t topic) extreme() (question, sql string) {
 	}
 	j, label := t.join(t.main, measure.Table), t.label(t.main)
 	end, direction := "highest", "DESC"
-	if words.Smallest.In(t.reading.Question) {
+	if cueSmallest.in(t.reading.Question) {
 		end, direction = "lowest", "ASC"
 	}
 	return sprintf("What is the %s of the %s with the %s %s?", plain(label), thing(t.main), end, plain(measure)),
@@ -126,6 +141,15 @@ func (t topic) aboveAverage() (question, sql string) {
 			j.Column(measure))
 }
 
+// day spells a date column so that the engine's date functions can read it.
+func (t topic) day(j schema.Join, date source.Field) string {
+	form := t.Profile.Column(date).Dates
+	if !form.Sorts() || form.Numeric() || t.Dialect.Typed && !date.Column.IsDate() {
+		return form.DateSQL(t.Dialect, j.Column(date))
+	}
+	return j.Column(date)
+}
+
 func (t topic) overTime() (question, sql string) {
 	date, ok := t.pick(t.isDate, t.main, t.other)
 	if !ok {
@@ -135,16 +159,13 @@ func (t topic) overTime() (question, sql string) {
 	if t.reading.Says("month") {
 		period, format = "month", t.Dialect.Month
 	}
-	day, asked, figure := j.Column(date), "the number of "+things(date.Table), "COUNT(*)"
-	if form := t.Profile.Column(date).Dates; !form.Sorts() || form.Numeric() ||
-		t.Dialect.Typed && !date.Column.IsDate() {
-		day = form.DateSQL(t.Dialect, day)
-	}
+	day, asked, figure := t.day(j, date), "the number of "+things(date.Table), "COUNT(*)"
 	group := period
-	if t.Dialect.Typed { // not all of them group by an alias
+	// Not every typed engine can group by an alias.
+	if t.Dialect.Typed {
 		group = "1 ORDER BY 1"
 	}
-	if measure, ok := t.pick(t.IsMeasure, date.Table); ok && !words.Counting.In(t.reading.Question) {
+	if measure, ok := t.pick(t.IsMeasure, date.Table); ok && !cueCounting.in(t.reading.Question) {
 		asked, figure = "the sum of "+plain(measure), "SUM("+j.Column(measure)+")"
 	}
 	return sprintf("Show %s in each %s.", asked, period),
@@ -153,7 +174,7 @@ func (t topic) overTime() (question, sql string) {
 
 // groups is a way to split a table's rows: by the row that each belongs to, or by a column.
 type groups struct {
-	Join
+	schema.Join
 	name, members string
 	shown, key    string
 }
@@ -189,7 +210,7 @@ func (t topic) countEach() (question, sql string) {
 }
 
 func (t topic) commonest() (question, sql string) {
-	if words.Smallest.In(t.reading.Question) {
+	if cueSmallest.in(t.reading.Question) {
 		return t.grouped("Which %s has the fewest %s?", " ORDER BY COUNT(*) ASC LIMIT 1")
 	}
 	return t.grouped("Which %s has the most %s?", " ORDER BY COUNT(*) DESC LIMIT 1")
@@ -233,7 +254,7 @@ func (t topic) largestTotals() (question, sql string) {
 }
 
 // filter is the question's first value that can be reached from a table, as a condition and in words.
-func (t topic) filter(from *source.Table, also ...*source.Table) (j Join, condition, said string) {
+func (t topic) filter(from *source.Table, also ...*source.Table) (j schema.Join, condition, said string) {
 	for _, value := range t.reading.Values {
 		place := value.Places[0]
 		if j, ok := t.Join(from, append(also, place.Table)...); ok {
@@ -246,7 +267,7 @@ func (t topic) filter(from *source.Table, also ...*source.Table) (j Join, condit
 
 func (t topic) filtered() (question, sql string) {
 	j, condition, said := t.filter(t.main)
-	if words.Counting.In(t.reading.Question) && condition != "" {
+	if cueCounting.in(t.reading.Question) && condition != "" {
 		return sprintf("How many %s are there%s?", things(t.main), said), "SELECT COUNT(*) FROM " + j.From + condition
 	}
 	if label := t.label(t.main); condition != "" {

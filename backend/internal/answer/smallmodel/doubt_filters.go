@@ -9,6 +9,7 @@ import (
 
 	"sqlqueryagent/backend/internal/base/words"
 	"sqlqueryagent/backend/internal/catalog/schema"
+	"sqlqueryagent/backend/internal/source"
 	"sqlqueryagent/backend/internal/source/sqltree"
 )
 
@@ -27,31 +28,10 @@ func (d *doubter) missingValues() {
 			slices.ContainsFunc(value.Places, func(place schema.Place) bool { return d.seeks(place.Value) }) {
 			continue
 		}
-		doubt, place := d.doubt("it does not look for %s", words.Quoted(value.Phrase)), value.Places[0]
-		if at := slices.IndexFunc(value.Places, func(p schema.Place) bool {
-			return slices.Contains(d.root.Tables(), p.Table)
-		}); at >= 0 {
-			place = value.Places[at]
-		}
-		column, join, ok := d.Schema.Reach(d.root, place.Field)
-		alone := !d.root.Where.Has(func(e *sqltree.Expr) bool {
-			field, _ := e.Origin()
-			return field == place.Field || e.Query != nil
-		})
-		if ok && d.isSimple() && alone && !d.asks(words.Negating, words.Both, words.Sharing) {
-			doubt.Fix = slices.Concat(join, addCondition(d.root, column+" = "+place.Literal()))
-		}
+		place := nearestPlace(value.Places, source.Field{}, d.root.Tables())
+		d.doubt("it takes no account of "+words.Quoted(value.Phrase),
+			sprintf("Test %s against %s, as the question says.", d.spell(place.Field), place.Literal()))
 	}
-}
-
-func addCondition(s *sqltree.Select, condition string) []sqltree.Edit {
-	switch {
-	case s.Where == nil:
-		return []sqltree.Edit{sqltree.Insert(s.FromSpan.End, " WHERE "+condition)}
-	case s.Where.Is("OR"):
-		return []sqltree.Edit{sqltree.Insert(s.Where.Start, "("), sqltree.Insert(s.Where.End, ") AND "+condition)}
-	}
-	return []sqltree.Edit{sqltree.Insert(s.Where.End, " AND "+condition)}
 }
 
 var numeral = regexp.MustCompile(`\b\d+(?:,\d{3})*(?:\.\d+)?`)
@@ -81,26 +61,27 @@ func (d *doubter) missingNumbers() {
 	written := numbersIn(strings.NewReplacer(",", " ", "_", " ").Replace(d.tree.SQL))
 	for _, asked := range numbersIn(d.question) {
 		if asked > 1 && !slices.ContainsFunc(written, func(n float64) bool { return alike(asked, n) }) {
-			d.doubt("it does not use the number %s", strconv.FormatFloat(asked, 'f', -1, 64))
+			number := strconv.FormatFloat(asked, 'f', -1, 64)
+			d.doubt("it does not use the number "+number, "Use the number "+number+", as the question does.")
 		}
 	}
 }
 
 var year = regexp.MustCompile(`\b(?:19|20)\d\d\b`)
 
-// otherYear finds a filter that equals another year than the only one asked about, as when it is copied from an earlier query.
+// otherYear finds a filter on another year than the only one that is asked about. That happens when
+// the model copies an earlier query.
 func (d *doubter) otherYear() {
 	asked := year.FindAllString(d.question, -1)
-	if len(asked) != 1 || strings.Contains(d.tree.SQL, asked[0]) || d.asks(words.Comparing) {
+	if len(asked) != 1 || strings.Contains(d.tree.SQL, asked[0]) || d.asks(cueComparing) {
 		return
 	}
 	for _, test := range d.parts {
 		if !test.Is("=", "LIKE") || !test.Args[1].IsLiteral() {
 			continue
 		}
-		if literal := d.tree.Text(test.Args[1].Span); year.MatchString(literal) {
-			d.doubt("it looks at %s, and not at %s", year.FindString(literal),
-				asked[0]).Fix = replace(test.Args[1].Span, year.ReplaceAllString(literal, asked[0]))
+		if written := year.FindString(test.Args[1].Text); written != "" {
+			d.doubt(sprintf("it looks at %s, and not at %s", written, asked[0]), "Use the year "+asked[0]+".")
 			return
 		}
 	}
@@ -109,59 +90,52 @@ func (d *doubter) otherYear() {
 // inventedFilters finds a test against a value that nobody mentioned.
 func (d *doubter) inventedFilters() {
 	for _, s := range d.tree.Selects {
-		conditions := s.Where.Conjuncts()
-		for i, condition := range slices.Concat(conditions, s.Having.Conjuncts()) {
+		for _, condition := range slices.Concat(s.Where.Conjuncts(), s.Having.Conjuncts()) {
 			for test := range condition.All() {
-				if !test.IsComparison() && !test.Is("IN", "LIKE", "BETWEEN") {
-					continue
+				if literal := d.inventedValue(test); literal != nil {
+					d.doubt(sprintf("it filters on %s, which the question does not name", words.Quoted(literal.Text)),
+						sprintf("Do not test against %s, unless the question means that.", d.tree.Text(literal.Span)))
+					return
 				}
-				at := slices.IndexFunc(test.Args, func(arg *sqltree.Expr) bool {
-					return arg.IsLiteral() && !d.accountsFor(test, arg)
-				})
-				if at < 0 {
-					continue
-				}
-				doubt := d.doubt("it filters on %s, which you did not ask for", words.Quoted(test.Args[at].Text))
-				if test == condition && i < len(conditions) && !test.Has(d.isAccountedFor(test)) &&
-					!d.namesSubjectOf(test) && !d.hasLooseName() {
-					doubt.Fix = d.withoutCondition(s, i)
-				}
-				return
 			}
 		}
 	}
 }
 
-func (d *doubter) isAccountedFor(test *sqltree.Expr) func(*sqltree.Expr) bool {
-	return func(e *sqltree.Expr) bool { return e.IsLiteral() && d.accountsFor(test, e) }
+func (d *doubter) inventedValue(test *sqltree.Expr) *sqltree.Expr {
+	if !test.IsComparison() && !test.Is("IN", "LIKE", "BETWEEN") {
+		return nil
+	}
+	for _, arg := range test.Args {
+		if arg.IsLiteral() && !d.accountsFor(test, arg) && !d.mayTranslate(test, arg) {
+			return arg
+		}
+	}
+	return nil
 }
 
-// hasLooseName reports whether the question has a capitalised word that the data does not explain, and that a filter may stand for.
-func (d *doubter) hasLooseName() bool {
-	return slices.ContainsFunc(words.Tokens(d.question)[1:], func(word string) bool {
-		return word != strings.ToLower(word) && !words.IsFiller(strings.ToLower(word)) &&
-			!d.covers(word) && !d.seeks(word)
+// maxStates is the most values that a column such as a status has.
+const maxStates = 8
+
+// mayTranslate reports whether a filter may put a word of the question into the data's own terms,
+// as status = 'open' does for "unpaid".
+func (d *doubter) mayTranslate(test, literal *sqltree.Expr) bool {
+	field, stored := test.Args[0].Origin()
+	if !stored {
+		return false
+	}
+	column := d.Schema.Profile.Column(field)
+	if column.Numeric || column.Distinct > maxStates || !slices.Contains(column.Values, literal.Text) {
+		return false
+	}
+	return slices.ContainsFunc(words.Stems(d.question), func(word string) bool {
+		return !words.IsFiller(word) && !d.covers(word) && !d.seeks(word) && len(numbersIn(word)) == 0
 	})
 }
 
-func (d *doubter) namesSubjectOf(test *sqltree.Expr) bool {
-	field, stored := test.Args[0].Origin()
-	return !stored || d.Reading.Touches(field) && d.asks(words.Comparing, words.Negating)
-}
-
-func (d *doubter) withoutCondition(s *sqltree.Select, at int) []sqltree.Edit {
-	var kept []string
-	for _, condition := range slices.Delete(s.Where.Conjuncts(), at, at+1) {
-		kept = append(kept, d.tree.Text(condition.Span))
-	}
-	if len(kept) == 0 {
-		return replace(sqltree.Span{Start: s.FromSpan.End, End: s.Where.End}, "")
-	}
-	return replace(s.Where.Span, strings.Join(kept, " AND "))
-}
-
+// accountsFor reports whether the question, or what came before it, gives a reason for a literal.
 func (d *doubter) accountsFor(test, literal *sqltree.Expr) bool {
-	said := d.question + " " + d.Earlier
+	said := d.question + " " + d.Known
 	field, stored := test.Args[0].Origin()
 	if stored && d.Reading.Touches(field) && d.Schema.Profile.Column(field).Distinct <= 2 &&
 		d.Schema.Profile.Column(field).IsCategory() {
@@ -170,9 +144,9 @@ func (d *doubter) accountsFor(test, literal *sqltree.Expr) bool {
 	if n, err := strconv.ParseFloat(literal.Text, 64); err == nil {
 		return slices.ContainsFunc(numbersIn(said), func(asked float64) bool { return alike(asked, n) }) ||
 			n <= 2 && (test.Args[0].Meaning().Is("COUNT") || test.Args[0].Query != nil) ||
-			d.asks(words.Dating) && (n > 1900 || !stored)
+			words.NamesDate(d.question) && (n > 1900 || !stored)
 	}
-	if d.asks(words.Dating) && len(literal.Text) >= 7 && literal.Text[4] == '-' {
+	if words.NamesDate(d.question) && len(literal.Text) >= 7 && literal.Text[4] == '-' {
 		return true
 	}
 	_, misspelt := words.Nearest(literal.Text, words.Tokens(said))

@@ -1,0 +1,56 @@
+package agent
+
+import (
+	"encoding/json"
+	"regexp"
+	"strings"
+
+	"sqlqueryagent/backend/internal/llm"
+)
+
+// headerPrompt describes the header with which a model that has no tools states an Intent.
+const headerPrompt = `Only where they apply, put these lines before the query:
+-- follows_on: yes or no, if there was an earlier question
+-- standalone: the whole question, if it follows on
+-- period: YYYY-MM-DD to YYYY-MM-DD, if it is about a period
+-- moves: day, week, month, quarter or year if that period moves with today, else never
+-- chart: bar, line, pie, area or scatter, if one is asked for
+`
+
+const reconcilePrompt = "To pair the rows of two tables and list their differences, reply with just this line:\n" +
+	"-- reconcile: table.key_column = other_table.key_column\n"
+
+var headerLine = regexp.MustCompile(
+	`(?im)^[ \t]*(?:--[ \t]*)?(follows[_ ]on|standalone|period|moves|chart|reconcile)[ \t]*:(.*)\n?`)
+
+// cutHeader takes the header's lines out of a reply, and returns them as a call's arguments. Only lines
+// that come before the statement count, so that the text of a query is never changed.
+func cutHeader(reply string) (arguments map[string]string, rest string) {
+	end := len(reply)
+	if at := statementStart.FindStringIndex(reply); at != nil {
+		end = at[0]
+	}
+	arguments = map[string]string{}
+	head := headerLine.ReplaceAllStringFunc(reply[:end], func(line string) string {
+		parts := headerLine.FindStringSubmatch(line)
+		arguments[strings.ReplaceAll(strings.ToLower(parts[1]), " ", "_")] = strings.TrimSpace(parts[2])
+		return ""
+	})
+	return arguments, head + reply[end:]
+}
+
+var statementStart = regexp.MustCompile("(?im)^[ \t]*(?:```(?:sql)?[ \t]*)?(?:select|with)\\b")
+
+// reconcileCall reads the header's "table.key = table.key".
+func reconcileCall(pairing string) (llm.ToolCall, bool) {
+	left, right, found := strings.Cut(pairing, "=")
+	arguments := map[string]string{}
+	arguments["left"], arguments["left_key"], _ = strings.Cut(left, ".")
+	arguments["right"], arguments["right_key"], _ = strings.Cut(strings.TrimRight(right, "; "), ".")
+	return newCall(reconcileTool, arguments), found
+}
+
+func newCall(tool string, arguments map[string]string) llm.ToolCall {
+	encoded, _ := json.Marshal(arguments) // A map of strings always encodes.
+	return llm.ToolCall{Name: tool, Arguments: string(encoded)}
+}
