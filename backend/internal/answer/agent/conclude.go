@@ -49,6 +49,9 @@ func (r *run) decline(status Status, text string, choices []string) {
 // conclude takes a reply that makes no call as the answer. It declines one that speaks
 // of the data without having looked, or has a number from nowhere, and asks the model again.
 func (r *run) conclude(reply llm.Reply) bool {
+	if r.direct {
+		reply.Text = withoutHeader(reply.Text)
+	}
 	if r.takeMarked(reply.Text) {
 		return true
 	}

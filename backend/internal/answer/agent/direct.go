@@ -53,7 +53,7 @@ func (r *run) candidates(ctx context.Context) (ran []*attempt, err error) {
 			return ran, err
 		case call.Name != queryTool:
 			if len(ran) == 0 {
-				r.takeMarked(reply.Text)
+				r.takeMarked(withoutHeader(reply.Text))
 			}
 			return ran, nil
 		case len(attempts) == 0:
@@ -103,7 +103,7 @@ func (r *run) askForCall(ctx context.Context, request llm.Request, first bool) (
 				return llm.ToolCall{}, llm.Reply{}, err
 			}
 		}
-		if _, _, marked := cutMarker(reply.Text); marked || !mayInsist || !r.mayCall() {
+		if _, _, marked := cutMarker(withoutHeader(reply.Text)); marked || !mayInsist || !r.mayCall() {
 			return llm.ToolCall{}, reply, nil
 		}
 		request.Messages = append(request.Messages, r.gate.Exchange(reply.Text, complaint...)...)

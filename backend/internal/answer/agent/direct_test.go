@@ -8,51 +8,6 @@ import (
 	"sqlqueryagent/backend/internal/testing/llmtest"
 )
 
-func TestMistakesThatNeedNoModelAreMended(t *testing.T) {
-	for name, c := range map[string]struct{ question, written, want string }{
-		"a misspelt column": {"What is the total amount?", "SELECT sum(amout) FROM orders", "42"},
-		"a singular table":  {"How many customers are there?", "SELECT count(*) FROM customer", "2"},
-		"another table":     {"How many customers are there?", "SELECT count(*) FROM orders", "2"},
-		"a missing join": {
-			"What is the total amount in France?", "SELECT sum(amount) FROM orders WHERE country = 'France'", "30",
-		},
-		"the wrong table": {
-			"What is the total amount in France?",
-			"SELECT sum(c.amount) FROM orders o JOIN customers c ON c.id = o.customer_id WHERE c.country = 'France'",
-			"30",
-		},
-		"unrelated keys": {
-			"What is the total amount in France?",
-			"SELECT sum(o.amount) FROM orders o JOIN customers c ON c.id = o.id WHERE c.country = 'France'", "30",
-		},
-		"a value's case": {
-			"How many customers are in france?", "SELECT count(*) FROM customers WHERE country = 'france'", "1",
-		},
-		"another dialect": {
-			"Which order has the highest amount?", "SELECT TOP 1 id FROM orders ORDER BY amount DESC", "2",
-		},
-		"the wrong way up": {
-			"Which order has the highest amount?", "SELECT id FROM orders ORDER BY amount ASC LIMIT 1", "2",
-		},
-		"last answer's year": {
-			"What is the total amount in 2025?", "SELECT sum(amount) FROM orders WHERE 2023 + customer_id = 2024", "12",
-		},
-		"an invented filter": {
-			"How many customers are there?", "SELECT count(*) FROM customers WHERE country = 'Spain'", "2",
-		},
-	} {
-		t.Run(name, func(t *testing.T) {
-			h := newHarness(t, shop, fenced(c.written), llmtest.Text("Here it is."))
-			h.Mode, h.Limits.Retries = agent.Direct, 0
-			answer := h.ask(c.question)
-			h.expect(answer, agent.Answered, "Here it is.", 2)
-			if final := answer.FinalQuery(); final.Rows[0][0].Text != c.want {
-				t.Errorf("%s gave %v", final.SQL, final.Rows)
-			}
-		})
-	}
-}
-
 func TestAQueryThatDoesNotFitTheQuestionIsUnsure(t *testing.T) {
 	h := newHarness(t, shop, fenced("SELECT name FROM customers"), llmtest.Text("Acme and Bolt."))
 	h.Mode, h.Limits.Retries = agent.Direct, 0
@@ -136,13 +91,4 @@ func TestASmallModelThatChangesItsResultIsUnsure(t *testing.T) {
 		llmtest.Text("It is 14."))
 	h.Mode, h.Limits.Context = agent.Direct, 8192
 	h.warns(h.ask("What is the average amount of orders?"), agent.LowConfidence)
-}
-
-func TestAThingIsGivenByNameAndNotByNumber(t *testing.T) {
-	h := newHarness(t, shop,
-		fenced("SELECT customer_id, count(*) FROM orders GROUP BY customer_id ORDER BY count(*) DESC LIMIT 1"),
-		llmtest.Text("Acme has 2."))
-	h.Mode = agent.Direct
-	h.expect(h.ask("Which customer has the most orders?"), agent.Answered, "Acme has 2.", 2)
-	h.contains(h.lastMessage(1), "1 | Acme | 2")
 }

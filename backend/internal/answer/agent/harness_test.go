@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"sqlqueryagent/backend/internal/answer/agent"
+	"sqlqueryagent/backend/internal/catalog/profile"
 	"sqlqueryagent/backend/internal/catalog/schema"
 	"sqlqueryagent/backend/internal/llm"
 	"sqlqueryagent/backend/internal/llm/provider"
@@ -37,7 +38,15 @@ type harness struct {
 
 func newHarness(t *testing.T, script string, replies ...llmtest.Reply) *harness {
 	t.Helper()
-	src, err := sqlite.Open(t.Context(), testkit.Database(t, script), t.TempDir())
+	h := harnessOn(t, runnerOn(t, testkit.Database(t, script)))
+	h.server.Script(replies...)
+	return h
+}
+
+// runnerOn opens a SQLite file, of which nothing has been learnt yet.
+func runnerOn(t *testing.T, path string) *query.Runner {
+	t.Helper()
+	src, err := sqlite.Open(t.Context(), path, t.TempDir())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -46,20 +55,59 @@ func newHarness(t *testing.T, script string, replies ...llmtest.Reply) *harness 
 	if err != nil {
 		t.Fatal(err)
 	}
-	server := llmtest.NewServer(t, replies...)
+	return &query.Runner{
+		Source: src, Schema: schema.New(catalog, src.Dialect(), nil),
+		MaxRows: 100, Timeout: time.Minute, SpoolDir: t.TempDir(),
+	}
+}
+
+func harnessOn(t *testing.T, runner *query.Runner) *harness {
+	server := llmtest.NewServer(t)
+	endpoint := provider.Endpoint{Provider: provider.Local, BaseURL: server.URL, Model: llmtest.Model}
 	return &harness{
-		T:      t,
-		server: server,
-		agent: agent.New(provider.New(provider.Endpoint{Provider: provider.Local, BaseURL: server.URL,
-			Model: llmtest.Model}), "the test server"),
+		T: t, server: server, agent: agent.New(provider.New(endpoint), "the test server"),
 		Question: agent.Question{
 			Today: time.Date(2025, 3, 4, 0, 0, 0, 0, time.UTC), Mode: agent.Auto, Share: llm.Result,
-			Limits: agent.DefaultLimits(),
-			Runner: &query.Runner{
-				Source: src, Schema: schema.New(catalog, src.Dialect(), nil),
-				MaxRows: 100, Timeout: time.Minute, SpoolDir: t.TempDir(),
-			},
+			Limits: agent.DefaultLimits(), Runner: runner,
 		},
+	}
+}
+
+// profiled gives the agent what the app would have learnt of the data in the background.
+func (h *harness) profiled() *harness {
+	profiler := profile.NewProfiler(h.Runner.Source, h.TempDir(), "test")
+	defer profiler.Close()
+	profiler.Start()
+	profiler.Wait()
+	h.Runner.Schema = schema.New(h.Runner.Schema.Catalog, h.Runner.Schema.Dialect, profiler.Current(h.Context()))
+	return h
+}
+
+// insistOn scripts a model that writes the same query whatever it is told, with tools or without.
+func (h *harness) insistOn(sql string) {
+	h.server.Respond(func(request llmtest.Request) llmtest.Reply {
+		switch last := request.Messages[len(request.Messages)-1]; {
+		case last.Role == "tool" || strings.HasPrefix(last.Content, "Result: "):
+			return llmtest.Text("Here it is.")
+		case len(request.Tools) > 0:
+			return llmtest.Query(sql)
+		}
+		return fenced(sql)
+	})
+}
+
+// inEachWay runs a test with a model that calls tools, and with a large and a small one that do not.
+func inEachWay(t *testing.T, runner *query.Runner, test func(*harness)) {
+	for _, way := range []struct {
+		name    string
+		mode    agent.Mode
+		context int
+	}{{"tools", agent.Tools, 128_000}, {"direct", agent.Direct, 128_000}, {"small", agent.Direct, 8192}} {
+		t.Run(way.name, func(t *testing.T) {
+			h := harnessOn(t, runner)
+			h.Mode, h.Limits.Context = way.mode, way.context
+			test(h)
+		})
 	}
 }
 

@@ -39,6 +39,11 @@ func cutHeader(reply string) (arguments map[string]string, rest string) {
 	return arguments, head + reply[end:]
 }
 
+func withoutHeader(reply string) string {
+	_, rest := cutHeader(reply)
+	return rest
+}
+
 var statementStart = regexp.MustCompile("(?im)^[ \t]*(?:```(?:sql)?[ \t]*)?(?:select|with)\\b")
 
 // reconcileCall reads the header's "table.key = table.key".

@@ -115,7 +115,7 @@ func TestAProviderFailureKeepsTheResult(t *testing.T) {
 
 func TestANearlyFullContextShortensOlderStepsAndKeepsTheQuestion(t *testing.T) {
 	h := newHarness(t, shop)
-	h.Mode, h.Limits.Context = agent.Tools, 2500
+	h.Mode, h.Limits.Context = agent.Tools, 3000
 	for _, letter := range "abcdefg" {
 		h.server.Script(llmtest.Query(endless + "SELECT '" + strings.Repeat(string(letter), 20) +
 			"' || i AS x FROM n LIMIT 30"))

@@ -22,9 +22,11 @@ func FuzzCallInText(f *testing.F) {
 	f.Add("```sql\nSELECT 1\n```")
 	f.Add(`<tool_call>{"name": "get_schema", "arguments": "{\"tables\": [\"t\"]}"}`)
 	f.Add("So:\nWITH x AS (SELECT 1) SELECT * FROM x;\nDone.")
+	f.Add("-- chart: pie\nPERIOD: 2025-01-01 to 2025-01-31\n```sql\nSELECT 1\n```")
+	f.Add("-- reconcile: a.id = b.id")
 	f.Fuzz(func(t *testing.T, text string) {
 		call, found := callInText(text)
-		if found && call.Name != queryTool && call.Name != schemaTool && call.Name != listTool {
+		if found && !isTool(call.Name) {
 			t.Errorf("called %q", call.Name)
 		}
 		if _, isJSON := jsonCall(text); found && !isJSON && !json.Valid([]byte(call.Arguments)) {
