@@ -79,29 +79,26 @@ func TestOnlyTheFileThatChangedIsReadAgain(t *testing.T) {
 }
 
 func TestCompareTwoFiles(t *testing.T) {
-	model := setUp(t, llmtest.Query("SELECT 1"), llmtest.Text("One."))
+	setUp(t, llmtest.Call("reconcile", `{"left": "ours", "left_key": "ref", "right": "theirs", "right_key": "Ref"}`))
 	writeFiles(t, map[string]string{
-		"ours.csv": "city,ref,amount,note\nRome,007,0.10,a\nRome,007,0.20,a\nOslo,AB " +
-			"1,5,b\nOslo,Été,7,c\nBonn,C3,9,d\nBonn,D4,1,e\nBonn,,2,f\nLima,F6,3,g\nLima,F6,3,g\n",
+		"ours.csv": "city,ref,amount,note\nRome,007,0.10,a\nRome,007,0.20,a\nOslo,AB 1,5,b\nOslo,Été,7,c\n" +
+			"Bonn,C3,9,d\nBonn,D4,1,e\nBonn,,2,f\nLima,F6,3,g\nLima,F6,3,g\n",
 		"theirs.csv": "Ref,City,Amount\n7,Rome,0.30\nab1,Oslo,5.00\nÉTÉ,Bern,7.5\nC3,Bonn,9\nE5,Bonn,1\nF6,Lima,3\n",
 	})
-	for _, question := range []string{
-		"Compare these two files", "what's the difference between ours.csv and theirs by ref?",
-	} {
-		var answer struct {
-			Answer            string
-			Warnings, Caveats []any
-			Queries           []struct{ Rows [][]any }
-		}
-		got := run(t, "ask", "--json", "--db", "ours.csv", "--db", "theirs.csv", question)
-		if err := json.Unmarshal([]byte(got.stdout), &answer); err != nil || len(answer.Queries) != 1 {
-			t.Fatalf("%+v", got)
-		}
-		var rows []string
-		for _, row := range answer.Queries[0].Rows {
-			rows = append(rows, fmt.Sprintf("%v|%v|%v", row[:3]...))
-		}
-		const want = `differs|F6|Rows: 2 in ours, 1 in theirs. Differs in amount.
+	var answer struct {
+		Answer            string
+		Warnings, Caveats []any
+		Queries           []struct{ Rows [][]any }
+	}
+	got := run(t, "ask", "--json", "--db", "ours.csv", "--db", "theirs.csv", "Compare these two files")
+	if err := json.Unmarshal([]byte(got.stdout), &answer); err != nil || len(answer.Queries) != 1 {
+		t.Fatalf("%+v", got)
+	}
+	var rows []string
+	for _, row := range answer.Queries[0].Rows {
+		rows = append(rows, fmt.Sprintf("%v|%v|%v", row[:3]...))
+	}
+	const want = `differs|F6|Rows: 2 in ours, 1 in theirs. Differs in amount.
 differs|ÉTÉ|The key differs by zeros, case or spaces. “ÉTÉ” and “Été”. Differs in city, amount.
 has no key||
 matches|AB 1|The key differs by zeros, case or spaces. “AB 1” and “ab1”.
@@ -109,16 +106,12 @@ only in ours|D4|
 only in theirs|E5|
 repeats|007|The key differs by zeros, case or spaces. “007” and “7”. Rows: 2 in ours, 1 in theirs.
 matches|C3|`
-		if strings.Join(rows, "\n") != want || len(answer.Warnings) > 0 ||
-			!strings.Contains(fmt.Sprint(answer.Caveats), "note of ours") ||
-			!strings.HasPrefix(answer.Answer,
-				"Matched by ref: 2 match, 2 differ, 1 repeats but agrees in total, 1 is only in ours and 1 is "+
-					"only in theirs.") {
-			t.Errorf("%s\n%s\n%v %v", answer.Answer, strings.Join(rows, "\n"), answer.Warnings, answer.Caveats)
-		}
+	const sentence = "Matched by ref: 2 match, 2 differ, 1 repeats but agrees in total, " +
+		"1 is only in ours and 1 is only in theirs."
+	if strings.Join(rows, "\n") != want || !strings.HasPrefix(answer.Answer, sentence) {
+		t.Errorf("%s\n%s", answer.Answer, strings.Join(rows, "\n"))
 	}
-	if got := run(t, "ask", "--db", "ours.csv", "--db", "theirs.csv",
-		"Compare the amounts in Rome and Oslo"); got.status != 0 || len(model.Requests()) != 2 {
-		t.Errorf("%+v after %d calls", got, len(model.Requests()))
+	if len(answer.Warnings) > 0 || !strings.Contains(fmt.Sprint(answer.Caveats), "note of ours") {
+		t.Errorf("warnings %v, caveats %v", answer.Warnings, answer.Caveats)
 	}
 }
