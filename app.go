@@ -20,7 +20,7 @@ type App struct {
 	started chan struct{}
 
 	mu sync.Mutex
-	// waiting holds the files that were handed over before the page listened.
+	// waiting holds the files that were handed over before the page was ready for them.
 	waiting   []string
 	pageReady bool
 }
@@ -34,7 +34,7 @@ func (a *App) start(ctx context.Context) {
 	close(a.started)
 }
 
-// window waits for start, which Wails calls while the page is already loading.
+// window returns Wails' context. It waits for start, which Wails calls while the page is already loading.
 func (a *App) window() context.Context {
 	<-a.started
 	return a.ctx
@@ -53,7 +53,7 @@ func (a *App) openFiles(paths ...string) {
 	}
 }
 
-// takeOver brings the window to the front, with the files of a second launch, which then ends.
+// takeOver brings the window to the front, and opens the files of a second launch. That launch then ends.
 func (a *App) takeOver(second options.SecondInstanceData) {
 	runtime.WindowUnminimise(a.window())
 	runtime.WindowShow(a.window())
@@ -68,12 +68,13 @@ func (a *App) LaunchFiles() []string {
 	return a.waiting
 }
 
-// PickFiles shows the system's dialog for opening. It has no filter: databases go by many endings, and macOS offers no way round one.
+// PickFiles shows the system's dialog for opening files. It has no filter, because databases have many
+// endings, and macOS gives the user no way round a filter.
 func (a *App) PickFiles() ([]string, error) {
 	return runtime.OpenMultipleFilesDialog(a.window(), runtime.OpenDialogOptions{Title: "Open a database"})
 }
 
-// PickFile shows it for one file. It returns "" when that is cancelled.
+// PickFile shows the dialog for opening one file. It returns "" when the user cancels.
 func (a *App) PickFile(title string) (string, error) {
 	return runtime.OpenFileDialog(a.window(), runtime.OpenDialogOptions{Title: title})
 }
@@ -122,7 +123,8 @@ func (a *App) menu() *menu.Menu {
 	file.AddText("Close Database", keys.CmdOrCtrl("w"), command("close"))
 	file.AddSeparator()
 	file.AddText("Settings…", keys.CmdOrCtrl(","), command("settings"))
-	if isMac { // without this menu, copy and paste do not work there
+	if isMac {
+		// Copy and paste do not work on macOS without this menu.
 		bar.Append(menu.EditMenu())
 	} else {
 		file.AddText("Quit", keys.CmdOrCtrl("q"), func(*menu.CallbackData) { runtime.Quit(a.window()) })

@@ -19,7 +19,8 @@ func TestAChildStartedWhileAFileIsServedDoesNotHoldItsPipe(t *testing.T) {
 			t.Fatal(err)
 		}
 		go func() { started <- child.Start() }()
-		time.Sleep(100 * time.Millisecond) // the child's chance to start too early
+		// This gives the child its chance to start too early.
+		time.Sleep(100 * time.Millisecond)
 	})
 
 	desktop.KeepAssetsFromChildren(serveAsWailsDoes).ServeHTTP(httptest.NewRecorder(), nil)
@@ -29,7 +30,7 @@ func TestAChildStartedWhileAFileIsServedDoesNotHoldItsPipe(t *testing.T) {
 	t.Cleanup(func() { _, _ = child.Wait(), syscall.Close(pipe[0]) })
 	_ = syscall.Close(pipe[1])
 
-	// The child may still be dropping its copies.
+	// The child may still be closing its copies of the pipe.
 	var err error
 	for range 500 {
 		if _, err = syscall.Read(pipe[0], make([]byte, 1)); err == nil {

@@ -34,11 +34,11 @@ type Window struct {
 
 // Program is all that stands behind the window.
 type Program struct {
-	// ID is the same for each launch that would use the same files of the app's own.
+	// ID is the same for all launches that share the app's own folder, so that they share one window.
 	ID string
 	// Methods are for the page to call.
 	Methods any
-	// Stop shuts down what they opened.
+	// Stop shuts down whatever the page has opened.
 	Stop func()
 
 	window      Window
@@ -46,8 +46,8 @@ type Program struct {
 	sizeFile    string
 }
 
-// Start makes a setting that cannot be used fail each call with its reason,
-// because a program started by double-click has nowhere else to say it.
+// Start sets the program up. If a setting cannot be used, each of the page's calls fails with the reason,
+// because a program that was started by a double-click has nowhere else to say it.
 func Start(window Window) *Program {
 	cfg, err := config.Load(config.Overrides{})
 	if err != nil {
@@ -78,7 +78,8 @@ func Start(window Window) *Program {
 	}
 }
 
-// Locations picks the files and servers among a launch's arguments. A relative path starts from a folder, or else from the working one.
+// Locations picks the files and servers among a launch's arguments. A relative path starts from folder, or
+// from the working folder if folder is empty.
 func Locations(args []string, folder string) []string {
 	locations := []string{}
 	for _, arg := range args {
@@ -96,7 +97,8 @@ func Locations(args []string, folder string) []string {
 	return locations
 }
 
-// withEnding adds one that was left off, unless that names a file which the dialog has not asked about replacing.
+// withEnding adds an ending that the user left off. It does not if a file of the longer name exists, because
+// the dialog has not asked about replacing that file.
 func withEnding(path, ending string) string {
 	if _, err := os.Lstat(path + ending); path == "" || filepath.Ext(path) != "" || err == nil {
 		return path
@@ -104,24 +106,24 @@ func withEnding(path, ending string) string {
 	return path + ending
 }
 
-// Size is the window's. Width and Height are those that it has when it is not maximised.
+// Size is the window's size. Width and Height are those that it has when it is not maximised.
 type Size struct {
 	Width     int  `json:"width"`
 	Height    int  `json:"height"`
 	Maximised bool `json:"maximised"`
 }
 
-// Size returns the one that was kept, or else the usual one.
+// Size returns the size that was kept, or else the default size.
 func (p *Program) Size() Size {
 	var size Size
-	if content, err := os.ReadFile(p.sizeFile); err != nil || json.Unmarshal(content, &size) != nil ||
-		size.Width <= 0 || size.Height <= 0 {
+	content, err := os.ReadFile(p.sizeFile)
+	if err != nil || json.Unmarshal(content, &size) != nil || size.Width <= 0 || size.Height <= 0 {
 		return Size{Width: 1240, Height: 820}
 	}
 	return size
 }
 
-// KeepSize is best effort: a window can do without it.
+// KeepSize remembers a size for the next start. It ignores a failure, since the default size will do.
 func (p *Program) KeepSize(size Size) {
 	if content, _ := json.Marshal(size); p.sizeFile != "" {
 		_ = sharedfile.Replace(p.sizeFile, content)

@@ -27,7 +27,8 @@ type Options struct {
 	BaseURL  string
 	// MaxRows caps the rows that the model sees and an Answer holds. The default is 100.
 	MaxRows int
-	// Share is what the model may see: "schema", "samples" or "results". The default is the app's setting for the database.
+	// Share is what the model may see: "schema", "samples" or "results". The default is the app's setting for
+	// the database.
 	Share string
 	// Hide names further columns to keep from the model, as table.column.
 	Hide []string
@@ -79,7 +80,8 @@ func (d *Database) Ask(ctx context.Context, question string) (*Answer, error) {
 	return newAnswer(answer), nil
 }
 
-// Plan investigates a broad goal by asking questions. If ctx ends after something was found, the report has that, with a warning.
+// Plan investigates a broad goal by asking questions. If ctx ends after something was found, the report holds
+// what was found, with a warning.
 func (d *Database) Plan(ctx context.Context, goal string) (*Report, error) {
 	var found *planner.Report
 	for event := range d.service.Plan(ctx, rand.Text(), d.conversation, goal) {

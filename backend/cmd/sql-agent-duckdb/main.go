@@ -1,6 +1,7 @@
 //go:build cgo
 
-// Command sql-agent-duckdb reads DuckDB and Parquet files for the window and for sql-agent, which start it when they need it.
+// Command sql-agent-duckdb reads DuckDB and Parquet files for the window and for sql-agent, which start it
+// when they need it.
 package main
 
 import (
@@ -13,7 +14,7 @@ import (
 	"sqlqueryagent/backend/internal/source/worker"
 )
 
-// goMemory caps the rows on their way out. DuckDB has a cap of its own.
+// goMemory caps the memory for rows on their way to the app. DuckDB has a cap of its own.
 const goMemory = 256 << 20
 
 func main() {

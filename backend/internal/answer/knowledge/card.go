@@ -85,13 +85,13 @@ func copyCard(from, to string) error {
 	}
 	if err := sharedfile.Replace(to, content); err != nil {
 		return problem.New(problem.BadSetting,
-			"The skill card %s could not be copied (%v). Check that the disk has room, and that the app may "+
-				"write there.", from, err)
+			"The skill card %s could not be copied (%v). "+
+				"Check that the disk has room, and that the app may write there.", from, err)
 	}
 	return nil
 }
 
-// parseCard takes each fenced block for an example, and the line above it for its question.
+// parseCard reads a card. Each fenced block is an example, and the line above the block is its question.
 func parseCard(name, text string) Card {
 	card := Card{Name: name}
 	var above string

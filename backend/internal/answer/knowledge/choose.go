@@ -7,13 +7,15 @@ import (
 	"sqlqueryagent/backend/internal/base/words"
 )
 
-// Notes chooses, within a budget of tokens, the entries other than examples that bear most on a question.
-// With onlyRelated it takes none that shares no word with it. They stay in their order, so that a prompt can be cached.
+// Notes chooses the entries, other than examples, that bear most on a question, within a budget of tokens.
+// With onlyRelated it takes only entries that share a word with the question. The entries keep their order,
+// so that a prompt can be cached.
 func Notes(entries []Entry, question string, budget int, onlyRelated bool) []Entry {
 	asked := telling(question)
 	scores, ranked := make([]int, len(entries)), make([]int, len(entries))
 	for i, entry := range entries {
-		ranked[i], scores[i] = i, 2*shared(asked, telling(entry.String()))+4*shared(asked, telling(entry.Subject))
+		ranked[i] = i
+		scores[i] = 2*shared(asked, telling(entry.String())) + 4*shared(asked, telling(entry.Subject))
 		if !entry.Unconfirmed {
 			scores[i]++
 		}
@@ -34,7 +36,8 @@ func Notes(entries []Entry, question string, budget int, onlyRelated bool) []Ent
 	return chosen
 }
 
-// Examples chooses up to count whose questions are like this one, within a budget of tokens, with the closest last.
+// Examples chooses up to count examples whose questions are like this one, within a budget of tokens. The
+// closest comes last.
 func Examples(entries []Entry, question string, count, budget int) []Entry {
 	type match struct {
 		Entry
@@ -44,8 +47,8 @@ func Examples(entries []Entry, question string, count, budget int) []Entry {
 	var matches []match
 	for _, entry := range entries {
 		theirs := telling(entry.Subject)
-		if likeness := float64(2*shared(asked, theirs)) / float64(max(len(asked)+len(theirs),
-			1)); entry.Kind == Example && likeness >= 0.5 {
+		likeness := float64(2*shared(asked, theirs)) / float64(max(len(asked)+len(theirs), 1))
+		if entry.Kind == Example && likeness >= 0.5 {
 			matches = append(matches, match{entry, likeness})
 		}
 	}
@@ -72,7 +75,7 @@ func Pick(cards []Card, question string) (best Card, found bool) {
 	return best, bestScore > 0
 }
 
-// Related is the card's rules that share most words with a question, within a budget of tokens.
+// Related returns the card's rules that share most words with a question, within a budget of tokens.
 func (c Card) Related(question string, budget int, onlyRelated bool) (rules []string) {
 	var entries []Entry
 	for _, rule := range c.Rules {

@@ -29,11 +29,11 @@ var (
 type document struct {
 	lines   []string
 	entries []placed
-	// ends holds the line after the last one of each kind's section.
+	// ends holds, for each kind, the index of the line that follows its section.
 	ends map[Kind]int
 }
 
-// placed is an entry, and its lines.
+// placed is an entry, with the range of lines that it takes up.
 type placed struct {
 	Entry
 	start, end int
@@ -46,7 +46,8 @@ func decode(content []byte) string {
 	return plainSpace.Replace(string(text))
 }
 
-// parse takes each bullet or bare line for an entry, with the indented or fenced lines below it.
+// parse reads a memory file. Each bullet or bare line is an entry, together with the indented or fenced lines
+// below it.
 func parse(content []byte) *document {
 	d := &document{ends: map[Kind]int{}}
 	if text := strings.TrimRight(decode(content), "\n"); text != "" {
@@ -134,8 +135,8 @@ func (e Entry) lines() []string {
 	return []string{"- " + line}
 }
 
-// with is the file's content with an entry added to its section. It starts another section
-// where the entry would merge with its neighbours, as after a fence that was left open.
+// with returns the file's content with an entry added to its section. It starts another section if the entry
+// would merge with its neighbours there, as it would after a fence that was left open.
 func (d *document) with(entry Entry) []byte {
 	if end, found := d.ends[entry.Kind]; found {
 		if content := d.replacing(placed{start: end, end: end}, entry.lines()); parse(content).holds(entry) {
@@ -149,7 +150,7 @@ func (d *document) with(entry Entry) []byte {
 	return d.replacing(placed{start: len(d.lines), end: len(d.lines)}, section)
 }
 
-// replacing is the file's content with other lines in an entry's place.
+// replacing returns the file's content with other lines in an entry's place.
 func (d *document) replacing(old placed, lines []string) []byte {
 	return []byte(strings.Join(slices.Concat(d.lines[:old.start], lines, d.lines[old.end:]), "\n") + "\n")
 }

@@ -20,10 +20,13 @@ type Kind string
 
 // The kinds.
 const (
-	Note        Kind = "note"
-	Description Kind = "description" // Subject is a table, or table.column
-	Term        Kind = "term"        // Subject is a business term
-	Example     Kind = "example"     // Subject is a question, and Text its SQL
+	Note Kind = "note"
+	// A Description's Subject is a table, or table.column.
+	Description Kind = "description"
+	// A Term's Subject is a business term.
+	Term Kind = "term"
+	// An Example's Subject is a question, and its Text is the SQL.
+	Example Kind = "example"
 )
 
 // Entry is one thing that is known. Scripts depend on its JSON.
@@ -64,14 +67,15 @@ var commentMarks = strings.NewReplacer("<!--", "<!- -", "-->", "- ->")
 
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
-// tidied is the entry as it will read back from a file.
+// tidied returns the entry as it will read back from a file, or says why it cannot be stored.
 func (e Entry) tidied() (Entry, error) {
 	limit := maxSQLLength
-	if e.Subject, e.Text = oneLine(e.Subject),
-		strings.TrimSpace(strings.ReplaceAll(e.Text, "\r", "")); e.Kind != Example {
-		e.Subject, e.Text, limit = strings.Trim(oneLine(strings.ReplaceAll(e.Subject, "*", "")), "`: "),
-			oneLine(e.Text), maxTextLength
-		e.Subject, e.Text = commentMarks.Replace(e.Subject), commentMarks.Replace(e.Text)
+	e.Subject = oneLine(e.Subject)
+	e.Text = strings.TrimSpace(strings.ReplaceAll(e.Text, "\r", ""))
+	if e.Kind != Example {
+		limit = maxTextLength
+		subject := strings.Trim(oneLine(strings.ReplaceAll(e.Subject, "*", "")), "`: ")
+		e.Subject, e.Text = commentMarks.Replace(subject), commentMarks.Replace(oneLine(e.Text))
 	}
 	if e.Kind == Note {
 		e.Subject = ""
@@ -96,7 +100,7 @@ func (e Entry) readsBack() bool {
 	return !slices.Contains(content, 0) && parse(content).holds(e)
 }
 
-// telling is the words of a text that say what it is about.
+// telling returns the sorted stems of the words that say what a text is about.
 func telling(text string) []string {
 	stems := slices.DeleteFunc(words.Stems(text), words.IsFiller)
 	slices.Sort(stems)
@@ -113,7 +117,8 @@ func shared(a, b []string) (count int) {
 	return count
 }
 
-// repeats reports whether e says what other does. A model's note does so if it adds hardly a word.
+// repeats reports whether e says what other does. A model's note counts as a repeat if other has four fifths
+// of its words.
 func (e Entry) repeats(other Entry) bool {
 	if e.Unconfirmed {
 		said := telling(e.Text)
@@ -141,14 +146,13 @@ func NewScreen(hidden []source.ColumnName) Screen {
 			names = append(names, strings.Join(parts, `[\s_-]?`))
 		}
 	}
-	return Screen{
-		hidden, regexp.MustCompile(`(?i)(?:^|[^\pL\pN])(?:` + strings.Join(names, "|") + `)(?:e?s)?(?:$|[^\pL\pN])`),
-	}
+	pattern := `(?i)(?:^|[^\pL\pN])(?:` + strings.Join(names, "|") + `)(?:e?s)?(?:$|[^\pL\pN])`
+	return Screen{hidden, regexp.MustCompile(pattern)}
 }
 
 func (s Screen) catches(text string) bool { return len(s.hidden) > 0 && s.names.MatchString(text) }
 
-// Entries leaves out those that name a hidden column, or were learnt from one.
+// Entries leaves out each entry that names a hidden column, or was learnt from one.
 func (s Screen) Entries(entries []Entry) []Entry {
 	return slices.DeleteFunc(slices.Clone(entries), func(e Entry) bool {
 		return s.catches(e.Subject + "\n" + e.Text + "\n" + strings.Join(e.From, "\n"))

@@ -18,8 +18,8 @@ import (
 
 func write(t testing.TB, path, content string) {
 	t.Helper()
-	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700),
-		os.WriteFile(path, []byte(content), 0o600)); err != nil {
+	err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(content), 0o600))
+	if err != nil {
 		t.Fatal(err)
 	}
 }
@@ -70,8 +70,8 @@ func TestTheFileIsChosenInOrder(t *testing.T) {
 }
 
 func TestAFileAsPeopleWriteIt(t *testing.T) {
-	const clean = "# Shop\n\n- Prices are net.\n- Refunds are\n  negative.\n\n## Terms\n- **churn**: no " +
-		"order in a year\n"
+	const clean = "# Shop\n\n- Prices are net.\n- Refunds are\n  negative.\n\n" +
+		"## Terms\n- **churn**: no order in a year\n"
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)
 	for _, content := range []string{
 		clean, "\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n"), utf16,
@@ -97,8 +97,8 @@ func TestAChangeTouchesOnlyItsOwnLines(t *testing.T) {
 	learnt := add(t, memory, knowledge.Entry{
 		Kind: knowledge.Note, Text: "Status P means paid.", Unconfirmed: true, From: []string{"orders.status"},
 	})
-	if _, err := memory.Add(knowledge.Entry{Kind: knowledge.Note, Text: "The status P means paid",
-		Unconfirmed: true}); !errors.Is(err, knowledge.ErrKnown) {
+	repeat := knowledge.Entry{Kind: knowledge.Note, Text: "The status P means paid", Unconfirmed: true}
+	if _, err := memory.Add(repeat); !errors.Is(err, knowledge.ErrKnown) {
 		t.Errorf("a repeat gave %v", err)
 	}
 	expect := func(err error, want string) {
@@ -142,8 +142,8 @@ func TestNotesFitTheirBudgetAndHideWhatIsHidden(t *testing.T) {
 	if got := knowledge.Notes(entries, "Total refunds?", 10, false); len(got) != 1 || got[0].Text != entries[0].Text {
 		t.Errorf("got %v", got)
 	}
-	if got := knowledge.NewScreen([]source.ColumnName{{Table: "people",
-		Column: "tax_id"}}).Entries(entries); len(got) != 2 {
+	screen := knowledge.NewScreen([]source.ColumnName{{Table: "people", Column: "tax_id"}})
+	if got := screen.Entries(entries); len(got) != 2 {
 		t.Errorf("got %v", got)
 	}
 }

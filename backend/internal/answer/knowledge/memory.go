@@ -17,7 +17,8 @@ const maxFileSize = 4 << 20
 
 // Memory is one database's entries. Other programs may use the same files at the same time.
 type Memory struct {
-	// Path need not exist yet. Spare takes what cannot be written there, and is read with it.
+	// Path is the file, which need not exist yet. Spare takes the entries that cannot be written to Path.
+	// Both files are read.
 	Path, Spare string
 }
 
@@ -36,7 +37,7 @@ func beside(database, suffix string) string {
 	return strings.TrimSuffix(database, filepath.Ext(database)) + suffix
 }
 
-// Memory is the file that was named, else the one beside the database, else the app's own.
+// Memory chooses the file: the one that was named, else the one beside the database, else the app's own.
 func (p Place) Memory() Memory {
 	exists := func(path string) bool { _, err := os.Stat(path); return err == nil }
 	next, own := beside(p.Database, ".memory.md"), filepath.Join(p.Own, "memory.md")
@@ -71,7 +72,7 @@ func (m Memory) files() []string {
 	return slices.DeleteFunc([]string{m.Path, m.Spare}, func(path string) bool { return path == "" })
 }
 
-// readText gives nothing for a file that is not there.
+// readText reads a file of notes or a card. A file that does not exist counts as empty.
 func readText(path string) ([]byte, error) {
 	info, err := os.Stat(path)
 	switch {
@@ -81,8 +82,8 @@ func readText(path string) ([]byte, error) {
 		return nil, problem.New(problem.BadSetting,
 			"%s is not a file, so it cannot hold notes. Name a Markdown file.", path)
 	case err == nil && info.Size() > maxFileSize:
-		return nil, problem.New(problem.BadSetting, "%s is larger than the %d MB allowed for notes. Shorten it.", path,
-			maxFileSize>>20)
+		return nil, problem.New(problem.BadSetting,
+			"%s is larger than the %d MB allowed for notes. Shorten it.", path, maxFileSize>>20)
 	}
 	content, err := os.ReadFile(path)
 	if err != nil {
@@ -98,7 +99,8 @@ func readText(path string) ([]byte, error) {
 // ErrKnown is the error for a model's note that says nothing new.
 var ErrKnown = errors.New("already known")
 
-// Add stores an entry, and returns it as stored. The user's own takes the place of one on the same subject.
+// Add stores an entry, and returns it as it was stored. An entry from the user replaces any on the same
+// subject. A model's note that says nothing new gives ErrKnown.
 func (m Memory) Add(entry Entry) (Entry, error) {
 	entry, err := entry.tidied()
 	if err != nil {
@@ -129,7 +131,7 @@ func (m Memory) Add(entry Entry) (Entry, error) {
 	return entry, unsaved(err)
 }
 
-// Replace gives the entry with the same ID other words. That confirms it.
+// Replace changes the words of the entry that has the same ID, and marks it as confirmed.
 func (m Memory) Replace(entry Entry) error {
 	id := entry.ID
 	entry, err := entry.tidied()
@@ -175,6 +177,6 @@ func (m Memory) change(id string, lines func(old Entry) []string) error {
 
 func unsaved(cause error) error {
 	return problem.New(problem.BadSetting,
-		"The notes could not be saved (%v), and are unchanged. Check that the disk has room, and that the app may "+
-			"write there.", cause)
+		"The notes could not be saved (%v), and are unchanged. "+
+			"Check that the disk has room, and that the app may write there.", cause)
 }

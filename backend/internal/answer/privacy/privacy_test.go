@@ -97,7 +97,8 @@ func TestColumnsThatAreHiddenAtOnceAllStayHidden(t *testing.T) {
 	for i := range count {
 		updates.Go(func() {
 			column := source.ColumnName{Table: "t", Column: fmt.Sprint(i)}
-			if err := privacy.Update(path, func(p *privacy.Policy) { p.Hidden = append(p.Hidden, column) }); err != nil {
+			err := privacy.Update(path, func(p *privacy.Policy) { p.Hidden = append(p.Hidden, column) })
+			if err != nil {
 				t.Error(err)
 			}
 		})

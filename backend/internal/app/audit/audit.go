@@ -12,13 +12,13 @@ import (
 	"sqlqueryagent/backend/internal/sql/query"
 )
 
-// Log is where lines go, and what they have in common. With no Path it writes nothing.
+// Log is the audit log's file, with the fields that all its lines share. With no Path it writes nothing.
 type Log struct {
 	Path                      string
 	Provider, Model, Database string
 }
 
-// line is a format that scripts depend on.
+// line is one line of the log. Scripts depend on its JSON.
 type line struct {
 	Timestamp  string `json:"timestamp"`
 	SQL        string `json:"sql"`
@@ -62,7 +62,8 @@ func (l Log) write(content []byte) error {
 	if l.Path == "" {
 		return nil
 	}
-	_ = os.MkdirAll(filepath.Dir(l.Path), 0o700) // opening reports the cause
+	// If the folder cannot be made, opening the file reports why.
+	_ = os.MkdirAll(filepath.Dir(l.Path), 0o700)
 	file, err := os.OpenFile(l.Path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
 	if err == nil {
 		_, err = file.Write(content)

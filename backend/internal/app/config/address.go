@@ -7,7 +7,8 @@ import (
 	"sqlqueryagent/backend/internal/base/problem"
 )
 
-// checkAddress does not quote the address, which may hold a password.
+// checkAddress accepts a web address, or none. Its error does not quote the address, which may hold a
+// password.
 func checkAddress(address value) error {
 	parsed, err := url.Parse(address.text)
 	if address.text == "" ||
@@ -19,7 +20,7 @@ func checkAddress(address value) error {
 		address.source)
 }
 
-// checkKey catches what a paste brings along, which could not be sent in a header.
+// checkKey refuses the characters that pasting can bring along, and that a header cannot carry.
 func checkKey(key value) error {
 	if strings.ContainsFunc(key.text, func(r rune) bool { return r < ' ' || r > '~' }) {
 		return problem.New(problem.BadSetting,

@@ -64,10 +64,11 @@ type Config struct {
 	env               environment
 	cacheDir, dataDir string
 	localServers      []string
-	given             map[provider.ID]credential // the environment's keys
-	keys              *vault
-	extras            Extras
-	// passwords holds those of servers that were given since the process started, by URL.
+	// given holds the keys that the environment gives.
+	given  map[provider.ID]credential
+	keys   *vault
+	extras Extras
+	// passwords holds the servers' passwords that were given since the process started, by URL.
 	passwords sync.Map
 
 	mu          sync.Mutex

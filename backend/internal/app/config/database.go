@@ -17,7 +17,8 @@ import (
 // DefaultDatabase is what Database returns when nothing names a database.
 const DefaultDatabase = "./data/sample.db"
 
-// databaseURL matches SQLAlchemy's engine+driver://rest. One letter would be a Windows drive.
+// databaseURL matches SQLAlchemy's engine+driver://rest. The engine needs two letters or more, because one
+// letter would be a Windows drive.
 var databaseURL = regexp.MustCompile(`(?s)^((?:jdbc:)?[A-Za-z]\w+)(?:\+\w+)?://(.*)$`)
 
 // Database returns the file, or the server's URL, to open. It does not check that either exists.
@@ -54,7 +55,8 @@ func (c *Config) databaseURLs() (map[string]string, error) {
 	return urls, nil
 }
 
-// locationOf never quotes a URL in an error, since it may hold a password.
+// locationOf turns a path or a URL into what to open. Its errors never quote a URL, which may hold a
+// password.
 func locationOf(location value) (string, error) {
 	match := databaseURL.FindStringSubmatch(location.text)
 	if match == nil && location.text != "" {
@@ -73,7 +75,8 @@ func locationOf(location value) (string, error) {
 		path, _, _ = strings.Cut(match[2][1:], "?")
 	}
 	if uri, isURI := strings.CutPrefix(path, "file:"); isURI {
-		path, _ = url.PathUnescape(uri) // empty if malformed
+		// A malformed escape leaves the path empty, which is refused below.
+		path, _ = url.PathUnescape(uri)
 	}
 	if path == "" || path == ":memory:" {
 		return "", problem.New(problem.BadSetting,

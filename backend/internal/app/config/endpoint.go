@@ -21,8 +21,8 @@ func (c *Config) Endpoint(ctx context.Context) (provider.Endpoint, error) {
 	switch {
 	case len(chosen.rivals) > 0:
 		return provider.Endpoint{}, problem.New(problem.NoModel,
-			"There are API keys for %s. Choose one provider in Settings, or with --provider or "+
-				"SQL_AGENT_MODEL_PROVIDER.",
+			"There are API keys for %s. "+
+				"Choose one provider in Settings, or with --provider or SQL_AGENT_MODEL_PROVIDER.",
 			strings.Join(chosen.rivals, " and "))
 	case chosen.id == provider.Builtin:
 		return c.endpointOf(chosen.id, connection), nil
@@ -51,8 +51,8 @@ func (c *Config) ModelHub() string {
 func (c *Config) endpointOf(id provider.ID, connection connection) provider.Endpoint {
 	endpoint := provider.Endpoint{Provider: id, BaseURL: connection.baseURL, Model: connection.model}
 	if id == provider.OpenRouter {
-		endpoint.SiteURL, endpoint.AppName = c.env.get("OPENROUTER_SITE_URL").text,
-			c.env.get("OPENROUTER_APP_NAME").text
+		endpoint.SiteURL = c.env.get("OPENROUTER_SITE_URL").text
+		endpoint.AppName = c.env.get("OPENROUTER_APP_NAME").text
 	}
 	return endpoint
 }

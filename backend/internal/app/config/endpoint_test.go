@@ -81,8 +81,8 @@ func TestFindingALocalServer(t *testing.T) {
 		form.Model != "" {
 		t.Errorf("settings = %+v", settings)
 	}
-	if form := formOf(m.start(config.Overrides{Provider: "openai"}).Settings(t.Context()),
-		"local"); form.BaseURL != first {
+	settings = m.start(config.Overrides{Provider: "openai"}).Settings(t.Context())
+	if form := formOf(settings, "local"); form.BaseURL != first {
 		t.Errorf("beside another provider, the form has %+v", form)
 	}
 
@@ -105,6 +105,6 @@ func TestASilentServerDoesNotHideARunningOne(t *testing.T) {
 	}))
 	defer silent.Close()
 	running := modelServer(t, `{"data":[{"id":"m"}]}`)
-	wantEndpoint(t, newMachine(t, variables{"SQL_AGENT_LOCAL_SERVERS": silent.URL + "," + running}).restart(),
-		"local "+running+" m")
+	m := newMachine(t, variables{"SQL_AGENT_LOCAL_SERVERS": silent.URL + "," + running})
+	wantEndpoint(t, m.restart(), "local "+running+" m")
 }

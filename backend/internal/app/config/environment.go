@@ -26,28 +26,29 @@ type value struct {
 }
 
 func readEnvironment() (environment, error) {
-	// A folder of this name is a Python virtual environment.
+	// A folder named .env is a Python virtual environment, and holds no settings.
 	if info, err := os.Stat(dotEnvFile); err != nil || info.IsDir() {
 		return environment{}, nil //nolint:nilerr // most folders have no .env
 	}
 	content, err := os.ReadFile(dotEnvFile)
 	if err != nil {
-		return environment{}, problem.New(
-			problem.BadSetting, "The .env file in the working folder cannot be read (%v). Check its permissions.", err)
+		return environment{}, problem.New(problem.BadSetting,
+			"The .env file in the working folder cannot be read (%v). Check its permissions.", err)
 	}
-	text := strings.TrimPrefix(string(content), "\ufeff") // Windows editors add a byte order mark
+	// Editors on Windows add a byte order mark.
+	text := strings.TrimPrefix(string(content), "\ufeff")
 
 	// godotenv expands only the file's own variables, so define those of the process first.
 	var definitions strings.Builder
 	for _, match := range reference.FindAllStringSubmatch(text, -1) {
-		if outer := os.Getenv(match[1]); outer != "" && !strings.Contains(outer, "'") &&
-			!strings.HasSuffix(outer, `\`) {
+		outer := os.Getenv(match[1])
+		if outer != "" && !strings.Contains(outer, "'") && !strings.HasSuffix(outer, `\`) {
 			definitions.WriteString(match[1] + "='" + outer + "'\n")
 		}
 	}
 	variables, err := godotenv.Unmarshal(definitions.String() + text)
 	if err != nil {
-		// Not err itself, which quotes the rest of the file, keys and all.
+		// The message leaves err out, because it quotes the rest of the file, keys and all.
 		return environment{}, problem.New(problem.BadSetting,
 			"The .env file in the working folder cannot be read at line %d. "+
 				"Write each line as NAME=value, and close any quotes.",

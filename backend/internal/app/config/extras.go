@@ -18,11 +18,13 @@ type Extras struct {
 	MemoryFile string
 	// AuditLog is empty for no log.
 	AuditLog string
-	// Share, unless it is empty, outranks each database's own choice. Hide adds to it, as table.column or column.
+	// Share, unless it is empty, outranks each database's own choice. Hide names more columns to hide, as
+	// table.column or column.
 	Share  privacy.Level
 	Hide   []string
 	DryRun bool
-	// Added are spreadsheets to join to the database that is named. Reading outranks what is remembered of each.
+	// Added are spreadsheets to join to the database that is named. Reading says how to read them, and
+	// outranks the choices that are remembered for each file.
 	Added   []string
 	Reading sheet.Choices
 	// Tracing is nil unless it was asked for.
@@ -34,7 +36,7 @@ type Tracing struct {
 	Endpoint, Project, Key string
 }
 
-// Extras do not change after Load.
+// Extras returns those settings, which do not change after Load.
 func (c *Config) Extras() Extras { return c.extras }
 
 func resolveExtras(flags Overrides, env environment) (extras Extras, err error) {
@@ -52,7 +54,8 @@ func resolveExtras(flags Overrides, env environment) (extras Extras, err error) 
 	if extras.Reading, err = checkReading(flags.Reading); err != nil {
 		return extras, err
 	}
-	if extras.Memory = !flags.NoMemory; extras.Memory && flags.MemoryFile == "" {
+	extras.Memory = !flags.NoMemory
+	if extras.Memory && flags.MemoryFile == "" {
 		if extras.Memory, err = switchedOn(env.get("SQL_AGENT_MEMORY_ENABLED"), true); err != nil {
 			return extras, err
 		}
@@ -62,8 +65,8 @@ func resolveExtras(flags Overrides, env environment) (extras Extras, err error) 
 }
 
 func checkReading(given sheet.Choices) (sheet.Choices, error) {
-	given.DateOrder, given.Decimal = sheet.Reading(strings.ToLower(string(given.DateOrder))),
-		sheet.Reading(strings.ToLower(string(given.Decimal)))
+	given.DateOrder = sheet.Reading(strings.ToLower(string(given.DateOrder)))
+	given.Decimal = sheet.Reading(strings.ToLower(string(given.Decimal)))
 	if strings.EqualFold(given.Separator, "tab") || given.Separator == `\t` {
 		given.Separator = "\t"
 	}

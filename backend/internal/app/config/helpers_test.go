@@ -144,7 +144,8 @@ func eventually(t testing.TB, what string, holds func() bool) {
 }
 
 type fakeKeyring struct {
-	prompt sync.Mutex // held by a test for as long as the keyring is locked
+	// A test holds prompt for as long as the keyring is to be locked.
+	prompt sync.Mutex
 
 	mu      sync.Mutex
 	secrets variables

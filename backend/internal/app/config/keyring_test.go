@@ -67,7 +67,8 @@ func TestRealKeyring(t *testing.T) {
 		launch(t, keyring.Env, "save", "find")
 		withKey := m.read(m.settingsFile())
 		launch(t, keyring.Env, "forget")
-		m.write(m.settingsFile(), withKey) // so that the keyring itself is asked
+		// The settings again say that there is a key, so that the keyring itself is asked.
+		m.write(m.settingsFile(), withKey)
 		launch(t, keyring.Env, "find none")
 	})
 	t.Run("locked", func(t *testing.T) {

@@ -62,7 +62,8 @@ func (c *Config) localEndpoint(ctx context.Context, wanted connection, guessed b
 		found.endpoint.Model = cmp.Or(wanted.model, found.models[0].ID)
 		return found.endpoint, nil
 	case addressed && wanted.model != "" && !problem.Is(found.err, problem.Unreachable):
-		return found.endpoint, nil // it is running, and need not list its models
+		// The server is running, and a server does not have to list its models.
+		return found.endpoint, nil
 	case found.err == nil:
 		return provider.Endpoint{}, problem.New(problem.NoModel,
 			"The local server at %s has no chat model. Download or load one there, then try again.",

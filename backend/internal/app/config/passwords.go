@@ -6,10 +6,11 @@ import (
 	"sqlqueryagent/backend/internal/llm/provider"
 )
 
-// A server's password lies in the keyring beside the providers' keys, under the server's whole URL, so that it goes to no other.
+// passwordEntry names a server's password in the keyring, where it lies beside the providers' keys. The name
+// is the server's whole URL, so that the password goes to no other server.
 func passwordEntry(link string) provider.ID { return provider.ID(link) }
 
-// Password returns the one that is held or saved for a server, or "".
+// Password returns the password that is held or saved for a server, or "".
 func (c *Config) Password(ctx context.Context, link string) string {
 	if given, has := c.passwords.Load(link); has {
 		return given.(string)
@@ -21,10 +22,10 @@ func (c *Config) Password(ctx context.Context, link string) string {
 	return held.Key
 }
 
-// HoldPassword keeps one in memory alone.
+// HoldPassword keeps a server's password in memory only.
 func (c *Config) HoldPassword(link, password string) { c.passwords.Store(link, password) }
 
-// SavePassword holds one, and reports whether the keyring took it too.
+// SavePassword keeps a server's password in memory, and reports whether the keyring took it too.
 func (c *Config) SavePassword(ctx context.Context, link, password string) bool {
 	c.HoldPassword(link, password)
 	c.keys.wait(ctx, c.keys.put(passwordEntry(link), link, password))
@@ -32,7 +33,7 @@ func (c *Config) SavePassword(ctx context.Context, link, password string) bool {
 	return held.stored
 }
 
-// ForgetPassword removes one from memory and from the keyring.
+// ForgetPassword removes a server's password from memory and from the keyring.
 func (c *Config) ForgetPassword(ctx context.Context, link string) {
 	c.passwords.Delete(link)
 	c.keys.wait(ctx, c.keys.forget(passwordEntry(link), false))

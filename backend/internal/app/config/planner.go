@@ -12,7 +12,8 @@ import (
 
 const defaultMaxSteps = 25
 
-// Planner is the planner's own settings. An empty Provider is the agent's, and an empty Model that provider's.
+// Planner is the planner's own settings. An empty Provider means the answering model's provider, and an empty
+// Model means the model that is set for that provider.
 type Planner struct {
 	Provider provider.ID `json:"provider"`
 	Model    string      `json:"model"`
@@ -40,8 +41,8 @@ func resolvePlanner(flags Overrides, env environment, saved Planner) (Planner, e
 		}
 	}
 	address := given(flags.PlannerBaseURL, "--planner-base-url", "SQL_PLANNER_BASE_URL")
-	planner.Model, planner.baseURL = cmp.Or(given(flags.PlannerModel, "", "SQL_PLANNER_MODEL").text, planner.Model),
-		address.text
+	planner.Model = cmp.Or(given(flags.PlannerModel, "", "SQL_PLANNER_MODEL").text, planner.Model)
+	planner.baseURL = address.text
 	planner.MaxSteps = cmp.Or(flags.MaxSteps, saved.MaxSteps, defaultMaxSteps)
 	if steps := env.get("SQL_PLANNER_MAX_STEPS"); steps.text != "" && flags.MaxSteps == 0 {
 		var err error
@@ -52,7 +53,7 @@ func resolvePlanner(flags Overrides, env environment, saved Planner) (Planner, e
 	return planner, checkAddress(address)
 }
 
-// valid lets MaxSteps be zero, for the default.
+// valid reports whether the settings can be used. A MaxSteps of zero stands for the default.
 func (p Planner) valid() bool {
 	_, known := provider.Find(p.Provider)
 	return (known || p.Provider == "") && p.MaxSteps >= 0
@@ -86,7 +87,7 @@ func (c *Config) PlannerEndpoint(ctx context.Context, answering provider.Endpoin
 	} else {
 		endpoint.Key = c.keyFor(ctx, id, wanted.baseURL)
 	}
-	// The environment's key follows an address that the environment or a flag gives. A saved one does not.
+	// The environment's key may go to an address that the environment or a flag gives. A saved key may not.
 	if endpoint.Key == "" && planner.baseURL != "" {
 		endpoint.Key = c.given[id].key
 	}

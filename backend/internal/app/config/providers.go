@@ -26,8 +26,9 @@ type connection struct {
 
 // credential is a key, and the only addresses that it may go to.
 type credential struct {
-	key       string
-	addresses []string // in public form
+	key string
+	// The addresses are in the form that PublicAddress gives.
+	addresses []string
 }
 
 func (c credential) opens(address string) bool {
@@ -84,7 +85,8 @@ func (c *Config) resolveProviders(flags Overrides) error {
 		c.given[info.ID] = given
 
 		if info.ID == provider.Local && address.text != "" && PublicAddress(address.text) != saved.BaseURL {
-			saved.Model = "" // it names a model on some other server
+			// The saved model belongs to some other server.
+			saved.Model = ""
 		}
 		c.connections[info.ID] = withDefaults(info, cmp.Or(address.text, saved.BaseURL), cmp.Or(model, saved.Model))
 	}
@@ -129,8 +131,8 @@ func (c *Config) choose(flags Overrides) (choice, error) {
 	}
 }
 
-// providerAt takes an address that belongs to no provider for a server of the user's
-// own, so that a key that happens to be set does not follow --base-url there.
+// providerAt finds the provider that an address belongs to. An unknown address counts as a server of the
+// user's own, so that a key that happens to be set does not follow --base-url there.
 func (c *Config) providerAt(address string) provider.ID {
 	for _, info := range provider.All() {
 		known := []string{

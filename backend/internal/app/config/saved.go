@@ -44,8 +44,9 @@ type savedFile struct {
 	settings savedSettings
 	// unusable means that a file is there, and must not be overwritten.
 	unusable bool
-	backup   string // where an unusable file was moved to
-	notice   string
+	// backup is the path that an unusable file was moved to.
+	backup string
+	notice string
 }
 
 func readSaved(path string) savedFile {
@@ -70,9 +71,8 @@ func readSaved(path string) savedFile {
 		return savedFile{path: path, settings: settings}
 	}
 	return savedFile{path: path, settings: empty, unusable: true, notice: fmt.Sprintf(
-		"The saved settings in %s %s, so they are not in use. If you save new ones, that file is kept under "+
-			"another name.",
-		path, trouble)}
+		"The saved settings in %s %s, so they are not in use. "+
+			"If you save new ones, that file is kept under another name.", path, trouble)}
 }
 
 func (s savedSettings) valid() bool {
@@ -82,10 +82,10 @@ func (s savedSettings) valid() bool {
 		}
 	}
 	_, known := provider.Find(s.Provider)
-	return s.Version == savedVersion && (known || s.Provider == "") && isMode(cmp.Or(s.Mode, defaultMode)) &&
-		s.Planner.valid() &&
-		s.TimeoutSeconds >= 0 && s.TimeoutSeconds <= maxTimeoutSeconds && s.MaxRows >= 0 &&
+	limitsValid := s.TimeoutSeconds >= 0 && s.TimeoutSeconds <= maxTimeoutSeconds && s.MaxRows >= 0 &&
 		(s.MaxRetries == nil || *s.MaxRetries >= 0)
+	return s.Version == savedVersion && (known || s.Provider == "") && isMode(cmp.Or(s.Mode, defaultMode)) &&
+		s.Planner.valid() && limitsValid
 }
 
 // update applies a change to what is on disk now, which another window may have written.

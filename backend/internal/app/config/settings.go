@@ -85,14 +85,16 @@ func (c *Config) Settings(ctx context.Context) Settings {
 		case connection.baseURL != "", info.ID == provider.Builtin:
 		case endpoint.Provider == info.ID:
 			connection.baseURL = endpoint.BaseURL
-		case chosen.id == info.ID: // Endpoint has just looked in vain
+		case chosen.id == info.ID:
+			// Endpoint has just looked for a local server and found none, so there is no need to look again.
 			connection.baseURL = c.localServers[0]
 		default:
 			connection.baseURL = c.findLocal(ctx, connection).endpoint.BaseURL
 		}
 		key, place := c.keyAtHand(info.ID, connection.baseURL)
 		if key == "" && info.ID == chosen.id {
-			place = NoKey // the keyring was asked, and did not give it
+			// Endpoint has asked the keyring for this key, and did not get it.
+			place = NoKey
 		}
 		settings.Providers = append(settings.Providers, ProviderSettings{
 			info.ID, info.Name, info.NeedsKey, PublicAddress(connection.baseURL), connection.model, place,
@@ -102,8 +104,8 @@ func (c *Config) Settings(ctx context.Context) Settings {
 	return settings
 }
 
-// Save puts a change into force at once, over any flag or variable, and keeps it for
-// later runs. It fails only on a bad value; what could not be kept is in the notice.
+// Save puts a change into force at once, over any flag or variable, and keeps it for later runs. It fails
+// only on a bad value. If something could not be kept, the settings' Notice says so.
 func (c *Config) Save(ctx context.Context, change SettingsChange) (Settings, error) {
 	info, wanted, key, err := c.readForm(change.Connection)
 	switch {
@@ -119,15 +121,16 @@ func (c *Config) Save(ctx context.Context, change SettingsChange) (Settings, err
 	case change.MaxRows < 1:
 		return Settings{}, problem.New(problem.BadSetting, "The row limit must be 1 or more.")
 	case !change.Planner.valid():
-		return Settings{}, problem.New(
-			problem.BadSetting, "An investigation needs a known provider, and a limit of 1 question or more.")
+		return Settings{}, problem.New(problem.BadSetting,
+			"An investigation needs a known provider, and a limit of 1 question or more.")
 	}
 	planner := Planner{
 		Provider: change.Planner.Provider, Model: strings.TrimSpace(change.Planner.Model),
 		MaxSteps: cmp.Or(change.Planner.MaxSteps, defaultMaxSteps),
 	}
 	if key != "" {
-		wanted.baseURL = cmp.Or(wanted.baseURL, c.localServers[0]) // a key needs an address to belong to
+		// A key is saved for one address, so there must be one.
+		wanted.baseURL = cmp.Or(wanted.baseURL, c.localServers[0])
 	}
 
 	c.mu.Lock()
@@ -149,7 +152,8 @@ func (c *Config) Save(ctx context.Context, change SettingsChange) (Settings, err
 	c.mu.Unlock()
 
 	if held, _ := c.keys.peek(info.ID); key == "" && !held.stored && held.Address == PublicAddress(wanted.baseURL) {
-		key = held.Key // the keyring may take it this time
+		// The keyring refused this key before, and may take it this time.
+		key = held.Key
 	}
 	if key != "" {
 		c.storeKey(ctx, info.ID, PublicAddress(wanted.baseURL), key)
@@ -191,7 +195,7 @@ func (c *Config) storeKey(ctx context.Context, id provider.ID, address, key stri
 	c.keys.wait(ctx, recorded)
 }
 
-// saveKeyAddress needs c.mu held.
+// saveKeyAddress records the address that a provider's saved key is for. The caller must hold c.mu.
 func (c *Config) saveKeyAddress(id provider.ID, address string) {
 	c.saved.update(func(saved *savedSettings) {
 		entry := saved.Providers[id]
@@ -258,7 +262,8 @@ func (c *Config) readForm(form Connection) (info provider.Info, wanted connectio
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if current := c.connections[info.ID].baseURL; PublicAddress(current) == PublicAddress(address) {
-		address = current // with the credentials that the form was not shown
+		// The address in force may have credentials that the form was not shown.
+		address = current
 	}
 	return info, withDefaults(info, address, strings.TrimSpace(form.Model)), key, nil
 }

@@ -25,9 +25,10 @@ func TestAKeyLastsUntilItIsForgotten(t *testing.T) {
 	m := newMachine(t, nil)
 	settings := save(t, m.restart(), openAI(" "+savedKeyText+"\n"))
 	encoded, _ := json.Marshal(settings)
-	const form = `{"id":"openai","name":"OpenAI","needs_key":true,"base_url":"https://api.openai.com/v1","model":"gpt-5.4-mini","key":"keyring"}`
-	if !strings.Contains(string(encoded), form) || !strings.Contains(
-		string(encoded), `"mode":"direct","timeout_seconds":45,"max_retries":2,"max_rows":50,`) || !settings.Ready {
+	const form = `{"id":"openai","name":"OpenAI","needs_key":true,` +
+		`"base_url":"https://api.openai.com/v1","model":"gpt-5.4-mini","key":"keyring"}`
+	const limits = `"mode":"direct","timeout_seconds":45,"max_retries":2,"max_rows":50,`
+	if !strings.Contains(string(encoded), form) || !strings.Contains(string(encoded), limits) || !settings.Ready {
 		t.Errorf("settings = %s", encoded)
 	}
 	if strings.Contains(m.read(m.settingsFile()), savedKeyText) {

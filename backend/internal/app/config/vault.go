@@ -15,7 +15,8 @@ import (
 
 const (
 	keyringPatience = 3 * time.Second
-	// keyringGlance is enough for a keyring that has come back since it failed.
+	// keyringGlance is the short wait for a keyring that has failed before. A keyring that has since
+	// recovered answers within it.
 	keyringGlance = 250 * time.Millisecond
 )
 
@@ -40,7 +41,8 @@ func (systemKeyring) Delete(service, user string) error { return keyring.Delete(
 type heldKey struct {
 	Address string `json:"address"`
 	Key     string `json:"key"`
-	entered bool   // in this process, which ranks it above the environment's
+	// entered marks a key that was typed in this process. Such a key outranks the environment's.
+	entered bool
 	stored  bool
 	// stranded marks a forgotten key that the keyring has yet to delete.
 	stranded bool
@@ -53,11 +55,15 @@ type vault struct {
 	store    secretStore
 	patience time.Duration
 
-	mu       sync.Mutex
-	held     map[provider.ID]*heldKey      // an empty key means known to be absent
-	reads    map[provider.ID]chan struct{} // those under way
-	lastCall chan struct{}                 // closed when the queue of calls is empty
-	failing  bool                          // the last call failed, or is overdue
+	mu sync.Mutex
+	// In held, an empty key means that the keyring is known to have none.
+	held map[provider.ID]*heldKey
+	// reads holds the reads from the keyring that are under way.
+	reads map[provider.ID]chan struct{}
+	// lastCall is closed when the queue of calls is empty.
+	lastCall chan struct{}
+	// failing is set when the last call failed, or is overdue.
+	failing bool
 }
 
 func newVault() *vault {
@@ -69,7 +75,7 @@ func newVault() *vault {
 	}
 }
 
-// peek returns what is in memory, and whether that settles the matter.
+// peek returns the key that is in memory. It reports false if the keyring would have to be asked.
 func (v *vault) peek(id provider.ID) (heldKey, bool) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
@@ -92,7 +98,8 @@ func (v *vault) load(ctx context.Context, id provider.ID) {
 			delete(v.reads, id)
 			if ok && v.held[id] == nil {
 				v.held[id] = &heldKey{stored: true}
-				_ = json.Unmarshal([]byte(secret), v.held[id]) // anything else counts as no key
+				// An entry that is not the expected JSON counts as no key.
+				_ = json.Unmarshal([]byte(secret), v.held[id])
 			}
 		})
 		v.reads[id] = done
@@ -104,7 +111,8 @@ func (v *vault) load(ctx context.Context, id provider.ID) {
 // put makes a key usable at once. The channel closes when the keyring has answered.
 func (v *vault) put(id provider.ID, address, key string) <-chan struct{} {
 	held := &heldKey{Address: address, Key: key, entered: true}
-	secret, _ := json.Marshal(held) // two strings cannot fail
+	// Encoding two strings cannot fail.
+	secret, _ := json.Marshal(held)
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	v.held[id] = held
@@ -144,7 +152,7 @@ func (v *vault) enqueue(call func() error, settle func(ok bool)) chan struct{} {
 	return done
 }
 
-// wait gives the keyring its time, but only a glance once it has let us down.
+// wait waits for a call to the keyring, up to a limit. The limit is short while the keyring is failing.
 func (v *vault) wait(ctx context.Context, done <-chan struct{}) {
 	v.mu.Lock()
 	patience := v.patience

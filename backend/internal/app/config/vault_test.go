@@ -21,7 +21,8 @@ func TestASavedKeyBecomesUsableAfterALateUnlock(t *testing.T) {
 
 	c := m.restart()
 	wantNoModel(t, c, "locked")
-	c.WaitForKeyring(time.Hour) // a second full wait would hang the test
+	// With this much patience, a second full wait would hang the test.
+	c.WaitForKeyring(time.Hour)
 	if settings := c.Settings(t.Context()); settings.Ready || !strings.Contains(settings.Notice, "locked") {
 		t.Errorf("settings = %+v", settings)
 	}

@@ -16,7 +16,7 @@ import (
 	"sqlqueryagent/backend/internal/base/words"
 )
 
-// MaxQuestionLength is in characters.
+// MaxQuestionLength is the length of the longest question that is accepted, in characters.
 const MaxQuestionLength = 10_000
 
 // Ask starts to answer a question and returns the run's events, to be read once
@@ -47,7 +47,7 @@ func (s *Service) answer(
 	return answer, nil
 }
 
-// asking is a question with all that it needs.
+// asking is a question that is ready to be asked, with the model and the settings for it.
 type asking struct {
 	agent.Question
 	model  *model
@@ -85,8 +85,9 @@ func (s *Service) prepare(ctx context.Context, conversation *Conversation, quest
 	runner.Record, runner.DryRun = log.Record, extras.DryRun
 
 	limits := agent.DefaultLimits()
-	limits.Retries, limits.Time, limits.Context = settings.MaxRetries, max(limits.Time, 2*settings.Timeout),
-		model.contextSize(ctx)
+	limits.Retries = settings.MaxRetries
+	limits.Time = max(limits.Time, 2*settings.Timeout)
+	limits.Context = model.contextSize(ctx)
 	known, unread := database.knowledge(policy)
 	earlier, count := conversation.turnsUnder(policy)
 	return &asking{
@@ -105,15 +106,16 @@ func (s *Service) prepare(ctx context.Context, conversation *Conversation, quest
 func (a *asking) trace(ctx context.Context, name string, by *model) (context.Context, func(*agent.Answer)) {
 	run := a.traced
 	run.Name, run.Question = name, a.Text
-	run.Provider, run.Model, run.BaseURL = string(by.endpoint.Provider), by.endpoint.Model,
-		config.PublicAddress(by.endpoint.BaseURL)
+	run.Provider, run.Model = string(by.endpoint.Provider), by.endpoint.Model
+	run.BaseURL = config.PublicAddress(by.endpoint.BaseURL)
 	return a.tracer.Begin(ctx, run)
 }
 
 func (a *asking) ask(ctx context.Context, emit func(agent.Event)) *agent.Answer {
 	ctx, endTrace := a.trace(ctx, "sql_agent", a.model)
 	answer := a.model.agent.Ask(ctx, a.Question, emit)
-	if answer.Model = a.model.endpoint.Model; a.unread != nil {
+	answer.Model = a.model.endpoint.Model
+	if a.unread != nil {
 		answer.Warn(agent.NotesUnread, "This was answered without some of your notes. "+a.unread.Error())
 	}
 	endTrace(answer)

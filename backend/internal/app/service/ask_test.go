@@ -88,7 +88,8 @@ func TestALaterQuestionKnowsTheEarlierOnesThatWereAnswered(t *testing.T) {
 
 	// A conversation that is taken up again knows as much as one that goes on.
 	resumed := s.database.NewConversation(*s.conversation.Recap(first.Run))
-	for _, s.conversation = range []*service.Conversation{s.conversation, resumed} {
+	for _, conversation := range []*service.Conversation{s.conversation, resumed} {
+		s.conversation = conversation
 		sent := s.ask(t, "How many customers are there?", countCustomers).sent
 		if !strings.Contains(sent, first.Question) || !strings.Contains(sent, salesByRegion) ||
 			strings.Contains(sent, "Will this fail?") {

@@ -21,7 +21,8 @@ type Conversation struct {
 	count   int
 }
 
-// Recap is an answered question as later ones know it, with what could be shared at the time. Stored conversations depend on its JSON.
+// Recap is what later questions are told of an answered one, with the privacy policy that was in force at the
+// time. Stored conversations depend on its JSON.
 type Recap struct {
 	agent.Turn
 	Run    string         `json:"run"`
@@ -35,7 +36,7 @@ func (d *Database) NewConversation(earlier ...Recap) *Conversation {
 	}
 }
 
-// Recap returns nil for a run that is not kept.
+// Recap returns a run's turn, or nil if the conversation no longer keeps it.
 func (c *Conversation) Recap(run string) *Recap {
 	if found, _, kept := c.find(run); kept {
 		return &found
@@ -43,8 +44,9 @@ func (c *Conversation) Recap(run string) *Recap {
 	return nil
 }
 
-// turnsUnder returns the kept turns, and counts all that there have been. Of one that was
-// answered under another policy it gives the question alone: the rest may hold what is now private.
+// turnsUnder returns the turns that are kept, and counts all the turns that there have been. For a turn that
+// was answered under another policy it gives only the question, because the query and the result may hold
+// what is now private.
 func (c *Conversation) turnsUnder(policy privacy.Policy) (turns []agent.Turn, count int) {
 	c.mu.Lock()
 	defer c.mu.Unlock()

@@ -16,7 +16,7 @@ import (
 	"sqlqueryagent/backend/internal/sql/query"
 )
 
-// countTimeout is short because a count holds a lock that the file's owner may be waiting for.
+// countTimeout is short, because a count holds a lock that the file's owner may be waiting for.
 const countTimeout = 3 * time.Second
 
 // Database is an open database. It is safe for concurrent use.
@@ -28,7 +28,8 @@ type Database struct {
 	Caution string
 
 	service *Service
-	// source hides nothing, and is for what the user alone sees. without opens one that hides some columns.
+	// source hides nothing, so it is only for what the user alone sees. The function without opens a source
+	// that hides some columns.
 	source  source.Source
 	without func(ctx context.Context, hidden []source.ColumnName) (source.Source, error)
 	// sheets is nil unless some tables come from spreadsheets.
@@ -40,7 +41,8 @@ type Database struct {
 	view    *view
 }
 
-// Remarks are the ImportNotes and the Caution.
+// Remarks returns what the user should know about the source: a server's Caution, or else the ImportNotes. It
+// is never nil.
 func (d *Database) Remarks() []string {
 	if d.Caution == "" {
 		return d.ImportNotes()
@@ -56,17 +58,19 @@ func (d *Database) Close() error {
 	return d.source.Close()
 }
 
-// Study begins to profile the database in the background, ahead of any question. The function that it returns waits for the end.
+// Study begins to profile the database in the background, ahead of any question. The function that it returns
+// waits until the profiling ends.
 func (d *Database) Study(ctx context.Context) (wait func()) {
 	_, seen, err := d.visible(ctx)
 	if err != nil {
-		return func() {} // the first question reports it
+		// The first question will report the failure.
+		return func() {}
 	}
 	seen.profiler.Start()
 	return seen.profiler.Wait
 }
 
-// Schema reads the tables as they are now, with any hidden columns.
+// Schema reads the tables as they are now, including any hidden columns.
 func (d *Database) Schema(ctx context.Context) (schema.Schema, error) {
 	return schemaOf(ctx, d.source, nil)
 }
@@ -90,14 +94,15 @@ func (d *Database) runner(ctx context.Context, src source.Source, learnt *profil
 	}, nil
 }
 
-// Query tries one statement of the user's own as the agent would. With whole, the
-// Outcome of one that ran has a Result, which the caller closes.
+// Query tries a statement that the user wrote, with the same guard and checks as a model's. If whole is set,
+// the Outcome of a statement that ran has a Result with every row, which the caller closes.
 func (d *Database) Query(ctx context.Context, sql string, whole bool) (*query.Outcome, error) {
 	runner, err := d.runner(ctx, d.source, nil)
 	if err != nil {
 		return nil, err
 	}
-	if runner.Record = d.auditLog().Record; whole {
+	runner.Record = d.auditLog().Record
+	if whole {
 		return runner.Run(ctx, sql, "")
 	}
 	return runner.Peek(ctx, sql)
@@ -108,7 +113,8 @@ func (d *Database) Rows(ctx context.Context, sql string, limit int) ([][]source.
 	return source.Collect(ctx, d.source, sql, limit)
 }
 
-// Feed runs a statement with no checks each time that it is called. It is for what the user alone sees.
+// Feed returns a feed that runs a statement, with no checks, each time that it is called. It hides no column,
+// so it is only for what the user alone sees.
 func (d *Database) Feed(sql string) source.Feed { return source.QueryFeed(d.source, sql) }
 
 // CountRows counts a table's rows, and gives up if that is slow or would burden a server.

@@ -44,7 +44,8 @@ func (s *Service) DoubleCheck(
 	return check, nil
 }
 
-// FitToShow words the error of work that was stopped or ran out of time, and passes any other on.
+// FitToShow turns the error of work that was stopped or ran out of time into a Problem. It returns any other
+// error as it is.
 func FitToShow(err error) error {
 	if errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
 		failure := agent.Failure(err)

@@ -71,7 +71,7 @@ func (s *Service) Learn(
 	ctx, endTrace := asking.trace(ctx, "note", asking.model)
 	note, steps, err := asking.model.agent.Learn(ctx, asking.Question, answer)
 	endTrace(&agent.Answer{Text: note.Text, Steps: steps})
-	// The answer stands without a note, and the step says why there is none.
+	// The answer stands without a note. If the model failed, its step says why.
 	if learnt.Steps = steps; err != nil || note.Text == "" {
 		return learnt, nil
 	}
@@ -92,7 +92,8 @@ func (c *Conversation) MarkRight(given Given) error {
 	return err
 }
 
-// MarkWrong remembers what was wrong with an answer, takes it out of the conversation, and returns the question to ask in its place.
+// MarkWrong keeps a note of what was wrong with an answer, and takes the answer out of the conversation. It
+// returns the question to ask in its place.
 func (c *Conversation) MarkWrong(given Given, fault string) (question string, err error) {
 	if fault = strings.TrimSpace(fault); fault == "" {
 		return "", problem.New(problem.BadInput, "Say what was wrong, such as “leave out cancelled orders”.")

@@ -11,10 +11,11 @@ import (
 	"sqlqueryagent/backend/internal/llm/provider"
 )
 
-// smallestLocalContext is what a local server is taken to have until it says otherwise.
+// smallestLocalContext is how many tokens a local server is assumed to read, until it says otherwise.
 const smallestLocalContext = 4096
 
-// model is kept between questions, because client and agent learn what the server supports.
+// model is a model that is in use. It is kept between questions, because its client and its agent learn what
+// the server supports.
 type model struct {
 	endpoint provider.Endpoint
 	client   *provider.Client
@@ -32,7 +33,7 @@ func (s *Service) answeringModel(ctx context.Context) (*model, error) {
 	return s.modelAt(ctx, endpoint)
 }
 
-// modelAt downloads and starts the built-in model, if that is the one.
+// modelAt returns the model at an endpoint. If that is the built-in model, it downloads and starts it first.
 func (s *Service) modelAt(ctx context.Context, endpoint provider.Endpoint) (*model, error) {
 	spokenTo, callsTools := endpoint, true
 	if endpoint.Provider == provider.Builtin {
@@ -80,7 +81,7 @@ func (m *model) contextSize(ctx context.Context) int {
 	return agent.DefaultLimits().Context
 }
 
-// PrepareModel downloads and starts the built-in model if it is the one in use, and else stops it.
+// PrepareModel downloads and starts the built-in model if it is the one in use. Otherwise it stops it.
 func (s *Service) PrepareModel(ctx context.Context) error {
 	if id, _ := s.config.Chosen(); id != provider.Builtin {
 		s.Builtin.Stop()
@@ -90,12 +91,13 @@ func (s *Service) PrepareModel(ctx context.Context) error {
 	return FitToShow(err)
 }
 
-// Warm has the built-in model read the start of a database's prompt, so that a question finds it cached. It downloads nothing, and calls no other model.
+// Warm has the built-in model read the start of a database's prompt, so that the first question finds it
+// cached. It downloads nothing, and calls no other model.
 func (s *Service) Warm(ctx context.Context, conversation *Conversation) {
 	if id, name := s.config.Chosen(); id != provider.Builtin || !s.Builtin.IsDownloaded(name) {
 		return
 	}
-	// The question itself reports any failure.
+	// A failure is left for the first question to report.
 	if asking, err := s.prepare(ctx, conversation, "?"); err == nil {
 		asking.model.agent.Warm(ctx, asking.Question)
 	}

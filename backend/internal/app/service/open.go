@@ -38,7 +38,8 @@ const (
 	Server      Kind = "server"
 )
 
-// KindOf goes by what a file holds, and by its name only for text. What it does not know is SQLite's to explain.
+// KindOf tells what kind of source a location is. It goes by a file's content, and uses the name only to
+// recognise a spreadsheet. Anything unknown counts as SQLite, whose opening explains what is wrong.
 func KindOf(location string) Kind {
 	if server.IsURL(location) {
 		return Server
@@ -60,7 +61,7 @@ func KindOf(location string) Kind {
 	return SQLite
 }
 
-// TakesSpreadsheets reports whether they can be joined to this kind.
+// TakesSpreadsheets reports whether spreadsheets can be joined to a source of this kind.
 func (k Kind) TakesSpreadsheets() bool { return k == SQLite || k == Spreadsheet }
 
 // Opening says what to open.
@@ -69,9 +70,9 @@ type Opening struct {
 	Location string
 	// Added are spreadsheets to join to it.
 	Added []string
-	// NotesBeside has a first note go beside the file, and not into the app's own folder.
+	// NotesBeside puts a new notes file beside the database, instead of in the app's own folder.
 	NotesBeside bool
-	// Progress may be nil.
+	// Progress is told how far the reading of a spreadsheet has come. It may be nil.
 	Progress imported.Progress
 }
 
@@ -92,8 +93,8 @@ func (s *Service) Locate(location string) (string, error) {
 func (s *Service) Open(ctx context.Context, opening Opening) (*Database, error) {
 	started := time.Now()
 	database, err := s.open(ctx, opening)
-	s.log.Record("opening ended",
-		engineOf(opening.Location), applog.Count("added_files", len(opening.Added)), errorKind(err), applog.Since(started))
+	added := applog.Count("added_files", len(opening.Added))
+	s.log.Record("opening ended", engineOf(opening.Location), added, errorKind(err), applog.Since(started))
 	return database, err
 }
 
@@ -136,7 +137,7 @@ func (s *Service) open(ctx context.Context, opening Opening) (*Database, error) 
 	return d, nil
 }
 
-// connect sets the source, and the way to one without some columns.
+// connect sets d.source, and the function d.without that opens it with some columns hidden.
 func (d *Database) connect(ctx context.Context, opening Opening) (err error) {
 	s := d.service
 	switch {

@@ -25,7 +25,8 @@ type view struct {
 
 func policyFile(place knowledge.Place) string { return filepath.Join(place.Own, "privacy.json") }
 
-// Policy returns what a model may see now: the stored choices, which another program may have changed, and the flags.
+// Policy returns what a model may see now: the stored choices combined with the flags. It reads the choices
+// each time, because another program may have changed them.
 func (d *Database) Policy() (privacy.Policy, error) {
 	policy, err := privacy.Load(policyFile(d.place))
 	d.mu.Lock()
@@ -41,7 +42,7 @@ func (d *Database) Policy() (privacy.Policy, error) {
 	return policy, err
 }
 
-// SetPolicy stores a policy, and puts it into force over any flag.
+// SetPolicy stores a policy. From then on it applies in place of any flag.
 func (d *Database) SetPolicy(policy privacy.Policy) error {
 	if err := policy.Save(policyFile(d.place)); err != nil {
 		return err
@@ -52,7 +53,8 @@ func (d *Database) SetPolicy(policy privacy.Policy) error {
 	return nil
 }
 
-// visible returns the policy in force and the view that enforces it. A view that is out of date is closed, which ends its queries.
+// visible returns the policy in force, and the view that enforces it. If the hidden columns have changed, it
+// closes the earlier view, which ends that view's queries.
 func (d *Database) visible(ctx context.Context) (privacy.Policy, *view, error) {
 	policy, err := d.Policy()
 	if err != nil {
@@ -71,13 +73,13 @@ func (d *Database) visible(ctx context.Context) (privacy.Policy, *view, error) {
 		name += fmt.Sprintf("%q", policy.Hidden)
 	}
 	d.closeView()
-	d.view = &view{
-		policy.Hidden, src, profile.NewProfiler(src, filepath.Join(d.service.config.CacheDir(), "profiles"), name),
-	}
+	profiles := filepath.Join(d.service.config.CacheDir(), "profiles")
+	d.view = &view{policy.Hidden, src, profile.NewProfiler(src, profiles, name)}
 	return policy, d.view, nil
 }
 
-// sharedRunner tries statements on what a model may see, and records them in a log that is known to work.
+// sharedRunner returns a Runner that reads only what a model may see, and records its statements in the audit
+// log. It fails if that log cannot be written.
 func (d *Database) sharedRunner(ctx context.Context, log audit.Log) (privacy.Policy, *query.Runner, error) {
 	policy, seen, err := d.visible(ctx)
 	if err != nil {
@@ -95,17 +97,20 @@ func (d *Database) auditLog() audit.Log {
 	return audit.Log{Path: d.service.config.Extras().AuditLog, Database: d.Location}
 }
 
-// closeView needs d.mu held.
+// closeView closes the current view, if there is one. The caller must hold d.mu.
 func (d *Database) closeView() {
 	if d.view == nil {
 		return
 	}
-	if d.view.profiler.Close(); len(d.view.hidden) > 0 {
-		_ = d.view.source.Close() // it has only been read
+	d.view.profiler.Close()
+	if len(d.view.hidden) > 0 {
+		// The source has only been read, so a failure to close it loses nothing.
+		_ = d.view.source.Close()
 	}
 }
 
-// columnsNamed finds each table.column, or a bare name in every table. A name that matches nothing is an error, since it would hide nothing.
+// columnsNamed finds the columns that --hide names: table.column, or a bare name in every table. A name that
+// matches nothing is an error, because the user would believe that something was hidden.
 func (d *Database) columnsNamed(ctx context.Context, names []string) (columns []source.ColumnName, err error) {
 	if len(names) == 0 {
 		return nil, nil
@@ -115,11 +120,11 @@ func (d *Database) columnsNamed(ctx context.Context, names []string) (columns []
 		return nil, err
 	}
 	for _, name := range names {
+		name = strings.TrimSpace(name)
 		before := len(columns)
 		for _, table := range tables.Tables {
 			for _, column := range table.Columns {
-				if name = strings.TrimSpace(name); strings.EqualFold(name, column.Name) ||
-					strings.EqualFold(name, table.Name+"."+column.Name) {
+				if strings.EqualFold(name, column.Name) || strings.EqualFold(name, table.Name+"."+column.Name) {
 					columns = append(columns, source.ColumnName{Table: table.Name, Column: column.Name})
 				}
 			}

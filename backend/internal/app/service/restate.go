@@ -10,7 +10,7 @@ import (
 	"sqlqueryagent/backend/internal/base/applog"
 )
 
-// Restate is Ask for a question whose query is given. It calls no model.
+// Restate answers a question from a given query, and returns events as Ask does. It calls no model.
 func (s *Service) Restate(
 	ctx context.Context, run string, conversation *Conversation, question, sql string,
 ) iter.Seq[Event] {

@@ -34,7 +34,7 @@ type Connection struct {
 	Password string `json:"password"`
 }
 
-// ReadConnection fills that form from a URL.
+// ReadConnection fills the form for a server from a URL.
 func ReadConnection(link string) (Connection, error) {
 	address, password, err := server.Parse(link)
 	return Connection{address, password}, err
@@ -45,7 +45,7 @@ type ConnectionTest struct {
 	Message string `json:"message"`
 	// Caution says that the account could write, or is empty.
 	Caution string `json:"caution"`
-	// Location is what to open.
+	// Location is the server's URL without its password, to be passed to Open.
 	Location string `json:"location"`
 	// Notice says that the password could not be saved, or is empty.
 	Notice string `json:"notice"`
@@ -60,7 +60,8 @@ func (s *Service) TestConnection(
 		return test, err
 	}
 	password := connection.Password
-	if test.Location = address.String(); password == "" {
+	test.Location = address.String()
+	if password == "" {
 		password = s.config.Password(ctx, test.Location)
 	}
 	src, err := connect(ctx, address, password)
@@ -78,10 +79,10 @@ func (s *Service) TestConnection(
 	}
 	test.Message = fmt.Sprintf("Connected to %s, which shows this account %s. The connection is %s.",
 		src.Account.Product, words.Count(len(catalog.Tables), "table"), encryption)
-	if test.Caution = caution(src.Account); save && connection.Password != "" &&
-		!s.config.SavePassword(ctx, test.Location, password) {
-		test.Notice = "The system keyring is locked or not available, so the password is held only until " +
-			"the app closes."
+	test.Caution = caution(src.Account)
+	if save && connection.Password != "" && !s.config.SavePassword(ctx, test.Location, password) {
+		test.Notice = "The system keyring is locked or not available, " +
+			"so the password is held only until the app closes."
 	}
 	return test, nil
 }

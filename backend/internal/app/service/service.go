@@ -14,7 +14,7 @@ import (
 
 // Service answers questions with the configured models. It is safe for concurrent use.
 type Service struct {
-	// Builtin has the model that the app runs itself.
+	// Builtin manages the model that the app runs itself.
 	Builtin *localmodel.Manager
 
 	config *config.Config
@@ -36,13 +36,13 @@ func New(cfg *config.Config) *Service {
 	}
 }
 
-// Close stops the built-in model and sends the last traces. Its error says only that some were lost.
+// Close stops the built-in model and sends the last traces. An error means only that some traces were lost.
 func (s *Service) Close() error {
 	s.Builtin.Stop()
 	return s.tracer.Close()
 }
 
-// ScratchDir is for temporary files.
+// ScratchDir is the folder for temporary files.
 func (s *Service) ScratchDir() string { return filepath.Join(s.config.CacheDir(), "scratch") }
 
 // Recover is applog.Recover.

@@ -37,9 +37,8 @@ func (s *Service) TestModel(ctx context.Context, connection config.Connection) (
 			return TestOutcome{}, err
 		}
 		if len(models) == 0 {
-			return TestOutcome{},
-				problem.New(problem.UnknownModel,
-					"The server is running, but has no chat model. Download one in it and test again.")
+			return TestOutcome{}, problem.New(problem.UnknownModel,
+				"The server is running, but has no chat model. Download one in it and test again.")
 		}
 		endpoint.Model = models[0].ID
 	}
@@ -54,7 +53,6 @@ func (s *Service) TestModel(ctx context.Context, connection config.Connection) (
 	if callsTools {
 		return TestOutcome{true, message + ", and this model can call tools to look things up by itself."}, nil
 	}
-	return TestOutcome{
-		false, message + ", but this model did not call tools. It can still answer, in a simpler way.",
-	}, nil
+	message += ", but this model did not call tools. It can still answer, in a simpler way."
+	return TestOutcome{false, message}, nil
 }

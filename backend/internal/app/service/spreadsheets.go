@@ -33,16 +33,17 @@ func (s *Service) readingFile(path string) string {
 	return filepath.Join(s.ownFolder(path), "reading.json")
 }
 
-// Reading fails if the record cannot be used, since the file might then be misread.
+// Reading returns what is remembered of a file. It fails if the record cannot be used, because the file might
+// then be misread.
 func (s *Service) Reading(path string) (reading Reading, err error) {
 	content, err := os.ReadFile(s.readingFile(path))
 	if errors.Is(err, fs.ErrNotExist) {
 		return reading, nil
 	}
 	if err != nil || json.Unmarshal(content, &reading) != nil || reading.Version != readingVersion {
-		return Reading{},
-			problem.New(problem.BadSetting, "Your corrections for “%s” cannot be read. Delete %s, and make them again.",
-				filepath.Base(path), s.readingFile(path))
+		return Reading{}, problem.New(problem.BadSetting,
+			"Your corrections for “%s” cannot be read. Delete %s, and make them again.",
+			filepath.Base(path), s.readingFile(path))
 	}
 	return reading, nil
 }
@@ -77,7 +78,8 @@ func (s *Service) Remember(path string, change func(*Reading)) error {
 	return nil
 }
 
-// Spreadsheets gives each path the choices that are remembered for it, and over them those of the flags.
+// Spreadsheets pairs each path with the choices that are remembered for it. A choice that a flag makes wins
+// over a remembered one.
 func (s *Service) Spreadsheets(paths []string) (files []imported.File, err error) {
 	if len(paths) > maxAddedFiles {
 		return nil, problem.New(problem.BadInput,
@@ -114,7 +116,8 @@ func (s *Service) imports() imported.Cache {
 	return imported.Cache{Dir: filepath.Join(s.config.CacheDir(), "spreadsheets")}
 }
 
-// Preview settles how files would be read, if they were joined to the SQLite database at a path that may be empty.
+// Preview works out how files would be read, without opening them as a database. The argument database is the
+// path of the SQLite file that they would join, or empty.
 func (s *Service) Preview(
 	ctx context.Context, database string, files []imported.File, progress imported.Progress,
 ) ([]imported.Planned, error) {
@@ -144,7 +147,8 @@ func (d *Database) openSpreadsheets(ctx context.Context, opening Opening) error 
 	return nil
 }
 
-// Refresh reads again the spreadsheets that have changed. Each question does so too, but tells of no progress.
+// Refresh reads the spreadsheets that have changed again. Each question does that too, but reports no
+// progress.
 func (d *Database) Refresh(ctx context.Context, progress imported.Progress) error {
 	if d.sheets == nil {
 		return nil
@@ -152,7 +156,7 @@ func (d *Database) Refresh(ctx context.Context, progress imported.Progress) erro
 	return d.sheets.Refresh(ctx, progress)
 }
 
-// Plan is how the spreadsheets were last read, or nil.
+// Plan says how the spreadsheets were last read. It is nil if there are none.
 func (d *Database) Plan() []imported.Planned {
 	if d.sheets == nil {
 		return nil
@@ -160,7 +164,7 @@ func (d *Database) Plan() []imported.Planned {
 	return d.sheets.Plan()
 }
 
-// Version changes when the data may have.
+// Version returns a mark that changes whenever the data may have changed.
 func (d *Database) Version() string { return d.source.Version() }
 
 // Files lists the user's files that the database reads.
@@ -185,7 +189,7 @@ func (d *Database) ImportNotes() []string {
 	return notes
 }
 
-// ImportedTables names those that come from spreadsheets.
+// ImportedTables names the tables that come from spreadsheets.
 func (d *Database) ImportedTables() []string {
 	names := []string{}
 	for _, file := range d.Plan() {

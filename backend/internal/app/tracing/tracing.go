@@ -28,7 +28,7 @@ type Tracer struct {
 	exporter *watchedExporter
 }
 
-// New returns nil if settings is.
+// New returns a Tracer, or nil if settings is nil.
 func New(settings *config.Tracing) *Tracer {
 	if settings == nil {
 		return nil
@@ -43,7 +43,8 @@ func New(settings *config.Tracing) *Tracer {
 	return &Tracer{sdk.NewTracerProvider(sdk.WithBatcher(exporter), sdk.WithSampler(sdk.AlwaysSample())), exporter}
 }
 
-// watchedExporter notes a failure in place of logging it, since the server's reply may repeat the key.
+// watchedExporter notes that sending failed, and keeps the error from OpenTelemetry. That would log it, and
+// the server's reply may repeat the key.
 type watchedExporter struct {
 	sdk.SpanExporter
 	mu     sync.Mutex
@@ -82,11 +83,12 @@ type Run struct {
 	MaxRows                            int
 	Conversation                       string
 	Turn                               int
-	// Share bounds a trace as it does a prompt.
+	// Share limits what a trace may hold, just as it limits a prompt.
 	Share llm.Tag
 }
 
-// Begin starts a run's trace, within that of ctx if there is one. The function that it returns adds the steps, and ends it.
+// Begin starts a run's trace, inside the trace of ctx if there is one. The function that it returns adds the
+// answer's steps, and ends the trace.
 func (t *Tracer) Begin(ctx context.Context, run Run) (context.Context, func(*agent.Answer)) {
 	if t == nil {
 		return ctx, func(*agent.Answer) {}
@@ -111,12 +113,14 @@ func (r Run) metadata() []attribute.KeyValue {
 		attribute.String(prefix+"base_url", r.BaseURL),
 		attribute.Int(prefix+"max_rows", r.MaxRows),
 		attribute.String(prefix+"conversation", r.Conversation),
-		attribute.String(prefix+"session_id", r.Conversation), // what LangSmith groups a thread by
+		// LangSmith groups a thread by its session_id.
+		attribute.String(prefix+"session_id", r.Conversation),
 		attribute.Int(prefix+"turn", r.Turn),
 	}
 }
 
-// shared takes any text that has not been through the model's gate for one that may quote results.
+// shared withholds a text unless results may be shared. It is for text that has not been through the model's
+// gate, and so may quote results.
 func (r Run) shared(text string) string {
 	if text == "" {
 		return ""

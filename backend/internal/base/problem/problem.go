@@ -12,7 +12,8 @@ type Kind string
 
 // Failures of the model and its provider.
 const (
-	NoModel       Kind = "no_model" // nothing is set up yet, or the chosen provider has no key
+	// NoModel means that nothing is set up yet, or that the chosen provider has no key.
+	NoModel       Kind = "no_model"
 	WrongKey      Kind = "wrong_key"
 	NoCredit      Kind = "no_credit"
 	RateLimited   Kind = "rate_limited"
@@ -22,22 +23,30 @@ const (
 	UnknownModel  Kind = "unknown_model"
 	ToolsRefused  Kind = "tools_refused"
 	PromptTooLong Kind = "prompt_too_long"
-	ProviderDown  Kind = "provider_down" // a 5xx, or an error in mid-stream
-	Rejected      Kind = "rejected"      // any other refusal by the provider
+	// ProviderDown is a status of 500 or above, or an error in the middle of a stream.
+	ProviderDown Kind = "provider_down"
+	// Rejected is any other refusal by the provider.
+	Rejected Kind = "rejected"
 )
 
 // Other failures.
 const (
-	BadFile       Kind = "bad_file"      // the database cannot be opened
-	NoConnection  Kind = "no_connection" // a database server cannot be reached or used
+	// BadFile means that the database cannot be opened.
+	BadFile Kind = "bad_file"
+	// NoConnection means that a database server cannot be reached or used.
+	NoConnection  Kind = "no_connection"
 	WrongPassword Kind = "wrong_password"
-	Ambiguous     Kind = "ambiguous"   // a spreadsheet can be read in two ways
-	BadSetting    Kind = "bad_setting" // a flag, variable or saved setting is not usable
-	BadInput      Kind = "bad_input"
-	NoQuery       Kind = "no_query" // the model found no query that runs
-	OutOfTime     Kind = "out_of_time"
-	Stopped       Kind = "stopped" // by the user
-	Internal      Kind = "internal"
+	// Ambiguous means that a spreadsheet can be read in two ways.
+	Ambiguous Kind = "ambiguous"
+	// BadSetting means that a flag, a variable or a saved setting cannot be used.
+	BadSetting Kind = "bad_setting"
+	BadInput   Kind = "bad_input"
+	// NoQuery means that the model found no query that runs.
+	NoQuery   Kind = "no_query"
+	OutOfTime Kind = "out_of_time"
+	// Stopped means that the user stopped the work.
+	Stopped  Kind = "stopped"
+	Internal Kind = "internal"
 )
 
 // Problem is an error that is fit to show. Message names the cause and the next

@@ -84,7 +84,8 @@ func Replace(path string, content []byte) error {
 		return err
 	}
 	defer os.Remove(temporary.Name())
-	_ = temporary.Chmod(mode) // Some drives have no permissions.
+	// A failure is ignored, because some drives have no permissions.
+	_ = temporary.Chmod(mode)
 	_, err = temporary.Write(content)
 	if err := cmp.Or(err, temporary.Sync(), temporary.Close()); err != nil {
 		return err

@@ -6,7 +6,8 @@ import (
 	"path/filepath"
 )
 
-// Find returns a program that ships with this one: beside it, or else on the PATH.
+// Find returns the path of a program that ships with this one. It looks beside this program, and then on the
+// PATH.
 func Find(name string) (string, error) {
 	self, _ := os.Executable()
 	if target, err := filepath.EvalSymlinks(self); err == nil {

@@ -12,16 +12,18 @@ import (
 
 const guardVariable = "SQL_AGENT_PRIVATE_GUARD"
 
-// Guarded is a command that runs a program under a guard: this program, started again. The guard kills it
-// once its standard input closes, which the system sees to however this program ends. The caller takes StdinPipe.
+// Guarded returns a command that runs a program under a guard, which is this program started again. The guard
+// kills the program once the guard's standard input closes, and the system closes that however this program
+// ends. The caller must take the command's StdinPipe, and keep it open.
 func Guarded(program string, args ...string) *exec.Cmd {
-	self, _ := os.Executable() // without it, starting fails
+	// If this program cannot be found, starting the command reports the failure.
+	self, _ := os.Executable()
 	command := exec.Command(self, args...)
 	command.Env, command.SysProcAttr = append(os.Environ(), guardVariable+"="+program), Detached()
 	return command
 }
 
-// A guard takes over here, before main or a test starts.
+// In a process that was started as a guard, init takes over before main or a test can start.
 func init() {
 	program := os.Getenv(guardVariable)
 	if program == "" {

@@ -2,5 +2,6 @@ package subprocess
 
 import "syscall"
 
-// tiedToParent covers a guard that is itself killed. The signal follows the starting thread, which in init is the main one.
+// tiedToParent has the system kill the program if its guard is killed. Linux sends the signal when the thread
+// that started the program ends, and during init that is the main thread.
 func tiedToParent() *syscall.SysProcAttr { return &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL} }

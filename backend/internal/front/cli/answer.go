@@ -12,7 +12,7 @@ import (
 	"sqlqueryagent/backend/internal/result/stats"
 )
 
-// aside is where all but the outcome goes, so that standard output stays clean for JSON.
+// aside is where everything but the outcome is printed, so that standard output stays clean for JSON.
 func (p *program) aside() io.Writer {
 	if p.options.json {
 		return p.stderr
@@ -104,7 +104,8 @@ func (p *program) printWords(answer printedAnswer) {
 	case final == nil:
 	case final.DryRun:
 		fmt.Fprintf(p.stdout, "\n%s\n", plain(final.SQL))
-	case final.RowCount > 1 && !p.options.showTable: // a sentence cannot hold a list
+	case final.RowCount > 1 && !p.options.showTable:
+		// A sentence cannot hold a list, so the rows are printed below it.
 		fmt.Fprintln(p.stdout)
 		printRows(p.stdout, final)
 	}
@@ -160,7 +161,8 @@ func printStep(out io.Writer, number int, step agent.Step) {
 	const maxLength = 400
 	fmt.Fprintf(out, "%d. %s (%s)\n", number, oneLine(step.Label), time.Duration(step.DurationMS)*time.Millisecond)
 	input := step.Input
-	// The rest of a prompt is as in the step before, or in --show-sent.
+	// Only a prompt's last message is shown. The rest is as in the step before, and --show-sent prints it
+	// all.
 	if at := strings.LastIndex(input, "\n\n["); step.Kind == agent.ModelStep && at >= 0 {
 		input = "…" + input[at:]
 	}

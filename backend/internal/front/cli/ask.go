@@ -73,7 +73,8 @@ func (s *session) ask(ctx context.Context, question string) error {
 	if final := printed.FinalQuery(); final != nil && printed.Status == agent.Answered && !final.DryRun {
 		s.last = service.Given{Run: run, Question: question, SQL: final.SQL, Standalone: printed.Intent.Standalone}
 		if s.options.json || s.options.statistics {
-			printed.Statistics, _ = stats.Of(ctx, final.Result) // the answer stands without them
+			// If the statistics fail, the answer stands without them.
+			printed.Statistics, _ = stats.Of(ctx, final.Result)
 		}
 		if s.options.doubleCheck {
 			progress.show("Double-checking")

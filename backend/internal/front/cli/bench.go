@@ -83,8 +83,9 @@ func (p *program) bench(command *cobra.Command, path string, options benchOption
 	svc := p.newService(cfg)
 	defer p.closeService(svc)
 	records, err := bench.Run(command.Context(), svc, set, log, func(done int, record bench.Record) {
-		fmt.Fprintln(p.stderr, oneLine(strings.TrimSpace(fmt.Sprintf("[%d/%d] %s: %s in %.0f s  %s",
-			done, len(set.Questions), record.ID, record.Verdict, record.Seconds, strings.Join(record.Warnings, " ")))))
+		line := fmt.Sprintf("[%d/%d] %s: %s in %.0f s  %s",
+			done, len(set.Questions), record.ID, record.Verdict, record.Seconds, strings.Join(record.Warnings, " "))
+		fmt.Fprintln(p.stderr, oneLine(strings.TrimSpace(line)))
 	})
 	if err != nil {
 		fmt.Fprintf(p.stderr, "%d of %d done. Run the same command to resume.\n", len(records), len(set.Questions))
@@ -100,21 +101,18 @@ func (p *program) bench(command *cobra.Command, path string, options benchOption
 
 func printSummary(out io.Writer, s bench.Summary, dir string) {
 	each := func(total float64) float64 { return total / float64(s.Questions) }
+	right := fmt.Sprintf("%d of %d, %.0f%% (95%% interval %.0f%% to %.0f%%)",
+		s.Right, s.Questions, 100*s.Accuracy, 100*s.Interval[0], 100*s.Interval[1])
+	tokens := fmt.Sprintf("%.0f in, %.0f out", each(float64(s.Usage.InputTokens)), each(float64(s.Usage.OutputTokens)))
 	printAligned(out, [][]string{
-		{
-			"Right", fmt.Sprintf("%d of %d, %.0f%% (95%% interval %.0f%% to %.0f%%)", s.Right, s.Questions,
-				100*s.Accuracy, 100*s.Interval[0], 100*s.Interval[1]),
-		},
+		{"Right", right},
 		{"  with a warning", fmt.Sprint(s.RightWarned)},
 		{"Wrong", fmt.Sprint(s.Wrong)},
 		{"  with no warning", fmt.Sprintf("%d, %.0f%% of the wrong", s.WrongUnwarned, 100*s.UnwarnedShare)},
 		{"No result", fmt.Sprint(s.NoResult)},
 		{"Valid tool calls", fmt.Sprintf("%d of %d", s.Usage.ValidToolCalls, s.Usage.ToolCalls)},
 		{"Model calls each", fmt.Sprintf("%.1f", each(float64(s.Usage.ModelCalls)))},
-		{
-			"Tokens each", fmt.Sprintf(
-				"%.0f in, %.0f out", each(float64(s.Usage.InputTokens)), each(float64(s.Usage.OutputTokens))),
-		},
+		{"Tokens each", tokens},
 		{"Seconds each", fmt.Sprintf("%.1f", each(s.Seconds))},
 		{"Failures", plain(filepath.Join(dir, "failures"))},
 	}, []bool{false, false})

@@ -36,11 +36,11 @@ type program struct {
 	stdout, stderr io.Writer
 	options        options
 	config         *config.Config
-	// life outlasts Ctrl-C, which ends a command's own context.
+	// life is a context that outlasts Ctrl-C, which ends only a command's own context.
 	life context.Context
-	// statement is the argument of query.
+	// statement is the SQL that the query command was given.
 	statement string
-	// understood is set once the arguments have been accepted, and printed once the JSON is out.
+	// understood is set once the arguments have been accepted, and printed once the JSON has been written.
 	understood, printed bool
 }
 
@@ -137,7 +137,7 @@ func (p *program) withService(command *cobra.Command, use func(svc *service.Serv
 	return use(svc, path)
 }
 
-// newService reports each tenth of a model's download.
+// newService returns a service that reports each tenth of a model's download.
 func (p *program) newService(cfg *config.Config) *service.Service {
 	svc, reported := service.New(cfg), int64(-1)
 	svc.Builtin.Report = func(progress localmodel.Progress) {
@@ -156,7 +156,7 @@ func (p *program) closeService(svc *service.Service) {
 	}
 }
 
-// withDatabase opens that database for the length of use.
+// withDatabase opens the database that flags and variables name, and closes it when use returns.
 func (p *program) withDatabase(command *cobra.Command, use func(*service.Service, *service.Database) error) error {
 	return p.withService(command, func(svc *service.Service, path string) error {
 		database, err := p.open(command.Context(), svc, path)
@@ -171,17 +171,19 @@ func (p *program) withDatabase(command *cobra.Command, use func(*service.Service
 	})
 }
 
-// open tells of a spreadsheet that is slow to read, and then of what the user should know.
+// open opens a database. It shows the progress of a spreadsheet that is slow to read, and then prints the
+// database's remarks.
 func (p *program) open(ctx context.Context, svc *service.Service, location string) (*service.Database, error) {
 	reported := time.Now()
-	database, err := svc.Open(ctx,
-		service.Opening{Location: location, Added: p.config.Extras().Added, NotesBeside: true,
-			Progress: func(name string, share float64) {
-				if time.Since(reported) > 3*time.Second {
-					reported = time.Now()
-					fmt.Fprintf(p.stderr, "Reading %s: %.0f%%\n", oneLine(name), 100*share)
-				}
-			}})
+	progress := func(name string, share float64) {
+		if time.Since(reported) > 3*time.Second {
+			reported = time.Now()
+			fmt.Fprintf(p.stderr, "Reading %s: %.0f%%\n", oneLine(name), 100*share)
+		}
+	}
+	database, err := svc.Open(ctx, service.Opening{
+		Location: location, Added: p.config.Extras().Added, NotesBeside: true, Progress: progress,
+	})
 	if err == nil {
 		for _, remark := range database.Remarks() {
 			fmt.Fprintln(p.stderr, "Note:", oneLine(remark))

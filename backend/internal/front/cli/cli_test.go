@@ -3,7 +3,6 @@ package cli_test
 import (
 	"bytes"
 	"encoding/json"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -46,13 +45,16 @@ func TestOutput(t *testing.T) {
 		name   string
 		args   []string
 		status int
-		stdout string // whole when it ends a line, else a part
+		// stdout is the whole output if it ends with a line break, and otherwise a part of it.
+		stdout string
 		stderr string
 	}{
 		{"query as JSON",
 			[]string{"query", "--json", "SELECT 9007199254740993 a, 9e999 a, NULL, 'x<', zeroblob(512) b"}, 0,
-			`{"sql":"SELECT 9007199254740993 a, 9e999 a, NULL, 'x<', zeroblob(512) b","columns":["a","a","NULL","'x<'","b"],` +
-				`"rows":[[9007199254740993,"Infinity",null,"x\u003c",{"bytes":512}]],"row_count":1,"truncated":false,"error":"","warnings":[],"caveats":[],"checked":true}` + "\n", ""},
+			`{"sql":"SELECT 9007199254740993 a, 9e999 a, NULL, 'x<', zeroblob(512) b",` +
+				`"columns":["a","a","NULL","'x<'","b"],` +
+				`"rows":[[9007199254740993,"Infinity",null,"x\u003c",{"bytes":512}]],` +
+				`"row_count":1,"truncated":false,"error":"","warnings":[],"caveats":[],"checked":true}` + "\n", ""},
 		{
 			"more rows than the limit", []string{"query", "SELECT id FROM t", "--json", "--max-rows", "2"}, 0,
 			`"rows":[[1],[2]],"row_count":2,"truncated":true`, "",
@@ -136,8 +138,8 @@ func TestAskAsJSON(t *testing.T) {
 func TestAskAsText(t *testing.T) {
 	setUp(t, llmtest.Query("SELECT count(*) AS n FROM t"), llmtest.Text("There are 3.\x1b[m"))
 	got := run(t, "ask", "--db", testkit.Database(t, numbers), "--show-sql", "--show-table", "How many?")
-	if want := "SELECT count(*) AS n FROM t\n\nn\n-\n3\n(1 row)\n\nThere are 3.\uFFFD[m\n"; got != (outcome{0, want,
-		""}) {
+	const want = "SELECT count(*) AS n FROM t\n\nn\n-\n3\n(1 row)\n\nThere are 3.\uFFFD[m\n"
+	if got != (outcome{0, want, ""}) {
 		t.Errorf("got %+v", got)
 	}
 }
@@ -146,10 +148,7 @@ func TestAWrongKeyFailsWithoutShowingIt(t *testing.T) {
 	const key = "sk-or-very-secret-key"
 	server := setUp(t, llmtest.Fail(401, `{"error":{"code":401,"message":"bad key `+key+`"}}`))
 	t.Setenv("SQL_AGENT_MODEL_PROVIDER", "")
-	if err := os.WriteFile(".env", []byte("OPENROUTER_API_KEY="+key+"\nOPENROUTER_BASE_URL="+server.URL+"\n"),
-		0o600); err != nil {
-		t.Fatal(err)
-	}
+	writeFiles(t, map[string]string{".env": "OPENROUTER_API_KEY=" + key + "\nOPENROUTER_BASE_URL=" + server.URL + "\n"})
 	got := run(t, "ask", "--json", "--db", testkit.Database(t, numbers), "How many?")
 	if got.status != 1 || !strings.Contains(got.stdout, `"final":null`) ||
 		!strings.Contains(got.stdout, `"error_kind":"wrong_key"`) ||
@@ -173,8 +172,8 @@ func TestInitSampleWritesTheDefaultDatabase(t *testing.T) {
 	if got := run(t, "init-sample", "--overwrite"); got.status != 0 {
 		t.Errorf("third: %+v", got)
 	}
-	if got := run(t, "query", "SELECT count(DISTINCT status) FROM orders", "--json"); !strings.Contains(got.stdout,
-		`"rows":[[4]]`) {
+	got := run(t, "query", "SELECT count(DISTINCT status) FROM orders", "--json")
+	if !strings.Contains(got.stdout, `"rows":[[4]]`) {
 		t.Errorf("after: %+v", got)
 	}
 }

@@ -20,7 +20,8 @@ import (
 
 const maxLineSize = 1 << 20
 
-// input is the lines of a conversation: edited at a terminal, or else read as they come.
+// input reads the lines of a conversation. At a terminal they can be edited, and otherwise they are read as
+// they come.
 type input struct {
 	editor      *liner.State
 	historyFile string
@@ -35,7 +36,8 @@ func (p *program) openInput() *input {
 	}
 	in := &input{editor: liner.NewLiner(), historyFile: filepath.Join(p.config.DataDir(), "typed-history.txt")}
 	in.editor.SetMultiLineMode(true)
-	history, _ := os.ReadFile(in.historyFile) // there may be none
+	// There may be no history yet.
+	history, _ := os.ReadFile(in.historyFile)
 	for line := range strings.Lines(string(history)) {
 		in.editor.AppendHistory(strings.TrimSpace(line))
 	}
@@ -85,7 +87,7 @@ func (in *input) next(prompt string) (string, error) {
 	return "", io.EOF
 }
 
-// remember is best effort: a conversation can do without its history.
+// remember adds a line to the history. It ignores a failure, since a conversation can do without its history.
 func (in *input) remember(line string) {
 	in.editor.AppendHistory(line)
 	_ = sharedfile.Update(in.historyFile, func(old []byte) ([]byte, error) {

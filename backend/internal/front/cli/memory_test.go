@@ -41,8 +41,8 @@ func TestANoteIsWrittenOnceAndReused(t *testing.T) {
 		server.Script(append(answered(northSQL), llmtest.Text(reply))...)
 		run(t, "ask", "Takings of North?")
 	}
-	if got, want := read(memory), "## Notes\n\n- (unconfirmed) "+note+
-		" <!-- from: sales.revenue, sales.region -->\n"; got != want {
+	const want = "## Notes\n\n- (unconfirmed) " + note + " <!-- from: sales.revenue, sales.region -->\n"
+	if got := read(memory); got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 	server.Script(append(answered(northSQL), llmtest.Text("NONE"))...)
@@ -60,9 +60,11 @@ func TestMarkingAnAnswer(t *testing.T) {
 	server, memory := withMemory(t, append(answered("SELECT sum(revenue) FROM sales"), none)...)
 	server.Script(append(answered(northSQL), none)...)
 	server.Script(append(answered(northSQL), none)...)
-	got := runWith(t,
-		"/right\nWhat is our revenue?\n/wrong we own only North\n/right\n/new\nWhat is our own "+
-			"revenue?\n/quit\nNever asked", "chat")
+	typed := []string{
+		"/right", "What is our revenue?", "/wrong we own only North", "/right",
+		"/new", "What is our own revenue?", "/quit", "Never asked",
+	}
+	got := runWith(t, strings.Join(typed, "\n"), "chat")
 	contains(t, got.stderr, "There is no answer to mark")
 	contains(t, last(server, 5), "What is our revenue? (we own only North)")
 	contains(t, read(memory), "- For questions like “What is our revenue?”: we own only North", "  "+northSQL)

@@ -97,7 +97,8 @@ func (o *options) declarePlanner(flags *pflag.FlagSet) {
 	flags.StringVar(&o.overrides.PlannerBaseURL, "planner-base-url", "", "the `URL` of the planner's provider")
 }
 
-// checked returns the flags that were given. A zero in Overrides means "not given", so it cannot pass as a value.
+// checked returns the flags that were given. It refuses a flag that was given as zero, because a zero in
+// Overrides means that the flag was not given.
 func (o *options) checked(flags *pflag.FlagSet) (config.Overrides, error) {
 	overrides := o.overrides
 	// A later --db replaces an earlier one, unless it is a spreadsheet.
@@ -119,8 +120,8 @@ func (o *options) checked(flags *pflag.FlagSet) (config.Overrides, error) {
 	}
 	if flags.Changed("timeout") {
 		if inRange := o.timeoutSeconds >= 0.001 && o.timeoutSeconds <= maxTimeoutSeconds; !inRange {
-			return overrides, problem.New(
-				problem.BadSetting, "--timeout must be a number of seconds above 0 and at most %d.", maxTimeoutSeconds)
+			return overrides, problem.New(problem.BadSetting,
+				"--timeout must be a number of seconds above 0 and at most %d.", maxTimeoutSeconds)
 		}
 		overrides.Timeout = time.Duration(o.timeoutSeconds * float64(time.Second))
 	}

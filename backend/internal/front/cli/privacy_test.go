@@ -5,7 +5,6 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
-	"os"
 	"strings"
 	"sync"
 	"testing"
@@ -16,7 +15,8 @@ import (
 
 // Zanzibar is a stored value, 777123 is only ever a result, and passport is hidden.
 const planted = `CREATE TABLE people(id INTEGER PRIMARY KEY, town TEXT, pay INTEGER, passport TEXT);
-INSERT INTO people VALUES (1, 'Zanzibar', 700100, 'QX-SECRET'), (2, 'Zanzibar', 77023, 'QX-SECRET'), (3, 'Oslo', 5, 'QX-OTHER')`
+INSERT INTO people VALUES
+	(1, 'Zanzibar', 700100, 'QX-SECRET'), (2, 'Zanzibar', 77023, 'QX-SECRET'), (3, 'Oslo', 5, 'QX-OTHER')`
 
 // collector is a stand-in for LangSmith.
 type collector struct {
@@ -81,11 +81,8 @@ func TestOnlyWhatIsSharedLeaves(t *testing.T) {
 					}
 					return llmtest.Query(total)
 				})
-				if err := os.WriteFile("notes.md",
-					[]byte("- A passport starts with QX-.\n- (unconfirmed) Pay comes to 777123 in Zanzibar.\n"),
-					0o600); err != nil {
-					t.Fatal(err)
-				}
+				const notes = "- A passport starts with QX-.\n- (unconfirmed) Pay comes to 777123 in Zanzibar.\n"
+				writeFiles(t, map[string]string{"notes.md": notes})
 				flags := []string{
 					"--db", testkit.Database(t, planted), "--share", share, "--mode", mode, "--hide", "people.passport",
 					"--memory-file", "notes.md", "--audit-log", "audit.jsonl",

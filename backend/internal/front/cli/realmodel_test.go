@@ -33,8 +33,8 @@ func countProducts(t *testing.T, flags ...string) {
 	t.Helper()
 	run(t, "init-sample")
 	var truth struct{ Rows [][]json.Number }
-	if err := json.Unmarshal([]byte(run(t, "query", "--json", "SELECT count(*) FROM products").stdout),
-		&truth); err != nil {
+	counted := run(t, "query", "--json", "SELECT count(*) FROM products")
+	if err := json.Unmarshal([]byte(counted.stdout), &truth); err != nil {
 		t.Fatal(err)
 	}
 	want := truth.Rows[0][0].String()

@@ -69,7 +69,7 @@ func TestOnlyTheFileThatChangedIsReadAgain(t *testing.T) {
 			"SELECT (SELECT sum(n) FROM a) + (SELECT sum(n) FROM b) AS n").stdout
 	}
 	first := sum()
-	// Changed in a way that leaves no trace, a.csv shows whether it was read.
+	// a.csv changes, but keeps its size and time, so the sum shows whether it was read again.
 	before, _ := os.Stat("a.csv")
 	writeFiles(t, map[string]string{"a.csv": "n\n2\n", "b.csv": "n\n10\n20\n"})
 	_ = os.Chtimes("a.csv", before.ModTime(), before.ModTime())

@@ -19,7 +19,7 @@ const (
 	columnGap     = "  "
 )
 
-// plain keeps text from a database or a model from steering the terminal.
+// plain replaces control characters, so that text from a database or a model cannot steer the terminal.
 func plain(text string) string {
 	return strings.Map(func(r rune) rune {
 		switch {
@@ -61,7 +61,7 @@ func printRows(out io.Writer, outcome *query.Outcome) {
 	}
 }
 
-// widthOf is zero for anything but a terminal.
+// widthOf returns a terminal's width, or zero if out is not a terminal.
 func widthOf(out io.Writer) (width int) {
 	if file, ok := out.(*os.File); ok {
 		width, _, _ = term.GetSize(int(file.Fd()))
@@ -69,7 +69,8 @@ func widthOf(out io.Writer) (width int) {
 	return width
 }
 
-// narrow cuts the longest cells until a table fits a width, if it can. It leaves room for any number or date.
+// narrow cuts the longest cells until a table fits a width, if it can. It never cuts a cell so short that a
+// number or a date would lose digits.
 func narrow(lines [][]string, width int) {
 	const narrowest = 24
 	for limit := maxCellLength; width > 0 && limit >= narrowest; limit-- {

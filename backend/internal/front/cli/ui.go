@@ -31,10 +31,12 @@ func (p *program) uiCommand() *cobra.Command {
 				server := &web.Server{Config: p.config, Service: svc, Page: frontend.Files()}
 				// With no database named, the page offers to open one.
 				if _, err := os.Stat(path); err == nil || path != config.DefaultDatabase {
+					// An ambiguous spreadsheet is no failure here, because the page can ask how to read it.
 					database, err := p.open(command.Context(), svc, path)
 					if err == nil {
-						_ = database.Close() // each tab opens it anew
-					} else if !problem.Is(err, problem.Ambiguous) { // the page can ask
+						// This was only a trial, since each tab opens the database for itself.
+						_ = database.Close()
+					} else if !problem.Is(err, problem.Ambiguous) {
 						return err
 					}
 					server.LaunchFile, _ = svc.Locate(path)
@@ -46,7 +48,8 @@ func (p *program) uiCommand() *cobra.Command {
 				p.announce(link, server.IsLocal())
 				if !noOpen {
 					browser.Stdout, browser.Stderr = io.Discard, io.Discard
-					go func() { _ = browser.OpenURL(link) }() // the link has been printed
+					// If no browser opens, the user still has the printed link.
+					go func() { _ = browser.OpenURL(link) }()
 				}
 				return server.Serve(command.Context())
 			})

@@ -13,7 +13,7 @@ import (
 	"sqlqueryagent/backend/internal/app/workspace"
 )
 
-// downloads holds each export until the browser has fetched it, or the server ends.
+// downloads is the folder that holds each export until the browser has fetched it, or the server ends.
 func (s *Server) downloads() string {
 	return filepath.Join(s.Service.ScratchDir(), fmt.Sprint("downloads-", os.Getpid()))
 }

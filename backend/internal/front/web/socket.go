@@ -26,7 +26,7 @@ type call struct {
 	Arguments []json.RawMessage `json:"arguments"`
 }
 
-// message is the reply to the call with its ID or, with none, an event.
+// message is the reply to the call that has the same ID. A message with no ID is an event.
 type message struct {
 	ID      int                 `json:"id,omitempty"`
 	Value   any                 `json:"value"`
@@ -49,7 +49,8 @@ func (s *Server) connect(w http.ResponseWriter, r *http.Request) {
 	defer s.tabs.Done()
 	socket, err := websocket.Accept(w, r, nil)
 	if err != nil {
-		return // Accept has replied
+		// Accept has already sent the browser the reason.
+		return
 	}
 	defer func() { _ = socket.CloseNow() }()
 	socket.SetReadLimit(maxCallSize)
@@ -60,9 +61,9 @@ func (s *Server) connect(w http.ResponseWriter, r *http.Request) {
 		}
 	}
 	open := workspace.New(s.Config, s.Service, workspace.Screen{
-		Send: func(event workspace.RunEvent) {
-			send(message{Event: &event})
-		}, ChooseFile: s.newDownload, NamedInTerminal: s.LaunchFile,
+		Send:            func(event workspace.RunEvent) { send(message{Event: &event}) },
+		ChooseFile:      s.newDownload,
+		NamedInTerminal: s.LaunchFile,
 	})
 	methods := reflect.ValueOf(tab{bridge.New(ctx, s.Config, s.Service, open), s.LaunchFile})
 
@@ -79,7 +80,8 @@ func (s *Server) connect(w http.ResponseWriter, r *http.Request) {
 		})
 	}
 	cancel()
-	// Closing ends the runs that calls wait for, and a call may yet open a database.
+	// Closing the databases ends the runs that calls are waiting for. A call that is still under way may open
+	// another database, so the workspace is closed again after the last call.
 	_ = open.CloseDatabases()
 	calls.Wait()
 	_ = open.Close()

@@ -37,8 +37,8 @@ type Server struct {
 // Listen takes the port, and returns the link that lets a browser in. Port 0 is any free one.
 func (s *Server) Listen(ctx context.Context, host string, port int) (link string, err error) {
 	s.host, s.token = host, rand.Text()
-	if s.listener, err = new(net.ListenConfig).Listen(ctx, "tcp",
-		net.JoinHostPort(host, strconv.Itoa(port))); err != nil {
+	s.listener, err = new(net.ListenConfig).Listen(ctx, "tcp", net.JoinHostPort(host, strconv.Itoa(port)))
+	if err != nil {
 		return "", problem.New(problem.Unreachable,
 			"The app cannot be served there (%v). Choose another --port or --host.", err)
 	}
@@ -76,7 +76,8 @@ func (s *Server) Serve(ctx context.Context) error {
 	return err
 }
 
-// guarded turns away other sites. One that points its own name at this computer still sends that name as Host.
+// guarded turns away requests from other sites. A site that points its own name at this computer is caught
+// too, because the browser still sends that name as Host.
 func (s *Server) guarded(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Security-Policy", "frame-ancestors 'none'")
@@ -99,7 +100,8 @@ func (s *Server) guarded(next http.Handler) http.Handler {
 	})
 }
 
-// withToken takes the token from the address. A cookie would also go to every other server on this computer.
+// withToken lets in only a request that has the token in its address. A cookie would not do, because it would
+// also go to every other server on this computer.
 func (s *Server) withToken(next http.HandlerFunc) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Cache-Control", "no-store")

@@ -78,7 +78,8 @@ func TestOnlyItsOwnPageWithTheTokenGetsIn(t *testing.T) {
 
 func TestCallsAreAnsweredOrRefused(t *testing.T) {
 	link := serve(t)
-	socket, _, err := websocket.Dial(t.Context(), "ws://"+link.Host+"/bridge?"+link.RawQuery, nil) //nolint:bodyclose // Dial closes it
+	address := "ws://" + link.Host + "/bridge?" + link.RawQuery
+	socket, _, err := websocket.Dial(t.Context(), address, nil) //nolint:bodyclose // Dial closes the body.
 	if err != nil {
 		t.Fatal(err)
 	}

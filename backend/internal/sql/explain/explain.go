@@ -33,7 +33,7 @@ type explainer struct {
 	seen  map[*sqltree.Query]bool
 	// several is set if the query reads more than one table, so that a column needs its table's name.
 	several bool
-	// depth counts the expressions being worded.
+	// depth is how deeply the expression that is being worded is nested.
 	depth int
 }
 
@@ -61,7 +61,8 @@ func (e *explainer) tables(tree *sqltree.Tree) {
 			}
 		}
 	}
-	if e.several = len(names) > 1; len(names) == 0 {
+	e.several = len(names) > 1
+	if len(names) == 0 {
 		e.say("Uses none of your tables.")
 	} else {
 		e.say("Uses %s.", words.List(names, "and"))
@@ -104,8 +105,11 @@ func (e *explainer) query(q *sqltree.Query) {
 func (e *explainer) order(q *sqltree.Query) string {
 	var terms []string
 	for _, order := range q.OrderBy {
-		terms = append(terms,
-			e.phrase(order.Expr)+map[bool]string{true: ", highest first", false: ", lowest first"}[order.Descending])
+		direction := ", lowest first"
+		if order.Descending {
+			direction = ", highest first"
+		}
+		terms = append(terms, e.phrase(order.Expr)+direction)
 	}
 	return strings.Join(terms, ", then by ")
 }

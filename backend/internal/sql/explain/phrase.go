@@ -18,16 +18,16 @@ var (
 	}
 	dateInfixes = map[string]string{"<": "is before", "<=": "is on or before", ">": "is after", ">=": "is on or after"}
 	calls       = map[string]string{
-		"SUM": "the total of %s", "TOTAL": "the total of %s", "AVG": "the average of %s", "MIN": "the lowest %s",
-		"MAX":    "the highest %s",
-		"MEDIAN": "the median of %s", "STDDEV": "the standard deviation of %s", "GROUP_CONCAT": "the list of %s",
-		"LENGTH": "the length of %s",
-		"ABS":    "the size of %s", "LAG": "the previous %s", "LEAD": "the next %s", "NOT": "it is not so that %s",
+		"SUM": "the total of %s", "TOTAL": "the total of %s", "AVG": "the average of %s",
+		"MIN": "the lowest %s", "MAX": "the highest %s", "MEDIAN": "the median of %s",
+		"STDDEV": "the standard deviation of %s", "GROUP_CONCAT": "the list of %s",
+		"LENGTH": "the length of %s", "ABS": "the size of %s",
+		"LAG": "the previous %s", "LEAD": "the next %s", "NOT": "it is not so that %s",
 		"ROUND": "%s", "LOWER": "%s", "UPPER": "%s", "TRIM": "%s", "COLLATE": "%s", "NULLIF": "%s", "JULIANDAY": "%s",
 	}
 	dateParts = map[string]string{
-		"%Y": "year", "%m": "month", "%Y-%m": "month", "%d": "day", "%Y-%m-%d": "day", "%w": "weekday", "%W": "week",
-		"%Y-%W": "week", "%H": "hour",
+		"%Y": "year", "%m": "month", "%Y-%m": "month", "%d": "day", "%Y-%m-%d": "day",
+		"%w": "weekday", "%W": "week", "%Y-%W": "week", "%H": "hour",
 		"YYYY": "year", "MM": "month", "YYYY-MM": "month", "YYYY-MM-DD": "day",
 	}
 	constants = map[string]string{"NULL": "empty", "CURRENT_DATE": "today", "CURRENT_TIMESTAMP": "now"}
@@ -197,8 +197,8 @@ func (e *explainer) call(x *sqltree.Expr) string {
 	case x.Is("STRFTIME", "TO_CHAR", "DATE_FORMAT") && len(args) == 2 && dateParts[x.Args[1].Text] != "":
 		return dateParts[x.Args[1].Text] + " of " + args[0]
 	case x.Is("INTERVAL"):
-		return strings.TrimSpace(strings.NewReplacer("interval", "", "'",
-			"").Replace(strings.ToLower(e.tree.Text(x.Span))))
+		written := strings.ToLower(e.tree.Text(x.Span))
+		return strings.TrimSpace(strings.NewReplacer("interval", "", "'", "").Replace(written))
 	case x.Is("DATE_TRUNC", "DATE_PART") && len(args) == 2:
 		return strings.ToLower(x.Args[0].Text) + " of " + args[1]
 	case x.Is("YEAR", "QUARTER", "MONTH", "WEEK", "DAY"):

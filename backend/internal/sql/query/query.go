@@ -46,11 +46,12 @@ type Outcome struct {
 	// DryRun marks a statement that was approved and not run. It has no columns and no rows.
 	DryRun bool `json:"dry_run,omitempty"`
 
-	// Tree is nil for a statement that failed or could not be read. Findings are behind Warnings.
+	// Tree is nil for a statement that failed or could not be read. Findings are what the checks found, which
+	// Warnings puts into words.
 	Tree     *sqltree.Tree    `json:"-"`
 	Findings []verify.Finding `json:"-"`
 
-	// Fault is set when Error is.
+	// Fault is the kind of Error. It is empty when Error is.
 	Fault      source.Fault `json:"-"`
 	quotesData bool
 	// Result holds every row of a statement that ran. The caller closes it.
@@ -71,8 +72,8 @@ func Failure(sql string, fault source.Fault, reason string) *Outcome {
 	}
 }
 
-// Run tries a statement that should answer a question. One that is refused or fails is
-// an Outcome too: an error means that ctx has ended or that the database cannot be read.
+// Run tries a statement that should answer a question. A statement that is refused or fails gives an Outcome
+// too. An error means that ctx has ended, that the database cannot be read, or that Record failed.
 func (r *Runner) Run(ctx context.Context, sql, question string) (*Outcome, error) {
 	return r.recorded(ctx, sql, question, 0)
 }
@@ -154,7 +155,7 @@ func (r *Runner) run(ctx context.Context, sql, question string, stopAt int) (*Ou
 	return outcome, nil
 }
 
-// ErrorWithoutData is Error, or other words where that may quote a stored value.
+// ErrorWithoutData returns Error, or a general message if Error may quote a stored value.
 func (o *Outcome) ErrorWithoutData() string {
 	if o.quotesData {
 		return "A value in the data did not suit one of the query’s functions or operators."

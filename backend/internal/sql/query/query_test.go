@@ -132,7 +132,8 @@ func TestAStatementThatTheChecksCannotReadKeepsItsRowsAndIsUnchecked(t *testing.
 func TestADryRunApprovesAStatementWithoutRunningIt(t *testing.T) {
 	runner := newRunner(t)
 	runner.DryRun = true
-	if got := run(t, runner, endless); !got.DryRun || got.Error != "" || got.RowCount > 0 || got.Checked || got.Empty() {
+	got := run(t, runner, endless)
+	if !got.DryRun || got.Error != "" || got.RowCount > 0 || got.Checked || got.Empty() {
 		t.Errorf("got %+v", got)
 	}
 	for _, sql := range []string{"DELETE FROM orders", "SELECT nothing_here FROM orders"} {

@@ -19,8 +19,9 @@ const (
 
 var likeEscaper = strings.NewReplacer("!", "!!", "%", "!%", "_", "!_")
 
-// FindValues lists stored values that hold a text or are spelled like it. What the profile
-// has not seen is searched for the text itself, and everywhere says whether time allowed that.
+// FindValues lists stored values that hold a text or are spelled like it. Columns that the profile has not
+// seen whole are searched in the database, for the text itself only. The result everywhere is false if some
+// of them could not be searched.
 func (r *Runner) FindValues(ctx context.Context, text string) (found []profile.Stored, everywhere bool) {
 	ctx, cancel := context.WithTimeout(ctx, searchTime)
 	defer cancel()
@@ -30,24 +31,25 @@ func (r *Runner) FindValues(ctx context.Context, text string) (found []profile.S
 		for _, field := range table.Fields() {
 			known := r.Schema.Profile.Column(field)
 			seen := r.Schema.Profile.Whole(table) && known.Distinct == len(known.Values)
-			if seen || table.View || known.Dates.Kind != "" || r.Schema.IsMeasure(field) || known.Numeric ||
-				len(found) >= maxFoundValues ||
-				dialect.Typed && !field.Column.MayHoldText() {
+			holdsNoWords := known.Dates.Kind != "" || r.Schema.IsMeasure(field) || known.Numeric ||
+				dialect.Typed && !field.Column.MayHoldText()
+			if seen || table.View || holdsNoWords || len(found) >= maxFoundValues {
 				continue
 			}
 			if table.Costly {
 				everywhere = false
 				continue
 			}
-			rows, err := source.Collect(ctx, r.Source,
-				fmt.Sprintf(`SELECT DISTINCT %s FROM %s WHERE lower(%[1]s) LIKE lower(%[3]s) ESCAPE '!' LIMIT 3`,
-					dialect.QuoteName(field.Column.Name), dialect.QuoteTable(table), pattern), maxFoundValues)
-			if everywhere = everywhere && err == nil; ctx.Err() != nil {
+			search := fmt.Sprintf(`SELECT DISTINCT %s FROM %s WHERE lower(%[1]s) LIKE lower(%[3]s) ESCAPE '!' LIMIT 3`,
+				dialect.QuoteName(field.Column.Name), dialect.QuoteTable(table), pattern)
+			rows, err := source.Collect(ctx, r.Source, search, maxFoundValues)
+			everywhere = everywhere && err == nil
+			if ctx.Err() != nil {
 				return found, false
 			}
 			for _, row := range rows {
-				if stored := (profile.Stored{Table: table.Name, Column: field.Column.Name,
-					Value: row[0].String()}); !slices.Contains(found, stored) {
+				stored := profile.Stored{Table: table.Name, Column: field.Column.Name, Value: row[0].String()}
+				if !slices.Contains(found, stored) {
 					found = append(found, stored)
 				}
 			}
