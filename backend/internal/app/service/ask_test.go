@@ -3,6 +3,7 @@ package service_test
 import (
 	"context"
 	"crypto/rand"
+	"fmt"
 	"net/http"
 	"slices"
 	"strings"
@@ -175,6 +176,26 @@ func TestAnAnswerMarkedRightIsStoredUnderItsOwnQuestion(t *testing.T) {
 		s.conversation = s.database.NewConversation()
 		if got := strings.Contains(s.ask(t, asked, salesByRegion).sent, countCustomers); got != want {
 			t.Errorf("%q was given the example: %v, want %v", asked, got, want)
+		}
+	}
+}
+
+func TestOnlyAQuestionThatFollowsOnIsStoredInTheModelsWords(t *testing.T) {
+	const (
+		typed      = "And for North?"
+		standalone = "What are the sales in North?"
+		sql        = "SELECT sum(total) AS sales FROM orders WHERE region = 'North'"
+	)
+	for followsOn, want := range map[string]string{"yes": standalone, "no": typed} {
+		s := newShop(t, config.Overrides{})
+		s.ask(t, "What are the sales by region?", salesByRegion)
+		s.model.Script(llmtest.Call("query_database",
+			fmt.Sprintf(`{"query": %q, "follows_on": %q, "standalone": %q}`, sql, followsOn, standalone)))
+		if err := s.conversation.MarkRight(s.ask(t, typed, sql).Given); err != nil {
+			t.Fatal(err)
+		}
+		if got := notesOf(t, s.database); !slices.Equal(got, []string{want}) {
+			t.Errorf("with follows_on %s, it is stored under %q, want %q", followsOn, got, want)
 		}
 	}
 }

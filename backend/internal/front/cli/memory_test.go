@@ -74,6 +74,15 @@ func TestMarkingAnAnswer(t *testing.T) {
 	}
 }
 
+func TestAFollowUpMarkedRightIsKeptUnderItsStandaloneWording(t *testing.T) {
+	none := llmtest.Text("NONE")
+	server, memory := withMemory(t, append(answered("SELECT sum(revenue) FROM sales"), none)...)
+	arguments := fmt.Sprintf(`{"query": %q, "follows_on": "yes", "standalone": "What is North's revenue?"}`, northSQL)
+	server.Script(llmtest.Call("query_database", arguments), llmtest.Text("Here it is."), none)
+	runWith(t, "What is our revenue?\nAnd North?\n/right", "chat")
+	contains(t, read(memory), "## Examples\n\n- What is North's revenue?\n", northSQL)
+}
+
 func TestAChatKeepsTenTurnsAndOutlivesAFailure(t *testing.T) {
 	server := setUp(t, llmtest.Fail(401, `{"error":{"message":"no"}}`))
 	input := "Refused?\n\n"
