@@ -18,9 +18,12 @@ type Mode string
 
 // The modes.
 const (
-	Auto   Mode = "auto"   // tools, until the model proves unable to use them
-	Tools  Mode = "agent"  // tools only
-	Direct Mode = "direct" // as text
+	// Auto uses tools until the model proves unable to call them.
+	Auto Mode = "auto"
+	// Tools uses nothing but tools.
+	Tools Mode = "agent"
+	// Direct has the model write its SQL as text.
+	Direct Mode = "direct"
 )
 
 // Limits bound one question.
@@ -35,7 +38,7 @@ type Limits struct {
 	Context int
 }
 
-// DefaultLimits leave a model that runs on a laptop's processor time to finish.
+// DefaultLimits are generous enough for a model that runs on a laptop's processor.
 func DefaultLimits() Limits {
 	return Limits{Steps: 10, OutputTokens: 32_000, Retries: 5, Time: 10 * time.Minute, Context: 128_000}
 }
@@ -44,7 +47,7 @@ func DefaultLimits() Limits {
 type Agent struct {
 	model     llm.Model
 	recipient string
-	// lacksTools saves later questions from finding that out again.
+	// lacksTools is set once the model is known to call no tools, so that later questions do not try them.
 	lacksTools atomic.Bool
 	// context is how many tokens the server was seen to read of a longer prompt, or zero.
 	context atomic.Int64
@@ -53,7 +56,7 @@ type Agent struct {
 // New returns an agent for a model. The recipient says in plain words who runs it.
 func New(model llm.Model, recipient string) *Agent { return &Agent{model: model, recipient: recipient} }
 
-// ForgoTools tells the agent what it would else have to find out: that its model calls none.
+// ForgoTools tells the agent that its model calls no tools, which saves it from finding that out.
 func (a *Agent) ForgoTools() { a.lacksTools.Store(true) }
 
 // Warm sends the opening of a question's conversation and ignores the reply, so that the server caches it.
@@ -66,7 +69,8 @@ func (a *Agent) Warm(ctx context.Context, question Question) {
 	_, _, _ = r.gate.Send(ctx, r.Journal, Step{}, request, func(string) {})
 }
 
-// Gate is the way to the agent's model, with a context no larger than it was seen to read.
+// Gate returns the way to the agent's model. If the server has cut a prompt short before, the gate's
+// context is no larger than what the server read then.
 func (a *Agent) Gate(share llm.Tag, context int) Gate {
 	if known := int(a.context.Load()); known > 0 {
 		context = min(context, known)

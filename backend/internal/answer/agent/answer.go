@@ -35,7 +35,7 @@ type Answer struct {
 	// Figures traces each number in Text, and Explanation says in plain words what the final query does.
 	Figures     []wording.Figure `json:"figures"`
 	Explanation []string         `json:"explanation"`
-	// Choices are the readings between which a question that needs clarification lies.
+	// Choices are the readings that the user can pick from when the question needs clarification.
 	Choices []string `json:"choices"`
 	// Notes and Skills are the entries of memory and the cards that the model was given.
 	Notes  []knowledge.Entry `json:"notes"`
@@ -47,7 +47,7 @@ type Answer struct {
 	ErrorKind problem.Kind `json:"error_kind"`
 	Model     string       `json:"model"`
 
-	// written is the final query before any corrections in code.
+	// written is the final query as the model wrote it, before any mends.
 	written string
 }
 

@@ -50,10 +50,14 @@ func (r *run) try(ctx context.Context, prompt []llm.Message, call llm.ToolCall, 
 	return best, nil
 }
 
-// mend leaves a query that ran as it is, apart from the letter case of a value that it did not find.
+// mend leaves a query that ran as it is, with one exception. A value in the wrong letter case is
+// respelled if the query therefore found nothing, or if the model may not see how it is stored.
 func (r *run) mend(outcome *query.Outcome) (string, []smallmodel.Mend) {
 	if outcome.Error != "" {
 		return r.aids().Mend(outcome)
+	}
+	if !outcome.FoundNothing() && r.gate.Share >= llm.Sample {
+		return "", nil
 	}
 	var edits []sqltree.Edit
 	var mends []smallmodel.Mend

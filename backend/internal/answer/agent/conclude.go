@@ -46,8 +46,8 @@ func (r *run) decline(status Status, text string, choices []string) {
 	r.Answer.Choices = append(r.Answer.Choices, choices[:min(len(choices), maxChoices)]...)
 }
 
-// conclude takes a reply that makes no call as the answer. It declines one that speaks
-// of the data without having looked, or has a number from nowhere, and asks the model again.
+// conclude takes a reply that makes no call as the answer, and reports whether the question is over. The
+// model is asked again if it has not looked at the data, or if it gives a number that cannot be traced.
 func (r *run) conclude(reply llm.Reply) bool {
 	if r.direct {
 		reply.Text = withoutHeader(reply.Text)
@@ -111,7 +111,8 @@ func (r *run) finish() {
 	}
 }
 
-// giveUp ends a question at one of its limits, with what was found or else with why.
+// giveUp ends a question that has reached one of its limits. The user gets the last result if there is
+// one, and otherwise the reason.
 func (r *run) giveUp(why *problem.Problem) {
 	if r.Answer.Final == nil {
 		r.Answer.Fail(why)

@@ -31,8 +31,9 @@ func (r *run) consult(ctx context.Context, request llm.Request) (llm.Reply, erro
 	return reply, nil
 }
 
-// wasCut notices a server that drops what does not fit without saying so, as Ollama does.
-// No text packs seven bytes into a token, and no context is smaller than 500 tokens.
+// wasCut notices a server that silently drops the part of a prompt that does not fit, as Ollama does. Real
+// text has fewer than seven bytes to a token, so a higher ratio means that some was dropped. A count below
+// 500 tokens is too small to be a context, and is ignored.
 func wasCut(request llm.Request, reply llm.Reply) bool {
 	sent := 0
 	for _, message := range request.Messages {
@@ -41,7 +42,7 @@ func wasCut(request llm.Request, reply llm.Reply) bool {
 	return reply.InputTokens >= 500 && sent > 7*reply.InputTokens
 }
 
-// thinking is the step for the next model call.
+// thinking words the step that announces the next model call.
 func (r *run) thinking() Step {
 	step := func(label, reason string) Step { return Step{Label: label, Reason: reason} }
 	switch queries := r.Answer.Queries; {

@@ -137,7 +137,9 @@ func (r *run) complaint(tried *attempt) []llm.Part {
 		return slices.Concat(parts, again)
 	case len(tried.doubts) > 0:
 		// A doubt may rest on the result, so a model that may not see results hears only that there is one.
-		doubted := llm.Part{Tag: llm.Result, Text: "That may not fit the question:", Instead: "That may not fit the question."}
+		doubted := llm.Part{
+			Tag: llm.Result, Text: "That may not fit the question:", Instead: "That may not fit the question.",
+		}
 		for _, doubt := range tried.doubts {
 			doubted.Text += " " + doubt.Message + ". " + doubt.Advice
 		}

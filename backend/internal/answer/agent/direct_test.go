@@ -67,10 +67,11 @@ func TestAServerMayRefuseToScore(t *testing.T) {
 func TestCodeWordsAListForASmallModel(t *testing.T) {
 	const towns = `CREATE TABLE people(town TEXT, age REAL);
 		INSERT INTO people VALUES ('A', 1), ('B', 1), ('C', 20.126), ('C', 20), ('D', 1), ('E', 1), ('F', 1)`
+	const aboveAverage = "SELECT town, age FROM people WHERE age > (SELECT avg(age) FROM people)"
 	for sql, want := range map[string]string{
-		"SELECT count(*), town FROM people GROUP BY town":                        "The result has 6 rows. The highest is C (2).",
-		"SELECT town, count(DISTINCT town) FROM people GROUP BY town":            "The result has 6 rows.",
-		"SELECT town, age FROM people WHERE age > (SELECT avg(age) FROM people)": "The result has 2 rows: C (20.13) and C (20).",
+		"SELECT count(*), town FROM people GROUP BY town":             "The result has 6 rows. The highest is C (2).",
+		"SELECT town, count(DISTINCT town) FROM people GROUP BY town": "The result has 6 rows.",
+		aboveAverage: "The result has 2 rows: C (20.13) and C (20).",
 	} {
 		h := newHarness(t, towns, fenced(sql))
 		h.Mode, h.Limits.Context, h.Limits.Retries = agent.Direct, 8192, 0

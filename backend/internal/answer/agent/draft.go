@@ -1,9 +1,12 @@
 package agent
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
-// draft passes a reply's text on as it arrives, short of anything that may be
-// code or a marker and so is not meant for the user.
+// draft passes a reply's text on to the user as it arrives. It stops at anything that may be code, a
+// header or a marker.
 type draft struct {
 	emit func(Event)
 	// hidden holds back a reply that has no rows to rest on.
@@ -23,7 +26,7 @@ func (d *draft) add(piece string) {
 		if !whole {
 			return
 		}
-		if _, _, marked := cutMarker(first); marked || first == "SELECT" || first == "WITH" ||
+		if _, _, marked := cutMarker(first); marked || slices.Contains([]string{"SELECT", "WITH", "--"}, first) ||
 			strings.HasPrefix(first, "[") {
 			d.hidden = true
 			return

@@ -32,7 +32,8 @@ func (g Gate) Send(
 		journal.Answer.Usage.Add(Usage{ModelCalls: 1, InputTokens: step.InputTokens, OutputTokens: step.OutputTokens})
 	}
 	if step.Output, step.Error = reply.Transcript(), reason(err); problem.Is(err, problem.ToolsRefused) {
-		step.Output, step.Error = step.Error, "" // no fault: the question goes on without tools
+		// This is not shown as a failure, because the question goes on without tools.
+		step.Output, step.Error = step.Error, ""
 	}
 	end(step)
 	return request, reply, err
@@ -44,10 +45,10 @@ func (g Gate) IsSmall() bool { return g.Context <= 16_384 }
 // IsBlind reports whether the model may not see results.
 func (g Gate) IsBlind() bool { return g.Share < llm.Result }
 
-// Said tags the model's own words, which reveal no more than it was told.
+// Said tags the model's own words for sending back to it. They can reveal no more than it was told.
 func (g Gate) Said(text string) []llm.Part { return llm.Tagged(g.Share, text) }
 
-// Exchange is a reply, and what is said back to it.
+// Exchange returns two messages: the model's reply, and what is said back to it.
 func (g Gate) Exchange(reply string, back ...llm.Part) []llm.Message {
 	return []llm.Message{{Role: llm.Assistant, Parts: g.Said(reply + "\n")}, {Role: llm.User, Parts: back}}
 }

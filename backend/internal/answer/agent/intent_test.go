@@ -89,7 +89,9 @@ func TestTheExamplesTeachAHeaderThatIsUnderstood(t *testing.T) {
 	for question, want := range map[string]agent.Intent{
 		"How many orders last month?":            {FirstDay: "2025-02-01", LastDay: "2025-02-28", Moves: "month"},
 		"How many orders by status, as a chart?": {Chart: chart.Bar},
-		"And how many orders have each status?":  {FollowsOn: true, Standalone: "For each status, how many orders are there?"},
+		"And how many orders have each status?": {
+			FollowsOn: true, Standalone: "For each status, how many orders are there?",
+		},
 	} {
 		h := harnessOn(t, runner)
 		h.Mode, h.Limits.Context, h.Limits.Retries = agent.Direct, 8192, 0

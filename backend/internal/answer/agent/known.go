@@ -19,13 +19,14 @@ type Knowledge struct {
 // known is the part of Knowledge that one question is given.
 type known struct {
 	notes, examples []knowledge.Entry
-	// rules are those of the card that code picked.
+	// rules come from the skill card that shares most words with the question. A model with tools loads
+	// its own card instead.
 	rules []string
 }
 
 const maxKnownExamples = 2
 
-// recall chooses what the model is told, and names it in the answer.
+// recall chooses the notes and examples that the model is given, and lists them in the answer.
 func (r *run) recall() {
 	about := r.Text
 	if len(r.Earlier) > 0 {
@@ -47,8 +48,8 @@ func (r *run) recall() {
 	r.reading.Values = slices.DeleteFunc(r.reading.Values, r.known.redefines)
 }
 
-// redefines reports whether a word that is also a stored value has been given another meaning,
-// as "open" has by "an open loan has status 'active' or 'late'".
+// redefines reports whether a note gives another meaning to a word that is also a stored value. For
+// example, "an open loan has status 'active'" means that "open" is not the status 'open'.
 func (k known) redefines(value schema.NamedValue) bool {
 	has := func(text string) bool {
 		return strings.Contains(" "+strings.Join(words.Stems(text), " ")+" ",
@@ -68,7 +69,8 @@ func (g Gate) Shareable(entries []knowledge.Entry) []knowledge.Entry {
 	return slices.DeleteFunc(slices.Clone(entries), func(entry knowledge.Entry) bool { return tagOf(entry) > g.Share })
 }
 
-// tagOf takes a description as part of the schema. A note may quote stored values, and what a model wrote, results.
+// tagOf says how much an entry may reveal. A description counts as schema. A user's note may quote stored
+// values, and an example or a model's note may quote results.
 func tagOf(entry knowledge.Entry) llm.Tag {
 	switch {
 	case entry.Kind == knowledge.Example, entry.Unconfirmed, len(entry.From) > 0:
@@ -79,7 +81,7 @@ func tagOf(entry knowledge.Entry) llm.Tag {
 	return llm.Schema
 }
 
-// NoteList is entries as a model reads them.
+// NoteList writes entries as a list for the model to read.
 func NoteList(entries []knowledge.Entry) (parts []llm.Part) {
 	for _, entry := range entries {
 		line := "- " + entry.String()
@@ -102,7 +104,7 @@ func (k known) guidance() []llm.Part {
 	return append(llm.Tagged(llm.Words, "\nNotes on this database, to follow where they apply:\n"), parts...)
 }
 
-// text is all that a query may take from what was recalled without inventing it.
+// text joins all that was recalled. A value that a query takes from this text was not invented.
 func (k known) text() string {
 	said := slices.Clone(k.rules)
 	for _, entry := range slices.Concat(k.notes, k.examples) {
@@ -111,7 +113,8 @@ func (k known) text() string {
 	return strings.Join(said, " ")
 }
 
-// confirmedExamples is for a model with tools, which a made-up exchange would teach to reply with SQL.
+// confirmedExamples gives examples to a model with tools as remarks. Shown as exchanges, they would teach
+// it to reply with SQL instead of calling a tool.
 func (k known) confirmedExamples() (parts []llm.Part) {
 	for _, example := range k.examples {
 		parts = append(parts, llm.Tagged(

@@ -13,7 +13,10 @@ import (
 	"sqlqueryagent/backend/internal/sql/query"
 )
 
-const notePrompt = `A query has answered a question about a database. Write one short sentence that will help with other questions on it: how two tables join, what a term means, or what a status means. Name the tables and columns. Give no figures and do not retell the answer. If nothing is worth keeping, reply NONE.`
+const notePrompt = "A query has answered a question about a database. Write one short sentence that will help " +
+	"with other questions on it: how two tables join, what a term means, or what a status means. " +
+	"Name the tables and columns. Give no figures and do not retell the answer. If nothing is " +
+	"worth keeping, reply NONE."
 
 const (
 	maxNoteLength = 240
@@ -57,14 +60,15 @@ func (a *Agent) Learn(ctx context.Context, question Question, answer *Answer) (k
 	return note, r.Answer.Steps, err
 }
 
-// isReusable turns away a note that names nothing in the query, or that is an answer and will go out of date.
+// isReusable reports whether a note is worth keeping. It is not if it names no column of the query, or if
+// it retells the answer, which will go out of date.
 func (r *run) isReusable(note string, final *query.Outcome) bool {
 	stems := words.Stems(note)
 	if len(note) > maxNoteLength || len(stems) < minNoteWords || stems[0] == "none" || withoutCode(note) != note ||
 		strings.Contains(note, "?") {
 		return false
 	}
-	// Such a note is about this one query.
+	// A note that speaks of the query, the question or the answer is of no use to other questions.
 	if slices.ContainsFunc(stems, func(stem string) bool {
 		return stem == "query" || stem == "question" || stem == "answer"
 	}) {

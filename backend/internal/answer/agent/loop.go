@@ -40,7 +40,7 @@ type run struct {
 	repeats    int
 	// hesitated is set if the model found its own first query unlikely.
 	hesitated bool
-	// Each of these is done once at most.
+	// These record the second chances that the model has had, since it gets each only once.
 	reminded, advised, reworded, refitted bool
 }
 
@@ -83,7 +83,7 @@ func (r *run) loop(ctx context.Context) error {
 	return nil
 }
 
-// turn takes the question one move on: to a query, or from a result to words.
+// turn takes the question one step further: to a query, or from a result to words.
 func (r *run) turn(ctx context.Context) (done bool, err error) {
 	if r.direct && r.Answer.Final == nil {
 		return r.search(ctx)
@@ -107,7 +107,7 @@ func (r *run) mayCall() bool {
 
 func (r *run) mayGoDirect() bool { return r.Mode == Auto && !r.direct }
 
-// callsIn returns the calls that a reply makes, properly or as text.
+// callsIn returns the calls that a reply makes, whether as tool calls or in its text.
 func (r *run) callsIn(reply llm.Reply) []llm.ToolCall {
 	switch {
 	case len(reply.Calls) > 0:

@@ -12,8 +12,8 @@ import (
 	"sqlqueryagent/backend/internal/sql/query"
 )
 
-// takeWords traces each number in the model's words. It has words with
-// a number from nowhere rewritten once, and after that lets them stand with a warning.
+// takeWords traces each number in the model's words. If one cannot be traced, the model may rewrite them
+// once. After that they stand, with a warning.
 func (r *run) takeWords(text string) (done bool) {
 	traced := wording.Trace(text, r.evidence())
 	unverified := wording.Untraced(traced)

@@ -13,7 +13,7 @@ type Turn struct {
 	// Standalone is the question in words that need no earlier one. It is empty unless the question followed on.
 	Standalone string `json:"standalone,omitempty"`
 	SQL        string `json:"sql"`
-	// Written is SQL as the model wrote it, before code put any stored value in.
+	// Written is SQL as the model wrote it. A mend may since have put a stored value into SQL.
 	Written string `json:"written"`
 	// Rows sums up the result or, for a goal, the findings.
 	Rows   string `json:"rows"`

@@ -71,7 +71,8 @@ func TestReconcilePairsByTheKeysThatTheModelNames(t *testing.T) {
 }
 
 func TestAMistakenReconcileGoesBackToTheModel(t *testing.T) {
-	h := newHarness(t, books, reconciling("GL", "Invoice", "bank", "Reference"), reconciling("GL", "Amount", "gl", "Amount"),
+	h := newHarness(t, books, reconciling("GL", "Invoice", "bank", "Reference"),
+		reconciling("GL", "Amount", "gl", "Amount"),
 		reconciling("GL", "Department, Amount", "bank", "Amount"), reconciling("GL", "InvoiceNo", "bank", "Reference"))
 	h.expect(h.ask("Compare them"), agent.Answered, "1 is only in GL", 4)
 	h.contains(h.lastMessage(1), `GL has no column "Invoice"`)

@@ -139,7 +139,8 @@ func describeRows(outcome *query.Outcome, budget int) (text string, whole bool) 
 		return fmt.Sprintf("%s, of which only the first %d are shown here.\n%s", countRows(outcome), shown, &table),
 			false
 	}
-	if shown == 1 { // A small model would take "1 row" for the answer.
+	// A single row is not counted, because a small model would take "1 row" for the answer.
+	if shown == 1 {
 		return "\n" + table.String(), true
 	}
 	return fmt.Sprintf("%s.\n%s", countRows(outcome), &table), true

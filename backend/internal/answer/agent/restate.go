@@ -7,7 +7,8 @@ import (
 	"sqlqueryagent/backend/internal/sql/query"
 )
 
-// Restate answers a question from a query that is given, with no model: it is run, checked and worded by code. The caller closes the Answer.
+// Restate answers a question from a given query, with no model: code runs, checks and words it. The caller
+// closes the Answer.
 func Restate(ctx context.Context, runner *query.Runner, question, sql string, emit func(Event)) *Answer {
 	r := &run{Question: Question{Text: question, Runner: runner}, Journal: Journal{NewAnswer(), emit}}
 	r.Answer.Intent.Standalone = question

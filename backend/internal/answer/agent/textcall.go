@@ -14,8 +14,10 @@ const fence = "```"
 var (
 	fencedBlock = regexp.MustCompile("(?s)```(?:([A-Za-z0-9]*)[ \t]*\r?\n|(?i:sql)[ \t]+)?(.*?)(?:```|$)")
 	taggedCall  = regexp.MustCompile(`(?s)<tool_call>.*?(?:</tool_call>|$)`)
-	// Only capitals tell a statement at the start of a line from a sentence, unless the whole reply is one.
-	statementLine = regexp.MustCompile(`(?m)^\s*(?:SELECT\s|WITH\s+(?:RECURSIVE\s+)?\S+?\s*(?:\([^)]*\)\s*)?AS\b|(?:INSERT INTO|DELETE FROM|DROP TABLE|ALTER TABLE|CREATE TABLE)\s|UPDATE\s+\S+\s+SET\s)`)
+	// A line counts as a statement only if its keyword is in capitals, since a sentence may begin with
+	// "Select" too. Lower case counts only when the whole reply is a statement.
+	statementLine = regexp.MustCompile(`(?m)^\s*(?:SELECT\s|WITH\s+(?:RECURSIVE\s+)?\S+?\s*(?:\([^)]*\)\s*)?AS\b` +
+		`|(?:INSERT INTO|DELETE FROM|DROP TABLE|ALTER TABLE|CREATE TABLE)\s|UPDATE\s+\S+\s+SET\s)`)
 	statementOnly = regexp.MustCompile(`(?s)^\s*(?:select\s.*\bfrom\s|with\s+\S+\s+as\s*\()`)
 	statementWord = regexp.MustCompile(
 		`(?i)^\s*(?:select|with|values|explain|insert|update|delete|drop|alter|create|pragma|--)`)
@@ -95,7 +97,7 @@ func bareSQL(text string) (string, bool) {
 	return strings.TrimSpace(sql), true
 }
 
-// withoutCode leaves what of a reply is meant for someone who reads no SQL.
+// withoutCode removes SQL and tool calls from a reply, which leaves the part that is meant for the user.
 func withoutCode(text string) string {
 	text = taggedCall.ReplaceAllString(text, "")
 	text = fencedBlock.ReplaceAllStringFunc(text, func(block string) string {

@@ -61,7 +61,7 @@ var allTools = []llm.Tool{
 	},
 }
 
-// tools leaves out those that have nothing to give.
+// tools lists the tools that are of use on this database, with this level of privacy.
 func (r *run) tools() []llm.Tool {
 	return slices.DeleteFunc(slices.Clone(allTools), func(tool llm.Tool) bool {
 		return tool.Name == skillTool && len(r.Knowledge.Cards) == 0 ||

@@ -25,7 +25,7 @@ var (
 	cueCountingDistinct = newCue(`(?:how many|number of) (?:different|distinct|unique)`)
 	cueAveraging        = newCue(`average|averages|mean|avg`)
 	cueTotalling        = newCue(`total|sum`)
-	cueSumming          = newCue(`total|totals|sum|overall|combined|altogether|how much|revenue|sales|spent|spend|spending`)
+	cueSumming          = newCue(`totals?|sum|overall|combined|altogether|how much|revenue|sales|spent|spend|spending`)
 	cueSharing          = newCue(`percent|percentage|share of|ratio|proportion|fraction`)
 	cueWhich            = newCue(`^(?:which|who)|(?:with|has|have|having) the`)
 	cueLargest          = newCue(`max|maximum|largest|biggest|highest|greatest|longest|heaviest|top|latest|newest`,

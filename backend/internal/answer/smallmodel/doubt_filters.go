@@ -49,7 +49,8 @@ func numbersIn(text string) (numbers []float64) {
 	return numbers
 }
 
-// alike allows for "more than 2" as >= 3, for percentages, and for "5 million".
+// alike reports whether a number in a query may stand for one in the question. It allows for "more than 2"
+// written as >= 3, for percentages, and for "5 million".
 func alike(asked, written float64) bool {
 	return math.Abs(asked-written) <= 1 && (asked == written || asked < 100 || asked > 1800 && asked < 2200) ||
 		slices.ContainsFunc([]float64{0.01, 1e3, 1e6, 1e9}, func(scale float64) bool {

@@ -26,7 +26,8 @@ func (d *doubter) exclusions() {
 	}
 }
 
-// excludesOneOfMany reports whether a test leaves out rows of which each thing in the result has several.
+// excludesOneOfMany reports whether a test leaves out single rows, though each thing in the result has
+// several. "Customers with no red order" written as colour <> 'red' keeps those who have a blue one too.
 func (d *doubter) excludesOneOfMany(test *sqltree.Expr) bool {
 	if negated := test.Is("<>") || test.Is("IN", "LIKE") && test.Not; !negated || test.Args[0].Relation == nil {
 		return false

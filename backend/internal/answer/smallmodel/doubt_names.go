@@ -55,7 +55,7 @@ func (d *doubter) missingColumns() {
 			slices.Contains(doubted, name) {
 			continue
 		}
-		// Of namesakes, the one in a table that the query has is meant.
+		// Where several columns share the name, the one in a table that the query reads is meant.
 		if at := slices.IndexFunc(d.Reading.Fields, func(other source.Field) bool {
 			return words.Squash(other.Column.Name) == name && slices.Contains(d.root.Tables(), other.Table)
 		}); at >= 0 {
@@ -75,7 +75,8 @@ func (d *doubter) missingTables() {
 			return d.Schema.Keys.Root(field).Table == table
 		})
 		if d.asks(cueNegating) || d.groups() {
-			// That there is no row, or how many there are, shows in the table that refers to it.
+			// A question about which rows are missing, or how many there are, can be answered from a table
+			// that refers to this one.
 			referred = referred || slices.ContainsFunc(d.Schema.Keys.Links(table), func(link joins.Link) bool {
 				return d.anySelect(func(s *sqltree.Select) bool {
 					return slices.Contains(s.Tables(), link.Child[0].Table)
@@ -111,7 +112,7 @@ func (d *doubter) bareKeys() {
 	}
 }
 
-// unaskedColumns finds a total or a ranking of one amount, where the question names only others.
+// unaskedColumns finds a total, a comparison or a ranking that goes by an id.
 func (d *doubter) unaskedColumns() {
 	var measured []*sqltree.Expr
 	for _, s := range d.tree.Selects {

@@ -139,7 +139,9 @@ func (d *doubter) direction() {
 // unaskedOperations finds what the query does though nothing in the question calls for it.
 func (d *doubter) unaskedOperations() {
 	ranks, grouped := words.Ranks(d.question), len(d.root.GroupBy) > 0
-	onlyFigures := !slices.ContainsFunc(d.root.Items, func(item *sqltree.Item) bool { return !item.Expr.HasAggregate() })
+	onlyFigures := !slices.ContainsFunc(d.root.Items, func(item *sqltree.Item) bool {
+		return !item.Expr.HasAggregate()
+	})
 	shows := func(names ...string) bool {
 		return slices.ContainsFunc(d.root.Items, func(item *sqltree.Item) bool { return item.Expr.Is(names...) })
 	}
@@ -176,7 +178,8 @@ func (d *doubter) looseColumns() {
 	}
 }
 
-// mislabelledGroups finds groups that go by one column and are labelled with a finer one, such as countries by a customer's name.
+// mislabelledGroups finds groups that go by one column and are labelled with a finer one, such as
+// countries that are labelled with a customer's name.
 func (d *doubter) mislabelledGroups() {
 	s := d.root
 	if len(s.GroupBy) != 1 ||
@@ -197,7 +200,7 @@ func (d *doubter) mislabelledGroups() {
 	}
 }
 
-// pointlessTotals finds arithmetic on what is no amount, and an amount compared with a figure of another kind.
+// pointlessTotals finds a sum or an average of a column that holds no amounts.
 func (d *doubter) pointlessTotals() {
 	for _, e := range d.parts {
 		if e.Is("SUM", "AVG") && len(e.Args) == 1 {
@@ -223,7 +226,8 @@ func (d *doubter) singleRowGroups() {
 			field, stored := group.Origin()
 			if r := group.Meaning().Relation; stored && r != nil && d.Schema.Profile.Column(field).Unique &&
 				s.Pins(r) && (ranksCount || field.IsKey()) {
-				d.doubt("it counts each "+thing(field.Table)+" only once", "Count in a table that has many rows for each.")
+				d.doubt("it counts each "+thing(field.Table)+" only once",
+					"Count in a table that has many rows for each.")
 				return
 			}
 		}
@@ -239,9 +243,9 @@ func (d *doubter) oneRowRepeated() {
 }
 
 func (d *doubter) nothingFound() {
-	rows := d.outcome.Rows
-	if d.outcome.Empty() || len(
-		rows) == 1 && len(rows[0]) == 1 && rows[0][0].Text == "0" && (len(d.root.From) > 1 || len(d.tree.Selects) > 1) {
+	// A count of zero from one table is an ordinary answer.
+	isJoined := len(d.root.From) > 1 || len(d.tree.Selects) > 1
+	if d.outcome.Empty() || d.outcome.FoundNothing() && isJoined {
 		d.doubt("finding nothing often means that the question was misread", "Check the joins and filters.")
 	}
 }

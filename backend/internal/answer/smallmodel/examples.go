@@ -220,7 +220,7 @@ func (t topic) withSeveral() (question, sql string) {
 	return t.grouped("Show each %s that has at least 2 %s.", " HAVING COUNT(*) >= 2")
 }
 
-// measuredGroups is groups with an amount that their members have.
+// measuredGroups returns groups together with an amount that their members have.
 func (t topic) measuredGroups() (g groups, measure source.Field, ok bool) {
 	members := t.main
 	if _, child, _, linked := t.family(); linked {
@@ -253,7 +253,8 @@ func (t topic) largestTotals() (question, sql string) {
 		sprintf(" ORDER BY SUM(%s) DESC LIMIT 3", g.Column(measure))
 }
 
-// filter is the question's first value that can be reached from a table, as a condition and in words.
+// filter takes the first value in the question that can be reached from a table. It returns the join, the
+// condition, and the condition in words.
 func (t topic) filter(from *source.Table, also ...*source.Table) (j schema.Join, condition, said string) {
 	for _, value := range t.reading.Values {
 		place := value.Places[0]

@@ -68,7 +68,8 @@ func (t topic) charted() (examples []Example) {
 	}
 	for _, kind := range []string{"pie", "bar"} {
 		examples = append(examples, Example{
-			Question: question + " Show it as a " + kind + " chart.", Header: "-- chart: " + kind + "\n", SQL: sql + ";",
+			Question: question + " Show it as a " + kind + " chart.",
+			Header:   "-- chart: " + kind + "\n", SQL: sql + ";",
 		})
 	}
 	return examples

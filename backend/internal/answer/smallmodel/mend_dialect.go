@@ -89,7 +89,8 @@ func forTypedEngine(tree *sqltree.Tree, e *sqltree.Expr) string {
 	return ""
 }
 
-// misspeltNames gives names the quotes and letter case that an engine insists on, and text its single quotes.
+// misspeltNames gives names the quotes and the letter case that an engine insists on. It also puts text
+// that was written in double quotes into single ones.
 func (m mender) misspeltNames(tree *sqltree.Tree, s *sqltree.Select) *edit {
 	dialect := tree.Dialect
 	if !dialect.Typed {

@@ -9,7 +9,8 @@ import (
 	"sqlqueryagent/backend/internal/source/sqltree"
 )
 
-// misplacedAggregates gives an aggregate in WHERE a subquery of its own, and one in ORDER BY its groups.
+// misplacedAggregates moves an aggregate in WHERE into a subquery, and adds the GROUP BY that an aggregate
+// in ORDER BY or HAVING needs.
 func (m mender) misplacedAggregates(tree *sqltree.Tree, s *sqltree.Select) *edit {
 	for e := range s.Where.All() {
 		if e.IsAggregate() && !e.Is("COUNT") {
@@ -28,7 +29,8 @@ func (m mender) misplacedAggregates(tree *sqltree.Tree, s *sqltree.Select) *edit
 	return groupBy(shown, sqltree.Insert(end, " GROUP BY "+tree.Text(shown.Span)))
 }
 
-// ungroupedLabels also groups by a column that is shown for a grouped key of its own table, which leaves the groups as they are.
+// ungroupedLabels adds a shown column to GROUP BY when the query already groups by the key of that
+// column's table. The groups stay the same.
 func (m mender) ungroupedLabels(tree *sqltree.Tree, s *sqltree.Select) *edit {
 	for _, item := range s.Items {
 		shown := item.Expr
@@ -47,5 +49,6 @@ func (m mender) ungroupedLabels(tree *sqltree.Tree, s *sqltree.Select) *edit {
 }
 
 func groupBy(column *sqltree.Expr, change sqltree.Edit) *edit {
-	return &edit{Mend{Said: "Groups by " + words.Plain(column.Text) + ", which the model left out."}, []sqltree.Edit{change}}
+	said := "Groups by " + words.Plain(column.Text) + ", which the model left out."
+	return &edit{Mend{Said: said}, []sqltree.Edit{change}}
 }

@@ -32,7 +32,8 @@ func likeness(written, actual string) float64 {
 	return 0
 }
 
-// columnLikeness also lets either name repeat its table's: a customer's name may be name or customer_name.
+// columnLikeness is likeness for a column. Either name may repeat the table's, because a customer's name
+// may be stored as name or as customer_name.
 func columnLikeness(written string, field source.Field) float64 {
 	table, name := field.Table.Name, field.Column.Name
 	switch squashed := words.Squash(written); {

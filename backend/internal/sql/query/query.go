@@ -178,3 +178,8 @@ func (o *Outcome) Empty() bool {
 	}
 	return true
 }
+
+// FoundNothing is Empty, but also holds for a single count of zero.
+func (o *Outcome) FoundNothing() bool {
+	return o.Empty() || len(o.Rows) == 1 && len(o.Rows[0]) == 1 && o.Rows[0][0].Text == "0"
+}
