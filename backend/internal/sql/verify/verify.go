@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"sqlqueryagent/backend/internal/base/applog"
 	"sqlqueryagent/backend/internal/catalog/joins"
 	"sqlqueryagent/backend/internal/source"
 	"sqlqueryagent/backend/internal/source/sqltree"
@@ -33,19 +34,19 @@ type Finding struct {
 	// Message is for someone who reads no SQL, and Advice for the model.
 	Message, Advice string
 	// Fix is a change that would avoid the mistake. It changes what the query means, so it is only
-	// ever suggested to the model, unless Respelling is set.
+	// suggested to the model and never applied, unless Respelling is set.
 	Fix []sqltree.Edit
-	// Respelling is set when Fix only gives a value the letter case that it is stored in. It says so
-	// to the user.
+	// Respelling is set when Fix only gives a value the letter case that it is stored in. It is the
+	// sentence that tells the user of that change.
 	Respelling string
 }
 
-// Report is what the checks made of a query.
+// Report holds what the checks found in a query.
 type Report struct {
 	Findings []Finding
 	// Caveats say what a total includes, or what a ranking hides. They are not mistakes.
 	Caveats []string
-	// Incomplete is set when a probe failed or ran out of time.
+	// Incomplete is set when a probe failed, time ran out or a check panicked.
 	Incomplete bool
 }
 
@@ -70,36 +71,40 @@ type checker struct {
 	aliases int
 }
 
-// Check runs every check.
-func Check(ctx context.Context, subject Subject) (report Report) {
+// Check runs every check. It never fails: if the checks cannot finish, the report holds what they found
+// so far and is marked Incomplete, so that the query keeps its result.
+func Check(ctx context.Context, subject Subject) Report {
 	ctx, cancel := context.WithTimeout(ctx, subject.Budget)
 	defer cancel()
 	c := &checker{
 		Subject: subject, ctx: ctx, dialect: subject.Tree.Dialect, quote: subject.Tree.Dialect.QuoteName,
 		probed: map[string][][]source.Value{},
 	}
-	// A query that trips a check up is reported as unchecked, and keeps its result.
-	defer func() {
-		c.Incomplete = recover() != nil || c.Incomplete
-		report = c.Report
-	}()
+	if err := c.runChecks(); err != nil {
+		c.Incomplete = true
+	}
+	return c.Report
+}
+
+// runChecks stops with an error when time runs out or a check panics.
+func (c *checker) runChecks() (err error) {
+	defer applog.Recover(&err)
 	// The cheap checks come first, in case time runs out.
 	for _, check := range []func(*sqltree.Select){
 		c.suspectJoins, c.dateLogic, c.unknownValues, c.notInNulls, c.fanOut, c.integerDivision,
 		c.numbersAsText, c.roundingNoise, c.droppedByJoin, c.partialPeriod, c.cutOff, c.contents,
 	} {
 		for _, s := range c.Tree.Selects {
-			if ctx.Err() != nil {
-				c.Incomplete = true
-				return c.Report
+			if err := c.ctx.Err(); err != nil {
+				return err
 			}
 			check(s)
 		}
 	}
-	return c.Report
+	return nil
 }
 
-// report merges a finding into an earlier one that says the same.
+// report adds a finding. If an earlier one has the same message, it only adds the fix to that one.
 func (c *checker) report(finding Finding) {
 	if at := slices.IndexFunc(c.Findings, func(f Finding) bool { return f.Message == finding.Message }); at >= 0 {
 		c.Findings[at].Fix = append(c.Findings[at].Fix, finding.Fix...)
