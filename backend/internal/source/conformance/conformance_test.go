@@ -22,12 +22,13 @@ import (
 	"sqlqueryagent/backend/internal/base/problem"
 	"sqlqueryagent/backend/internal/source"
 	"sqlqueryagent/backend/internal/sql/query"
+	"sqlqueryagent/backend/internal/testing/llmtest"
 	"sqlqueryagent/backend/internal/testing/testkit"
 )
 
 func isolate(t *testing.T) {
 	testkit.WithDuckDB(t)
-	testkit.Isolate(t, "http://127.0.0.1:1/v1")
+	testkit.Isolate(t, llmtest.NewServer(t).URL)
 	keyring.MockInit()
 }
 
