@@ -38,7 +38,8 @@ func Stems(text string) []string {
 // Squash gives the same text for OrderItems, order_item and "order items".
 func Squash(name string) string { return strings.Join(Stems(name), "") }
 
-// Distance counts the characters to add, remove or change. Two that have swapped places count once.
+// Distance counts the characters that must be added, removed or changed to turn a into b. If the only difference
+// is that two neighbours have swapped places, the distance is 1.
 func Distance(a, b string) int {
 	distance := levenshtein.ComputeDistance(a, b)
 	if distance == 2 && len(a) == len(b) {
@@ -66,13 +67,13 @@ func Nearest(name string, candidates []string) (string, bool) {
 	return best, best != ""
 }
 
-var fillers = strings.Fields(
-	`a about above across after all along also among an and any are as at average be been before
-	being below between both but by can count did different distinct do does each either every fewer find first for from get give
-	greater had has have her highest his how i if in into is it its largest last least less list lowest many maximum me minimum more
-	most much my name names no none not number of on once one only or order other our over per please return same show smallest so
-	some sum tell than that the their them there these they this those to top total under up us was we were what when where which
-	who whose with without you`)
+var fillers = strings.Fields(`
+	a about above across after all along also among an and any are as at average be been before being below between
+	both but by can count did different distinct do does each either every fewer find first for from get give
+	greater had has have her highest his how i if in into is it its largest last least less list lowest many
+	maximum me minimum more most much my name names no none not number of on once one only or order other our over
+	per please return same show smallest so some sum tell than that the their them there these they this those to
+	top total under up us was we were what when where which who whose with without you`)
 
 // IsFiller reports whether a lower-case word is one that English questions use whatever they are about.
 func IsFiller(word string) bool { return slices.Contains(fillers, word) }

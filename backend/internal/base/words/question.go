@@ -36,11 +36,12 @@ func Mentions(sentence string, n int) bool {
 func Ranks(question string) bool {
 	parts := Split(question)
 	for i, word := range parts {
+		// "At least", "first name" and "last year" have a ranking word, but ask for no ranking.
 		bound := i > 0 && parts[i-1] == "at"
 		named := i+1 < len(parts) && (word == "first" || word == "last") &&
 			slices.Contains([]string{"name", "names", "and", "middle", "year", "quarter", "month", "week"}, parts[i+1])
-		if !bound && !named && (slices.Contains(
-			rankWords, word) || len(word) > 4 && strings.HasSuffix(word, "est") && !slices.Contains(plainEst, word)) {
+		superlative := len(word) > 4 && strings.HasSuffix(word, "est") && !slices.Contains(plainEst, word)
+		if !bound && !named && (slices.Contains(rankWords, word) || superlative) {
 			return true
 		}
 	}

@@ -44,7 +44,7 @@ func Plain(name string) string {
 	return name
 }
 
-// Capitalize raises the first letter.
+// Capitalize puts the first letter in upper case.
 func Capitalize(text string) string {
 	first, size := utf8.DecodeRuneInString(text)
 	if size == 0 {
@@ -101,7 +101,8 @@ func grouped(digits string) string {
 	return digits
 }
 
-// Amount writes a number with thousands separators: whole, to two decimals or, below 1, to three digits.
+// Amount writes a number with thousands separators and two decimals, which it drops if both are zero.
+// A number between -1 and 1 gets three significant digits instead.
 func Amount(f float64) string {
 	if f != 0 && math.Abs(f) < 1 {
 		return strconv.FormatFloat(f, 'g', 3, 64)

@@ -69,8 +69,10 @@ func (s Schema) tableLine(table *source.Table) string {
 	}
 	for _, column := range table.Columns {
 		declared := column.Type
-		if !s.Dialect.Typed || !strings.HasPrefix(
-			declared, "array") && !strings.HasPrefix(declared, "STRUCT") && !strings.HasPrefix(declared, "row") {
+		// A length or a precision is dropped, but the brackets of a nested type say what it holds.
+		nested := strings.HasPrefix(declared, "array") || strings.HasPrefix(declared, "STRUCT") ||
+			strings.HasPrefix(declared, "row")
+		if !s.Dialect.Typed || !nested {
 			declared, _, _ = strings.Cut(declared, "(")
 		}
 		part := strings.TrimSpace(quote(column.Name) + " " + strings.ToLower(declared))

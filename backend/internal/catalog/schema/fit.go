@@ -7,11 +7,11 @@ import (
 	"sqlqueryagent/backend/internal/source"
 )
 
-// maxJoined is how many of the likeliest tables bring along those that join them.
+// maxJoined is how many of the likeliest tables are described together with the tables that they are linked to.
 const maxJoined = 6
 
-// Fit chooses every table if describing them takes no more than budget tokens. Else it
-// takes those that the question is about, then the ones between them, then their neighbours.
+// Fit chooses the tables to describe within a budget of tokens. If they do not all fit, it prefers those that the
+// question is about, then the ones that join them, then their neighbours. It chooses one even if that is too large.
 func (s Schema) Fit(reading *Reading, budget int) (chosen, others []*source.Table) {
 	if tables := s.Readable(); words.ModelTokens(s.Describe(tables)) <= budget {
 		return tables, nil
@@ -26,7 +26,7 @@ func (s Schema) Fit(reading *Reading, budget int) (chosen, others []*source.Tabl
 	return chosen, others
 }
 
-// byRelevance lists every readable table.
+// byRelevance lists every readable table, beginning with those that the question most likely needs.
 func (s Schema) byRelevance(reading *Reading) []*source.Table {
 	var ordered []*source.Table
 	taken := map[*source.Table]bool{}

@@ -15,7 +15,7 @@ const (
 	hintMaxColumns  = 60
 )
 
-// Explain gives a failed query's reason, followed by the real names where it used others.
+// Explain tells a model why its query failed. If the query used a name that does not exist, it adds the real names.
 func (s Schema) Explain(sql string, failure *source.QueryError) string {
 	var hints []string
 	name := failure.Name[strings.LastIndex(failure.Name, ".")+1:]
@@ -73,7 +73,7 @@ func (s Schema) columnHints(name string, used []*source.Table) []string {
 	return slices.Concat(hints, lists)
 }
 
-// owners spells the column as each of the tables that has it would.
+// owners returns table.column for each of the tables that has a column of this name.
 func (s Schema) owners(name string, tables []*source.Table) []string {
 	var found []string
 	for _, table := range tables {

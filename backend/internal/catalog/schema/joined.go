@@ -65,8 +65,9 @@ func (s Schema) On(link joins.Link, labels map[*source.Table]string) string {
 	var equalities []string
 	for i, child := range link.Child {
 		parent := link.Parent[i]
-		equalities = append(equalities, s.Qualified(
-			labels[parent.Table], parent.Column.Name)+" = "+s.Qualified(labels[child.Table], child.Column.Name))
+		left := s.Qualified(labels[parent.Table], parent.Column.Name)
+		right := s.Qualified(labels[child.Table], child.Column.Name)
+		equalities = append(equalities, left+" = "+right)
 	}
 	return strings.Join(equalities, " AND ")
 }

@@ -12,7 +12,7 @@ import (
 )
 
 // Notes says what the tables hold that their declarations do not show, within a budget
-// of tokens. How dates and numbers are stored comes first, and with brief that is all.
+// of tokens. Notes on dates that are stored in an unusual form come first. If brief is set, it gives only those.
 func (s Schema) Notes(tables []*source.Table, budget int, brief bool) string {
 	notes := []func(source.Field) string{s.storageNote, s.contentNote}
 	if brief {
@@ -75,12 +75,11 @@ func literals(values []string) string {
 	return strings.Join(quoted, ", ")
 }
 
-const (
-	maxNamedValues = 8
-)
+const maxNamedValues = 8
 
-// ValueNotes says where the values that a question names are stored, at most places columns
-// for each, and lists the values of any short category that it names but picks no value of.
+// ValueNotes says in which columns the values that a question names are stored, and gives at most places columns
+// for each. If the question mentions a flag column, such as one that holds 'Y' or 'N', without naming either
+// value, it lists both.
 func (s Schema) ValueNotes(reading *Reading, places int) string {
 	var notes []string
 	var told []source.Field
@@ -98,8 +97,8 @@ func (s Schema) ValueNotes(reading *Reading, places int) string {
 			isFlag := column.IsCategory() && !column.Unique && !column.Numeric && column.Distinct == 2 &&
 				len(column.Values[0]) == 1
 			if isFlag && reading.Touches(field) && !slices.Contains(told, field) {
-				notes = append(notes, s.Qualified(
-					table.Name, field.Column.Name)+" is "+strings.Replace(literals(column.Values), ",", " or", 1))
+				either := strings.Replace(literals(column.Values), ",", " or", 1)
+				notes = append(notes, s.Qualified(table.Name, field.Column.Name)+" is "+either)
 			}
 		}
 	}

@@ -10,12 +10,12 @@ import (
 	"sqlqueryagent/backend/internal/source/sqltoken"
 )
 
-// Reading is what the words of a question point at in a database.
+// Reading holds the tables, columns and stored values that the words of a question seem to name.
 type Reading struct {
 	Question string
-	// Tables holds those that the question seems to be about, the likeliest first.
+	// Tables holds the tables that the question seems to be about, the likeliest first.
 	Tables []*source.Table
-	// Fields holds the columns that it names in full, in the order of Tables.
+	// Fields holds the columns that the question names in full, in the order of Tables.
 	Fields []source.Field
 	Values []NamedValue
 
@@ -27,7 +27,7 @@ type Reading struct {
 // NamedValue is a phrase of a question that is found among the stored values.
 type NamedValue struct {
 	Phrase string
-	// Exact is false where a typo or another ending was forgiven.
+	// Exact is false if the phrase differs from the stored value by a typo or by its ending.
 	Exact bool
 	// Sure is false for an ordinary word that only resembles a value.
 	Sure bool
@@ -108,7 +108,8 @@ func (s Schema) namedValues(question string, likelihood func(source.Field) float
 	return values
 }
 
-// Says reports whether the question has a word, or one that the word is short for.
+// Says reports whether the question has a word from a name. It allows for a name that abbreviates the question's
+// word, as num does number, and for one that is up to two letters longer.
 func (r *Reading) Says(stem string) bool {
 	return r.phrases[stem] || len(stem) >= 3 && slices.ContainsFunc(r.stems, func(said string) bool {
 		shortened := strings.HasPrefix(said, stem) && (len(stem) > 3 || stem == "num" || stem == "max" || stem == "min")
@@ -117,7 +118,7 @@ func (r *Reading) Says(stem string) bool {
 	})
 }
 
-// nameShare is the share of a name's words that the question has.
+// nameShare returns 1 if the question has all of a name's words, and otherwise half the share that it has.
 func (r *Reading) nameShare(name string) float64 {
 	parts := slices.DeleteFunc(words.Stems(name), func(part string) bool {
 		return part == "of" || part == "in" || part == "has"
@@ -140,7 +141,8 @@ func (r *Reading) nameShare(name string) float64 {
 // NamesTable reports whether the question has every word of a table's name.
 func (r *Reading) NamesTable(table *source.Table) bool { return r.nameShare(table.Bare()) == 1 }
 
-// NamesColumn reports whether the question has every word of a column's name, apart from its table's.
+// NamesColumn reports whether the question has every word of a column's name. If that name begins with the
+// table's, as customer_city does in customers, the rest of it is enough when the question also names the table.
 func (r *Reading) NamesColumn(field source.Field) bool {
 	if r.nameShare(field.Column.Name) == 1 {
 		return true
@@ -149,7 +151,8 @@ func (r *Reading) NamesColumn(field source.Field) bool {
 	return len(own) > 2 && r.phrases[own] && r.NamesTable(field.Table)
 }
 
-// Touches reports whether the question has any telling word of a column's name.
+// Touches reports whether the question has any word of a column's name, other than a filler word or a word of
+// the table's name.
 func (r *Reading) Touches(field source.Field) bool {
 	return r.NamesColumn(field) || slices.ContainsFunc(words.Stems(field.Column.Name), func(part string) bool {
 		return !words.IsFiller(part) && !slices.Contains(words.Stems(field.Table.Name), part) && r.Says(part)

@@ -21,7 +21,8 @@ const (
 	mostSuggestions  = 6
 )
 
-// Main lists the tables, or else the views, with those that the database is most about first: the widest and most linked.
+// Main lists the tables, or the views if there are no tables. The widest and most linked come first, because
+// they are what the database is most about.
 func (s Schema) Main() []*source.Table {
 	tables := slices.DeleteFunc(s.Readable(), func(table *source.Table) bool { return table.View })
 	if len(tables) == 0 {
@@ -30,7 +31,8 @@ func (s Schema) Main() []*source.Table {
 	weight := map[string]int{}
 	for _, table := range tables {
 		weight[table.Name] += len(table.Columns) + 5*len(table.ForeignKeys)
-		if len(table.Columns) <= 2*len(table.ForeignKeys)+1 { // it mostly links two others
+		// A table that is mostly keys only links other tables, so its keys earn it nothing.
+		if len(table.Columns) <= 2*len(table.ForeignKeys)+1 {
 			weight[table.Name] -= 5 * len(table.ForeignKeys)
 		}
 		for _, key := range table.ForeignKeys {
@@ -41,21 +43,23 @@ func (s Schema) Main() []*source.Table {
 	return tables
 }
 
-// Suggest returns four to six first questions that the names of tables and columns promise an answer to.
+// Suggest returns four to six first questions that, going by the names of tables and columns, the data can answer.
 func (s Schema) Suggest() []string {
 	tables := s.Main()
 	if len(tables) == 0 {
 		return nil
 	}
-	questions, asked := []string{fmt.Sprintf("How many %s are there?", things(tables[0]))}, map[*source.Table]int{}
-	// suggest takes the table that has been asked about least.
+	questions := []string{fmt.Sprintf("How many %s are there?", things(tables[0]))}
+	asked := map[*source.Table]int{}
+	// suggest adds one question about a column that fits, from the table that has been asked about least.
+	// It passes fits the last word of the column's name.
 	suggest := func(format string, fits func(last string, field source.Field) bool) {
 		for _, table := range slices.SortedStableFunc(slices.Values(tables), func(a, b *source.Table) int {
 			return asked[a] - asked[b]
 		}) {
 			for _, field := range table.Fields() {
-				parts, question := words.Split(field.Column.Name),
-					fmt.Sprintf(format, things(table), words.Plain(field.Column.Name))
+				parts := words.Split(field.Column.Name)
+				question := fmt.Sprintf(format, things(table), words.Plain(field.Column.Name))
 				if len(parts) > 0 && fits(parts[len(parts)-1], field) && !slices.Contains(questions, question) {
 					asked[table]++
 					questions = append(questions, question)
@@ -70,8 +74,8 @@ func (s Schema) Suggest() []string {
 	}
 	suggest("How many %s are there for each year of %s?", func(last string, field source.Field) bool {
 		isDate := last == "date" || strings.Contains(strings.ToLower(field.Column.Type), "date")
-		return isDate && !slices.ContainsFunc(
-			words.Split(field.Column.Name), func(part string) bool { return part == "birth" || part == "hire" })
+		parts := words.Split(field.Column.Name)
+		return isDate && !slices.Contains(parts, "birth") && !slices.Contains(parts, "hire")
 	})
 	suggest("How many %s are there for each %s?", isGrouping)
 	suggest("Which 5 %s have the highest %s?", func(last string, field source.Field) bool {
@@ -101,7 +105,8 @@ func things(table *source.Table) string { return words.Plural(words.Plain(table.
 
 const maxGroups = 50
 
-// Groupings names, the most telling first, the categories by which a total over these tables can be split without counting a row twice.
+// Groupings names the categories by which a total over these tables can be split without counting a row twice.
+// Familiar ones, such as a status or a country, come first.
 func (s Schema) Groupings(tables []*source.Table) (names []string) {
 	tables = slices.Clone(tables)
 	for _, table := range tables {

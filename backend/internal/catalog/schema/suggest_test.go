@@ -23,8 +23,9 @@ func TestFourToSixQuestionsAreSuggested(t *testing.T) {
 			defer db.Close()
 			catalog, _ := db.Catalog(t.Context())
 			questions := schema.New(catalog, db.Dialect(), nil).Suggest()
-			if t.Log(questions); len(slices.Compact(slices.Sorted(slices.Values(questions)))) != len(questions) ||
-				len(questions) < 4 || len(questions) > 6 {
+			t.Log(questions)
+			distinct := slices.Compact(slices.Sorted(slices.Values(questions)))
+			if len(distinct) != len(questions) || len(questions) < 4 || len(questions) > 6 {
 				t.Errorf("got %q", questions)
 			}
 		})

@@ -54,37 +54,40 @@ func (s *suite) checks(t *testing.T) {
 	if dialect.Fraction == "" {
 		division = ""
 	}
-	for sql, want := range map[string]string{
-		"SELECT sum(T1.amount) FROM orders AS T1 JOIN orders T2 ON T2.customer_id = T1.customer_id":                 "fan_out",
-		"SELECT c.country, sum(o.amount) FROM orders o JOIN customers c ON c.id = o.customer_id GROUP BY c.country": "dropped_rows",
-		"SELECT name FROM customers WHERE id NOT IN (SELECT customer_id FROM orders)":                               "dropped_rows",
-		"SELECT c.name FROM customers c JOIN orders o ON o.id = c.id":                                               "suspect_join",
-		"SELECT c.name FROM customers c, orders o":                                                                  "suspect_join",
-		"SELECT name FROM customers WHERE country = 'Frances'":                                                      "unknown_value",
-		"SELECT count(customer_id) / count(*) FROM orders":                                                          division,
-		fmt.Sprintf("SELECT count(*) FROM orders WHERE placed_at BETWEEN %s'2024-03-01' AND %[1]s'2024-03-31'",
-			day): "date_format",
-		fmt.Sprintf("SELECT %s, sum(amount) FROM orders GROUP BY 1",
-			month): "partial_period",
-		"SELECT id FROM orders LIMIT 20": "truncated",
-		fmt.Sprintf("SELECT count(*) FROM orders WHERE placed_at >= %s'2024-03-01' AND placed_at < %[1]s'2024-04-01'",
-			day): "",
-		"SELECT c.name, count(o.id) FROM customers c LEFT JOIN orders o ON o.customer_id = c.id GROUP BY 1 ORDER BY 2 DESC LIMIT 1": "",
+	countPlaced := func(condition string) string {
+		return "SELECT count(*) FROM orders WHERE placed_at " + fmt.Sprintf(condition, day)
+	}
+	for _, c := range []struct{ want, sql string }{
+		{"fan_out", "SELECT sum(T1.amount) FROM orders AS T1 JOIN orders T2 ON T2.customer_id = T1.customer_id"},
+		{"dropped_rows", "SELECT c.country, sum(o.amount) FROM orders o JOIN customers c ON c.id = o.customer_id " +
+			"GROUP BY c.country"},
+		{"dropped_rows", "SELECT name FROM customers WHERE id NOT IN (SELECT customer_id FROM orders)"},
+		{"suspect_join", "SELECT c.name FROM customers c JOIN orders o ON o.id = c.id"},
+		{"suspect_join", "SELECT c.name FROM customers c, orders o"},
+		{"unknown_value", "SELECT name FROM customers WHERE country = 'Frances'"},
+		{division, "SELECT count(customer_id) / count(*) FROM orders"},
+		{"date_format", countPlaced("BETWEEN %s'2024-03-01' AND %[1]s'2024-03-31'")},
+		{"partial_period", fmt.Sprintf("SELECT %s, sum(amount) FROM orders GROUP BY 1", month)},
+		{"truncated", "SELECT id FROM orders LIMIT 20"},
+		{"", countPlaced(">= %s'2024-03-01' AND placed_at < %[1]s'2024-04-01'")},
+		{"", "SELECT c.name, count(o.id) FROM customers c LEFT JOIN orders o ON o.customer_id = c.id " +
+			"GROUP BY 1 ORDER BY 2 DESC LIMIT 1"},
 	} {
-		got := s.try(t, sql)
-		if strings.Join(kinds(got), " ") != want || !got.Checked {
-			t.Errorf("%s: checked %t, %v %s", sql, got.Checked, got.Warnings, got.Error)
+		got := s.try(t, c.sql)
+		if strings.Join(kinds(got), " ") != c.want || !got.Checked {
+			t.Errorf("%s: checked %t, %v %s", c.sql, got.Checked, got.Warnings, got.Error)
 			continue
 		}
 		if len(got.Findings) > 0 && len(got.Findings[0].Fix) > 0 {
 			fixed := s.try(t, got.Tree.Edited(got.Findings[0].Fix...))
-			if fixed.Error != "" || len(fixed.Warnings) > 0 || want == "date_format" && fixed.Rows[0][0].Text != "31" {
+			failed := fixed.Error != "" || len(fixed.Warnings) > 0
+			if failed || c.want == "date_format" && fixed.Rows[0][0].Text != "31" {
 				t.Errorf("%s: %v %v %s", fixed.SQL, fixed.Rows, fixed.Warnings, fixed.Error)
 			}
 		}
 	}
-	if got := explain.Query(s.try(t, fmt.Sprintf("SELECT %s, count(*) FROM orders GROUP BY 1", month)).Tree,
-		true); !strings.Contains(fmt.Sprint(got), "for each month of placed at") {
+	monthly := s.try(t, fmt.Sprintf("SELECT %s, count(*) FROM orders GROUP BY 1", month))
+	if got := explain.Query(monthly.Tree, true); !strings.Contains(fmt.Sprint(got), "for each month of placed at") {
 		t.Errorf("the explanation: %v", got)
 	}
 	if got := s.try(t, "SELECT sum(amount) FROM orders"); fmt.Sprint(got.Caveats) != "[Includes 25 cancelled orders.]" {
@@ -111,15 +114,15 @@ func (s *suite) derivedQueries(t *testing.T) {
 	}
 	for expression, value := range s.values {
 		if sql := "SELECT name, " + expression + " FROM customers"; value == `{"bytes":2}` {
-			if hex := s.rows(t, lineage.Bytes(dialect, sql, s.rows(t, sql)[0], 1)); len(hex) != 1 ||
-				len(hex[0][0].Text) != 4 {
+			hex := s.rows(t, lineage.Bytes(dialect, sql, s.rows(t, sql)[0], 1))
+			if len(hex) != 1 || len(hex[0][0].Text) != 4 {
 				t.Errorf("a blob's bytes: %v", hex)
 			}
 		}
 	}
 }
 
-// examples are what a small model copies, so each must run.
+// examples runs each example query that a small model is shown, because the model will copy them.
 func (s *suite) examples(t *testing.T) {
 	tables := s.profiled(t)
 	notes := tables.Describe(tables.Readable()) + tables.Notes(tables.Readable(), 1000, false)
@@ -149,26 +152,27 @@ func (s *suite) examples(t *testing.T) {
 	}
 }
 
-// mending covers what a model writes out of habit for another engine.
+// mending checks that a query which a model wrote in another engine's dialect is mended until it runs.
 func (s *suite) mending(t *testing.T) {
 	tables := s.profiled(t)
 	mender := smallmodel.Aids{Schema: tables}
-	for sql, want := range map[string]string{
-		"SELECT strftime('%Y-%m', placed_at) FROM orders WHERE id = 1":                                                "2024-01",
-		"SELECT count(*) FROM orders WHERE strftime('%Y', placed_at) = '2024'":                                        "101",
-		"SELECT YEAR(placed_at) FROM orders WHERE id = 1":                                                             "2024",
-		"SELECT IFNULL(customer_id, 0) FROM orders WHERE id = 8":                                                      "0",
-		`SELECT "Name" FROM Customers WHERE country = "Spain"`:                                                        "Cy",
-		"SELECT TOP 1 name FROM customers ORDER BY name":                                                              "Bo",
-		"SELECT c.name, count(*) FROM customers c JOIN orders o ON o.customer_id = c.id WHERE c.id = 3 GROUP BY c.id": "Cy",
+	for _, c := range []struct{ sql, want string }{
+		{"SELECT strftime('%Y-%m', placed_at) FROM orders WHERE id = 1", "2024-01"},
+		{"SELECT count(*) FROM orders WHERE strftime('%Y', placed_at) = '2024'", "101"},
+		{"SELECT YEAR(placed_at) FROM orders WHERE id = 1", "2024"},
+		{"SELECT IFNULL(customer_id, 0) FROM orders WHERE id = 8", "0"},
+		{`SELECT "Name" FROM Customers WHERE country = "Spain"`, "Cy"},
+		{"SELECT TOP 1 name FROM customers ORDER BY name", "Bo"},
+		{"SELECT c.name, count(*) FROM customers c JOIN orders o ON o.customer_id = c.id " +
+			"WHERE c.id = 3 GROUP BY c.id", "Cy"},
 	} {
-		got := s.try(t, sql)
+		got := s.try(t, c.sql)
 		for tries := 0; got.Error != "" && tries < 3; tries++ {
 			mended, _ := mender.Mend(got)
 			got = s.try(t, mended)
 		}
-		if got.Error != "" || got.Rows[0][0].Text != want {
-			t.Errorf("%s became %s: %v %s", sql, got.SQL, got.Rows, got.Error)
+		if got.Error != "" || got.Rows[0][0].Text != c.want {
+			t.Errorf("%s became %s: %v %s", c.sql, got.SQL, got.Rows, got.Error)
 		}
 	}
 }

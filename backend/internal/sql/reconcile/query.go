@@ -12,7 +12,7 @@ import (
 	"sqlqueryagent/backend/internal/source/sqltoken"
 )
 
-// The outcomes, apart from standing on one side only.
+// These are the outcomes that a key can have. The method only gives the outcome of a key that one table lacks.
 const (
 	differs = "differs"
 	repeats = "repeats"
@@ -31,19 +31,19 @@ func (c *Comparison) only(side int) string { return "only in " + c.tables[side].
 
 const opening = "WITH sides AS (\n  SELECT 1 AS side,"
 
-// IsQuery reports whether a statement is one that SQL gave, whose rows make no chart.
+// IsQuery reports whether a statement was written by Comparison.SQL. The rows of such a query make no chart.
 func IsQuery(sql string) bool { return strings.HasPrefix(sql, opening) }
 
-// SQL gives one row for each key: its outcome, the key, a remark, and each shared column from both sides. What needs a look comes first.
-// Where a key repeats, amounts are added up.
+// SQL writes a query with one row for each key: its outcome, the key, a remark, and each shared column from both
+// tables. Keys that match with nothing to remark on come last. Where a key repeats, its amounts are added up.
 func (c *Comparison) SQL() string {
 	var sides [2]string
 	for side, table := range c.tables {
 		var loose, written, items []string
 		for _, t := range c.key {
 			name := c.quote(t[side].Name)
-			loose, written = append(loose, "coalesce(loose_key("+name+"), '')"),
-				append(written, "coalesce("+name+", '')")
+			loose = append(loose, "coalesce(loose_key("+name+"), '')")
+			written = append(written, "coalesce("+name+", '')")
 		}
 		for i, t := range c.compared() {
 			items = append(items, fmt.Sprintf(", %s AS c%d", c.quote(t[side].Name), i))
@@ -62,8 +62,8 @@ func (c *Comparison) SQL() string {
 		} else {
 			folded += fmt.Sprintf(
 				",\n    min(c%d) FILTER (WHERE side = 1) AS a%[1]d, min(c%[1]d) FILTER (WHERE side = 2) AS b%[1]d,"+
-					" max('' || c%[1]d) FILTER (WHERE side = 1) IS NOT max('' || c%[1]d) FILTER (WHERE side = 2) "+
-					"AS mixed%[1]d", i)
+					" max('' || c%[1]d) FILTER (WHERE side = 1) IS NOT max('' || c%[1]d) FILTER (WHERE side = 2)"+
+					" AS mixed%[1]d", i)
 		}
 		changes += fmt.Sprintf("\n    || iif(%s, %s, '')", unequal, sqltoken.Quote(", "+t[0].Name))
 		for side, letter := range "ab" {
@@ -80,7 +80,8 @@ func (c *Comparison) SQL() string {
   UNION ALL
 %s
 ), paired AS (
-  SELECT loose, min(written) AS first_key, max(written) AS last_key, sum(side = 1) AS left_rows, sum(side = 2) AS right_rows%s
+  SELECT loose, min(written) AS first_key, max(written) AS last_key,`+
+		` sum(side = 1) AS left_rows, sum(side = 2) AS right_rows%s
   FROM sides GROUP BY loose
 ), judged AS (
   SELECT *, substr(''%s, 3) AS changed FROM paired
@@ -93,10 +94,10 @@ SELECT CASE WHEN trim(loose, char(31)) = '' THEN %s WHEN right_rows = 0 THEN %s 
     || iif(changed <> '' AND min(left_rows, right_rows) > 0, 'Differs in ' || changed || '.', '')) AS remark%s
 FROM judged
 ORDER BY outcome = %[10]s AND remark = '', outcome, length(loose), loose`,
-		sides[0], sides[1], folded, changes, text(noKey), text(c.only(0)), text(c.only(1)), text(differs),
-		text(repeated), text(same),
-		c.quote(strings.Join(names(c.key), ", ")), text(respelled), text(" in "+c.tables[0].Name+", "),
-		text(" in "+c.tables[1].Name+". "), shown)
+		sides[0], sides[1], folded, changes,
+		text(noKey), text(c.only(0)), text(c.only(1)), text(differs), text(repeated), text(same),
+		c.quote(strings.Join(names(c.key), ", ")),
+		text(respelled), text(" in "+c.tables[0].Name+", "), text(" in "+c.tables[1].Name+". "), shown)
 }
 
 func (c *Comparison) compared() []twin { return c.others[:min(len(c.others), maxColumns)] }
@@ -121,14 +122,16 @@ func names(twins []twin) (all []string) {
 	return all
 }
 
-// Sentence counts the outcomes in the rows of SQL.
+// Sentence words the answer. It counts the outcomes in rows, which must be the result of the query from SQL.
 func (c *Comparison) Sentence(ctx context.Context, rows source.Feed) (string, error) {
 	counts, spellings, repeated := map[string]int{}, 0, 0
 	err := rows.Each(ctx, func([]string) error { return nil }, func(row []source.Value) error {
-		if counts[row[0].Text]++; strings.HasPrefix(row[2].Text, respelled) {
+		outcome, remark := row[0].Text, row[2].Text
+		counts[outcome]++
+		if strings.HasPrefix(remark, respelled) {
 			spellings++
 		}
-		if row[0].Text != repeats && row[0].Text != inBoth && row[0].Text != noKey && strings.Contains(row[2].Text, "Rows: ") {
+		if outcome != repeats && outcome != inBoth && outcome != noKey && strings.Contains(remark, "Rows: ") {
 			repeated++
 		}
 		return nil
@@ -168,18 +171,19 @@ func (c *Comparison) Sentence(ctx context.Context, rows source.Feed) (string, er
 	return strings.Join(append([]string{sentence}, parts...), " "), err
 }
 
-// Explanation says what was compared, and Caveats what was not.
+// Explanation says how the rows were paired and which columns were compared.
 func (c *Comparison) Explanation() []string {
 	lines := []string{fmt.Sprintf(
 		"Pairs the rows of %s and %s by %s. To pair them by another column, ask to compare them by that.",
 		c.tables[0].Name, c.tables[1].Name, c.keyName())}
 	if len(c.others) > 0 {
-		lines = append(lines, "Compares "+words.List(
-			names(c.compared()), "and")+". Where a key has several rows, their amounts are added up.")
+		columns := words.List(names(c.compared()), "and")
+		lines = append(lines, "Compares "+columns+". Where a key has several rows, their amounts are added up.")
 	}
 	return lines
 }
 
+// Caveats names the columns of each table that were not compared.
 func (c *Comparison) Caveats() []string {
 	caveats := []string{}
 	for side, table := range c.tables {

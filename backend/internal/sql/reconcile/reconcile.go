@@ -18,7 +18,7 @@ import (
 // between them.
 type Side struct{ Table, Key string }
 
-// twin is a column of each table that holds the same thing.
+// twin is a pair of columns, one from each table, that hold the same thing.
 type twin [2]*source.Column
 
 // Comparison is how two tables are to be compared.
@@ -70,7 +70,8 @@ func New(tables schema.Schema, left, right Side) (*Comparison, error) {
 // quotes are the characters that a model may put around a name.
 const quotes = "\"`[] "
 
-// keyColumns returns nil if a name is not a column's. A column's own name may have a comma in it.
+// keyColumns returns the columns that a key names, or nil if the table lacks one of them. It first tries the key
+// as one name, because a column's own name may have a comma in it.
 func keyColumns(table *source.Table, key string) (columns []*source.Column) {
 	if whole := table.Column(strings.Trim(key, quotes)); whole != nil {
 		return []*source.Column{whole}

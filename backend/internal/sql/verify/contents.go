@@ -14,13 +14,15 @@ import (
 const maxStatuses = 12
 
 var (
-	// unsettled begins the statuses that people may not expect in a total.
+	// unsettled holds the prefixes of statuses that people may not expect a total to include.
 	unsettled = strings.Fields("cancel refund void fail return reject declin revers draft pending delet inactive " +
 		"unpaid expir abandon disput chargeback test")
+	// removed holds the words by which a column's name, such as is_deleted, marks rows that no longer count.
 	removed = strings.Fields("deleted removed archived voided cancelled canceled refunded")
 )
 
-// contents says what a total takes in that its reader may not expect: statuses, deleted rows, currencies.
+// contents adds a caveat when a total includes what its reader may not expect: rows with a status such as
+// cancelled, rows marked as deleted, or amounts in several currencies.
 func (c *checker) contents(s *sqltree.Select) {
 	if !c.feedsTotal(s) || c.isCorrelated(s, s.Span) {
 		return
@@ -34,8 +36,8 @@ func (c *checker) contents(s *sqltree.Select) {
 			has := func(wanted ...string) bool {
 				return slices.ContainsFunc(parts, func(part string) bool { return slices.Contains(wanted, part) })
 			}
-			if column := r.Column(field.Column.Name); !has(slices.Concat(removed,
-				[]string{"status", "state", "currency", "ccy"})...) || c.setsApart(s, column) {
+			matters := has("status", "state", "currency", "ccy") || has(removed...)
+			if !matters || c.setsApart(s, r.Column(field.Column.Name)) {
 				continue
 			}
 			switch {
@@ -44,8 +46,8 @@ func (c *checker) contents(s *sqltree.Select) {
 			case has("status", "state"):
 				c.statuses(s, r, field)
 			case !has("by", "reason", "amount"):
-				c.flagged(s, r, field,
-					parts[slices.IndexFunc(parts, func(part string) bool { return slices.Contains(removed, part) })])
+				at := slices.IndexFunc(parts, func(part string) bool { return slices.Contains(removed, part) })
+				c.flagged(s, r, field, parts[at])
 			}
 		}
 	}
@@ -78,14 +80,16 @@ func (c *checker) tally(s *sqltree.Select, r *sqltree.Relation, value string) []
 	for i, term := range id.terms {
 		items = append(items, fmt.Sprintf("%s AS k%d", term, i))
 	}
-	rows, _ := c.probe(maxStatuses+1,
-		fmt.Sprintf("%sSELECT v, count(*) FROM (SELECT DISTINCT %s %s) AS counted WHERE v IS NOT NULL GROUP BY v "+
-			"ORDER BY 2 DESC, 1",
-			c.Tree.With(s.Query, id.edits), strings.Join(items, ", "), c.input(s, id.edits)))
+	sql := fmt.Sprintf(
+		"%sSELECT v, count(*) FROM (SELECT DISTINCT %s %s) AS counted "+
+			"WHERE v IS NOT NULL GROUP BY v ORDER BY 2 DESC, 1",
+		c.Tree.With(s.Query, id.edits), strings.Join(items, ", "), c.input(s, id.edits))
+	rows, _ := c.probe(maxStatuses+1, sql)
 	return rows
 }
 
-// included words how many rows of a sort there are, unless only some of the groups are shown.
+// included gives a phrase such as "3 cancelled orders". It leaves the number out when the query shows only some
+// of its groups, because the count covers them all.
 func included(s *sqltree.Select, count source.Value, sort string, r *sqltree.Relation) string {
 	if len(s.GroupBy) > 0 && (s.Having != nil || s.Query.Limit != nil) {
 		return sort + " " + things(r)
@@ -100,6 +104,7 @@ func (c *checker) statuses(s *sqltree.Select, r *sqltree.Relation, field source.
 			return strings.HasPrefix(words.Fold(status.Text), prefix)
 		})
 	}
+	// A column called state often holds places, so a cheap sample is looked at before any rows are counted.
 	if strings.HasSuffix(words.Squash(field.Column.Name), "state") &&
 		!slices.ContainsFunc(c.sample(field), isUnsettled) {
 		return
@@ -123,6 +128,8 @@ func (c *checker) flagged(s *sqltree.Select, r *sqltree.Relation, field source.F
 	}
 }
 
+// currencies adds a caveat when amounts in several currencies are added up. A total is left alone if the names
+// of its columns suggest that it is converted already, or that it is only a quantity.
 func (c *checker) currencies(s *sqltree.Select, r *sqltree.Relation, field source.Field) {
 	if !slices.ContainsFunc(totals(s), func(total *sqltree.Expr) bool {
 		return !total.Is("COUNT") && len(total.Columns()) > 0 && !total.Has(func(e *sqltree.Expr) bool {

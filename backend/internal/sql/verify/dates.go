@@ -20,7 +20,7 @@ func isDateCall(e *sqltree.Expr) bool {
 		e.Is("STRFTIME") && len(e.Args) > 1
 }
 
-// timeArguments are a date function's time value and its modifiers.
+// timeArguments returns a date function's time value and its modifiers.
 func timeArguments(call *sqltree.Expr) []*sqltree.Expr {
 	if call.Is("STRFTIME") {
 		return call.Args[1:]
@@ -54,7 +54,8 @@ func (c *checker) dateLogic(s *sqltree.Select) {
 	}
 }
 
-// dateColumn returns the form of a stored column of dates, or the zero Form.
+// dateColumn returns the stored column behind an expression, and the form in which it holds dates. The Form is
+// zero if the column holds none.
 func (c *checker) dateColumn(e *sqltree.Expr) (source.Field, dates.Form) {
 	field, ok := e.Origin()
 	if !ok || !dates.Suggested(field.Column) && !field.Column.MayHoldText() {
@@ -85,22 +86,23 @@ func (c *checker) reportDateForm(field source.Field, form dates.Form, fix []sqlt
 	})
 }
 
-// isTypedDate reports whether the engine itself knows a column for dates.
+// isTypedDate reports whether the engine itself knows that a column holds dates.
 func (c *checker) isTypedDate(field source.Field) bool {
 	return c.dialect.Typed && field.Column.IsDate()
 }
 
-// datesAsText finds a date function on a column that stores its dates in a way of its own, where MySQL gives NULL or a wrong day.
+// datesAsText finds a date function on a column whose dates are neither YYYY-MM-DD nor YYYYMMDD. MySQL then
+// gives NULL or a wrong day.
 func (c *checker) datesAsText(call *sqltree.Expr) {
 	for _, argument := range call.Args {
-		if field, form := c.dateColumn(argument); form.Kind != "" && form.Kind != dates.ISO &&
-			form.Kind != dates.Compact {
+		field, form := c.dateColumn(argument)
+		if form.Kind != "" && form.Kind != dates.ISO && form.Kind != dates.Compact {
 			c.reportDateForm(field, form, c.asISO(argument, form))
 		}
 	}
 }
 
-// unreadableDates tries a date function on the column's values.
+// unreadableDates tries a date function on a sample of its column, and reports the values that it cannot read.
 func (c *checker) unreadableDates(call *sqltree.Expr) {
 	arguments := timeArguments(call)
 	texts, field, ok := c.stored(arguments...)
@@ -109,7 +111,8 @@ func (c *checker) unreadableDates(call *sqltree.Expr) {
 	}
 	form, earliest := dates.Detect(c.sample(field), true), "1000"
 	if form.Kind == dates.EpochSeconds {
-		earliest = "1971" // seconds that are taken for milliseconds all fall in 1970
+		// Seconds that are mistaken for milliseconds all fall in 1970, so that year counts as unread.
+		earliest = "1971"
 	}
 	unread := c.number(
 		"SELECT avg(CASE WHEN date(%s) BETWEEN '%s' AND '9999-99' THEN 0 ELSE 1.0 END) FROM %s WHERE %s <> ''",
@@ -126,24 +129,26 @@ func (c *checker) unreadableDates(call *sqltree.Expr) {
 	default:
 		finding := Finding{
 			Kind: DateFormat,
-			Message: fmt.Sprintf("About %.0f%% of the values of %s cannot be read as dates, so those rows are missed "+
-				"or misplaced.", max(100*unread, 1), plainName(field)),
+			Message: fmt.Sprintf(
+				"About %.0f%% of the values of %s cannot be read as dates, so those rows are missed or misplaced.",
+				max(100*unread, 1), plainName(field)),
 			Advice: fmt.Sprintf("%s cannot read the values of %s, such as %s.", c.Tree.Text(call.Span),
 				c.qualified(field), sqltoken.Quote(words.Clip(c.sample(field)[0].Text, 40))),
 		}
-		if summary := c.summary(field); call.Is("STRFTIME") && periodOf(call) == year && summary.Numeric &&
-			len(summary.Min) == 4 && len(summary.Max) == 4 {
+		summary := c.summary(field)
+		holdsYears := summary.Numeric && len(summary.Min) == 4 && len(summary.Max) == 4
+		if call.Is("STRFTIME") && periodOf(call) == year && holdsYears {
 			finding.Fix = replace(call, c.text(arguments[0]))
 		}
 		c.report(finding)
 	}
 }
 
-// misplacedCut finds a piece of a date that begins or ends inside its year, month or day.
+// misplacedCut finds a substring of a date that begins or ends in the middle of the year, month or day.
 func (c *checker) misplacedCut(call *sqltree.Expr) {
 	var from, length int
-	if _, err := fmt.Sscan(call.Args[1].Text+" "+call.Args[2].Text, &from, &length); err != nil ||
-		from < 1 || length < 1 {
+	_, err := fmt.Sscan(call.Args[1].Text+" "+call.Args[2].Text, &from, &length)
+	if err != nil || from < 1 || length < 1 {
 		return
 	}
 	field, form := c.dateColumn(call.Args[0])
@@ -162,10 +167,10 @@ func (c *checker) misplacedCut(call *sqltree.Expr) {
 
 func (c *checker) subtractedText(e *sqltree.Expr) {
 	field, later := c.dateColumn(e.Args[0])
-	// Other engines subtract dates rightly, or refuse to.
+	// Only SQLite and MySQL need this check. The other engines subtract dates correctly, or refuse the query.
 	cure := map[sqltoken.Syntax]string{
-		sqltoken.SQLite: "subtracts text. Use julianday() for a difference in days, and date() with a modifier to " +
-			"move a date.",
+		sqltoken.SQLite: "subtracts text. Use julianday() for a difference in days, " +
+			"and date() with a modifier to move a date.",
 		sqltoken.MySQL: "subtracts digits. Use DATEDIFF() for a difference in days, and INTERVAL to move a date.",
 	}[c.dialect.Syntax]
 	if later.Kind == "" || later.Numeric() || cure == "" || e.Args[1].Is("INTERVAL") {
@@ -173,13 +178,14 @@ func (c *checker) subtractedText(e *sqltree.Expr) {
 	}
 	c.report(Finding{
 		Kind: DateFormat,
-		Message: fmt.Sprintf("This does arithmetic on the %s as if it were a number, which uses only its first "+
-			"digits. The result is probably wrong.", plainName(field)),
+		Message: fmt.Sprintf("This does arithmetic on the %s as if it were a number, "+
+			"which uses only its first digits. The result is probably wrong.", plainName(field)),
 		Advice: c.Tree.Text(e.Span) + " " + cure,
 	})
 }
 
-// formattedAgainstNumber finds strftime's text compared with a number, or with text that it never gives.
+// formattedAgainstNumber finds a result of strftime, which is text, that is compared with a number or with text
+// that the format never gives, such as '3' for the month '03'.
 func (c *checker) formattedAgainstNumber(e *sqltree.Expr) {
 	call := e.Args[0].Definition()
 	if !call.Is("STRFTIME") || len(call.Args) < 2 {
@@ -205,7 +211,7 @@ func (c *checker) formattedAgainstNumber(e *sqltree.Expr) {
 	}
 }
 
-// dayAgainstOtherForm finds the YYYY-MM-DD that date() gives compared with a day that is written another way.
+// dayAgainstOtherForm finds a result of date(), which is YYYY-MM-DD, that is compared with a day written another way.
 func (c *checker) dayAgainstOtherForm(e *sqltree.Expr) {
 	for _, value := range e.Args[1:] {
 		if !e.Args[0].Definition().Is("DATE", "DATETIME") || !value.IsLiteral() ||

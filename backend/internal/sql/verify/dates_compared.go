@@ -14,12 +14,14 @@ import (
 	"sqlqueryagent/backend/internal/source/sqltree"
 )
 
-// comparedDates writes a comparison of dates as it was surely meant, and counts the rows on which the two differ.
+// comparedDates checks a comparison between a column of dates and fixed dates. It writes the comparison again in
+// a way that allows for how the column is stored, and reports it if the two versions disagree on any row.
 func (c *checker) comparedDates(e *sqltree.Expr) {
 	column, operator, bounds := e.Args[0], e.Text, e.Args[1:]
 	if e.IsComparison() && len(column.Columns()) == 0 {
-		column, operator, bounds = bounds[0],
-			strings.NewReplacer("<>", "<>", "<", ">", ">", "<").Replace(operator), e.Args[:1]
+		// The column is on the right, so the sides are swapped and the operator is mirrored.
+		column, bounds = e.Args[1], e.Args[:1]
+		operator = strings.NewReplacer("<>", "<>", "<", ">", ">", "<").Replace(operator)
 	}
 	if column.Kind != sqltree.Column || len(bounds) == 0 || !slices.ContainsFunc(bounds, looksLikeDate) {
 		return
@@ -53,8 +55,8 @@ func (c *checker) comparedDates(e *sqltree.Expr) {
 		isoPrefix.MatchString(last.Text):
 		c.report(Finding{
 			Kind: DateFormat,
-			Message: fmt.Sprintf("The %s has a time of day, which was not allowed for: %s on %s fell on the wrong "+
-				"side of the date filter.",
+			Message: fmt.Sprintf("The %s has a time of day, which was not allowed for: "+
+				"%s on %s fell on the wrong side of the date filter.",
 				plainName(field), words.Count(wrong, thing(column.Definition().Relation)), last.Text),
 			Advice: fmt.Sprintf("%s has times, so it sorts after the bare date %s. Use %s.", c.qualified(field),
 				sqltoken.Quote(last.Text), fix[0].Text),
@@ -77,7 +79,8 @@ func givesISO(e *sqltree.Expr) bool {
 		e.Kind == sqltree.Constant && strings.HasPrefix(e.Text, "CURRENT_")
 }
 
-// misfits judges a comparison that cannot be rewritten: against a date in another form, or in an order that the text lacks.
+// misfits judges a comparison that cannot be rewritten. It reports whether the comparison relies on the order of
+// dates whose text does not sort by date, or has a bound in another form than the column's.
 func (*checker) misfits(form dates.Form, operator string, bounds []*sqltree.Expr) bool {
 	if !form.Sorts() && operator != "=" && operator != "<>" && operator != "IN" {
 		return true
@@ -90,7 +93,8 @@ func (*checker) misfits(form dates.Form, operator string, bounds []*sqltree.Expr
 		(form.Kind != dates.Mixed || given.Kind == dates.ISO)
 }
 
-// meantComparison compares as much of the column's ISO date as each bound gives. It is empty if that cannot be written.
+// meantComparison writes a condition that turns the column into an ISO date, and compares only as much of it as
+// each bound gives: a year, a month, a day or a time. It returns "" if no such condition can be written.
 func (c *checker) meantComparison(column string, form dates.Form, operator string, bounds []*sqltree.Expr) string {
 	iso := form.SQL(c.dialect, column)
 	if form.Kind == dates.ISO {
@@ -106,7 +110,8 @@ func (c *checker) meantComparison(column string, form dates.Form, operator strin
 			op = ">="
 		case operator == "BETWEEN":
 			op = "<="
-			// From the first of one month to the first of another means up to it.
+			// A range from the first of one month to the first of another is taken to stop where that last day
+			// begins. That is what the query does already, so it is not rewritten.
 			if form.Timed && strings.HasSuffix(bound.Text, "-01") && strings.HasSuffix(bounds[0].Text, "-01") &&
 				bound.Text != bounds[0].Text && len(bound.Text) == len(time.DateOnly) {
 				return ""
@@ -136,7 +141,8 @@ func (c *checker) meantComparison(column string, form dates.Form, operator strin
 	return "(" + strings.Join(parts, map[bool]string{true: " OR ", false: " AND "}[operator == "IN"]) + ")"
 }
 
-// boundDay reads a day that is written out other than as ISO. Where day and month could be either, the column decides.
+// boundDay reads a day that is written in a form other than ISO, without a time. If the day and the month could
+// be in either order, it takes the order that the column uses.
 func boundDay(text string, column dates.Form) (time.Time, bool) {
 	given := dates.Detect([]source.Value{source.TextValue(text)}, len(text) == len("YYYYMMDD"))
 	if given.Kind == dates.EitherFirst && (column.Kind == dates.DayFirst || column.Kind == dates.MonthFirst) {

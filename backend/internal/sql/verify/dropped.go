@@ -10,7 +10,7 @@ import (
 	"sqlqueryagent/backend/internal/source/sqltree"
 )
 
-// droppedByJoin counts the rows that a total lost because what they refer to is missing.
+// droppedByJoin finds rows that an inner join leaves out of a total, because their key is NULL or has no match.
 func (c *checker) droppedByJoin(s *sqltree.Select) {
 	unclear := func(r *sqltree.Relation) bool { return r.Join > sqltree.Left || r.Arguments != nil }
 	misjoined := slices.ContainsFunc(c.Findings, func(f Finding) bool { return f.Kind == SuspectJoin })
@@ -45,8 +45,8 @@ func (c *checker) droppedByJoin(s *sqltree.Select) {
 	}
 }
 
-// concernsOnly reports whether the other relations merely label the kept ones' rows. Where they
-// filter, rank or supply the amounts, a row without a match was never going to count.
+// concernsOnly reports whether a select is about the kept relations, and uses the others only to label their rows.
+// If the others filter, rank or supply the amounts, a row without a match was never meant to count.
 func (c *checker) concernsOnly(s *sqltree.Select, kept []*sqltree.Relation) bool {
 	usesOthers := func(e *sqltree.Expr) bool {
 		return slices.ContainsFunc(c.Tree.Uses(e.Span), func(r *sqltree.Relation) bool {
@@ -59,9 +59,11 @@ func (c *checker) concernsOnly(s *sqltree.Select, kept []*sqltree.Relation) bool
 	})
 	picksGroups := s.Having != nil || s.Query.Limit != nil
 	ownTotals := totals(s)
-	return !slices.ContainsFunc(filters, usesOthers) && (!picksGroups || !slices.ContainsFunc(s.GroupBy, usesOthers)) &&
-		(len(ownTotals) == 0 || slices.ContainsFunc(
-			ownTotals, func(total *sqltree.Expr) bool { return !usesOthers(total) || c.weighs(total, kept) }))
+	if slices.ContainsFunc(filters, usesOthers) || picksGroups && slices.ContainsFunc(s.GroupBy, usesOthers) {
+		return false
+	}
+	addsUpKept := func(total *sqltree.Expr) bool { return !usesOthers(total) || c.weighs(total, kept) }
+	return len(ownTotals) == 0 || slices.ContainsFunc(ownTotals, addsUpKept)
 }
 
 // weighs reports whether a total such as sum(quantity * price) takes part of its amount from the kept relations.
@@ -72,13 +74,15 @@ func (c *checker) weighs(total *sqltree.Expr, kept []*sqltree.Relation) bool {
 		})
 }
 
-// refersTo reports whether each of child's rows should find one row by parent, a whole stored table's key.
+// refersTo reports whether every value of the child column should match one row of the parent column. That needs
+// the parent to be the key of a stored table, and the query to read the whole of that table.
 func (c *checker) refersTo(child, parent *sqltree.Expr) bool {
 	from, hasFrom := child.Origin()
 	to, hasTo := parent.Origin()
-	if inner := parent.Relation.Transparent(); !hasFrom || !hasTo || from.Table == to.Table && from == to ||
-		parent.Relation.Table == nil &&
-			(inner == nil || inner.Where != nil || len(inner.From) > 1 || inner.Query.Limit != nil) {
+	inner := parent.Relation.Transparent()
+	readsWholeTable := parent.Relation.Table != nil ||
+		inner != nil && inner.Where == nil && len(inner.From) <= 1 && inner.Query.Limit == nil
+	if !hasFrom || !hasTo || from == to || !readsWholeTable {
 		return false
 	}
 	if known, ok := c.Keys.Parent(from); ok {
@@ -125,7 +129,7 @@ func (c *checker) countUnmatched(s *sqltree.Select, kept []*sqltree.Relation, pa
 		where(conditions)))
 }
 
-// notInNulls counts the rows that NOT IN lost to a NULL, on either side of it.
+// notInNulls finds rows that NOT IN leaves out because of a NULL, either in its list or in the column that it tests.
 func (c *checker) notInNulls(s *sqltree.Select) {
 	for e := range s.Where.All() {
 		if !e.Is("IN") || !e.Not || e.Args[0].Kind == sqltree.Row || len(s.From) == 0 || c.isCorrelated(s, e.Span) {

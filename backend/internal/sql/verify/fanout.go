@@ -11,15 +11,18 @@ import (
 	"sqlqueryagent/backend/internal/source/sqltree"
 )
 
-// identity tells apart the stored rows behind a value, in a query that has the edits.
+// identity says how to tell apart the stored rows behind a value.
 type identity struct {
+	// terms are SQL expressions that together identify one row. They only work once edits are made to the query.
 	terms []string
 	edits []sqltree.Edit
+	// owner is the relation that the rows belong to.
 	owner *sqltree.Relation
 	// mayRepeat is false where keys rule out that a join repeats those rows.
 	mayRepeat bool
 }
 
+// fanOut finds a sum, an average or a count that takes in a row more than once, because a join repeats the row.
 func (c *checker) fanOut(s *sqltree.Select) {
 	if c.isCorrelated(s, s.FromSpan) {
 		return
@@ -38,7 +41,7 @@ func (c *checker) fanOut(s *sqltree.Select) {
 	}
 }
 
-// valueColumns lists the columns that an expression takes its amount from, as against those that it only tests.
+// valueColumns lists the columns that an expression takes its amount from. It omits those that it only tests.
 func valueColumns(e *sqltree.Expr) []*sqltree.Expr {
 	parts := e.Args
 	switch {
@@ -65,8 +68,10 @@ func (c *checker) repeatedValues(s *sqltree.Select, total *sqltree.Expr, columns
 		return false
 	}
 	matters := map[string]string{
-		// An average is only moved by uneven repeats. Counting one row's key is a way to count its matches.
-		"AVG": "fewest < most", "COUNT": "most > 1 AND things > 1",
+		// An average changes only if some rows repeat more often than others.
+		"AVG": "fewest < most",
+		// A count within a group that has just one stored row is a usual way to count that row's matches.
+		"COUNT": "most > 1 AND things > 1",
 	}[total.Text]
 	most := c.repeats(s, total, id, cmp.Or(matters, "most > 1"))
 	if most > 1 {
@@ -75,8 +80,8 @@ func (c *checker) repeatedValues(s *sqltree.Select, total *sqltree.Expr, columns
 	return most > 1
 }
 
-// repeatedRows looks at a count of rows. It is multiplied if the thing that it is said to
-// count repeats or, where that is not said, if every relation's rows do.
+// repeatedRows checks a count of rows. If it is known which relation is being counted, the count is too high
+// when that relation's rows repeat. Otherwise it is reported only when the rows of every relation repeat.
 func (c *checker) repeatedRows(s *sqltree.Select, total *sqltree.Expr) {
 	joined := s
 	if len(s.From) == 1 && s.From[0].Transparent() != nil && len(s.GroupBy) == 0 && s.Where == nil {
@@ -107,7 +112,10 @@ func (c *checker) repeatedRows(s *sqltree.Select, total *sqltree.Expr) {
 	c.reportFanOut(total, owner, least)
 }
 
-var countedThing = regexp.MustCompile(`(?i)\b(?:how many|number of|count of|most|fewest|(?:least|than) (?:\d+|one|two|three))(?: different| distinct| unique)? (\pL+)(?: (\pL+))?`)
+// countedThing captures the one or two words with which an English question names what it wants counted.
+var countedThing = regexp.MustCompile(
+	`(?i)\b(?:how many|number of|count of|most|fewest|(?:least|than) (?:\d+|one|two|three))` +
+		`(?: different| distinct| unique)? (\pL+)(?: (\pL+))?`)
 
 // isOneTotal reports whether a select has one total, however often it is written.
 func isOneTotal(s *sqltree.Select) bool {
@@ -116,8 +124,8 @@ func isOneTotal(s *sqltree.Select) bool {
 		!slices.ContainsFunc(all, func(total *sqltree.Expr) bool { return !sqltree.Same(total, all[0]) })
 }
 
-// counted finds the relation that a count is of: by its alias, by the question, or by
-// a join that serves nothing.
+// counted returns the relation whose rows a count is meant to count, or nil if nothing shows which it is. It goes
+// by the count's alias, then by the question, and then by a join that the query makes no use of.
 func (c *checker) counted(s *sqltree.Select, total *sqltree.Expr) *sqltree.Relation {
 	var said []string
 	for _, item := range s.Items {
@@ -127,8 +135,8 @@ func (c *checker) counted(s *sqltree.Select, total *sqltree.Expr) *sqltree.Relat
 			}), ""))
 		}
 	}
-	if phrases := countedThing.FindAllStringSubmatch(c.Question, 2); len(phrases) == 1 &&
-		s.Query == c.Tree.Root && isOneTotal(s) {
+	phrases := countedThing.FindAllStringSubmatch(c.Question, 2)
+	if len(phrases) == 1 && s.Query == c.Tree.Root && isOneTotal(s) {
 		said = append(said, words.Squash(phrases[0][1]+" "+phrases[0][2]), words.Squash(phrases[0][1]))
 	}
 	for _, name := range said {
@@ -138,7 +146,8 @@ func (c *checker) counted(s *sqltree.Select, total *sqltree.Expr) *sqltree.Relat
 			}
 		}
 	}
-	// Counting the rows of an outer join that gives nothing counts neither side, unless each group is one row of the first.
+	// If the query takes nothing from the right side of a LEFT JOIN, it is counting the left side. The exception
+	// is a query with a group for each row on the left, which is counting that row's matches.
 	for _, match := range s.Matches() {
 		for _, side := range match.Sides() {
 			idle, first := side.A.Relation, side.B.Relation
@@ -200,9 +209,11 @@ func (c *checker) identify(s *sqltree.Select, columns []*sqltree.Expr) (id ident
 	return id
 }
 
-// maxAliases ends the search through CTEs that each read the one before twice.
+// maxAliases bounds the search in identify, which would double at each step through a chain of CTEs that each
+// read the one before twice.
 const maxAliases = 200
 
+// rowIdentity identifies a relation's rows by its primary key, by the engine's row id, or else by numbering them.
 func (c *checker) rowIdentity(r *sqltree.Relation) identity {
 	id := identity{owner: r}
 	var names []string
@@ -238,7 +249,8 @@ func (c *checker) allColumns(r *sqltree.Relation) string {
 	return strings.Join(names, ", ")
 }
 
-// repeats gives the most times that one row goes into a total, among the groups for which that matters.
+// repeats returns the most times that one row goes into a total. It looks only at the groups that meet matters,
+// an SQL condition on most and fewest (how often the group's rows repeat) and on things (how many rows it has).
 func (c *checker) repeats(s *sqltree.Select, total *sqltree.Expr, id identity, matters string) int {
 	if len(id.terms) == 0 {
 		return 0
@@ -256,7 +268,8 @@ func (c *checker) repeats(s *sqltree.Select, total *sqltree.Expr, id identity, m
 	items, groups, names := "", "", []string{"one"}
 	for i, group := range s.GroupBy {
 		names = append(names, fmt.Sprint("g", i))
-		items, groups = items+", "+c.text(group)+" AS "+names[i+1], groups+c.text(group)+", "
+		items += ", " + c.text(group) + " AS " + names[i+1]
+		groups += c.text(group) + ", "
 	}
 	return int(c.number(`%sSELECT max(most) FROM (SELECT max(n) AS most, min(n) AS fewest, count(*) AS things FROM
 		(SELECT 1 AS one, count(*) AS n%s %s GROUP BY %s%s) AS each_row GROUP BY %s) AS each_group WHERE %s`,
@@ -275,8 +288,8 @@ func (c *checker) reportFanOut(total *sqltree.Expr, owner *sqltree.Relation, mos
 	}
 	c.report(Finding{
 		Kind: FanOut,
-		Message: fmt.Sprintf("This %s takes in some %s more than once (up to %s times), because each is matched with "+
-			"several other rows. It is probably %s.",
+		Message: fmt.Sprintf("This %s takes in some %s more than once (up to %s times), "+
+			"because each is matched with several other rows. It is probably %s.",
 			figure, things(owner), words.Number(most), effect),
 		Advice: fmt.Sprintf("A join repeats rows of %s in %s. %s", cmp.Or(owner.Name, "the subquery"),
 			c.Tree.Text(total.Span), repair),

@@ -80,14 +80,16 @@ func eachGoldQuery(t *testing.T, visit func(database, bench.Question)) {
 	}
 }
 
-// TestGoldQueriesDrawFewFalseWarnings counts what each draws with its question, as in an answer, or without, as in `sql-agent query`.
+// Each gold query is checked twice: with its question, as in an answer, and without it, as in `sql-agent query`.
+// A warning from either check counts.
 func TestGoldQueriesDrawFewFalseWarnings(t *testing.T) {
 	total, warned, incomplete := 0, 0, 0
 	var falsely []string
 	eachGoldQuery(t, func(d database, q bench.Question) {
 		report := d.check(q.SQL, "")
 		report.Findings = append(report.Findings, d.check(q.SQL, q.Text).Findings...)
-		if total++; report.Incomplete {
+		total++
+		if report.Incomplete {
 			incomplete++
 			t.Logf("incomplete %s: %s", q.ID, q.SQL)
 		}

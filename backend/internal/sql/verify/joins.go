@@ -48,7 +48,8 @@ func (c *checker) suspectJoins(s *sqltree.Select) {
 	}
 }
 
-// borrowsColumn finds a subquery whose value is a column that its own tables lack.
+// borrowsColumn finds a subquery that selects a column which its own tables lack. The engine then takes the column
+// from the outer query without complaint.
 func (c *checker) borrowsColumn(inner *sqltree.Select) bool {
 	columns := inner.Items[0].Expr.Columns()
 	if len(inner.From) == 0 || len(columns) == 0 || slices.ContainsFunc(columns, func(e *sqltree.Expr) bool {
@@ -58,8 +59,8 @@ func (c *checker) borrowsColumn(inner *sqltree.Select) bool {
 	}
 	c.report(Finding{
 		Kind: SuspectJoin,
-		Message: fmt.Sprintf("This looks for %s among %s, which have no such detail, and so compares each row with "+
-			"itself. The result is probably wrong.",
+		Message: fmt.Sprintf("This looks for %s among %s, which have no such detail, "+
+			"and so compares each row with itself. The result is probably wrong.",
 			words.Plain(columns[0].Text), things(inner.From[0])),
 		Advice: fmt.Sprintf("The subquery's tables have no column %s, so it comes from the outer query. "+
 			"Select one of their own columns.", c.Tree.Text(columns[0].Span)),
@@ -106,17 +107,18 @@ func (c *checker) related(a, b source.Field) bool {
 	case namesakes:
 		return c.overlap(a, b) > 0
 	case isKeyA && isKeyB:
-		// Two tables with the same keys and nothing else between them are halves of one.
+		// Two tables whose own keys hold the same values, and that have no other link, describe the same things.
 		return keyA == a && keyB == b && !linked && !c.pointsAt(a.Table, b) && !c.pointsAt(b.Table, a) &&
 			c.overlap(a, b) >= 0.9
 	case (isKeyA || isKeyB) && c.summary(a).Numeric && c.summary(b).Numeric:
-		// Small numbers overlap by chance, so only a name can vouch for them.
+		// Small numbers overlap by chance. If the tables are linked in another way, the other column must also
+		// look like a reference, as an identifier or a name such as created_by does.
 		other := a
 		if isKeyA {
 			other = b
 		}
-		return c.overlap(a, b) > 0 && (!linked || a.Table == b.Table || c.Keys.IsIdentifier(
-			other) || strings.HasSuffix(words.Squash(other.Column.Name), "by"))
+		looksLikeReference := c.Keys.IsIdentifier(other) || strings.HasSuffix(words.Squash(other.Column.Name), "by")
+		return c.overlap(a, b) > 0 && (!linked || a.Table == b.Table || looksLikeReference)
 	}
 	return c.overlap(a, b) > 0
 }
@@ -140,7 +142,8 @@ func (c *checker) pointsAt(table *source.Table, key source.Field) bool {
 	})
 }
 
-// overlap is the larger share of one column's values that the other holds. Where there is no evidence it is 1.
+// overlap measures, in both directions, the share of one column's values that the other holds, and returns the
+// larger. If that cannot be measured it returns 1, so that no warning is given without evidence.
 func (c *checker) overlap(a, b source.Field) (share float64) {
 	for _, pair := range [][2]source.Field{{a, b}, {b, a}} {
 		rows, ok := c.probe(1, profile.OverlapSQL(c.dialect, pair[0], pair[1]))
@@ -155,7 +158,7 @@ func (c *checker) overlap(a, b source.Field) (share float64) {
 	return share
 }
 
-// unjoined finds two stored tables that no condition connects, so that every row meets every other.
+// unjoined finds two stored tables that no condition connects, so that every row is paired with every other.
 func (c *checker) unjoined(s *sqltree.Select) {
 	repeatsMatter := len(s.GroupBy) > 0 || len(s.Aggregates()) == 0 ||
 		slices.ContainsFunc(totals(s), func(e *sqltree.Expr) bool { return !e.Distinct })

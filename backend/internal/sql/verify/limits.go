@@ -56,7 +56,7 @@ func isEndless(r *sqltree.Relation) bool {
 	return r.Arguments != nil || r.CTE != nil && len(r.Query.Selects) > 1
 }
 
-// ties says when a ranking is cut in the middle of equals.
+// ties adds a caveat when the LIMIT of a ranking hides rows that tie with the last one shown.
 func (c *checker) ties(s *sqltree.Select, limit int) {
 	q := s.Query
 	if len(s.Ordering()) == 0 || s.Distinct || q.Offset != nil || limit > comparedRows {

@@ -10,7 +10,7 @@ import (
 	"sqlqueryagent/backend/internal/source/sqltree"
 )
 
-// integerDivision runs the query again with exact division, and sees whether the result moves.
+// integerDivision runs the query again with exact division, and reports it if the result changes.
 func (c *checker) integerDivision(s *sqltree.Select) {
 	if c.dialect.Fraction == "" {
 		return
@@ -21,7 +21,8 @@ func (c *checker) integerDivision(s *sqltree.Select) {
 	for e := range s.All() {
 		if e.Is("/") && !c.dividesExactly(e) &&
 			!slices.ContainsFunc(deliberate, func(meant *sqltree.Expr) bool { return sqltree.Same(meant, e) }) {
-			if fix = append(fix, sqltree.Insert(e.Args[0].End, " * "+c.dialect.Fraction)); first == nil {
+			fix = append(fix, sqltree.Insert(e.Args[0].End, " * "+c.dialect.Fraction))
+			if first == nil {
 				first = e
 			}
 		}
@@ -37,12 +38,13 @@ func (c *checker) integerDivision(s *sqltree.Select) {
 	}
 }
 
-// dividesExactly saves the probe. A strict engine keeps only as many decimals as the operands have, so 1.0 is no cure there.
+// dividesExactly reports whether a division is sure to keep its fraction, so that it needs no probe. That is never
+// sure on a strict engine, which keeps only as many decimals as the operands have, even if one of them is 1.0.
 func (c *checker) dividesExactly(division *sqltree.Expr) bool {
 	return !c.dialect.Strict && isFractional(division, 0)
 }
 
-// deliberateDivisions lists those that are meant to round down: into bands, dates or whole numbers.
+// deliberateDivisions lists the divisions that are meant to round down: into bands, dates or whole numbers.
 func deliberateDivisions(s *sqltree.Select) []*sqltree.Expr {
 	var meant []*sqltree.Expr
 	take := func(e *sqltree.Expr) {
@@ -68,7 +70,7 @@ func deliberateDivisions(s *sqltree.Select) []*sqltree.Expr {
 	return meant
 }
 
-// isFractional reports whether an expression is sure to be a real number, which saves the probe.
+// isFractional reports whether an expression is sure to be a real number.
 func isFractional(e *sqltree.Expr, depth int) bool {
 	const maxDepth = 8
 	switch e = e.Definition(); {
@@ -85,8 +87,10 @@ func isFractional(e *sqltree.Expr, depth int) bool {
 	return ok && isRealType(strings.ToUpper(field.Column.Type))
 }
 
+// isRealType applies SQLite's own rule for which declared types hold real numbers.
 func isRealType(name string) bool {
-	return strings.Contains(name, "REAL") || strings.Contains(name, "FLOA") || strings.Contains(name, "DOUB") //nolint:misspell // SQLite's own rule
+	//nolint:misspell // SQLite looks for these first four letters.
+	return strings.Contains(name, "REAL") || strings.Contains(name, "FLOA") || strings.Contains(name, "DOUB")
 }
 
 // ranked lists the expressions whose order the select relies on.
@@ -118,7 +122,8 @@ func (c *checker) numbersAsText(s *sqltree.Select) {
 		}
 		fix := replace(use, "CAST("+c.text(use)+" AS "+c.dialect.RealType+")")
 		strays, trial := c.nonNumerals(field), fix
-		if len(strays) > 0 && c.dialect.Typed { // such an engine fails on them, where SQLite gives 0
+		if len(strays) > 0 && c.dialect.Typed {
+			// A typed engine fails to cast text that is no number, so the trial counts it as 0, as SQLite does.
 			trial = replace(use, fmt.Sprintf(
 				"CASE WHEN %s IN (%s) THEN 0 ELSE %s END", c.text(use), strings.Join(strays, ", "), fix[0].Text))
 		}
@@ -150,7 +155,8 @@ func (c *checker) nonNumerals(field source.Field) (literals []string) {
 
 // roundingNoise finds sums of binary fractions that are tested for equality, where 0.1 + 0.2 is not 0.3.
 func (c *checker) roundingNoise(s *sqltree.Select) {
-	if c.dialect.Typed { // such engines have exact decimals for money
+	// Typed engines have exact decimals for money, so they are not checked.
+	if c.dialect.Typed {
 		return
 	}
 	isNoisy := func(e *sqltree.Expr) bool {
@@ -170,8 +176,8 @@ func (c *checker) roundingNoise(s *sqltree.Select) {
 			Kind: Rounding,
 			Message: "Some amounts that are equal were taken to differ, because of how computers round fractions. " +
 				"The result is probably wrong.",
-			Advice: "Arithmetic on fractions is not exact. Round both sides, as in round(x, 6), before you " +
-				"compare them.",
+			Advice: "Arithmetic on fractions is not exact. " +
+				"Round both sides, as in round(x, 6), before you compare them.",
 			Fix: fix,
 		})
 	}

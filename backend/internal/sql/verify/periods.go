@@ -66,12 +66,14 @@ func comparedPeriods(s *sqltree.Select) (finest period, column *sqltree.Expr) {
 		}
 	}
 	if !hasYear && s.Where == nil {
-		return noPeriod, nil // every January together
+		// Such a query puts the Januaries of all years together, so no group stands for the last period alone.
+		return noPeriod, nil
 	}
 	return finest, column
 }
 
-// partialPeriod finds a last month or year that is set beside whole ones.
+// partialPeriod finds a month, quarter or year in the middle of which the data ends, and whose total is compared
+// with those of whole periods.
 func (c *checker) partialPeriod(s *sqltree.Select) {
 	p, column := comparedPeriods(s)
 	if p == noPeriod || !slices.ContainsFunc(totals(s), func(e *sqltree.Expr) bool { return !e.Is("AVG") }) ||
@@ -105,8 +107,8 @@ func (c *checker) partialPeriod(s *sqltree.Select) {
 	end := days[0].Format("2 January 2006")
 	c.report(Finding{
 		Kind: PartialPeriod,
-		Message: fmt.Sprintf("%s is incomplete: the data ends on %s. Its figure cannot be compared with the others "+
-			"as it stands.", p.name(days[0]), end),
+		Message: fmt.Sprintf("%s is incomplete: the data ends on %s. "+
+			"Its figure cannot be compared with the others as it stands.", p.name(days[0]), end),
 		Advice: fmt.Sprintf("The data ends on %s, so %s is incomplete. Compare like with like, or say so.", end,
 			p.name(days[0])),
 	})
@@ -123,8 +125,9 @@ func (c *checker) days(format string, args ...any) []time.Time {
 	return days
 }
 
-// endsInside reports whether days, latest first, stop short of their period's end by more than their
-// usual gaps explain, or stop in its first half when most earlier periods ran on further.
+// endsInside reports whether the data ends before its last period does. The days are given latest first. It does
+// so if the rest of the period is at least as long as any recent gap between days, or if the data stops in the
+// first half of the period while most earlier periods ran on further.
 func endsInside(days []time.Time, p period) bool {
 	const recent = 60
 	start := p.start(days[0])
@@ -136,7 +139,8 @@ func endsInside(days []time.Time, p period) bool {
 			longestGap = max(longestGap, days[i].Sub(day))
 		}
 		if !p.start(day).Equal(p.start(days[i])) && earlier < 12 {
-			if earlier++; day.Sub(p.start(day)) > elapsed+48*time.Hour {
+			earlier++
+			if day.Sub(p.start(day)) > elapsed+48*time.Hour {
 				ranFurther++
 			}
 		}

@@ -17,7 +17,8 @@ const (
 	comparedRows = 1000
 )
 
-// probe runs a query once, and returns its first rows. One that fails leaves the report incomplete.
+// probe returns a query's first rows, and remembers them so that the query runs only once. If it fails, the report
+// is marked incomplete.
 func (c *checker) probe(limit int, sql string) (rows [][]source.Value, ok bool) {
 	if rows, ok = c.probed[sql]; ok {
 		return rows, true
@@ -64,7 +65,7 @@ func (c *checker) sample(field source.Field) []source.Value {
 	return values
 }
 
-// head is a relation of a column's first values.
+// head writes a subquery, for use after FROM, that gives a column's first values other than NULL.
 func (c *checker) head(field source.Field) string {
 	return fmt.Sprintf("(SELECT %s FROM %s WHERE %[1]s IS NOT NULL LIMIT %[3]d) AS head", c.quote(field.Column.Name),
 		c.dialect.QuoteTable(field.Table), maxProbeRows)
@@ -79,7 +80,8 @@ func (c *checker) newAlias() string {
 	return fmt.Sprintf("probe_%d", c.aliases)
 }
 
-// text spells an expression so that it works without the select list, whose aliases it may use.
+// text writes an expression for use in a probe. A probe has its own select list, so any alias from the query's
+// list is replaced by what it stands for.
 func (c *checker) text(e *sqltree.Expr, edits ...sqltree.Edit) string {
 	if e.Span == (sqltree.Span{}) {
 		return c.column(e.Relation, e.Text)
@@ -100,7 +102,8 @@ func (c *checker) column(r *sqltree.Relation, name string) string {
 	return c.quote(r.Label()) + "." + c.quote(name)
 }
 
-// stored spells an expression over its columns' own table. It fails unless they all come from one stored column.
+// stored writes expressions so that they can run directly on the table that stores their column. It fails unless
+// they all read the same stored column, and have no subquery, aggregate or window.
 func (c *checker) stored(exprs ...*sqltree.Expr) (texts []string, field source.Field, ok bool) {
 	for _, e := range exprs {
 		var edits []sqltree.Edit
@@ -120,7 +123,7 @@ func (c *checker) stored(exprs ...*sqltree.Expr) (texts []string, field source.F
 	return texts, field, ok
 }
 
-// input spells "FROM … WHERE …" for the rows that go into a select, with further conditions.
+// input writes "FROM … WHERE …" for the rows that go into a select, and adds the conditions in also.
 // Conditions that need an outer query are left out.
 func (c *checker) input(s *sqltree.Select, edits []sqltree.Edit, also ...string) string {
 	var conditions []string
@@ -150,7 +153,8 @@ func totals(s *sqltree.Select) []*sqltree.Expr {
 	return slices.DeleteFunc(s.Aggregates(), func(e *sqltree.Expr) bool { return !isTotal(e) })
 }
 
-// feedsTotal reports whether a select's rows are added up, by itself or, unfiltered, by a select that reads it.
+// feedsTotal reports whether a select's rows are added up, either by the select itself or by another that reads
+// them without a filter.
 func (c *checker) feedsTotal(s *sqltree.Select) bool {
 	return len(totals(s)) > 0 || slices.ContainsFunc(c.Tree.Selects, func(reader *sqltree.Select) bool {
 		return len(reader.From) == 1 && reader.From[0].Transparent() == s && reader.Where == nil &&

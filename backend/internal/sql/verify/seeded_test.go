@@ -23,10 +23,14 @@ import (
 type planter func(d database, tree *sqltree.Tree, s *sqltree.Select) [][]sqltree.Edit
 
 var planters = map[string]planter{
-	verify.FanOut: joinChildren, verify.DroppedRows: dropRows, verify.SuspectJoin: misjoin,
+	verify.FanOut:          joinChildren,
+	verify.DroppedRows:     dropRows,
+	verify.SuspectJoin:     misjoin,
 	verify.UnknownValue:    misspell,
-	verify.IntegerDivision: divideWhole, verify.DateFormat: misdate, verify.PartialPeriod: splitByPeriod,
-	verify.Truncated: cutShort,
+	verify.IntegerDivision: divideWhole,
+	verify.DateFormat:      misdate,
+	verify.PartialPeriod:   splitByPeriod,
+	verify.Truncated:       cutShort,
 }
 
 // TestSeededFaultsAreCaught plants at most one fault of each kind in each gold query that draws no
@@ -48,8 +52,8 @@ func TestSeededFaultsAreCaught(t *testing.T) {
 				ways = append(ways, planters[kind](d, tree, s)...)
 			}
 			// The commoner kinds are thinned, so that they do not swamp the others.
-			if common := kind == verify.Truncated || kind == verify.UnknownValue ||
-				kind == verify.SuspectJoin; len(ways) == 0 || common && random.IntN(3) > 0 {
+			common := kind == verify.Truncated || kind == verify.UnknownValue || kind == verify.SuspectJoin
+			if len(ways) == 0 || common && random.IntN(3) > 0 {
 				continue
 			}
 			faulty := tree.Edited(ways[random.IntN(len(ways))]...)
@@ -71,12 +75,14 @@ func TestSeededFaultsAreCaught(t *testing.T) {
 	allPlanted, allCaught := 0, 0
 	for _, kind := range kinds {
 		t.Logf("%s: %d of %d", kind, caught[kind], planted[kind])
-		if allPlanted, allCaught = allPlanted+planted[kind], allCaught+caught[kind]; planted[kind] < 5 {
+		allPlanted += planted[kind]
+		allCaught += caught[kind]
+		if planted[kind] < 5 {
 			t.Errorf("too few faults of kind %s were planted to tell", kind)
 		}
 	}
-	if t.Logf("all: %d of %d, and %d without the question", allCaught, allPlanted, caughtUnasked); 10*min(allCaught,
-		caughtUnasked) < 9*allPlanted {
+	t.Logf("all: %d of %d, and %d without the question", allCaught, allPlanted, caughtUnasked)
+	if 10*min(allCaught, caughtUnasked) < 9*allPlanted {
 		t.Error("fewer than 90% were caught")
 	}
 }
@@ -95,7 +101,8 @@ func hasTotal(s *sqltree.Select) bool {
 	})
 }
 
-// join adds a table by one of its columns, under a name that makes no other ambiguous.
+// join joins another table to a select. It brings in only the key, under a new name, so that no name in the
+// query becomes ambiguous.
 func (d database) join(s *sqltree.Select, kind, own string, other source.Field) []sqltree.Edit {
 	quote := d.Dialect().QuoteName
 	return edit(sqltree.Span{Start: s.FromSpan.End, End: s.FromSpan.End},
@@ -144,7 +151,8 @@ func (d database) pairings(s *sqltree.Select) float64 {
 
 func misjoin(d database, tree *sqltree.Tree, s *sqltree.Select) (ways [][]sqltree.Edit) {
 	if d.pairings(s) > 200_000 {
-		return nil // too slow once the join is broken
+		// Tables this large would take too long to query once their join is broken.
+		return nil
 	}
 	otherKeys := func(column *sqltree.Expr) {
 		right, stored := column.Origin()
@@ -244,9 +252,10 @@ func splitByPeriod(d database, tree *sqltree.Tree, s *sqltree.Select) (ways [][]
 		for format, early := range map[string]string{
 			"%Y": "strftime('%m', last) <= '06'", "%Y-%m": "strftime('%d', last) <= '15'",
 		} {
-			if d.rows(fmt.Sprintf("SELECT 1 FROM (SELECT min(%s) AS first, max(%[1]s) AS last FROM %s) WHERE last "+
-				"LIKE '____-__-__%%' AND %s AND strftime('%s', first) < strftime('%[4]s', last)",
-				column, tree.Text(s.FromSpan), early, format)) != "[[1]]" {
+			endsEarly := fmt.Sprintf("SELECT 1 FROM (SELECT min(%s) AS first, max(%[1]s) AS last FROM %s) "+
+				"WHERE last LIKE '____-__-__%%' AND %s AND strftime('%s', first) < strftime('%[4]s', last)",
+				column, tree.Text(s.FromSpan), early, format)
+			if d.rows(endsEarly) != "[[1]]" {
 				continue
 			}
 			period := fmt.Sprintf("strftime('%s', %s)", format, column)

@@ -26,7 +26,8 @@ func (c *checker) unknownValues(s *sqltree.Select) {
 			for _, entry := range e.Args[1:] {
 				c.unknownValue(e.Args[0], "=", entry)
 			}
-		case e.Kind == sqltree.Case && e.Text == "OF" && len(e.Args) <= 6: // a longer one maps every value that there might be
+		case e.Kind == sqltree.Case && e.Text == "OF" && len(e.Args) <= 6:
+			// A longer CASE is not checked, because it usually lists every possible value, stored or not.
 			for i := 1; i+1 < len(e.Args); i += 2 {
 				c.unknownValue(e.Args[0], "=", e.Args[i])
 			}
@@ -59,8 +60,8 @@ func (c *checker) absent(subject *sqltree.Expr, operator string, value, literal 
 		sought = sqltoken.Quote(value.Text)
 	}
 	table, column := c.dialect.QuoteTable(field.Table), c.quote(field.Column.Name)
-	if rows, ok := c.probe(1, fmt.Sprintf(
-		"SELECT 1 FROM %s WHERE %s %s %s LIMIT 1", table, texts[0], operator, sought)); !ok || len(rows) > 0 {
+	anyMatch := fmt.Sprintf("SELECT 1 FROM %s WHERE %s %s %s LIMIT 1", table, texts[0], operator, sought)
+	if rows, ok := c.probe(1, anyMatch); !ok || len(rows) > 0 {
 		return
 	}
 	summary := c.summary(field)
@@ -72,7 +73,8 @@ func (c *checker) absent(subject *sqltree.Expr, operator string, value, literal 
 		}
 		return
 	case summary.Distinct == 0, summary.Numeric && isNumeral(literal.Text):
-		return // that no amount is zero is an answer
+		// An empty column, or a number that no row has, gives a true answer and is no sign of a misspelling.
+		return
 	}
 
 	wanted := strings.Trim(literal.Text, "%")
@@ -111,16 +113,16 @@ func isNumeral(text string) bool {
 	return ok
 }
 
-// heldValues lists a column's values or, where it has very many, those that begin like the wanted one too.
+// heldValues lists a column's values. If there are too many to list, it gives the first ones and adds those that
+// begin like the wanted value.
 func (c *checker) heldValues(field source.Field, wanted string) []string {
 	all := fmt.Sprintf("SELECT DISTINCT %s FROM %s WHERE %[1]s IS NOT NULL", c.quote(field.Column.Name),
 		c.dialect.QuoteTable(field.Table))
 	rows, _ := c.probe(maxProbeRows, all)
 	if letters := []rune(wanted); len(rows) == maxProbeRows {
 		for _, length := range []int{len(letters), min(len(letters), 3)} {
-			alike, _ := c.probe(maxProbeRows,
-				fmt.Sprintf("%s AND lower(trim(%s)) LIKE lower(%s)", all, c.dialect.AsText(c.quote(field.Column.Name)),
-					sqltoken.Quote(string(letters[:length])+"%")))
+			text, pattern := c.dialect.AsText(c.quote(field.Column.Name)), sqltoken.Quote(string(letters[:length])+"%")
+			alike, _ := c.probe(maxProbeRows, fmt.Sprintf("%s AND lower(trim(%s)) LIKE lower(%s)", all, text, pattern))
 			rows = append(slices.Clip(rows), alike...)
 		}
 	}
@@ -135,8 +137,8 @@ func (c *checker) heldValues(field source.Field, wanted string) []string {
 
 var synonyms = [][]string{{"true", "t", "yes", "y", "1"}, {"false", "f", "no", "n", "0"}}
 
-// nearestValue finds what a wanted value most likely means. It is sure only of another
-// spelling of the same word, of yes and no, and of a letter that stands for a word.
+// nearestValue returns the held value that the wanted one most likely means. It is sure only when that is another
+// spelling of the same word, another way to say yes or no, or a letter that stands for the word.
 func nearestValue(wanted string, held []string) (nearest string, sure bool) {
 	want := words.Fold(wanted)
 	only := func(fits func(value string) bool) string {
@@ -151,8 +153,7 @@ func nearestValue(wanted string, held []string) (nearest string, sure bool) {
 		func(value string) bool { return len(want) > 3 && words.Singular(value) == words.Singular(want) },
 		func(value string) bool {
 			return len(held) <= 3 && slices.ContainsFunc(synonyms, func(same []string) bool {
-				return slices.Contains(
-					same, want) && slices.Contains(same, value)
+				return slices.Contains(same, want) && slices.Contains(same, value)
 			})
 		},
 		func(value string) bool {

@@ -11,13 +11,16 @@ import (
 
 const shop = `
 CREATE TABLE customers(id INTEGER PRIMARY KEY, name TEXT, country TEXT, staff TEXT);
-CREATE TABLE orders(id INTEGER PRIMARY KEY, customer_id INTEGER REFERENCES customers, amount INTEGER, status TEXT, placed_at TEXT, due_date TEXT);
+CREATE TABLE orders(id INTEGER PRIMARY KEY, customer_id INTEGER REFERENCES customers, amount INTEGER,
+	status TEXT, placed_at TEXT, due_date TEXT);
 CREATE TABLE items(id INTEGER PRIMARY KEY, order_id INTEGER REFERENCES orders, quantity INTEGER);
 CREATE TABLE payments(id INTEGER PRIMARY KEY, order_id INTEGER REFERENCES orders);
 INSERT INTO customers VALUES (1, 'Acme', 'France', '98'), (2, 'Bolt', 'Spain', '230'), (3, 'Cork', 'Spain', '7');
 INSERT INTO orders VALUES
-	(1, 1, 10, 'paid', '2024-02-10 09:00:00', '25/02/2024'), (2, 1, 25, 'cancelled', '2024-03-31 15:00:00', '14/04/2024'),
-	(3, 2, 12, 'paid', '2024-03-02 10:00:00', '16/03/2024'), (4, NULL, 7, 'paid', '2024-04-05 08:00:00', '19/04/2024');
+	(1, 1, 10, 'paid', '2024-02-10 09:00:00', '25/02/2024'),
+	(2, 1, 25, 'cancelled', '2024-03-31 15:00:00', '14/04/2024'),
+	(3, 2, 12, 'paid', '2024-03-02 10:00:00', '16/03/2024'),
+	(4, NULL, 7, 'paid', '2024-04-05 08:00:00', '19/04/2024');
 INSERT INTO items VALUES (1, 1, 1), (2, 1, 2), (3, 2, 5);
 INSERT INTO payments VALUES (1, 1), (2, 1);`
 
@@ -28,15 +31,16 @@ func TestEachFaultIsFoundAndItsRepairIsNot(t *testing.T) {
 			"SELECT sum(o.amount) FROM orders o JOIN items i ON i.order_id = o.id JOIN payments p ON p.order_id = o.id",
 			"SELECT sum(amount) FROM orders WHERE id IN (SELECT order_id FROM payments)"},
 		"a sum through a CTE, CAST and quotes": {verify.FanOut, "orders more than once",
-			`WITH "all rows" AS (SELECT o."amount" AS a FROM orders o JOIN items i ON i.order_id = o.id) SELECT sum(CAST(a AS REAL)) FROM "all rows"`,
+			`WITH "all rows" AS (SELECT o."amount" AS a FROM orders o JOIN items i ON i.order_id = o.id)
+			SELECT sum(CAST(a AS REAL)) FROM "all rows"`,
 			"SELECT sum(i.quantity) FROM orders o JOIN items i ON i.order_id = o.id"},
 		"a missing key": {verify.DroppedRows, "1",
 			"SELECT c.country, sum(o.amount) FROM orders o JOIN customers c ON c.id = o.customer_id GROUP BY 1",
 			"SELECT c.country, sum(o.amount) FROM orders o LEFT JOIN customers c ON c.id = o.customer_id GROUP BY 1"},
 		"NOT IN over a NULL": {verify.DroppedRows, "",
 			"SELECT name FROM customers WHERE id NOT IN (SELECT customer_id FROM orders)",
-			"SELECT name FROM customers WHERE id NOT IN (SELECT customer_id FROM orders WHERE customer_id " +
-				"IS NOT NULL)"},
+			"SELECT name FROM customers WHERE id NOT IN " +
+				"(SELECT customer_id FROM orders WHERE customer_id IS NOT NULL)"},
 		"unrelated keys": {verify.SuspectJoin, "",
 			"SELECT c.name FROM customers c JOIN items i ON i.order_id = c.id",
 			"SELECT c.name FROM customers c JOIN orders o ON o.customer_id = c.id"},
@@ -95,10 +99,12 @@ func TestAFixGivesTheSoundResult(t *testing.T) {
 
 func TestAMonthInWhichTheDataEnds(t *testing.T) {
 	d := open(t, testkit.Database(t, `CREATE TABLE visits AS
-		WITH RECURSIVE days(day) AS (SELECT '2024-01-01' UNION ALL SELECT date(day, '+1 day') FROM days WHERE day < '2024-04-09') SELECT day FROM days`))
+		WITH RECURSIVE days(day) AS (
+			SELECT '2024-01-01' UNION ALL SELECT date(day, '+1 day') FROM days WHERE day < '2024-04-09'
+		) SELECT day FROM days`))
 	const monthly = "SELECT strftime('%Y-%m', day), count(*) FROM visits "
-	if findings := d.check(monthly+"GROUP BY 1", "").Findings; len(findings) != 1 ||
-		findings[0].Kind != verify.PartialPeriod {
+	findings := d.check(monthly+"GROUP BY 1", "").Findings
+	if len(findings) != 1 || findings[0].Kind != verify.PartialPeriod {
 		t.Errorf("got %+v", findings)
 	}
 	if findings := d.check(monthly+"WHERE day < '2024-04-01' GROUP BY 1", "").Findings; len(findings) > 0 {
@@ -108,8 +114,8 @@ func TestAMonthInWhichTheDataEnds(t *testing.T) {
 
 func TestATotalSaysWhichStatusesItIncludes(t *testing.T) {
 	d := open(t, testkit.Database(t, shop))
-	if caveats := d.check("SELECT sum(amount) FROM orders", "").Caveats; len(caveats) != 1 ||
-		!strings.Contains(caveats[0], "1 cancelled order") {
+	caveats := d.check("SELECT sum(amount) FROM orders", "").Caveats
+	if len(caveats) != 1 || !strings.Contains(caveats[0], "1 cancelled order") {
 		t.Errorf("got %q", caveats)
 	}
 	if caveats := d.check("SELECT sum(amount) FROM orders WHERE status = 'paid'", "").Caveats; len(caveats) > 0 {

@@ -49,8 +49,8 @@ func Query(sql string) Reply {
 	return Call("query_database", encode(object{"query": sql}))
 }
 
-// Fail answers with an HTTP error. The client tries a passing fault (408, 409, most 429s
-// and 5xx) three times in all, so script it three times; it is told not to wait between them.
+// Fail answers with an HTTP error. After a temporary fault (408, 409, most 429s and 5xx) the client tries
+// three times in all, so script such a fault three times. The reply tells the client not to wait between tries.
 func Fail(status int, body string) Reply {
 	return func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
@@ -119,11 +119,13 @@ func send(w http.ResponseWriter, data string) {
 }
 
 func encode(value object) string {
-	text, _ := json.Marshal(value) // strings, numbers and maps cannot fail
+	// Strings, numbers and maps always encode.
+	text, _ := json.Marshal(value)
 	return string(text)
 }
 
-// Answering is for Respond. It has each question answered by one query, and then in words.
+// Answering returns a function to pass to Server.Respond. It answers each question by calling the query tool with
+// sql, and then replies with text. A request that offers no tools gets the text at once.
 func Answering(sql, text string) func(Request) Reply {
 	return func(request Request) Reply {
 		if request.Messages[len(request.Messages)-1].Role == "tool" || len(request.Tools) == 0 {

@@ -66,7 +66,8 @@ func NewServer(t testing.TB, replies ...Reply) *Server {
 	})
 	server := httptest.NewServer(mux)
 	t.Cleanup(func() {
-		server.CloseClientConnections() // releases any Hang
+		// Close waits for every reply, and a Hang only ends when its connection does.
+		server.CloseClientConnections()
 		server.Close()
 	})
 	s.URL = server.URL + "/v1"
@@ -80,7 +81,7 @@ func (s *Server) Script(replies ...Reply) {
 	s.script = append(s.script, replies...)
 }
 
-// Respond has the requests past the end of the script answered by what they say.
+// Respond sets a function that chooses the Reply to each request that comes after the end of the script.
 func (s *Server) Respond(respond func(Request) Reply) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -97,7 +98,8 @@ func (s *Server) Requests() []Request {
 func (s *Server) chat(w http.ResponseWriter, r *http.Request) {
 	body, err := io.ReadAll(r.Body)
 	if err != nil {
-		return // the client has gone
+		// The client has gone, so there is nobody to answer.
+		return
 	}
 	request, err := parseRequest(r.Header, body)
 	if err != nil {
