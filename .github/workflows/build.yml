@@ -29,7 +29,7 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          # The oldest Ubuntu on offer, so that the package runs on the most systems.
+          # This is the oldest Ubuntu on offer, so that the package runs on the most systems.
           - system: linux
             runner: ubuntu-22.04
             stages: lint frontend go cross browser window sturdiness
@@ -71,6 +71,24 @@ jobs:
           cp /c/msys64/ucrt64/bin/{osslsigncode.exe,*.dll} "$RUNNER_TEMP/tools/"
           printf '%s\n' 'C:\Program Files (x86)\NSIS' "$RUNNER_TEMP\\tools" >>"$GITHUB_PATH"
 
+      # The gold and seeded tests need public data, which is kept outside the repository. build/fetch-data
+      # says how to publish it. Only a fork may go without it, and those tests are then skipped.
+      - name: Fetch the public test data
+        env:
+          DATA_URL: ${{ vars.TEST_DATA_URL }}
+          DATA_SHA256: ${{ vars.TEST_DATA_SHA256 }}
+          IS_FORK: ${{ github.event.repository.fork || github.event.pull_request.head.repo.fork }}
+        run: |
+          if [[ -n $DATA_URL && -n $DATA_SHA256 ]]; then
+            build/fetch-data "$DATA_URL" "$DATA_SHA256"
+            echo SQL_AGENT_TEST_NEEDS_DATA=1 >>"$GITHUB_ENV"
+          elif [[ $IS_FORK == true ]]; then
+            echo "::warning::The gold and seeded tests are skipped, because this fork names no test data."
+          else
+            echo "::error::Set the repository variables TEST_DATA_URL and TEST_DATA_SHA256, as build/fetch-data says."
+            exit 1
+          fi
+
       - name: Test
         env:
           STAGES: ${{ matrix.stages }}
@@ -84,7 +102,8 @@ jobs:
           mkdir -p build/bin/llama.cpp && cd build/bin/llama.cpp
           gh release download "$LLAMA_CPP_RELEASE" --repo ggml-org/llama.cpp --pattern "$ARCHIVE"
           if [[ $ARCHIVE == *.zip ]]; then 7z x "$ARCHIVE"; else tar -xzf "$ARCHIVE" --strip-components=1; fi
-          gh api "repos/ggml-org/llama.cpp/contents/LICENSE?ref=$LLAMA_CPP_RELEASE" -H 'Accept: application/vnd.github.raw' >LICENSE
+          gh api "repos/ggml-org/llama.cpp/contents/LICENSE?ref=$LLAMA_CPP_RELEASE" \
+            -H 'Accept: application/vnd.github.raw' >LICENSE
           echo "LLAMA_CPP_DIR=$PWD" >>"$GITHUB_ENV"
 
       # Without the secrets, as in a fork, the packages are not signed.
