@@ -26,6 +26,12 @@ die() {
   exit 1
 }
 
+# on_terminal succeeds if progress is shown on a terminal. Anywhere else, each
+# redraw of a progress bar would become another line of the log.
+on_terminal() {
+  [[ -t 2 ]]
+}
+
 have() {
   command -v "$1" >/dev/null
 }
@@ -47,7 +53,8 @@ attend() {
   return "$status"
 }
 
-# This polls, because wait can hang on a child that ended just as the signal came.
+# exit_after SIGNAL CHILD passes the signal on, and exits once the child has ended.
+# It polls, because wait can hang on a child that ended just as the signal came.
 exit_after() {
   local signal=$1 child=$2
   kill -s "$signal" "$child" 2>/dev/null || true
@@ -55,4 +62,5 @@ exit_after() {
   exit $((128 + $(kill -l "$signal")))
 }
 
-[[ $os == linux || $os == darwin || $os == windows ]] || die "These scripts run on Linux, on macOS, and in Git Bash on Windows."
+[[ $os == linux || $os == darwin || $os == windows ]] ||
+  die "These scripts run on Linux, on macOS, and in Git Bash on Windows."

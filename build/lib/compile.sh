@@ -28,8 +28,9 @@ install_frontend_packages() {
 
 build_frontend() {
   local page=$root/frontend/dist/index.html
+  local sources=("$root/frontend" -mindepth 1 \( -name node_modules -o -name dist \) -prune -o)
   install_frontend_packages
-  if [[ -f $page && -z $(find "$root/frontend" -mindepth 1 \( -name node_modules -o -name dist \) -prune -o -newer "$page" -print) ]]; then
+  if [[ -f $page && -z $(find "${sources[@]}" -newer "$page" -print) ]]; then
     return
   fi
   say "Building the frontend"
@@ -41,9 +42,10 @@ window_tags=desktop,production,webkit2_41
 # compile_window PACKAGE PROGRAM [LINKER_FLAGS] builds a Wails app.
 compile_window() {
   local libraries=${CGO_LDFLAGS:-}
-  # The wails command adds this by itself; a plain go build does not.
+  # The wails command links this framework by itself, but a plain go build does not.
   [[ $os == darwin ]] && libraries+=" -framework UniformTypeIdentifiers"
-  CGO_ENABLED=1 CGO_LDFLAGS=$libraries attend go -C "$root" build -pgo="$profile" -tags "$window_tags" -ldflags="${3:-}" -o "$2$(go env GOEXE)" "$1"
+  CGO_ENABLED=1 CGO_LDFLAGS=$libraries attend go -C "$root" build -pgo="$profile" -tags "$window_tags" \
+    -ldflags="${3:-}" -o "$2$(go env GOEXE)" "$1"
 }
 
 build_window() {

@@ -7,7 +7,7 @@ make_app() {
   MACOSX_DEPLOYMENT_TARGET=12.0 build_release darwin "$contents/MacOS"
   add_llama_server "$contents/MacOS"
   mkdir -p "$contents/Resources"
-  # codesign allows only code beside the programs.
+  # codesign allows nothing but code in the programs' folder, so the licences move out.
   mv "$contents/MacOS"/*.txt "$contents/Resources/"
   sed "s/{{.Info.ProductVersion}}/$version/" "$root/build/darwin/Info.plist" >"$contents/Info.plist"
 

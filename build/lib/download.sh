@@ -1,9 +1,9 @@
 # shellcheck shell=bash
-# Downloads that resume and are checked.
+# Downloads that can be resumed, and are checked against a SHA-256.
 
 curl_cannot_resume=33
 
-# size_on_server URL prints a file's size in bytes, and fails if it is not to be had.
+# size_on_server URL prints a file's size in bytes, and fails if the server does not offer the file.
 size_on_server() {
   curl --fail --silent --location --head --max-time 60 "$1" </dev/null |
     awk 'tolower($1) == "content-length:" { size = $2 } END { printf "%.0f", size }'
@@ -18,7 +18,9 @@ download() {
 
   if size=$(size_on_server "$url") && ((size >= 10000000)); then
     say "Downloading ${url##*/} ($((size / 1000000)) MB)"
-    display=--progress-bar
+    if on_terminal; then display=--progress-bar; fi
+  else
+    say "Downloading ${url##*/}"
   fi
   # A stalled transfer counts as a failure after a minute.
   attend curl --fail --location --show-error "$display" --connect-timeout 30 --speed-limit 1 --speed-time 60 \

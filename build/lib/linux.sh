@@ -36,9 +36,10 @@ make_deb() {
   mv "$programs/THIRD-PARTY-LICENSES.txt" "$documents/"
   lay_out_linux "$tree/usr"
 
-  # dpkg-shlibdeps expects to stand in a source package, and complains of a static program.
+  # dpkg-shlibdeps needs the control file of a source package. It complains of a static program, such as sql-agent.
   touch "$tree/../control"
-  depends=$(cd "$tree/../.." && find "$programs" -type f ! -name sql-agent -exec dpkg-shlibdeps -O --warnings=0 --ignore-missing-info -l"$programs" {} +)
+  depends=$(cd "$tree/../.." && find "$programs" -type f ! -name sql-agent \
+    -exec dpkg-shlibdeps -O --warnings=0 --ignore-missing-info -l"$programs" {} +)
   sed -e "s/@VERSION@/$version/; s/@ARCHITECTURE@/$architecture/; s/@SIZE@/$(du -sk "$tree/usr" | cut -f 1)/" \
     -e "s/@DEPENDS@/${depends#*=}/" "$root/build/linux/control" >"$tree/DEBIAN/control"
   chmod -R go+rX,go-w "$tree"

@@ -1,8 +1,8 @@
 # shellcheck shell=bash
 # A small open model, for people who have no key and no server.
 
-# Best first. Each has a folder in build/models: the Modelfile, and in "files" the
-# SHA-256 and Hugging Face path of each download.
+# The best model comes first. Each has a folder in build/models with its Modelfile,
+# and with a list named "files" of the SHA-256 and Hugging Face path of each download.
 models=(qwen3-4b smollm2-1.7b)
 
 # start_local_model exports LOCAL_MODEL_BASE_URL and LOCAL_MODEL_NAME, or says why
@@ -18,7 +18,7 @@ start_local_model() {
   say "Using the model $model on this computer"
 }
 
-# Two first runs at once would write to the same files.
+# wait_for_lock DESCRIPTOR makes runs take turns, since two first runs would write to the same files.
 wait_for_lock() {
   if have flock && ! flock --nonblock "$1"; then
     say "Waiting for another run to finish setting up the model"
@@ -33,8 +33,8 @@ choose_installed_model() {
   return 1
 }
 
-# Only a refusal leads on to the next model. After a broken download, the better
-# course is to continue it.
+# The next model is tried only if the server refuses this one. A download that breaks
+# off fails instead, so that the next run continues it.
 install_best_model() {
   local first_file
   need_command curl curl ca-certificates
@@ -60,7 +60,8 @@ install_model() {
 
   say "Importing the model, which takes a few minutes"
   cp "$recipe/Modelfile" "$folder/" || return
-  if ! call_ollama create "$name" --file "$folder/Modelfile" ${quantize:+--quantize "$quantize"} >"$folder/import.log" 2>&1; then
+  if ! call_ollama create "$name" --file "$folder/Modelfile" ${quantize:+--quantize "$quantize"} \
+    >"$folder/import.log" 2>&1; then
     say "Ollama could not import the model: $(tail -n 1 "$folder/import.log")"
     return 1
   fi

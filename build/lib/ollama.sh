@@ -12,7 +12,7 @@ need_ollama() {
   have nvidia-smi && spec=ollama
   conda_install ollama "$spec" && return
   if have brew; then
-    attend brew install ollama >&2 </dev/null && return
+    brew_install ollama && return
   elif [[ $os == linux ]]; then
     need_command zstd
     install_archive ollama "$site/ollama-linux-$(architecture).tar.zst" "$site/sha256sum.txt" && return
@@ -43,7 +43,7 @@ start_ollama() {
   return 1
 }
 
-# The loop covers a script that is killed too abruptly to run its trap.
+# The loop ends the server even if the script is killed too abruptly to run its trap.
 serve_while_script_lives() {
   HOME=$ollama_home OLLAMA_MODELS=$ollama_home/models OLLAMA_HOST=127.0.0.1:0 \
     OLLAMA_CONTEXT_LENGTH=8192 OLLAMA_KEEP_ALIVE=30m OLLAMA_NO_CLOUD=1 ollama serve &
@@ -52,7 +52,7 @@ serve_while_script_lives() {
   kill -KILL 0
 }
 
-# Ollama has nothing to save, so it need not be asked politely.
+# Ollama has nothing to save, so it is killed outright.
 stop_ollama() {
   kill -KILL -- "-$ollama_group" 2>/dev/null || true
   rm -f "$ollama_log"
@@ -62,7 +62,7 @@ call_ollama() {
   attend env HOME="$ollama_home" OLLAMA_HOST="$ollama_address" ollama "$@" </dev/null
 }
 
-# An import leaves two unquantized copies of the weights in Ollama's store.
+# An import leaves two unquantized copies of the weights in Ollama's store, which no model uses.
 delete_unused_blobs() {
   local blob store=$ollama_home/models
   [[ -d $store/manifests ]] || return 0

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Installs from package managers: apt for the system, conda-forge for single tools.
+# Installs from package managers: apt for the system, conda-forge and Homebrew for single tools.
 
 # apt_install PACKAGE... installs those of the Debian packages that are missing.
 apt_install() {
@@ -10,6 +10,8 @@ apt_install() {
   ((${#missing[@]})) || return 0
 
   local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
+  # apt runs dpkg on a terminal of its own, where dpkg would count its progress even into a log.
+  on_terminal || apt+=(-o Dpkg::Use-Pty=0)
   if ((EUID != 0)); then
     have sudo || die "As root, run: apt-get install ${missing[*]}"
     apt=(sudo "${apt[@]}")
@@ -39,13 +41,22 @@ conda_install() {
     have "$client" || continue
     say "Installing $spec from conda-forge into $folder"
     rm -rf "$folder"
-    attend "$client" create --yes --quiet --prefix "$folder" --override-channels --channel conda-forge "$spec" >&2 </dev/null
+    attend "$client" create --yes --quiet --prefix "$folder" \
+      --override-channels --channel conda-forge "$spec" >&2 </dev/null
     return
   done
   return 1
 }
 
-# use_tool TOOL puts a tool's own folder first on the PATH, installed yet or not.
+# brew_install FORMULA installs a Homebrew package.
+brew_install() {
+  local quiet=
+  on_terminal || quiet=--quiet
+  say "Installing $1 with Homebrew"
+  attend brew install ${quiet:+"$quiet"} "$1" >&2 </dev/null
+}
+
+# use_tool TOOL puts a tool's own folder first on the PATH, whether or not the tool is installed yet.
 use_tool() {
   PATH=$cache/tools/$1/bin:$PATH
 }

@@ -36,25 +36,27 @@ build_windows_window() {
   local program=$1 flags=$2 status=0
   attend go run "$winres" make --in "$root/build/windows/resources.json" --out "$root/rsrc" --arch "$(go env GOARCH)" \
     --product-version "$version" --file-version "$version"
-  GOOS=windows CGO_ENABLED=0 attend go -C "$root" build -pgo="$profile" -tags desktop,production -ldflags="$flags -H windowsgui" -o "$program" . || status=$?
+  GOOS=windows CGO_ENABLED=0 attend go -C "$root" build -pgo="$profile" -tags desktop,production \
+    -ldflags="$flags -H windowsgui" -o "$program" . || status=$?
   rm "$root"/rsrc_windows_*.syso
   return "$status"
 }
 
-# list_licences SYSTEM prints those of all the code that is linked or bundled. It fails if a module has none.
+# list_licences SYSTEM prints the licences of all the code that is linked or bundled. It fails if a module has none.
 list_licences() {
   local module folder file found
   {
     printf 'Go\t%s\n' "$(go env GOROOT)"
     GOOS=$1 CGO_ENABLED=1 go -C "$root" list -deps -tags "$window_tags" \
-      -f '{{with .Module}}{{if not .Main}}{{.Path}} {{.Version}}{{"\t"}}{{.Dir}}{{end}}{{end}}' . ./backend/cmd/... | sort -u
+      -f '{{with .Module}}{{if not .Main}}{{.Path}} {{.Version}}{{"\t"}}{{.Dir}}{{end}}{{end}}' \
+      . ./backend/cmd/... | sort -u
   } | while IFS=$'\t' read -r module folder; do
     found=
     printf '\n\n## %s\n\n' "$module"
     for file in "$folder"/*{LICEN[SC]E,Licen[sc]e,licen[sc]e,COPYING,NOTICE}*; do
       [[ -f $file && $file != *.go ]] && found=$file && cat "$file"
     done
-    # Debian and Homebrew keep Go's own elsewhere. It is that of golang.org/x.
+    # Debian and Homebrew keep Go's own licence elsewhere. It is the same as that of golang.org/x, which is listed.
     [[ $found || $module == Go ]] || die "$module has no licence file."
   done
   printf '\n\n'
@@ -65,11 +67,13 @@ list_licences() {
 add_llama_server() {
   local folder=$1
   if [[ -z ${LLAMA_CPP_DIR:-} ]]; then
-    say "llama-server is left out, because LLAMA_CPP_DIR is not set. The choice \"On this computer\" will look for it on the PATH."
+    say "llama-server is left out, because LLAMA_CPP_DIR is not set." \
+      "The choice \"On this computer\" will look for it on the PATH."
     return
   fi
   compgen -G "$LLAMA_CPP_DIR/llama-server*" >/dev/null || die "There is no llama-server in $LLAMA_CPP_DIR."
-  find "$LLAMA_CPP_DIR" -maxdepth 1 \( -name llama-server -o -name llama-server.exe -o -name '*.so*' -o -name '*.dylib' -o -name '*.dll' \) \
+  find "$LLAMA_CPP_DIR" -maxdepth 1 \
+    \( -name llama-server -o -name llama-server.exe -o -name '*.so*' -o -name '*.dylib' -o -name '*.dll' \) \
     -exec cp -P {} "$folder/" \;
   { printf '\n\n## llama.cpp\n\n' && cat "$LLAMA_CPP_DIR"/LICENSE*; } >>"$folder/THIRD-PARTY-LICENSES.txt"
 }

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Each need_ function does nothing if the machine has a version that will do.
+# Each need_ function installs a tool, unless the machine already has a suitable version.
 
 node_release=v22.20.0
 golangci_lint_version=2.12.2
@@ -16,7 +16,7 @@ need_go() {
   go_will_do || die "Install Go $wanted or later from https://go.dev/dl/, then run this again."
 }
 
-# Go itself is the judge: an older one may fetch the version that go.mod asks for.
+# This asks Go rather than compare versions, because an older Go can fetch the one that go.mod asks for.
 go_will_do() {
   have go && go -C "$root" list -m >/dev/null 2>&1
 }
@@ -27,12 +27,13 @@ need_node() {
   node_will_do && return
 
   archive=node-$node_release-$os-$(architecture | sed 's/amd64/x64/').tar.gz
-  conda_install node 'nodejs=22' || install_archive node "$site/$archive" "$site/SHASUMS256.txt" --strip-components=1 || true
+  conda_install node 'nodejs=22' ||
+    install_archive node "$site/$archive" "$site/SHASUMS256.txt" --strip-components=1 || true
   hash -r
   node_will_do || die "Install Node.js 22.13 or later from https://nodejs.org/, then run this again."
 }
 
-# The versions that Vite and ESLint both support.
+# This accepts the versions of Node.js that Vite and ESLint both support.
 node_will_do() {
   have node && have npm && node -e '
     const [major, minor] = process.versions.node.split(".").map(Number);
@@ -66,7 +67,7 @@ need_window_test_tools() {
   done
 }
 
-# The tests start these themselves, on ports of their own. The -core package has no service.
+# The tests start the servers themselves, on ports of their own. MariaDB's -core packages start no service.
 need_database_servers() {
   if have apt-get; then
     compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null || apt_install postgresql
@@ -79,19 +80,21 @@ need_database_servers() {
 
 need_trino() {
   export TRINO_HOME=$cache/tools/trino
-  [[ -d $TRINO_HOME/opt/trino-server ]] || conda_install trino trino-server || die "Install micromamba, which fetches Trino (750 MB), then run this again."
+  [[ -d $TRINO_HOME/opt/trino-server ]] || conda_install trino trino-server ||
+    die "Install micromamba, which fetches Trino (750 MB), then run this again."
 }
 
-# The app runs its built-in model with this. It fails where it cannot be had.
+# The app runs its built-in model with llama-server. This fails where that cannot be installed.
 need_llama_server() {
   use_tool llama.cpp
-  have llama-server || conda_install llama.cpp 'llama.cpp=*=cpu*' || { have brew && attend brew install llama.cpp >&2 </dev/null; }
+  have llama-server || conda_install llama.cpp 'llama.cpp=*=cpu*' || { have brew && brew_install llama.cpp; }
 }
 
 # need_browser exports SQL_AGENT_BROWSER, the path of a Chromium or Chrome, unless that is set.
 need_browser() {
   [[ -n ${SQL_AGENT_BROWSER:-} ]] && return
-  SQL_AGENT_BROWSER=$(command -v google-chrome || command -v '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome') ||
+  local on_macos='/Applications/Google Chrome.app/Contents/MacOS/Google Chrome'
+  SQL_AGENT_BROWSER=$(command -v google-chrome || command -v "$on_macos") ||
     { need_command chromium && SQL_AGENT_BROWSER=$(command -v chromium); }
   export SQL_AGENT_BROWSER
 }
@@ -112,7 +115,8 @@ need_golangci_lint() {
 
   if ! conda_install golangci-lint "golangci-lint=$golangci_lint_version"; then
     say "Compiling golangci-lint, which takes several minutes"
-    GOBIN=$cache/tools/golangci-lint/bin go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$golangci_lint_version"
+    GOBIN=$cache/tools/golangci-lint/bin \
+      go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$golangci_lint_version"
   fi
   hash -r
 }

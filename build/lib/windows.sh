@@ -12,7 +12,8 @@ package_windows() {
     printf '%s\n' "Delete \"\$INSTDIR\\${file##*/}\""
   done >"$work/removals.nsh"
   say "Compressing the installer"
-  attend makensis -V2 -WX -DVERSION="$version" -DFILES="$(native_path "$work/files")" -DREMOVALS="$(native_path "$work/removals.nsh")" \
+  attend makensis -V2 -WX -DVERSION="$version" -DFILES="$(native_path "$work/files")" \
+    -DREMOVALS="$(native_path "$work/removals.nsh")" \
     -DOUTPUT="$(native_path "$installer")" "$(native_path "$root/build/windows/installer.nsi")"
   sign_for_windows "$installer"
 }
@@ -21,12 +22,14 @@ native_path() {
   if [[ $os == windows ]]; then cygpath -w "$1"; else printf '%s' "$1"; fi
 }
 
-# Signs in place, if WINDOWS_CERTIFICATE names a PKCS #12 file. The password goes through a pipe, to stay off the command line.
+# sign_for_windows FILE signs it in place, if WINDOWS_CERTIFICATE names a PKCS #12 file.
+# The password goes through a pipe, so that it stays off the command line.
 sign_for_windows() {
   [[ -n ${WINDOWS_CERTIFICATE:-} ]] || return 0
   need_command osslsigncode
   printf '%s' "${WINDOWS_CERTIFICATE_PASSWORD:-}" |
     osslsigncode sign -pkcs12 "$WINDOWS_CERTIFICATE" -readpass - -n "SQL Query Agent" -h sha256 \
-      ${WINDOWS_TIMESTAMP_URL:+-ts "$WINDOWS_TIMESTAMP_URL"} -in "$1" -out "$1.signed" >&2 || die "${1##*/} could not be signed."
+      ${WINDOWS_TIMESTAMP_URL:+-ts "$WINDOWS_TIMESTAMP_URL"} -in "$1" -out "$1.signed" >&2 ||
+    die "${1##*/} could not be signed."
   mv "$1.signed" "$1"
 }
