@@ -22,7 +22,7 @@ import (
 	"sqlqueryagent/backend/internal/base/problem"
 )
 
-// patience caps each call, so that a hang fails.
+// patience is the time limit for each call, so that a hang fails the test.
 const patience = 2 * time.Minute
 
 // Program is the path of sql-agent.
@@ -35,7 +35,8 @@ func Program(t testing.TB) string {
 	return path
 }
 
-// App is `sql-agent ui`, called as its page calls it: through the methods that the window has too. It takes one call at a time.
+// App is a running `sql-agent ui`. It is called as its page calls it, through the same methods that the window has.
+// It takes one call at a time.
 type App struct {
 	Family
 	// Kill ends the program itself with no warning, and leaves its children to notice.
@@ -108,7 +109,7 @@ func (a *App) readUntil(done func(message) bool) (message, error) {
 	}
 }
 
-// Call uses a method of the bridge. Its refusal is a *problem.Problem.
+// Call uses a method of the bridge. If the method refuses, the error is a *problem.Problem.
 func Call[T any](a *App, method string, arguments ...any) (value T, err error) {
 	if a.socket == nil {
 		if err := a.connect(a.t.Context()); err != nil {
@@ -116,8 +117,8 @@ func Call[T any](a *App, method string, arguments ...any) (value T, err error) {
 		}
 	}
 	a.calls++
-	if err := wsjson.Write(a.t.Context(), a.socket,
-		map[string]any{"id": a.calls, "method": method, "arguments": arguments}); err != nil {
+	call := map[string]any{"id": a.calls, "method": method, "arguments": arguments}
+	if err := wsjson.Write(a.t.Context(), a.socket, call); err != nil {
 		return value, err
 	}
 	reply, err := a.readUntil(func(m message) bool { return m.ID == a.calls })
@@ -140,7 +141,7 @@ func Job(database workspace.Database) workspace.Job {
 	return workspace.Job{Run: rand.Text(), Database: database.ID}
 }
 
-// Ask waits for the answer. With sql, no model is asked.
+// Ask asks a question and waits for its answer. If sql is given, it answers the question in place of a model.
 func (a *App) Ask(database workspace.Database, conversation, question, sql string) (*workspace.Answer, error) {
 	job := Job(database)
 	_, err := Call[any](a, "Ask", workspace.Request{Job: job, Conversation: conversation, Question: question, SQL: sql})

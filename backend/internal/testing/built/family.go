@@ -12,31 +12,32 @@ import (
 	"time"
 )
 
-// Family is all the processes that descend from one which was started as the leader of a session. Its value is that one's id.
+// Family is a process that was started as the leader of a session, with all its descendants.
+// Its value is the leader's process id.
 type Family int
 
-// Members lists those that are alive.
+// Members lists the ids of the family's processes that are alive.
 func (f Family) Members() (ids []int) {
 	entries, _ := os.ReadDir("/proc")
 	for _, entry := range entries {
 		id, _ := strconv.Atoi(entry.Name())
 		stat := Fact(id, "stat")
 		// After the name come the state, the parent, the group and the session.
-		if fields := strings.Fields(stat[strings.LastIndex(stat, ")")+1:]); len(fields) > 3 && fields[0] != "Z" &&
-			fields[3] == strconv.Itoa(int(f)) {
+		fields := strings.Fields(stat[strings.LastIndex(stat, ")")+1:])
+		if len(fields) > 3 && fields[0] != "Z" && fields[3] == strconv.Itoa(int(f)) {
 			ids = append(ids, id)
 		}
 	}
 	return ids
 }
 
-// Fact reads one of the system's files about a process. It is empty once that has gone.
+// Fact reads one of a process's files in /proc. It returns "" once the process has gone.
 func Fact(id int, name string) string {
 	content, _ := os.ReadFile(fmt.Sprintf("/proc/%d/%s", id, name))
 	return string(bytes.ReplaceAll(content, []byte{0}, []byte(" ")))
 }
 
-// Left waits a while for all to end, and returns the commands of those that do not.
+// Left waits a while for the family to end, and returns the command lines of the processes that remain.
 func (f Family) Left() (commands []string) {
 	for deadline := time.Now().Add(20 * time.Second); len(f.Members()) > 0 && time.Now().Before(deadline); {
 		time.Sleep(10 * time.Millisecond)
@@ -47,10 +48,10 @@ func (f Family) Left() (commands []string) {
 	return commands
 }
 
-// Memory is what they hold now, in MB, with shared pages counted by each one's share.
+// Memory is what the family holds now, in MB. A shared page is divided among the processes that share it.
 func (f Family) Memory() float64 { return f.megabytes("smaps_rollup", "\nPss:") }
 
-// PeakMemory adds up the most that each has held, in MB.
+// PeakMemory adds up the most that each process has held, in MB.
 func (f Family) PeakMemory() float64 { return f.megabytes("status", "\nVmHWM:") }
 
 func (f Family) megabytes(file, label string) (sum float64) {

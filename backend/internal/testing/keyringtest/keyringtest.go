@@ -64,7 +64,8 @@ func Start(t testing.TB) *Keyring {
 			t.Skipf("needs Linux with %s", program)
 		}
 	}
-	home, err := os.MkdirTemp("", "keyring") // t.TempDir can be too long for a socket's path
+	// The name of a t.TempDir can be too long for a socket's path.
+	home, err := os.MkdirTemp("", "keyring")
 	check(t, err)
 	t.Cleanup(func() { _ = os.RemoveAll(home) })
 
@@ -110,10 +111,10 @@ func (k *Keyring) service() dbus.BusObject { return k.bus.Object(secretsName, se
 func (k *Keyring) awaitLocked(want bool) {
 	k.t.Helper()
 	var err error
+	collection := k.bus.Object(secretsName, loginCollection)
 	for deadline := time.Now().Add(30 * time.Second); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
 		var locked bool
-		err = k.bus.Object(secretsName, loginCollection).StoreProperty("org.freedesktop.Secret.Collection.Locked",
-			&locked)
+		err = collection.StoreProperty("org.freedesktop.Secret.Collection.Locked", &locked)
 		if err == nil && locked == want {
 			return
 		}

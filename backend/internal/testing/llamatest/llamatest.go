@@ -49,18 +49,18 @@ func Hub(t testing.TB, weights string, intercept func(http.ResponseWriter, *http
 
 const magic = "GGUF"
 
-// Weights writes a file on which the stand-in for llama-server passes requests on to modelURL.
+// Weights writes a stand-in for a model's file. A stand-in llama-server that loads it passes requests on to modelURL.
 func Weights(t testing.TB, modelURL string) (path string) {
 	t.Helper()
 	path = filepath.Join(t.TempDir(), "own.gguf")
-	if err := os.WriteFile(path, []byte(magic+strings.TrimSuffix(modelURL, "/v1")+strings.Repeat(" ", 1<<20)),
-		0o600); err != nil {
+	content := magic + strings.TrimSuffix(modelURL, "/v1") + strings.Repeat(" ", 1<<20)
+	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	return path
 }
 
-// ServerFolder returns a folder for the PATH, whose llama-server is the test program itself.
+// ServerFolder returns a folder to put on the PATH. Its llama-server is a link to the test program itself.
 func ServerFolder(t testing.TB) string {
 	t.Helper()
 	self, _ := os.Executable()
@@ -71,6 +71,7 @@ func ServerFolder(t testing.TB) string {
 	return folder
 }
 
+// init turns the test program into the stand-in for llama-server, when it is started under that name.
 func init() {
 	if filepath.Base(os.Args[0]) != "llama-server" {
 		return
@@ -82,16 +83,16 @@ func init() {
 		fmt.Fprintln(os.Stderr, "error loading model: these are no weights")
 		os.Exit(1)
 	}
-	_ = http.ListenAndServe(flag("--host")+":"+flag("--port"),
-		http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			switch {
-			case r.Header.Get("Authorization") != "Bearer "+os.Getenv("LLAMA_API_KEY"):
-				w.WriteHeader(http.StatusUnauthorized)
-			case r.URL.Path == "/props":
-				fmt.Fprintf(w, `{"default_generation_settings": {"n_ctx": %s}}`, flag("--ctx-size"))
-			default:
-				httputil.NewSingleHostReverseProxy(target).ServeHTTP(w, r)
-			}
-		}))
+	serve := func(w http.ResponseWriter, r *http.Request) {
+		switch {
+		case r.Header.Get("Authorization") != "Bearer "+os.Getenv("LLAMA_API_KEY"):
+			w.WriteHeader(http.StatusUnauthorized)
+		case r.URL.Path == "/props":
+			fmt.Fprintf(w, `{"default_generation_settings": {"n_ctx": %s}}`, flag("--ctx-size"))
+		default:
+			httputil.NewSingleHostReverseProxy(target).ServeHTTP(w, r)
+		}
+	}
+	_ = http.ListenAndServe(flag("--host")+":"+flag("--port"), http.HandlerFunc(serve))
 	os.Exit(1)
 }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -17,18 +18,20 @@ import (
 	_ "github.com/trinodb/trino-go-client/trino" // registers the driver
 )
 
-// Postgres has the database shop, the administrator "admin" and the account "reader", which may read what is in the schema public.
+// Postgres starts a server with the database "shop", the administrator "admin" and the account "reader",
+// which may read everything in the schema "public".
 func Postgres(t testing.TB) *Server {
 	initdb := program(t, "initdb", "/usr/lib/postgresql/*/bin")
 	s := prepare(t)
 	data, database := filepath.Join(s.folder, "data"), "postgres"
 	s.run(initdb, "--no-sync", "--username=admin", "--auth-host=scram-sha-256", "--auth-local=trust", "--encoding=UTF8",
 		"--locale=C", data)
-	s.signal, s.command = syscall.SIGQUIT, []string{
-		filepath.Join(filepath.Dir(initdb), "postgres"), "-D", data, "-p", fmt.Sprint(s.Port), "-k", s.folder, "-h",
-		"127.0.0.1", "-F", "-c", "TimeZone=UTC",
-		"-c", "ssl=on", "-c", "ssl_cert_file=" + s.Authority, "-c",
-		"ssl_key_file=" + filepath.Join(s.folder, "key.pem"),
+	s.signal = syscall.SIGQUIT
+	s.command = []string{
+		filepath.Join(filepath.Dir(initdb), "postgres"), "-D", data, "-F", "-c", "TimeZone=UTC",
+		"-h", "127.0.0.1", "-p", fmt.Sprint(s.Port), "-k", s.folder,
+		"-c", "ssl=on", "-c", "ssl_cert_file=" + s.Authority,
+		"-c", "ssl_key_file=" + filepath.Join(s.folder, "key.pem"),
 	}
 	s.Exec = func(script string) error {
 		conn, err := pgconn.Connect(context.Background(),
@@ -47,7 +50,7 @@ func Postgres(t testing.TB) *Server {
 	return s
 }
 
-// MariaDB has the database shop, the administrator "admin" and the account "reader".
+// MariaDB starts a server with the database "shop", the administrator "admin" and the account "reader".
 func MariaDB(t testing.TB) *Server {
 	daemon, install := program(t, "mariadbd", "/usr/sbin"), program(t, "mariadb-install-db")
 	s := prepare(t)
@@ -56,24 +59,27 @@ func MariaDB(t testing.TB) *Server {
 		"--no-defaults", "--datadir=" + filepath.Join(s.folder, "data"), "--innodb-log-file-size=8M",
 		"--innodb-buffer-pool-size=32M",
 	}
-	s.run(append(append([]string{install}, options...), "--auth-root-authentication-method=normal",
-		"--skip-test-db")...)
-	s.command = append(append([]string{daemon}, options...), "--socket="+socket, fmt.Sprint("--port=", s.Port),
-		"--bind-address=127.0.0.1",
-		"--character-set-server=utf8mb4", "--ssl-cert="+s.Authority, "--ssl-key="+filepath.Join(s.folder, "key.pem"))
+	installing := []string{"--auth-root-authentication-method=normal", "--skip-test-db"}
+	s.run(slices.Concat([]string{install}, options, installing)...)
+	s.command = slices.Concat([]string{daemon}, options, []string{
+		"--socket=" + socket, fmt.Sprint("--port=", s.Port), "--bind-address=127.0.0.1",
+		"--character-set-server=utf8mb4",
+		"--ssl-cert=" + s.Authority, "--ssl-key=" + filepath.Join(s.folder, "key.pem"),
+	})
 	s.Exec = func(script string) error {
 		return runAll("mysql", "root@unix("+socket+")/"+database+"?multiStatements=true",
 			strings.TrimSuffix("DO 0;"+script, ";"))
 	}
 	s.Start()
-	check(t, s.Exec(
-		fmt.Sprintf(`CREATE DATABASE shop; CREATE USER admin IDENTIFIED BY '%s', reader IDENTIFIED BY '%[1]s';
+	check(t, s.Exec(fmt.Sprintf(`CREATE DATABASE shop;
+		CREATE USER admin IDENTIFIED BY '%s', reader IDENTIFIED BY '%[1]s';
 		GRANT ALL ON *.* TO admin; GRANT SELECT ON shop.* TO reader`, Password)))
 	database = "shop"
 	return s
 }
 
-// Trino has the catalogues tpch and memory, and no passwords. It skips the test unless TRINO_HOME names conda-forge's trino-server.
+// Trino starts a server with the catalogues tpch and memory, and no passwords.
+// It skips the test unless TRINO_HOME names conda-forge's trino-server.
 func Trino(t testing.TB) *Server {
 	home := os.Getenv("TRINO_HOME")
 	if home == "" {
@@ -87,18 +93,22 @@ func Trino(t testing.TB) *Server {
 		s.write("plugin/README", "")
 		check(t, os.Symlink(filepath.Join(installed, "plugin", name), filepath.Join(s.folder, "plugin", name)))
 	}
-	config := s.write("etc/config.properties", fmt.Sprintf(
-		"coordinator=true\nnode.environment=test\nnode.bind-ip=127.0.0.1\nnode.internal-address=127.0.0.1\nhttp-server.http.port=%d\ndiscovery.uri=http://127.0.0.1:%[1]d\n", s.Port))
+	config := s.write("etc/config.properties", fmt.Sprintf(`coordinator=true
+node.environment=test
+node.bind-ip=127.0.0.1
+node.internal-address=127.0.0.1
+http-server.http.port=%d
+discovery.uri=http://127.0.0.1:%[1]d
+`, s.Port))
 	s.command = []string{
 		filepath.Join(home, "bin", "java"), "-Xmx2G", "-XX:+UseG1GC", "-XX:TieredStopAtLevel=1",
 		"-Djdk.attach.allowAttachSelf=true", "-Dconfig=" + config,
 		"-cp", filepath.Join(installed, "lib", "*"), "io.trino.server.TrinoServer",
 	}
 	s.Exec = func(script string) error {
-		statements := strings.Split(strings.TrimSuffix("SELECT count(*) FROM tpch.tiny.region;"+
-			strings.TrimSpace(script), ";"), ";")
-		return runAll("trino", fmt.Sprintf(
-			"http://admin@127.0.0.1:%d?catalog=memory&schema=shop&request_retry_max_attempts=1", s.Port), statements...)
+		script = "SELECT count(*) FROM tpch.tiny.region;" + strings.TrimSpace(script)
+		const address = "http://admin@127.0.0.1:%d?catalog=memory&schema=shop&request_retry_max_attempts=1"
+		return runAll("trino", fmt.Sprintf(address, s.Port), strings.Split(strings.TrimSuffix(script, ";"), ";")...)
 	}
 	s.Start()
 	check(t, s.Exec("CREATE SCHEMA memory.shop"))

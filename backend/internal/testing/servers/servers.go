@@ -16,10 +16,10 @@ import (
 	"time"
 )
 
-// Password is that of every account. It has the characters that break a URL.
+// Password is every account's password. It holds characters that break a URL unless they are escaped.
 const Password = "s3cr@t/#word"
 
-// Server is one that is running. It ends with its test.
+// Server is a running database server. It ends with its test.
 type Server struct {
 	Port int
 	// Authority is the file of the server's own certificate, which is for localhost.
@@ -35,7 +35,8 @@ type Server struct {
 	process *exec.Cmd
 }
 
-// program skips the test where a server is not installed, unless build/test has just installed it.
+// program finds a server's program. If it is not installed, the test is skipped, or fails if
+// SQL_AGENT_TEST_NEEDS_SERVERS is set, as it is under build/test.
 func program(t testing.TB, name string, patterns ...string) string {
 	t.Helper()
 	for _, pattern := range patterns {
@@ -58,9 +59,11 @@ func check(t testing.TB, err error) {
 	}
 }
 
-// prepare makes a folder that the server's account owns. PostgreSQL does not run as root.
+// prepare makes a folder that the server's account owns. Under root that account is "nobody",
+// because PostgreSQL refuses to run as root.
 func prepare(t testing.TB) *Server {
-	folder, err := os.MkdirTemp("/tmp", "server-") // a socket's path must be short
+	// The folder is directly in /tmp, because a socket's path must be short.
+	folder, err := os.MkdirTemp("/tmp", "server-")
 	check(t, err)
 	s := &Server{t: t, folder: folder, Port: FreePort(t), signal: syscall.SIGKILL}
 	t.Cleanup(func() { s.Stop(); _ = os.RemoveAll(folder) })
@@ -76,7 +79,7 @@ func prepare(t testing.TB) *Server {
 	return s
 }
 
-// FreePort is one on which nothing listens.
+// FreePort returns a port on which nothing listens.
 func FreePort(t testing.TB) int {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	check(t, err)
@@ -98,7 +101,7 @@ func (s *Server) write(name, content string) string {
 	return path
 }
 
-// Folder is one in which the server may write.
+// Folder returns a folder in which the server may write.
 func (s *Server) Folder() string { return s.folder }
 
 func (s *Server) as(command ...string) *exec.Cmd {
@@ -113,7 +116,7 @@ func (s *Server) run(command ...string) {
 	}
 }
 
-// Start returns once the server answers. A server is started when it is made.
+// Start returns once the server answers. A new server is already running, so tests need this only after Stop.
 func (s *Server) Start() {
 	log, err := os.Create(filepath.Join(s.folder, "log"))
 	check(s.t, err)
@@ -141,7 +144,7 @@ func (s *Server) Stop() {
 	}
 }
 
-// URL has the password as people paste it, unescaped.
+// URL returns the server's address with the password unescaped, as people paste it.
 func (s *Server) URL(scheme, account string) string {
 	return fmt.Sprintf("%s://%s:%s@localhost:%d/shop", scheme, account, Password, s.Port)
 }

@@ -15,7 +15,8 @@ import (
 // dataFolder is read before any benchmark clears the variables.
 var dataFolder = os.Getenv("SQL_AGENT_BENCH_DATA")
 
-// made has the sqlite3 shell run a script on a new database, once. A name that ends in .csv gets the script's output instead.
+// made returns the path of a data file, which the sqlite3 shell makes from a script the first time.
+// The file is the script's database or, if its name ends in .csv, the script's output.
 func made(name, script string) string {
 	path := filepath.Join(dataFolder, name)
 	if _, err := os.Stat(path); err == nil {
@@ -37,16 +38,20 @@ func made(name, script string) string {
 }
 
 func orderRows(count int) string {
-	return fmt.Sprintf(`SELECT value AS id, 1 + value * 7919 %% 50000 AS customer_id, date('2020-01-01', '+' || (value * 31 %% 1826) || ' days') AS ordered_on,
-		'Product ' || (value * 104729 %% 997) AS product, 1 + value %% 9 AS quantity, (value * 2654435761 %% 99991) / 100.0 AS amount
+	return fmt.Sprintf(`SELECT value AS id, 1 + value * 7919 %% 50000 AS customer_id,
+		date('2020-01-01', '+' || (value * 31 %% 1826) || ' days') AS ordered_on,
+		'Product ' || (value * 104729 %% 997) AS product, 1 + value %% 9 AS quantity,
+		(value * 2654435761 %% 99991) / 100.0 AS amount
 		FROM generate_series(1, %d)`, count)
 }
 
 func orders(count int) string {
 	return made(fmt.Sprintf("orders-%d.db", count), `
 		CREATE TABLE customers (id INTEGER PRIMARY KEY, name TEXT, country TEXT);
-		INSERT INTO customers SELECT value, 'Customer ' || value, 'Country ' || (value % 40) FROM generate_series(1, 50000);
-		CREATE TABLE orders (id INTEGER PRIMARY KEY, customer_id INTEGER REFERENCES customers, ordered_on TEXT, product TEXT, quantity INTEGER, amount REAL);
+		INSERT INTO customers
+			SELECT value, 'Customer ' || value, 'Country ' || (value % 40) FROM generate_series(1, 50000);
+		CREATE TABLE orders (id INTEGER PRIMARY KEY, customer_id INTEGER REFERENCES customers,
+			ordered_on TEXT, product TEXT, quantity INTEGER, amount REAL);
 		INSERT INTO orders `+orderRows(count))
 }
 
@@ -60,9 +65,12 @@ func oneGigabyteOfCSV() string { return made("1GB.csv", orderRows(22_000_000)) }
 func manyTables(count int) string {
 	var script strings.Builder
 	for i := range count {
-		fmt.Fprintf(&script,
-			`CREATE TABLE part_%d (id INTEGER PRIMARY KEY, parent_id INTEGER REFERENCES part_%d, name TEXT, status TEXT, made_on TEXT, quantity INTEGER, price REAL, remark TEXT);
-			INSERT INTO part_%[1]d SELECT value, value, 'Name ' || value, 'open', '2024-01-05', value, value * 1.5, NULL FROM generate_series(1, 20);`+"\n", i, i/2)
+		fmt.Fprintf(&script, `
+			CREATE TABLE part_%d (id INTEGER PRIMARY KEY, parent_id INTEGER REFERENCES part_%d,
+				name TEXT, status TEXT, made_on TEXT, quantity INTEGER, price REAL, remark TEXT);
+			INSERT INTO part_%[1]d
+				SELECT value, value, 'Name ' || value, 'open', '2024-01-05', value, value * 1.5, NULL
+				FROM generate_series(1, 20);`, i, i/2)
 	}
 	return made(fmt.Sprintf("tables-%d.db", count), "BEGIN;"+script.String()+"COMMIT")
 }

@@ -14,7 +14,7 @@ import (
 	"sqlqueryagent/backend/internal/testing/testkit"
 )
 
-// cost is in seconds and MB.
+// cost is a time in seconds and an amount of memory in MB.
 type cost struct{ time, memory float64 }
 
 // inTurns gives each contender's median cost. Taking turns spreads a busy moment over all of them.
@@ -35,7 +35,7 @@ func inTurns(rounds int, contenders ...func() cost) []cost {
 	return medians
 }
 
-// report prints a row of the table. A target of zero is none.
+// report prints a row of the table. A target of zero means that there is no target.
 func report(what, unit string, ours, baseline, target float64) {
 	verdict := ""
 	if target > 0 {
@@ -56,7 +56,7 @@ func command(program string, args ...string) func() cost {
 	}
 }
 
-// inApp times work in a new copy of the app with nothing stored. Prepare returns that work.
+// inApp times work in a new copy of the app with nothing stored. prepare is not timed, and returns the work.
 func inApp(b *testing.B, program string, prepare func(*built.App) (work func())) func() cost {
 	return func() cost {
 		b.Setenv("SQL_AGENT_HOME", b.TempDir())

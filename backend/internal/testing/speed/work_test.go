@@ -34,8 +34,8 @@ func BenchmarkQueries(b *testing.B) {
 }
 
 func BenchmarkAnswer(b *testing.B) {
-	const sql = "SELECT c.Country, sum(i.Total) AS revenue FROM Invoice i JOIN Customer c ON c.CustomerId = " +
-		"i.CustomerId GROUP BY 1 ORDER BY 2 DESC"
+	const sql = "SELECT c.Country, sum(i.Total) AS revenue FROM Invoice i JOIN Customer c " +
+		"ON c.CustomerId = i.CustomerId GROUP BY 1 ORDER BY 2 DESC"
 	path := testkit.Shared(b, "databases/chinook.sqlite")
 	program := isolate(b, sql)
 	ask := command(program, "ask", "--db", path, "What is the revenue of each country?")
@@ -79,8 +79,8 @@ func BenchmarkImport(b *testing.B) {
 		defer os.Remove(target)
 		return command("sqlite3", target, `.import --csv "`+path+`" orders`)()
 	}
-	got := inTurns(1,
-		inApp(b, program, func(app *built.App) func() { return func() { built.Must(app.Open(path)) } }), shell)
+	ours := inApp(b, program, func(app *built.App) func() { return func() { built.Must(app.Open(path)) } })
+	got := inTurns(1, ours, shell)
 	report("Loading a 1 GB CSV, against the shell's .import", "s", got[0].time, got[1].time, 3)
 	report("Its memory, against the budget", "MB", got[0].memory, 300, 1)
 }

@@ -21,8 +21,8 @@ func BenchmarkWorkload(b *testing.B) {
 			"SELECT count(*) FROM orders WHERE lower(product) LIKE '%duct 1%' AND ordered_on >= '2022'",
 			"SELECT strftime('%Y-%m', ordered_on), sum(quantity * amount) FROM orders GROUP BY 1",
 			"SELECT product, count(DISTINCT customer_id) FROM orders GROUP BY 1 ORDER BY 2 DESC LIMIT 5",
-			"SELECT c.name, sum(o.amount) FROM orders o JOIN customers c ON c.id = o.customer_id GROUP BY c.id ORDER " +
-				"BY 2 DESC LIMIT 20",
+			"SELECT c.name, sum(o.amount) FROM orders o JOIN customers c ON c.id = o.customer_id " +
+				"GROUP BY c.id ORDER BY 2 DESC LIMIT 20",
 			"SELECT count(*) FROM orders o WHERE NOT EXISTS (SELECT 1 FROM customers c WHERE c.id = o.customer_id)",
 			"SELECT count(*) FROM customers WHERE id NOT IN (SELECT customer_id FROM orders)",
 			"SELECT id, product, amount FROM orders ORDER BY amount LIMIT 100",

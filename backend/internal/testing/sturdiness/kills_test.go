@@ -30,11 +30,9 @@ var victims = []struct {
 }{
 	{"app", func(app *built.App, id int) bool { return id == int(app.Family) }},
 	{"worker", func(_ *built.App, id int) bool { return strings.Contains(built.Fact(id, "environ"), "SQLITE_WORKER") }},
-	{
-		"model server", func(_ *built.App, id int) bool {
-			return strings.Contains(built.Fact(id, "cmdline"), "--ctx-size")
-		},
-	},
+	{"model server", func(_ *built.App, id int) bool {
+		return strings.Contains(built.Fact(id, "cmdline"), "--ctx-size")
+	}},
 }
 
 // analyst asks questions and takes notes, and remembers those that the app said were done.
@@ -47,10 +45,10 @@ type analyst struct {
 	notes    []string
 }
 
-// The slow part keeps the worker busy for a good share of the time.
+// slowCount keeps the worker busy for a good share of the time, so that kills also land during a query.
 const slowCount = "SELECT count(DISTINCT hex(amount) || town) AS sales FROM sales"
 
-// work fails only once the app has gone.
+// work asks one question and saves one note. It returns an error only once the app has gone.
 func (a *analyst) work(path, conversation string) (answered bool, err error) {
 	if a.database.ID == "" {
 		if a.database, err = a.app.Open(path); err != nil {
@@ -69,8 +67,8 @@ func (a *analyst) work(path, conversation string) (answered bool, err error) {
 		}
 		a.answers[conversation] = append(a.answers[conversation], question)
 	}
-	if _, err = built.Call[any](a.app, "SaveNote", a.database.ID,
-		knowledge.Entry{Kind: knowledge.Term, Subject: note, Text: note}); err == nil {
+	entry := knowledge.Entry{Kind: knowledge.Term, Subject: note, Text: note}
+	if _, err = built.Call[any](a.app, "SaveNote", a.database.ID, entry); err == nil {
 		a.notes = append(a.notes, note)
 	}
 	return answered, err
@@ -107,7 +105,8 @@ func (a *analyst) wantAllKept() (kept int) {
 	return kept
 }
 
-// TestKills makes SQL_AGENT_TEST_KILLS of them, or a few.
+// TestKills kills the app's processes at random moments, and requires that no finished work is lost.
+// SQL_AGENT_TEST_KILLS sets the number of kills.
 func TestKills(t *testing.T) {
 	kills := built.Must(strconv.Atoi(cmp.Or(os.Getenv("SQL_AGENT_TEST_KILLS"), "21")))
 	program, model := isolate(t)
@@ -118,8 +117,8 @@ func TestKills(t *testing.T) {
 
 	a := &analyst{T: t, answers: map[string][]string{}}
 	restart := func() {
-		a.app, a.database = built.Start(t, program, "ui", "--provider", "builtin", "--model", weights),
-			workspace.Database{}
+		a.app = built.Start(t, program, "ui", "--provider", "builtin", "--model", weights)
+		a.database = workspace.Database{}
 	}
 	restart()
 	for round := range kills {

@@ -27,6 +27,8 @@ func capped(t *testing.T, flags ...string) (*built.App, workspace.Database, *llm
 }
 
 func TestQueriesPastALimit(t *testing.T) {
+	const greedy = endless + "SELECT length(group_concat(x)), length(group_concat(x, 1)), length(group_concat(x, 2)) " +
+		"FROM (SELECT hex(zeroblob(500000)) || i AS x FROM n LIMIT 250)"
 	app, database, _ := capped(t, "--timeout", "100")
 	for _, c := range []struct{ limit, sql, want string }{
 		{"statement", "SELECT 1 /*" + strings.Repeat(" ", 1<<20) + "*/ + 1", "1 MB"},
@@ -35,11 +37,7 @@ func TestQueriesPastALimit(t *testing.T) {
 		{"columns", "SELECT 1" + strings.Repeat(",1", 2000), "too many columns"},
 		{"value", "SELECT zeroblob(300000000)", "256 MB"},
 		{"row", "SELECT hex(zeroblob(17000000))", "32 MB"},
-		{
-			"memory", endless +
-				"SELECT length(group_concat(x)), length(group_concat(x, 1)), length(group_concat(x, 2)) FROM (SELECT " +
-				"hex(zeroblob(500000)) || i AS x FROM n LIMIT 250)", "memory",
-		},
+		{"memory", greedy, "memory"},
 		{"pattern", "SELECT 'a' REGEXP hex(zeroblob(6000))", "pattern"},
 	} {
 		t.Run(c.limit, func(t *testing.T) {

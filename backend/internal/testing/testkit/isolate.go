@@ -23,7 +23,8 @@ func Isolate(t testing.TB, modelURL string) {
 	}
 	t.Chdir(t.TempDir())
 	t.Setenv("SQL_AGENT_HOME", t.TempDir())
-	t.Setenv("SQL_AGENT_MEMORY_ENABLED", "false") // else each answer makes one more call
+	// With notes on, each answer would call the model once more.
+	t.Setenv("SQL_AGENT_MEMORY_ENABLED", "false")
 	t.Setenv("SQL_AGENT_MODEL_PROVIDER", "local")
 	t.Setenv("LOCAL_MODEL_BASE_URL", modelURL)
 	t.Setenv("HF_ENDPOINT", modelURL)

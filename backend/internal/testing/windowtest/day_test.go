@@ -17,7 +17,8 @@ import (
 	"sqlqueryagent/backend/internal/testing/windowtest"
 )
 
-// The first is one that the app suggests. Each has the query with which a scripted model answers it.
+// northwindQuestions pairs each question with the query that a scripted model answers it with.
+// The first question is one that the app suggests.
 var northwindQuestions = [][2]string{
 	{"How many orders are there?", "SELECT count(*) AS orders FROM Orders"},
 	{
@@ -38,8 +39,8 @@ var northwindQuestions = [][2]string{
 	{"Which products have no units in stock?", "SELECT ProductName FROM Products WHERE UnitsInStock = 0"},
 	{
 		"Which supplier has the most products?",
-		"SELECT CompanyName, count(*) AS products FROM Products JOIN Suppliers USING (SupplierID) GROUP BY 1 ORDER " +
-			"BY 2 DESC LIMIT 1",
+		"SELECT CompanyName, count(*) AS products FROM Products JOIN Suppliers USING (SupplierID) " +
+			"GROUP BY 1 ORDER BY 2 DESC LIMIT 1",
 	},
 	{
 		"How many orders are there for each ship country?",
@@ -103,8 +104,8 @@ func TestADay(t *testing.T) {
 		w.WaitFor("[role=status]", "“"+name+"”")
 	}
 	keep(w, "day-exported")
-	if sheet := inLibreOffice(t, filepath.Join(saved, "countries.xlsx")); !strings.Contains(sheet,
-		"\n\"Germany\",122\n") {
+	sheet := inLibreOffice(t, filepath.Join(saved, "countries.xlsx"))
+	if !strings.Contains(sheet, "\n\"Germany\",122\n") {
 		t.Errorf("LibreOffice reads the export as:\n%s", sheet)
 	}
 	if picture, _ := os.ReadFile(filepath.Join(saved, "countries.png")); len(picture) < 20_000 {

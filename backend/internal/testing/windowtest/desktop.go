@@ -62,7 +62,7 @@ func (d *Desktop) Launch(args ...string) *Window {
 	return w
 }
 
-// start returns the address of the program's inspector too.
+// start runs a program on the desktop, and also returns the address of its inspector.
 func (d *Desktop) start(program string, args ...string) (w *Window, address string) {
 	d.t.Helper()
 	address = freeAddress(d.t)
@@ -103,7 +103,8 @@ func (d *Desktop) connect(address string) (page *inspector) {
 	return page
 }
 
-// freeAddress is below the ports that the system hands out, one of which could be taken before the app binds it.
+// freeAddress picks a port below the range that the system hands out by itself, because a port in that range
+// could be taken before the app binds it.
 func freeAddress(t testing.TB) string {
 	t.Helper()
 	for range 100 {

@@ -11,7 +11,8 @@ import (
 // or null while that is missing, disabled or covered.
 const locateControl = `name => {
 	const nameOf = control => control.ariaLabel ?? control.innerText.trim()
-	const control = [...document.querySelectorAll('button, summary, label, textarea, [role=menuitem], [role=option], [role=grid]')]
+	const controls = 'button, summary, label, textarea, [role=menuitem], [role=option], [role=grid]'
+	const control = [...document.querySelectorAll(controls)]
 		.findLast(control => !control.disabled && nameOf(control).startsWith(name))
 	if (!control) return null
 	control.scrollIntoView({ block: 'nearest' })
@@ -37,7 +38,7 @@ func (w *Window) Click(name string) {
 	w.display.xdotool("click", 1)
 }
 
-// moveTo takes a point of the page, which lies below the menu bar.
+// moveTo moves the pointer to a point of the page. The page begins below the window's menu bar.
 func (w *Window) moveTo(at point) {
 	w.t.Helper()
 	var pageHeight int

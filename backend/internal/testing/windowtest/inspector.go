@@ -59,8 +59,8 @@ func dialInspector(ctx context.Context, address string) (*inspector, error) {
 
 // evaluate decodes the expression's value into value.
 func (i *inspector) evaluate(ctx context.Context, expression string, value any) error {
-	if err := i.send(ctx, "Runtime.evaluate",
-		map[string]any{"expression": expression, "returnByValue": true}); err != nil {
+	params := map[string]any{"expression": expression, "returnByValue": true}
+	if err := i.send(ctx, "Runtime.evaluate", params); err != nil {
 		return err
 	}
 	reply, err := i.receive(ctx)

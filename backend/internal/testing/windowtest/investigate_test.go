@@ -35,8 +35,8 @@ func TestAnInvestigationUnderANoteAndAHiddenColumn(t *testing.T) {
 	w.Click("Show finding 1")
 	w.WaitFor(chartTexts, "Peru")
 	keep(w, "report")
-	if sent := model.Requests()[1].Body; !strings.Contains(sent, "Amounts are in euros") ||
-		strings.Contains(sent, "2022-08") {
+	sent := model.Requests()[1].Body
+	if !strings.Contains(sent, "Amounts are in euros") || strings.Contains(sent, "2022-08") {
 		t.Errorf("the agent was sent %s", sent)
 	}
 }

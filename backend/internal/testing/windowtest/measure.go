@@ -8,10 +8,11 @@ import (
 	"sqlqueryagent/backend/internal/testing/built"
 )
 
-// settling is long enough for a start to have ended.
+// settling is long enough for a program to finish starting.
 const settling = 5 * time.Second
 
-// MeasureLaunch starts any Wails program. It gives the time until its page first shows something, and its memory in MB once it is idle.
+// MeasureLaunch starts any Wails program. It gives the time until its page first shows something,
+// and its memory in MB once it is idle.
 func (d *Desktop) MeasureLaunch(program string) (toPaint time.Duration, memory float64) {
 	d.t.Helper()
 	started := time.Now()
@@ -26,7 +27,8 @@ func (d *Desktop) MeasureLaunch(program string) (toPaint time.Duration, memory f
 	return time.UnixMilli(int64(painted)).Sub(started), memory
 }
 
-// MeasureOpening hands a file to a window that has none open, and gives the time until the box for a question is painted.
+// MeasureOpening hands a file to a window that has none open.
+// It gives the time until the box for a question is painted.
 func (w *Window) MeasureOpening(path string) time.Duration {
 	w.t.Helper()
 	time.Sleep(settling / 5)

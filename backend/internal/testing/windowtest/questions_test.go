@@ -26,8 +26,8 @@ func TestQuestions(t *testing.T) {
 	database := os.Getenv("SQL_AGENT_WINDOW_DATABASE")
 	folder := os.Getenv("SQL_AGENT_WINDOW_SCREENSHOTS")
 	if questionsFile == "" || database == "" || folder == "" {
-		t.Skip("set SQL_AGENT_WINDOW_QUESTIONS, SQL_AGENT_WINDOW_DATABASE and SQL_AGENT_WINDOW_SCREENSHOTS to " +
-			"absolute paths")
+		t.Skip("set SQL_AGENT_WINDOW_QUESTIONS, SQL_AGENT_WINDOW_DATABASE and SQL_AGENT_WINDOW_SCREENSHOTS " +
+			"to absolute paths")
 	}
 	questions := readLines(t, questionsFile)
 	if err := os.MkdirAll(folder, 0o755); err != nil {
@@ -35,7 +35,8 @@ func TestQuestions(t *testing.T) {
 	}
 	env := slices.DeleteFunc(os.Environ(), func(variable string) bool { return !appVariable.MatchString(variable) })
 	w := windowtest.NewDesktop(t, env...).Launch(strings.Split(database, "\n")...)
-	if len(w.Texts(dialog)) > 0 { // a spreadsheet's preview
+	// A spreadsheet opens with a preview to confirm.
+	if len(w.Texts(dialog)) > 0 {
 		w.Click("Looks right")
 		w.WaitForAll(dialog)
 	}

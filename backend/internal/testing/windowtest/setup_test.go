@@ -33,8 +33,8 @@ func TestSigningInLeadsToAnAnswerInThreeClicks(t *testing.T) {
 	openRouter := httptest.NewServer(routes)
 	defer openRouter.Close()
 	browser := t.TempDir()
-	if err := os.WriteFile(filepath.Join(browser, "xdg-open"),
-		[]byte("#!/bin/sh\nexec curl --silent --location \"$1\"\n"), 0o700); err != nil {
+	const followLink = "#!/bin/sh\nexec curl --silent --location \"$1\"\n"
+	if err := os.WriteFile(filepath.Join(browser, "xdg-open"), []byte(followLink), 0o700); err != nil {
 		t.Fatal(err)
 	}
 	w := windowtest.NewDesktop(t, "PATH="+browser+":"+os.Getenv("PATH"), "OPENROUTER_BASE_URL="+openRouter.URL+"/v1",
@@ -79,8 +79,8 @@ func TestADownloadIsPausedAndTheModelReadsAheadOfTheQuestion(t *testing.T) {
 	w.Await("the model to be given the schema", func() bool { return len(model.Requests()) == 1 })
 	w.Press("Return")
 	w.WaitFor(prose, "There are 4.")
-	if ahead, asked := model.Requests()[0], model.Requests()[1]; !strings.Contains(
-		ahead.Messages[0].Content, "orders") || strings.Contains(ahead.Body, "How many?") ||
+	ahead, asked := model.Requests()[0], model.Requests()[1]
+	if !strings.Contains(ahead.Messages[0].Content, "orders") || strings.Contains(ahead.Body, "How many?") ||
 		!strings.HasPrefix(asked.Messages[0].Content, ahead.Messages[0].Content) {
 		t.Errorf("read ahead: %s\nasked: %s", ahead.Body, asked.Body)
 	}

@@ -20,8 +20,8 @@ func writeFile(t *testing.T, path, content string) {
 }
 
 func TestASpreadsheetJoinsTheOpenDatabaseAndIsReadAgain(t *testing.T) {
-	const missed = "SELECT country FROM orders JOIN targets USING (country) GROUP BY country, goal HAVING " +
-		"sum(amount) < goal"
+	const missed = "SELECT country FROM orders JOIN targets USING (country) " +
+		"GROUP BY country, goal HAVING sum(amount) < goal"
 	model := llmtest.NewServer(t, llmtest.Query(missed), llmtest.Text("Peru missed it."), llmtest.Query(missed),
 		llmtest.Text("Now France did."))
 	desktop, targets := desktopWith(t, model), filepath.Join(t.TempDir(), "targets.csv")
@@ -47,8 +47,9 @@ func TestASpreadsheetJoinsTheOpenDatabaseAndIsReadAgain(t *testing.T) {
 
 func TestAServerIsRememberedAndItsPasswordIsInNoFile(t *testing.T) {
 	server := servers.Postgres(t)
-	if err := server.Exec("CREATE TABLE sales (day date, amount numeric(22, 2)); INSERT INTO sales VALUES " +
-		"('2024-01-05', 12345678901234567.89), ('2024-02-05', 1)"); err != nil {
+	const sales = `CREATE TABLE sales (day date, amount numeric(22, 2));
+		INSERT INTO sales VALUES ('2024-01-05', 12345678901234567.89), ('2024-02-05', 1)`
+	if err := server.Exec(sales); err != nil {
 		t.Fatal(err)
 	}
 	model := llmtest.NewServer(t,

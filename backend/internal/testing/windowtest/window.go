@@ -38,7 +38,7 @@ func (w *Window) Kill() {
 	w.stop()
 }
 
-// Size is the window's, with its menu bar.
+// Size returns the size of the window, including its menu bar.
 func (w *Window) Size() (width, height int) {
 	w.t.Helper()
 	output, err := w.display.command("xdotool", "getwindowgeometry", w.id).Output()
@@ -49,7 +49,7 @@ func (w *Window) Size() (width, height int) {
 	return width, height
 }
 
-// Resize also moves the window, so that all of it is on the screen.
+// Resize sets the window's size, and moves it to the corner so that all of it is on the screen.
 func (w *Window) Resize(width, height int) {
 	w.t.Helper()
 	w.display.xdotool("windowmove", w.id, 0, 0, "windowsize", "--sync", w.id, width, height)
