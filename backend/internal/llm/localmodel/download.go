@@ -27,17 +27,18 @@ type Progress struct {
 	Total int64  `json:"total"`
 }
 
-// stallTime is how long the hub may send nothing.
+// stallTime is how long the hub may send nothing before the download is given up.
 const stallTime = time.Minute
 
 var isChecksum = regexp.MustCompile(`^[0-9a-f]{64}$`)
 
-// download continues where an earlier one stopped. The file exists only once it is whole and matches the hub's SHA-256.
+// download fetches a model's weights, continuing where an earlier download stopped. The file at path
+// exists only once it is whole and matches the hub's SHA-256.
 func (m *Manager) download(ctx context.Context, model Model, path string) error {
 	if err := os.MkdirAll(m.dir, 0o700); err != nil {
 		return unwritable(err)
 	}
-	// Another copy of the app may be at it.
+	// Another copy of the app may be downloading the same file.
 	lock := flock.New(path + ".lock")
 	if _, err := lock.TryLockContext(ctx, 200*time.Millisecond); err != nil {
 		return cmp.Or(ctx.Err(), unwritable(err))
@@ -90,27 +91,29 @@ func (m *Manager) setProgress(progress *Progress) {
 	}
 }
 
-// describe reads the hub's own reply, and not that of the storage to which it redirects.
+// describe returns a file's checksum and size. It reads them from the hub's own reply, and not from
+// that of the storage to which the hub redirects.
 func describe(ctx context.Context, address string) (checksum string, size int64, err error) {
 	client := &http.Client{CheckRedirect: func(next *http.Request, _ []*http.Request) error {
 		if next.Response.Header.Get("X-Linked-Etag") != "" || next.Response.Request.Response != nil {
 			return http.ErrUseLastResponse
 		}
-		return nil // the repository has been renamed
+		// A first redirect with no checksum means that the repository has been renamed, so it is followed.
+		return nil
 	}}
 	response, err := request(ctx, client, http.MethodHead, address, 0)
 	if err != nil {
 		return "", 0, err
 	}
 	defer response.Body.Close()
-	checksum = strings.Trim(strings.TrimPrefix(cmp.Or(response.Header.Get("X-Linked-Etag"),
-		response.Header.Get("Etag")), "W/"), `"`)
-	size, err = strconv.ParseInt(cmp.Or(response.Header.Get("X-Linked-Size"), response.Header.Get("Content-Length")),
-		10, 64)
+	header := response.Header
+	etag := cmp.Or(header.Get("X-Linked-Etag"), header.Get("Etag"))
+	checksum = strings.Trim(strings.TrimPrefix(etag, "W/"), `"`)
+	size, err = strconv.ParseInt(cmp.Or(header.Get("X-Linked-Size"), header.Get("Content-Length")), 10, 64)
 	if err != nil || !isChecksum.MatchString(checksum) {
 		return "", 0, problem.New(problem.Rejected,
-			"%s gave no checksum for the model, so it was not downloaded. If this network needs you to sign in, do "+
-				"that and try again.", response.Request.URL.Host)
+			"%s gave no checksum for the model, so it was not downloaded. "+
+				"If this network needs you to sign in, do that and try again.", response.Request.URL.Host)
 	}
 	return checksum, size, nil
 }

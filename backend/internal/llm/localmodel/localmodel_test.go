@@ -67,6 +67,19 @@ func TestADownloadIsContinuedAndChecked(t *testing.T) {
 	}
 }
 
+func TestOnlyAModelThatWasMeasuredInDirectModeForgoesTools(t *testing.T) {
+	manager, _ := setUp(t, nil)
+	for id, want := range map[string]bool{"smollm3-3b": false, "qwen3-4b": true} {
+		server, err := manager.Serve(t.Context(), id)
+		if err != nil || server.CallsTools != want {
+			t.Fatalf("%s: got %+v (%v)", id, server, err)
+		}
+	}
+	if server, err := manager.Serve(t.Context(), ""); err != nil || server.Model != "qwen3-4b" {
+		t.Errorf("with no name, a downloaded Qwen model gave way to %+v (%v)", server, err)
+	}
+}
+
 func TestEachObstacleIsNamed(t *testing.T) {
 	manager, weights := setUp(t, func(w http.ResponseWriter, _ *http.Request) bool {
 		w.WriteHeader(http.StatusForbidden)

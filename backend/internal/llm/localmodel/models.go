@@ -1,5 +1,5 @@
 // Package localmodel runs a model on this computer: it downloads the weights from
-// their maker's Hugging Face repository, and serves them with llama.cpp.
+// Hugging Face, and serves them with llama.cpp.
 package localmodel
 
 import (
@@ -14,7 +14,7 @@ import (
 	"sqlqueryagent/backend/internal/base/problem"
 )
 
-// Model is one that the app offers.
+// Model is a language model that the app offers to download and run.
 type Model struct {
 	ID    string `json:"id"`
 	Name  string `json:"name"`
@@ -29,24 +29,51 @@ type Model struct {
 	repository, file string
 	// needs is the least memory of a computer that runs it beside other programs.
 	needs uint64
+	// direct marks a model that was measured in direct mode, and so is not offered tools in auto mode.
+	direct bool
 }
 
 const gigabyte = 1_000_000_000
 
-// offered holds one family in three sizes, smallest first. It is under Apache-2.0, needs no account, and calls tools in llama.cpp.
+// unmeasured is said of each model that has not been run on the benchmark.
+const unmeasured = "Its accuracy has not been measured."
+
+// offered lists the models in order of preference: the first that fits in memory is recommended.
+// All are under Apache-2.0 and need no account. Saved settings hold the ids, and downloads are found
+// by their file names, so neither may change.
 var offered = []Model{
-	{ID: "qwen3-1.7b", Name: "Small", About: "The quickest. For simple questions.", Size: 1_830_000_000,
-		repository: "Qwen/Qwen3-1.7B-GGUF", file: "Qwen3-1.7B-Q8_0.gguf"},
-	{ID: "qwen3-4b", Name: "Medium", About: "A good balance for most laptops.", Size: 2_500_000_000,
-		needs:      7 * gigabyte,
-		repository: "Qwen/Qwen3-4B-GGUF", file: "Qwen3-4B-Q4_K_M.gguf"},
-	{ID: "qwen3-8b", Name: "Large", About: "The most capable, and about half as fast.", Size: 5_030_000_000,
-		needs:      15 * gigabyte,
-		repository: "Qwen/Qwen3-8B-GGUF", file: "Qwen3-8B-Q4_K_M.gguf"},
+	{
+		ID: "smollm3-3b", Name: "SmolLM3 3B", About: "The model that this app is tested with.",
+		Size: 3_275_574_624, needs: 7 * gigabyte, direct: true,
+		repository: "ggml-org/SmolLM3-3B-GGUF", file: "SmolLM3-Q8_0.gguf",
+	},
+	{
+		ID: "qwen3-1.7b", Name: "Qwen3 1.7B", About: "The smallest. " + unmeasured,
+		Size:       1_830_000_000,
+		repository: "Qwen/Qwen3-1.7B-GGUF", file: "Qwen3-1.7B-Q8_0.gguf",
+	},
+	{
+		ID: "qwen3-4b", Name: "Qwen3 4B", About: unmeasured,
+		Size: 2_500_000_000, needs: 7 * gigabyte,
+		repository: "Qwen/Qwen3-4B-GGUF", file: "Qwen3-4B-Q4_K_M.gguf",
+	},
+	{
+		ID: "qwen3-8b", Name: "Qwen3 8B", About: "The largest. " + unmeasured,
+		Size: 5_030_000_000, needs: 15 * gigabyte,
+		repository: "Qwen/Qwen3-8B-GGUF", file: "Qwen3-8B-Q4_K_M.gguf",
+	},
 }
 
-// roomy is the memory from which a computer is likely to be fast enough for the largest model.
-const roomy = 30 * gigabyte
+// offeredWith marks the models that fit in a computer with this much memory, and recommends one.
+func offeredWith(totalMemory uint64) []Model {
+	models := slices.Clone(offered)
+	for i := range models {
+		models[i].Fits = totalMemory >= models[i].needs
+	}
+	// The smallest model sets no minimum, so one always fits.
+	models[slices.IndexFunc(models, func(model Model) bool { return model.Fits })].Recommended = true
+	return models
+}
 
 // Manager downloads and runs one model at a time. It is safe for concurrent use.
 type Manager struct {
@@ -75,19 +102,13 @@ type Status struct {
 	Download *Progress `json:"download"`
 }
 
-// Status touches neither the network nor a server.
+// Status reports what can be run now. It touches neither the network nor a server.
 func (m *Manager) Status() Status {
-	status, total := Status{Models: slices.Clone(offered)}, memory.TotalMemory()
-	best := 0
-	for i := range status.Models {
-		model := &status.Models[i]
+	status := Status{Models: offeredWith(memory.TotalMemory())}
+	for i, model := range status.Models {
 		_, err := os.Stat(filepath.Join(m.dir, model.file))
-		if model.Downloaded, model.Fits = err == nil, total >= model.needs; model.Fits &&
-			(i < len(offered)-1 || total >= roomy) {
-			best = i
-		}
+		status.Models[i].Downloaded = err == nil
 	}
-	status.Models[best].Recommended = true
 	if _, err := findServer(); err != nil {
 		status.Obstacle = err.Error()
 	}
@@ -97,7 +118,9 @@ func (m *Manager) Status() Status {
 	return status
 }
 
-// choose reads a model's id or a GGUF file's path. With neither, it takes the largest that is downloaded, or else the recommended one.
+// choose finds the model that name stands for: an id, or the path of a GGUF file. With no name it takes
+// the last offered model that is already downloaded, so that a new recommendation never replaces the
+// model that somebody uses. If none is downloaded, it takes the recommended one.
 func (m *Manager) choose(name string) (model Model, path string, err error) {
 	models := m.Status().Models
 	slices.Reverse(models)
@@ -111,18 +134,20 @@ func (m *Manager) choose(name string) (model Model, path string, err error) {
 	}
 	file, err := os.Open(name)
 	if err != nil {
-		return model, "",
-			problem.New(problem.UnknownModel,
-				"There is no model or file called “%s”. Choose qwen3-1.7b, qwen3-4b, qwen3-8b, or a GGUF file on "+
-					"this computer.", name)
+		var ids []string
+		for _, known := range offered {
+			ids = append(ids, known.ID)
+		}
+		return model, "", problem.New(problem.UnknownModel,
+			"There is no model or file called “%s”. Choose %s, or a GGUF file on this computer.",
+			name, strings.Join(ids, ", "))
 	}
 	defer file.Close()
 	magic := make([]byte, 4)
 	if _, _ = file.Read(magic); string(magic) != "GGUF" {
-		return model, "",
-			problem.New(problem.UnknownModel,
-				"“%s” is not a GGUF file, which is the only kind of model that this app runs. Choose another file.",
-				filepath.Base(name))
+		return model, "", problem.New(problem.UnknownModel,
+			"“%s” is not a GGUF file, which is the only kind of model that this app runs. Choose another file.",
+			filepath.Base(name))
 	}
 	path, err = filepath.Abs(name)
 	return Model{ID: filepath.Base(name), Downloaded: true}, path, err

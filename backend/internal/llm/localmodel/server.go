@@ -28,7 +28,8 @@ const (
 type Server struct {
 	// Model is the name to show. Key keeps other programs and web pages out.
 	Model, BaseURL, Key string
-	CallsTools          bool
+	// CallsTools is false if the model's chat template has no tools, or if the model was measured without them.
+	CallsTools bool
 
 	path  string
 	ready bool
@@ -47,7 +48,8 @@ func findServer() (string, error) {
 	return path, nil
 }
 
-// Serve downloads and starts a model as far as need be, in place of any other.
+// Serve returns a running server for the model, in place of any other. It first downloads and starts
+// the model if that is needed.
 func (m *Manager) Serve(ctx context.Context, name string) (*Server, error) {
 	select {
 	case m.turn <- struct{}{}:
@@ -68,7 +70,7 @@ func (m *Manager) Serve(ctx context.Context, name string) (*Server, error) {
 	m.mu.Unlock()
 	if server == nil || server.path != path || server.hasEnded() {
 		m.Stop()
-		if server, err = start(program, model.ID, path); err != nil {
+		if server, err = start(program, model, path); err != nil {
 			return nil, err
 		}
 		m.mu.Lock()
@@ -90,7 +92,7 @@ func (m *Manager) Stop() {
 	}
 }
 
-func start(program, name, path string) (*Server, error) {
+func start(program string, model Model, path string) (*Server, error) {
 	free, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		return nil, err
@@ -98,12 +100,14 @@ func start(program, name, path string) (*Server, error) {
 	_, port, _ := net.SplitHostPort(free.Addr().String())
 	_ = free.Close()
 	s := &Server{
-		Model: name, BaseURL: "http://127.0.0.1:" + port + "/v1", Key: rand.Text(), path: path,
-		ended: make(chan struct{}),
+		Model: model.ID, BaseURL: "http://127.0.0.1:" + port + "/v1", Key: rand.Text(), CallsTools: !model.direct,
+		path: path, ended: make(chan struct{}),
 	}
 	command := subprocess.Guarded(program, "--model", path, "--host", "127.0.0.1", "--port", port, "--ctx-size",
 		strconv.Itoa(contextSize), "--parallel", "1", "--jinja")
-	// As variables, these are ignored by a version that lacks them, and the key is not in the list of processes.
+	// These settings are variables rather than flags, so that a llama-server that lacks one ignores it, and
+	// the key does not show in the list of processes. With reasoning off, the chat template is given
+	// enable_thinking=false, which keeps SmolLM3 and Qwen3 from thinking aloud.
 	command.Env = append(command.Env, "LLAMA_API_KEY="+s.Key, "LLAMA_ARG_REASONING=off", "LLAMA_ARG_CACHE_RAM=2048",
 		"LLAMA_ARG_ENDPOINT_SLOTS=0")
 	command.Stderr, command.WaitDelay = &s.log, time.Second
@@ -148,7 +152,7 @@ func (s *Server) await(ctx context.Context) error {
 	return nil
 }
 
-// askProperties succeeds once the model is loaded.
+// askProperties reports whether the model has loaded, and learns whether its chat template has tools.
 func (s *Server) askProperties(ctx context.Context) bool {
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
@@ -160,7 +164,9 @@ func (s *Server) askProperties(ctx context.Context) bool {
 	}
 	defer response.Body.Close()
 	body, err := io.ReadAll(response.Body)
-	s.CallsTools = gjson.GetBytes(body, "chat_template_caps.supports_tools").Type != gjson.False
+	if gjson.GetBytes(body, "chat_template_caps.supports_tools").Type == gjson.False {
+		s.CallsTools = false
+	}
 	s.ready = err == nil && response.StatusCode == http.StatusOK
 	return s.ready
 }
