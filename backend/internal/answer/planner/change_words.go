@@ -11,6 +11,19 @@ import (
 
 // String tells the change, with the findings that it rests on.
 func (c *Change) String() string {
+	paragraphs := []string{c.headline()}
+	for _, split := range c.Splits {
+		paragraphs = append(paragraphs, split.String())
+	}
+	paragraphs = append(paragraphs, c.remarks...)
+	if len(c.Splits) > 0 {
+		paragraphs = append(paragraphs, "This shows where the change lies. Any cause beyond that is a guess.")
+	}
+	return strings.Join(paragraphs, "\n\n")
+}
+
+// headline says how the figure moved, and between which periods.
+func (c *Change) headline() string {
 	total, moved := c.Total, "rose"
 	if total.Difference < 0 {
 		moved = "fell"
@@ -29,18 +42,7 @@ func (c *Change) String() string {
 		return fmt.Sprintf("%s did not %s. It %s by %s, from %s", subject,
 			map[int]string{-1: "fall", 1: "rise"}[c.direction], moved, by, sides)
 	}
-	paragraphs := []string{fmt.Sprintf("%s %s by %s, from %s", subject, moved, by, sides)}
-	for _, split := range c.Splits {
-		paragraphs = append(paragraphs, split.String())
-	}
-	if len(c.unsplit) > 0 {
-		paragraphs = append(paragraphs,
-			"The figures by "+words.List(c.unsplit, "and by")+" do not add up to these totals, so they are left out.")
-	}
-	if len(c.Splits) > 0 {
-		paragraphs = append(paragraphs, "This shows where the change lies. Any cause beyond that is a guess.")
-	}
-	return strings.Join(paragraphs, "\n\n")
+	return fmt.Sprintf("%s %s by %s, from %s", subject, moved, by, sides)
 }
 
 func (s Split) String() string {
@@ -66,7 +68,7 @@ func signed(difference float64) string {
 	return "0"
 }
 
-// numbers lists what a report may say of the change, which may be nil.
+// numbers lists the differences and shares that a report may quote. A nil Change has none.
 func (c *Change) numbers() (numbers []float64) {
 	if c == nil {
 		return nil
@@ -82,6 +84,14 @@ func (c *Change) numbers() (numbers []float64) {
 		}
 	}
 	return numbers
+}
+
+// periods names the two periods, whose dates a report may repeat. A nil Change has none.
+func (c *Change) periods() []string {
+	if c == nil {
+		return nil
+	}
+	return []string{c.From, c.To}
 }
 
 // movement is the size of a change, also in per cent.

@@ -3,31 +3,40 @@ package planner
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"sqlqueryagent/backend/internal/answer/agent"
-	"sqlqueryagent/backend/internal/base/words"
 	"sqlqueryagent/backend/internal/llm"
 )
 
-const askTool = "ask_sql_agent"
+const (
+	askTool    = "ask_sql_agent"
+	changeTool = "explain_change"
+)
 
 var tools = []llm.Tool{{
 	Name: askTool, Description: "Ask the database one question in plain words.",
 	Parameters: []llm.Parameter{{Name: "question", Description: "The question. No SQL."}},
+}, {
+	Name: changeTool,
+	Description: "For a goal that asks why a figure changed. " +
+		"Finds the figure in two periods, and splits the change into parts that add up.",
+	Parameters: []llm.Parameter{
+		{Name: "measure", Description: "The figure in plain words, with any condition but no period: " +
+			"total revenue in France, average order value."},
+		{Name: "before", Optional: true, Description: "The period to compare with, written like after. " +
+			"Leave it out for the period just before."},
+		{Name: "after", Description: "The period in which the figure changed: " + periodForms + "."},
+		{Name: "direction", Description: "What the goal says that the figure did.",
+			OneOf: []string{"fell", "rose", "changed"}},
+	},
 }}
 
-const (
-	// maxIdleRounds is how often a model may call without asking anything new.
-	maxIdleRounds = 2
-	// maxListed and maxListedBySmall cap a list of questions that is asked for as text.
-	maxListed        = 8
-	maxListedBySmall = 4
-)
+// maxIdleRounds is how many rounds of calls a model may make without asking anything new.
+const maxIdleRounds = 2
 
 // converse lets a model that calls tools ask until it writes its report.
 func (v *investigation) converse(ctx context.Context) (summary string, err error) {
@@ -49,7 +58,8 @@ func (v *investigation) converse(ctx context.Context) (summary string, err error
 		}
 		left := v.stepsLeft()
 		results, err := v.serve(ctx, reply.Calls)
-		if err != nil || v.Gate.IsBlind() && len(v.report.Findings) > 0 {
+		// A model that may not see results cannot weigh them, and a small one adds nothing to a change.
+		if err != nil || v.Gate.IsBlind() && len(v.report.Findings) > 0 || v.Gate.IsSmall() && v.report.Change != nil {
 			return "", err
 		}
 		if v.stepsLeft() == left {
@@ -68,7 +78,8 @@ func (v *investigation) consult(ctx context.Context, step agent.Step, request ll
 	return reply, err
 }
 
-// serve asks the calls' questions, and returns a message for each call.
+// serve carries out the calls, and returns a message for each. A change is explained before any question
+// is asked, so that the questions cannot use up its steps.
 func (v *investigation) serve(ctx context.Context, calls []llm.ToolCall) ([]llm.Message, error) {
 	results := make([]llm.Message, len(calls))
 	var questions []*Finding
@@ -79,8 +90,12 @@ func (v *investigation) serve(ctx context.Context, calls []llm.ToolCall) ([]llm.
 			Role: llm.ToolResult, CallID: call.ID,
 			Parts: llm.Tagged(llm.Words, `Call `+askTool+` with {"question": "…"}, in plain words.`),
 		}
-		if question := strings.TrimSpace(gjson.Get(call.Arguments, "question").Str); call.Name == askTool &&
-			question != "" {
+		switch question := strings.TrimSpace(gjson.Get(call.Arguments, "question").Str); {
+		case call.Name == changeTool:
+			if err := v.serveChange(ctx, call, &results[i]); err != nil {
+				return nil, err
+			}
+		case call.Name == askTool && question != "":
 			v.Answer.Usage.ValidToolCalls++
 			questions, places = append(questions, &Finding{Question: question}), append(places, i)
 		}
@@ -98,71 +113,23 @@ func (v *investigation) serve(ctx context.Context, calls []llm.ToolCall) ([]llm.
 	return results, err
 }
 
-// listAndAsk is for a model that cannot call tools: it lists its questions as text, and then reports on the answers.
-func (v *investigation) listAndAsk(ctx context.Context) (summary string, err error) {
-	most := maxListed
-	if v.Gate.IsSmall() {
-		most = maxListedBySmall
+// serveChange carries out a call of changeTool, and puts what came of it into result.
+func (v *investigation) serveChange(ctx context.Context, call llm.ToolCall, result *llm.Message) error {
+	argument := func(name string) string { return gjson.Get(call.Arguments, name).String() }
+	c := claim{
+		measure: argument("measure"), before: argument("before"), after: argument("after"),
+		direction: argument("direction"),
 	}
-	if v.stepsLeft() > 0 {
-		reply, err := v.consult(ctx,
-			agent.Step{Label: "Planning what to ask", Reason: "The goal has to become questions."},
-			llm.Request{Messages: v.listRequest(min(most, v.stepsLeft()))})
-		if err != nil {
-			return "", err
-		}
-		questions := questionsIn(reply)
-		if len(questions) == 0 && len(v.report.Findings) == 0 {
-			questions = []*Finding{{Question: v.Text}}
-		}
-		if _, err := v.ask(ctx, questions[:min(len(questions), most)]...); err != nil {
-			return "", err
-		}
+	if refusal := v.admit(c); refusal != nil {
+		result.Parts = llm.Tagged(llm.Words, "This was not done: "+refusal.Error()+".\n")
+		return nil //nolint:nilerr // The model is told, and may call again.
 	}
-	if v.Gate.IsSmall() || v.Gate.IsBlind() || len(v.found()) == 0 {
-		return "", nil
+	v.Answer.Usage.ValidToolCalls++
+	known := len(v.report.Findings)
+	if err := v.explainChange(ctx, c); err != nil {
+		return err
 	}
-	request := llm.Request{Messages: v.opening(reportRules, "Write the report.")}
-	reply, err := v.consult(ctx,
-		agent.Step{Label: "Writing the report", Reason: "All questions have been asked."}, request)
-	if err != nil {
-		return "", err
-	}
-	return v.checked(ctx, request, reply)
-}
-
-// listRequest shows a small model what a question looks like, from this database's own names.
-func (v *investigation) listRequest(most int) []llm.Message {
-	messages := v.opening(fmt.Sprintf(listPrompt, most), "")
-	if examples := v.Schema.Suggest(); v.Gate.IsSmall() && len(examples) > 0 {
-		return slices.Insert(messages, 1,
-			llm.Message{Role: llm.User, Parts: llm.Tagged(llm.Words, "Goal: Get an overview of the data.\n")},
-			llm.Message{Role: llm.Assistant, Parts: llm.Tagged(llm.Schema, strings.Join(examples, "\n"))})
-	}
-	return messages
-}
-
-var listMark = regexp.MustCompile(`^\s*(?:[-*•]|\d+[.)])\s+`)
-
-// questionsIn takes the lines that end in a question mark or, if none does, the items of a list.
-func questionsIn(reply llm.Reply) []*Finding {
-	var asked, listed []*Finding
-	lines := strings.Split(reply.Text, "\n")
-	if reply.Truncated {
-		lines = lines[:len(lines)-1]
-	}
-	for _, line := range lines {
-		question := &Finding{Question: strings.Trim(listMark.ReplaceAllString(line, ""), "*\"“” \r")}
-		switch {
-		case len(words.Tokens(question.Question)) == 0:
-		case strings.ContainsAny(question.Question, "?？؟"):
-			asked = append(asked, question)
-		case listMark.MatchString(line):
-			listed = append(listed, question)
-		}
-	}
-	if len(asked) > 0 {
-		return asked
-	}
-	return listed
+	whole, gist := v.allTold(v.report.Findings[known:])
+	result.Parts, result.Gist = append(whole, v.outcomeTold()...), append(gist, v.outcomeTold()...)
+	return nil
 }

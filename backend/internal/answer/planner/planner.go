@@ -1,5 +1,5 @@
 // Package planner works towards a broad goal by asking the agent questions, and reports
-// what they showed. It never sees or writes SQL.
+// what they showed. Its model never sees or writes SQL.
 package planner
 
 import (
@@ -10,12 +10,13 @@ import (
 
 	"sqlqueryagent/backend/internal/answer/agent"
 	"sqlqueryagent/backend/internal/answer/knowledge"
+	"sqlqueryagent/backend/internal/base/applog"
 	"sqlqueryagent/backend/internal/base/problem"
 	"sqlqueryagent/backend/internal/base/words"
 	"sqlqueryagent/backend/internal/catalog/schema"
 )
 
-// Goal is what to look into, and with what.
+// Goal is what to look into, with the model, schema and limits to use.
 type Goal struct {
 	Text string
 	// Earlier holds the conversation so far, oldest first.
@@ -25,7 +26,7 @@ type Goal struct {
 	Notes   []knowledge.Entry
 	Gate    agent.Gate
 	Mode    agent.Mode
-	// MaxSteps caps the questions, and AtOnce those that are asked side by side.
+	// MaxSteps caps the number of questions, and AtOnce the number that are asked side by side.
 	MaxSteps, AtOnce int
 	// Announce is told of a question, counted from 1, before it waits its turn. It returns the
 	// function that asks it, which must be called once, and may be on another goroutine.
@@ -36,7 +37,7 @@ type Goal struct {
 type Report struct {
 	*agent.Answer
 	Findings []*Finding `json:"findings"`
-	// Change is set for a goal that asks why a figure changed.
+	// Change is set if the model said that the goal asks why a figure changed, and both figures were found.
 	Change *Change `json:"change"`
 }
 
@@ -48,6 +49,8 @@ type Finding struct {
 
 	// after is the finding that this one follows on from, if any.
 	after *Finding
+	// missed is set if code asked this question for figures, and the answer did not give them.
+	missed bool
 }
 
 // Failure is the Report on a goal that could not be begun.
@@ -65,8 +68,10 @@ type investigation struct {
 	Goal
 	agent.Journal
 	report *Report
-	// capped is set once a question was not asked, for want of steps.
+	// capped is set once a question has gone unasked because MaxSteps was reached.
 	capped bool
+	// obstacle tells the user why the change that the model named could not be worked out.
+	obstacle string
 }
 
 // Investigate reports its own steps to emit on the calling goroutine. A goal that
@@ -79,19 +84,12 @@ func Investigate(ctx context.Context, goal Goal, emit func(agent.Event)) *Report
 	return report
 }
 
-// investigate returns the model's summary, or nothing where code is to write it.
+// investigate returns the model's summary, which is empty if code is to write the report.
 func (v *investigation) investigate(ctx context.Context) (summary string, err error) {
-	if err := v.explainChange(ctx); err != nil {
-		return "", err
-	}
-	// A small model adds nothing to the figures, and with a false premise there is nothing to explain.
-	if change := v.report.Change; change != nil && (v.Gate.IsSmall() || v.Gate.IsBlind() || !change.Confirmed) {
-		return "", nil
-	}
 	if v.Mode != agent.Direct {
 		summary, err = v.converse(ctx)
-		if gaveUp := err == nil && len(v.report.Findings) == 0 || problem.Is(err, problem.ToolsRefused); !gaveUp ||
-			v.Mode == agent.Tools {
+		gaveUp := err == nil && len(v.report.Findings) == 0 || problem.Is(err, problem.ToolsRefused)
+		if !gaveUp || v.Mode == agent.Tools {
 			return summary, err
 		}
 	}
@@ -119,7 +117,7 @@ func (v *investigation) ask(ctx context.Context, questions ...*Finding) ([]*Find
 			finding.Number = len(v.report.Findings)
 			ask := v.Announce(finding.Number, finding.Question)
 			work = append(work, func() {
-				if finding.Answer = ask(ctx, finding.earlier()); endsAll(finding.Answer) {
+				if finding.settle(ctx, ask); endsAll(finding.Answer) {
 					abandon(&problem.Problem{Kind: finding.ErrorKind, Message: finding.Error})
 				}
 			})
@@ -129,10 +127,26 @@ func (v *investigation) ask(ctx context.Context, questions ...*Finding) ([]*Find
 	slots := make(chan struct{}, v.AtOnce)
 	for _, do := range work {
 		slots <- struct{}{}
-		running.Go(func() { do(); <-slots })
+		running.Go(func() {
+			defer func() { <-slots }()
+			defer applog.Recover(nil)
+			do()
+		})
 	}
 	running.Wait()
 	return findings, context.Cause(ctx)
+}
+
+// settle gives the finding its answer. A panic on the way fails this finding alone.
+func (f *Finding) settle(ctx context.Context, ask func(context.Context, []agent.Turn) *agent.Answer) {
+	var panicked error
+	defer func() {
+		if panicked != nil {
+			f.Answer = agent.Failure(panicked)
+		}
+	}()
+	defer applog.Recover(&panicked)
+	f.Answer = ask(ctx, f.earlier())
 }
 
 func (v *investigation) stepsLeft() int { return v.MaxSteps - len(v.report.Findings) }
@@ -144,7 +158,7 @@ func (f *Finding) earlier() []agent.Turn {
 	return []agent.Turn{f.after.Turn(f.after.Question)}
 }
 
-// endsAll reports whether every other question would fail in the same way.
+// endsAll reports whether an answer failed in a way in which every other question would fail too.
 func endsAll(answer *agent.Answer) bool {
 	return slices.Contains([]problem.Kind{
 		problem.NoModel, problem.WrongKey, problem.NoCredit, problem.Unreachable, problem.UnknownModel,

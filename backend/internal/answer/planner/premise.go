@@ -1,14 +1,21 @@
 package planner
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
-	"strconv"
+	"slices"
 	"strings"
 	"time"
+
+	"sqlqueryagent/backend/internal/base/words"
 )
 
-// premise is what a goal such as "why did revenue fall in March?" takes for granted.
+// claim is a model's statement that the goal asks why a figure changed. Every field is in the model's
+// own words, and before may be empty. Code never makes a claim out of the goal itself.
+type claim struct{ measure, after, direction, before string }
+
+// premise is a claim whose periods are dates.
 type premise struct {
 	measure string
 	// direction is -1 for a fall, 1 for a rise and 0 for any change.
@@ -16,104 +23,94 @@ type premise struct {
 	before, after period
 }
 
-// period is a run of whole months.
-type period struct {
-	start  time.Time
-	months int
+// directions holds the three words that a model is offered, and others that small models write instead.
+var directions = map[string]int{
+	"fell": -1, "fall": -1, "dropped": -1, "drop": -1, "declined": -1, "decreased": -1, "down": -1,
+	"rose": 1, "rise": 1, "grew": 1, "increased": 1, "up": 1,
+	"changed": 0, "change": 0,
 }
 
-const (
-	falls = `fall|fell|fallen|drop|dropped|decline|declined|decrease|decreased|dip|dipped|shrink|shrank|go down|went down|down|lower|low`
-	rises = `rise|rose|risen|grow|grew|grown|increase|increased|jump|jumped|spike|spiked|go up|went up|up|higher|high`
-)
-
-var (
-	whyChanged = regexp.MustCompile(`(?i)^(?:explain )?why (?:(?:did|has|have|was|were|is|are) )?(?:our |the |my )?(.+?) (?:so )?(?:(` + falls + `)|(` + rises + `)|changed?)` +
-		`(?: so much| sharply)? (?:(?:from|between) (.+?) (?:to|and) (.+?)|(?:in |during )?(.+?)(?:,? (?:compared (?:with|to)|versus|vs\.?|than in|than|from) (.+?))?)[?.! ]*$`)
-	namesOperation = regexp.MustCompile(`(?i)^(?:total|number|average|count|sum|share) `)
-	relativePeriod = regexp.MustCompile(`^(this|last) (month|quarter|year)$`)
-	namedPeriod    = regexp.MustCompile(`^(?:q([1-4])|([a-z]{3,9}))?,? ?(?:of )?(\d{4})?$`)
-)
-
-// readPremise understands English, and periods that are a month, a quarter or a year.
-func readPremise(goal string, today time.Time) (p premise, ok bool) {
-	parts := whyChanged.FindStringSubmatch(strings.Join(strings.Fields(goal), " "))
-	if parts == nil {
-		return p, false
+// resolve turns the claim's periods into dates. A month or quarter with no year is the latest one in the
+// data's span. The error is worded for the model, and reveals nothing of the data.
+func (c claim) resolve(today time.Time, data span) (premise, error) {
+	p := premise{measure: strings.Join(strings.Fields(c.measure), " ")}
+	if len(words.Tokens(p.measure)) == 0 {
+		return p, errors.New("measure must name the figure, such as total revenue")
 	}
-	p.measure = parts[1]
-	if parts[2] != "" {
-		p.direction = -1
-	} else if parts[3] != "" {
-		p.direction = 1
+	var ok bool
+	if p.direction, ok = directions[words.Fold(c.direction)]; !ok {
+		return p, errors.New("direction must be fell, rose or changed")
 	}
-	if p.after, ok = readPeriod(parts[5]+parts[6], today, today); !ok {
-		return p, false
+	if p.after, ok = parsePeriod(c.after, today, data.latest(today)); !ok {
+		return p, errors.New("after must be a period such as " + periodForms)
 	}
-	p.before = period{p.after.start.AddDate(0, -p.after.months, 0), p.after.months}
-	if named := parts[4] + parts[7]; named != "" {
-		p.before, ok = readPeriod(named, today, p.after.start.AddDate(0, 0, -1))
+	if p.before = p.after.previous(); strings.TrimSpace(c.before) == "" {
+		return p, nil
 	}
-	return p, ok && p.before.months == p.after.months && p.before.start.Before(p.after.start)
-}
-
-// readPeriod takes a month or quarter with no year for the last one that had begun by latest.
-func readPeriod(text string, today, latest time.Time) (period, bool) {
-	text = strings.ToLower(text)
-	first := func(year, month int) time.Time {
-		return time.Date(year, time.Month(month), 1, 0, 0, 0, 0, today.Location())
+	if p.before, ok = parsePeriod(c.before, today, p.after.start.AddDate(0, 0, -1)); !ok {
+		return p, errors.New("before must be left out, or be a period such as " + periodForms)
 	}
-	if parts := relativePeriod.FindStringSubmatch(text); parts != nil {
-		months := map[string]int{"month": 1, "quarter": 3, "year": 12}[parts[2]]
-		month := (int(today.Month())-1)/months*months + 1
-		if parts[1] == "last" {
-			month -= months
-		}
-		return period{first(today.Year(), month), months}, true
+	if p.before.end.After(p.after.start) {
+		return p, errors.New("the period in before must end before the period in after begins")
 	}
-	parts := namedPeriod.FindStringSubmatch(text)
-	if parts == nil {
-		return period{}, false
+	// The margin lets February be compared with March, but not a month with a quarter.
+	if a, b := p.before.days(), p.after.days(); 4*max(a, b) > 5*min(a, b) {
+		return p, errors.New("before and after must be about equally long")
 	}
-	month, months := 1, 12
-	if quarter, err := strconv.Atoi(parts[1]); err == nil {
-		month, months = 3*quarter-2, 3
-	} else if parts[2] != "" {
-		for months = 1; !strings.HasPrefix(strings.ToLower(time.Month(month).String()), parts[2]); month++ {
-			if month == 12 {
-				return period{}, false
-			}
-		}
-	}
-	year, err := strconv.Atoi(parts[3])
-	if err != nil {
-		if year = latest.Year(); first(year, month).After(latest) {
-			year--
-		}
-	}
-	return period{first(year, month), months}, err == nil || months < 12
-}
-
-func (p period) end() time.Time { return p.start.AddDate(0, p.months, 0) }
-
-func (p period) String() string {
-	switch p.months {
-	case 1:
-		return p.start.Format("January 2006")
-	case 3:
-		return fmt.Sprintf("%s to %s", p.start.Month(), p.end().AddDate(0, -1, 0).Format("January 2006"))
-	}
-	return p.start.Format("2006")
+	return p, nil
 }
 
 // question asks for the measure in a period, for each of a grouping unless that is empty.
 func (p premise) question(in period, grouping string) string {
-	measure := "the total " + p.measure
-	if namesOperation.MatchString(p.measure) {
-		measure = "the " + p.measure
-	}
+	measure := "the " + strings.TrimPrefix(strings.TrimPrefix(p.measure, "the "), "The ")
 	if grouping != "" {
 		measure += " for each " + grouping
 	}
 	return fmt.Sprintf("What was %s in %s?", measure, in)
+}
+
+// changeHeader matches the line in which a model without tools makes its claim, with any list mark or
+// emphasis around it.
+var changeHeader = regexp.MustCompile(`(?i)^[\s\d.)*_#>•` + "`" + `-]*change[\s*_]*[:：](.*)$`)
+
+// claimIn reads the first line of the form "CHANGE: measure | period | direction | earlier period". The
+// last two fields may be missing, and the direction may stand anywhere after the measure.
+func claimIn(lines []string) (claim, bool) {
+	for _, line := range lines {
+		header := changeHeader.FindStringSubmatch(line)
+		if header == nil {
+			continue
+		}
+		var fields []string
+		for field := range strings.SplitSeq(header[1], "|") {
+			if field = strings.Trim(field, " \t\r*_`\"“”<>.?"); field != "" {
+				fields = append(fields, field)
+			}
+		}
+		if len(fields) < 2 {
+			continue
+		}
+		c, periods := claim{measure: fields[0], direction: "changed"}, fields[1:]
+		if at := slices.IndexFunc(periods, isDirection); at >= 0 {
+			c.direction = periods[at]
+			periods = slices.Delete(periods, at, at+1)
+		} else if len(periods) > 1 && !isPeriod(periods[1]) {
+			// This is a direction in unknown words. Without it, the report still says which way the figure moved.
+			periods = slices.Delete(periods, 1, 2)
+		}
+		periods = append(periods, "", "")
+		c.after, c.before = periods[0], periods[1]
+		return c, true
+	}
+	return claim{}, false
+}
+
+func isDirection(text string) bool {
+	_, known := directions[words.Fold(text)]
+	return known
+}
+
+func isPeriod(text string) bool {
+	_, ok := parsePeriod(text, time.Time{}, time.Time{})
+	return ok
 }

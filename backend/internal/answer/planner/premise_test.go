@@ -2,40 +2,82 @@ package planner
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 )
 
-var today = time.Date(2026, time.May, 12, 0, 0, 0, 0, time.UTC)
+var (
+	today = time.Date(2026, time.May, 12, 0, 0, 0, 0, time.UTC)
+	// endedLastYear is the span of data that stops in October 2025.
+	endedLastYear = span{first: today.AddDate(-3, 0, 0), last: today.AddDate(0, -7, 0), distinct: 800}
+)
 
-func TestPremises(t *testing.T) {
-	for goal, want := range map[string]string{
-		"why did revenue fall in March?":                     "revenue -1 February 2026 > March 2026",
-		"Why were our paid orders so high in dec":            "paid orders 1 November 2025 > December 2025",
-		"Why did sales in France drop in January 2024?":      "sales in France -1 December 2023 > January 2024",
-		"Why did the number of orders change last year?":     "number of orders 0 2024 > 2025",
-		"Why did revenue go down from November to February?": "revenue -1 November 2025 > February 2026",
-		"Why did revenue rise in Q1 2026 compared with Q1 2025?": "revenue 1 January to March 2025 > January " +
-			"to March 2026",
-		"Why did revenue fall last month?":                       "revenue -1 March 2026 > April 2026",
-		"Why did revenue fall in France?":                        "",
-		"Why did revenue fall in March 2026 compared with 2025?": "",
-		"Give me an overview of sales":                           "",
+// understood describes what code makes of a reply, or is empty if it finds no usable claim.
+func understood(reply string, data span) string {
+	c, found := claimIn(strings.Split(reply, "\n"))
+	p, err := c.resolve(today, data)
+	if !found || err != nil {
+		return ""
+	}
+	return fmt.Sprintf("%s %d %s > %s", p.measure, p.direction, p.before, p.after)
+}
+
+func TestHeaders(t *testing.T) {
+	for _, c := range []struct{ reply, want string }{
+		{"CHANGE: total revenue | 2026-03 | fell", "total revenue -1 February 2026 > March 2026"},
+		{"CHANGE: revenue | March | fell", "revenue -1 February 2025 > March 2025"},
+		{"Sure:\n1. **Change:** orders | dec | up.\r", "orders 1 November 2024 > December 2024"},
+		{"`change: Umsatz | fell | --01`", "Umsatz -1 December 2024 > January 2025"},
+		{"CHANGE: x | February | fell | November", "x -1 November 2024 > February 2025"},
+		{"CHANGE: x | March | fell | March", "x -1 March 2024 > March 2025"},
+		{"CHANGE: x | March 2024 | collapsed", "x 0 February 2024 > March 2024"},
+		{"CHANGE: x | Q4", "x 0 July to September 2025 > October to December 2025"},
+		{"CHANGE: x | 2026-Q1 | rose | Q1 2025", "x 1 January to March 2025 > January to March 2026"},
+		{"CHANGE: x | 2025 | changed", "x 0 2024 > 2025"},
+		{"CHANGE: x | last month | fell", "x -1 March 2026 > April 2026"},
+		{"CHANGE: x | 2024-03-01 to 2024-03-31 | fell", "x -1 February 2024 > March 2024"},
+		{"CHANGE: x | 2024-03-01 | fell", "x -1 the day of 29 February 2024 > the day of 1 March 2024"},
+		{
+			"CHANGE: x | 2024-03-04/2024-03-10 | fell",
+			"x -1 the 7 days from 26 February 2024 to 3 March 2024 > the 7 days from 4 March 2024 to 10 March 2024",
+		},
+		{"CHANGE: x | France | fell", ""},
+		{"CHANGE: x | 2026-13 | fell", ""},
+		{"CHANGE: x | 2026-02-30 | fell", ""},
+		{"CHANGE: x | 2026-03 | fell | 2025", ""},
+		{"CHANGE: x | 2026-03 | fell | 2026-04", ""},
+		{"CHANGE: x | 2026-03 | fell | Easter", ""},
+		{"CHANGE: none", ""},
+		{"Why did revenue fall in March?", ""},
 	} {
-		got := ""
-		if p, ok := readPremise(goal, today); ok {
-			got = fmt.Sprintf("%s %d %s > %s", p.measure, p.direction, p.before, p.after)
-		}
-		if got != want {
-			t.Errorf("%s: got %q, want %q", goal, got, want)
+		if got := understood(c.reply, endedLastYear); got != c.want {
+			t.Errorf("%q: got %q, want %q", c.reply, got, c.want)
 		}
 	}
 }
 
-func FuzzPremise(f *testing.F) {
-	f.Add("why did revenue fall from Q4 to q1 of 2026?")
-	f.Fuzz(func(t *testing.T, goal string) {
-		if p, ok := readPremise(goal, today); ok && (p.measure == "" || !p.before.start.Before(p.after.start)) {
+func TestAMissingYearIsNotTakenFromTheFuture(t *testing.T) {
+	dueDates := span{first: today.AddDate(-1, 0, 0), last: today.AddDate(5, 0, 0), distinct: 100}
+	for _, data := range []span{{}, dueDates} {
+		if got := understood("CHANGE: x | June | fell", data); got != "x -1 May 2025 > June 2025" {
+			t.Errorf("with %+v: got %q", data, got)
+		}
+	}
+}
+
+func FuzzHeader(f *testing.F) {
+	f.Add("CHANGE: total revenue | 2026-03 | fell")
+	f.Add("- **change**: x | rose | q1 2026 | 2025-01-01 to 2025-03-31\nHow many?")
+	f.Fuzz(func(t *testing.T, reply string) {
+		lines := strings.Split(reply, "\n")
+		questionsIn(lines)
+		c, _ := claimIn(lines)
+		p, err := c.resolve(today, endedLastYear)
+		if err != nil {
+			return
+		}
+		if p.measure == "" || p.before.days() < 1 || p.after.days() < 1 || p.before.end.After(p.after.start) {
 			t.Errorf("got %+v", p)
 		}
 	})

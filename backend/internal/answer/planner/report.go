@@ -16,7 +16,7 @@ import (
 	"sqlqueryagent/backend/internal/llm"
 )
 
-// Incomplete is the kind of warning for a report that ended early. Scripts depend on it.
+// Incomplete is the kind of warning for a report that ended early, or lacks an answer. Scripts depend on it.
 const Incomplete = "incomplete"
 
 var (
@@ -28,17 +28,25 @@ var (
 		`(?i)\b(?:guess|may|might|could|perhaps|possibl[ey]|not show|cannot|unknown|unclear)\b`)
 )
 
-// checked has a report with a number from nowhere rewritten once.
+// checked returns the model's report. It has the model rewrite it once if it has a number that no finding
+// shows, or seems to state a cause that none shows. The report of a small or blind model is not used.
 func (v *investigation) checked(ctx context.Context, request llm.Request, reply llm.Reply) (string, error) {
 	if v.Gate.IsSmall() || v.Gate.IsBlind() || len(v.found()) == 0 {
 		return "", nil
 	}
+	var doubts string
 	if untraced := wording.Untraced(v.trace(reply.Text)); len(untraced) > 0 {
+		doubts = "The findings that you cite do not show " + words.List(untraced, "and") + ". "
+	}
+	for _, said := range v.bareCauses(reply.Text) {
+		doubts += "This seems to state a cause, with no figure from a finding: “" + said + "” "
+	}
+	if doubts != "" {
 		request.Messages = slices.Concat(request.Messages, v.Gate.Exchange(reply.Text,
-			llm.Part{Tag: llm.Result, Text: "The findings that you cite do not show " + words.List(untraced, "and")},
-			llm.Part{Text: ". Write the report again, using only numbers that they show."}))
+			llm.Part{Tag: llm.Result, Text: doubts},
+			llm.Part{Text: "Write the report again. Use only numbers that findings show, and call a guess a guess."}))
 		again, err := v.consult(ctx, agent.Step{
-			Label: "Checking the figures", Reason: "The report had a number that is in no finding.",
+			Label: "Checking the figures", Reason: "The report had a number or a cause that is in no finding.",
 		}, request)
 		if err != nil {
 			return "", err
@@ -65,6 +73,7 @@ func (v *investigation) trace(text string) (traced []wording.Figure) {
 			agent.AddEvidence(&evidence, finding.FinalQuery())
 			evidence.Given = append(evidence.Given, finding.periods()...)
 		}
+		evidence.Given = append(evidence.Given, v.report.Change.periods()...)
 		evidence.Statistics = append(v.report.Change.numbers(), comparisons(cited)...)
 		for _, figure := range wording.Trace(citation.ReplaceAllString(said, ""), evidence) {
 			figure.Cells = []wording.Cell{}
@@ -79,10 +88,12 @@ var (
 	year      = regexp.MustCompile(`\b(?:19|20)\d\d\b`)
 )
 
-// periods is all that a question may vouch for: the model wrote it, and could have put any number in.
+// periods lists the years in a finding's question, which a report may repeat. No other number in the
+// question counts as evidence, because the model wrote it and could have put any number in.
 func (f *Finding) periods() []string { return year.FindAllString(f.Question, -1) }
 
-// maxCompared bounds the single figures that are set against each other. Among more, almost any number turns up by chance.
+// maxCompared caps how many single figures are compared with each other. Among more, almost any number
+// would turn up as a difference by chance.
 const maxCompared = 4
 
 // comparisons are the differences between findings that are one figure each, also in per cent.
@@ -103,6 +114,7 @@ func comparisons(findings []*Finding) (numbers []float64) {
 	return numbers
 }
 
+// cited lists the findings that a text cites, leaving out any that rest on no query.
 func (v *investigation) cited(text string) []*Finding {
 	var numbers []string
 	for _, match := range citation.FindAllStringSubmatch(text, -1) {
@@ -113,17 +125,20 @@ func (v *investigation) cited(text string) []*Finding {
 	})
 }
 
-// markGuesses labels a cause that is stated as fact, unless its sentence cites a finding and gives a figure from it.
-func (v *investigation) markGuesses(text string) string {
-	return sentence.ReplaceAllStringFunc(text, func(said string) string {
-		shown := len(v.cited(said)) > 0 && slices.ContainsFunc(v.trace(said), func(figure wording.Figure) bool {
-			return figure.Source == wording.FromCell || figure.Source == wording.FromArithmetic
-		})
-		if shown || !causal.MatchString(said) || hedged.MatchString(strings.ReplaceAll(said, "May", "")) {
-			return said
+// bareCauses lists the sentences that seem to state a cause as fact, and give no figure from a finding
+// that they cite. It goes by English words, so it may only raise a doubt and never changes the text.
+func (v *investigation) bareCauses(text string) (doubted []string) {
+	isShown := func(figure wording.Figure) bool {
+		return figure.Source == wording.FromCell || figure.Source == wording.FromArithmetic
+	}
+	for _, said := range sentence.FindAllString(text, -1) {
+		// With a capital, "May" is the month.
+		asFact := causal.MatchString(said) && !hedged.MatchString(strings.ReplaceAll(said, "May", ""))
+		if asFact && (len(v.cited(said)) == 0 || !slices.ContainsFunc(v.trace(said), isShown)) {
+			doubted = append(doubted, strings.TrimSpace(said))
 		}
-		return "A guess, which the data does not show: " + said
-	})
+	}
+	return doubted
 }
 
 // conclude fills in the report from the model's summary, if there is one, and from why the work ended.
@@ -137,11 +152,11 @@ func (v *investigation) conclude(summary string, err error) {
 		return
 	}
 	var paragraphs []string
-	if report.Change != nil {
-		paragraphs = append(paragraphs, report.Change.String())
+	if outcome := v.outcome(); outcome != "" {
+		paragraphs = append(paragraphs, outcome)
 	}
 	if summary != "" {
-		summary = citation.ReplaceAllStringFunc(v.markGuesses(summary), func(cite string) string {
+		summary = citation.ReplaceAllStringFunc(summary, func(cite string) string {
 			if len(v.cited(cite)) == 0 {
 				return ""
 			}
@@ -152,6 +167,10 @@ func (v *investigation) conclude(summary string, err error) {
 		paragraphs = append(paragraphs, listFindings(found))
 	}
 	report.Status, report.Text = agent.Answered, strings.Join(paragraphs, "\n\n")
+	for _, said := range v.bareCauses(summary) {
+		report.Warn(agent.LowConfidence,
+			"No figure from a finding is given for this, so treat it as a guess: “"+said+"”")
+	}
 	v.warn(found, err)
 }
 
@@ -160,15 +179,15 @@ func (v *investigation) whyNothing(err error) error {
 		return err
 	}
 	return problem.New(problem.NoQuery,
-		"No question towards this goal could be answered from the data. Make the goal narrower, or choose a more "+
-			"capable model.")
+		"No question towards this goal could be answered from the data. "+
+			"Make the goal narrower, or choose a more capable model.")
 }
 
 func listFindings(found []*Finding) string {
 	var lines []string
 	for _, finding := range found {
-		lines = append(lines, fmt.Sprintf(
-			"- %s %s [%d]", finding.Question, strings.Join(strings.Fields(finding.Text), " "), finding.Number))
+		answer := strings.Join(strings.Fields(finding.Text), " ")
+		lines = append(lines, fmt.Sprintf("- %s %s [%d]", finding.Question, answer, finding.Number))
 	}
 	return strings.Join(lines, "\n")
 }
@@ -176,8 +195,8 @@ func listFindings(found []*Finding) string {
 func (v *investigation) warn(found []*Finding, err error) {
 	report := v.report
 	if untraced := wording.Untraced(report.Figures); len(untraced) > 0 {
-		report.Warn(agent.UnverifiedNumber, "The report has "+words.List(
-			untraced, "and")+", which could not be traced to the data. Rely on the findings instead.")
+		report.Warn(agent.UnverifiedNumber, "The report has "+words.List(untraced, "and")+
+			", which could not be traced to the data. Rely on the findings instead.")
 	}
 	used := v.cited(report.Text)
 	if len(used) == 0 {
@@ -192,6 +211,10 @@ func (v *investigation) warn(found []*Finding, err error) {
 	if len(doubtful) > 0 {
 		report.Warn(agent.LowConfidence,
 			"Read the warning on finding "+words.List(doubtful, "and")+" before you rely on this report.")
+	}
+	if missed := v.missedNumbers(); err == nil && len(missed) > 0 {
+		report.Warn(Incomplete,
+			"This report is incomplete: no usable answer was found to question "+words.List(missed, "and")+".")
 	}
 	switch {
 	case errors.Is(err, context.Canceled):

@@ -8,10 +8,12 @@ import (
 
 	"sqlqueryagent/backend/internal/answer/agent"
 	"sqlqueryagent/backend/internal/answer/planner"
+	"sqlqueryagent/backend/internal/llm/localmodel"
 	"sqlqueryagent/backend/internal/llm/provider"
 )
 
-// questionsAtOnce is for hosted providers. A local server takes one request at a time.
+// questionsAtOnce is how many questions a hosted provider is asked side by side. A local server takes one
+// request at a time.
 const questionsAtOnce = 4
 
 // Plan starts to investigate a goal, and returns events as Ask does. Among them are
@@ -39,7 +41,7 @@ func (s *Service) investigate(
 		return nil, err
 	}
 	planning, atOnce := asking.model, questionsAtOnce
-	// One model runs on this computer at a time.
+	// Only one built-in model can run at a time, so a built-in planner shares the one that answers.
 	if endpoint.Provider != provider.Builtin || planning.endpoint.Provider != provider.Builtin {
 		if planning, err = s.modelAt(ctx, endpoint); err != nil {
 			return nil, err
@@ -50,7 +52,12 @@ func (s *Service) investigate(
 	}
 	mode := asking.Mode
 	if planning != asking.model {
-		mode = agent.Auto // the setting describes the other model
+		// The mode setting describes the model that answers, and says nothing about this one.
+		mode = agent.Auto
+	}
+	if mode == agent.Auto && planning.endpoint.Provider == provider.Builtin &&
+		localmodel.PrefersDirect(planning.endpoint.Model) {
+		mode = agent.Direct
 	}
 	ctx, endTrace := asking.trace(ctx, "planner", planning)
 	report = planner.Investigate(ctx, planner.Goal{
@@ -81,7 +88,7 @@ func (s *Service) investigate(
 	return report, nil
 }
 
-// instead asks another question with the same means.
+// instead asks another question with the same model, database and settings.
 func (a *asking) instead(
 	ctx context.Context, question string, earlier []agent.Turn, emit func(agent.Event),
 ) (answer *agent.Answer, err error) {

@@ -15,8 +15,8 @@ func (p *program) planCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   `plan ["GOAL"]`,
 		Short: "Investigate broad goals, such as why revenue fell in March",
-		Long: "Breaks a goal into questions, asks them and reports. With no goal it is a conversation, in which " +
-			"each line is one.",
+		Long: "Breaks a goal into questions, asks them and reports. " +
+			"With no goal it is a conversation, in which each line is one.",
 		Args: func(command *cobra.Command, args []string) error {
 			if len(args) == 0 {
 				return nil
@@ -49,7 +49,7 @@ func (s *session) plan(ctx context.Context, goal string) error {
 			headings[event.Run] = fmt.Sprintf("[%d] %s", len(headings)+1, oneLine(asked.Question))
 			continue
 		}
-		// Questions run side by side, so each piece of output says whose it is.
+		// Questions run side by side, so each piece of output is headed by its question.
 		if event.Parent != "" && event.Run != speaking && s.prints(event.What) {
 			progress.clear()
 			fmt.Fprintln(s.aside(), headings[event.Run])

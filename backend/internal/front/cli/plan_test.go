@@ -13,8 +13,10 @@ import (
 	"sqlqueryagent/backend/internal/testing/testkit"
 )
 
+// sales ends in a year that is long past, so that a month with no year cannot be taken from today.
 const sales = `CREATE TABLE sales(id INTEGER PRIMARY KEY, day TEXT, region TEXT, revenue REAL);
-INSERT INTO sales(day, region, revenue) VALUES ('2024-01-01', 'North', 1), ('2024-02-01', 'North', 700), ('2024-02-09', 'South', 280), ('2024-02-11', 'West', 20),
+INSERT INTO sales(day, region, revenue) VALUES ('2024-01-01', 'North', 1),
+	('2024-02-01', 'North', 700), ('2024-02-09', 'South', 280), ('2024-02-11', 'West', 20),
 	('2024-03-02', 'North', 400), ('2024-03-09', 'South', 330), ('2024-04-30', 'North', 1)`
 
 type report struct {
@@ -22,7 +24,9 @@ type report struct {
 	Warnings              []struct{ Kind, Message string }
 	Findings              []struct{ Question, Status string }
 	Change                *struct {
-		Splits []struct{ Remainder struct{ Difference float64 } }
+		Measure, From, To string
+		Confirmed         bool
+		Splits            []struct{ Remainder struct{ Difference float64 } }
 	}
 }
 
@@ -77,42 +81,11 @@ func plannerServer(t *testing.T, replies ...llmtest.Reply) *llmtest.Server {
 	return server
 }
 
-func TestAChangeIsConfirmedSplitAndItsCauseCalledAGuess(t *testing.T) {
-	agent := setUp(t, month("sum(revenue)", "03", "")...)
-	agent.Script(month("sum(revenue)", "02", "")...)
-	agent.Script(month("region, sum(revenue)", "02", "AND region <> 'West' GROUP BY 1")...)
-	agent.Script(month("region, sum(revenue)", "03", "GROUP BY 1")...)
-	summary := llmtest.Text("North fell to 400 [4]. That was because of the weather. South sold 999 [4][9].")
-	planner := plannerServer(t, summary, summary)
-
-	got := decode[report](t,
-		run(t, "plan", "Why did revenue fall in March 2024?", "--db", testkit.Database(t, sales), "--json"))
-	contains(t, got.Answer,
-		"Revenue fell by 270 (27.0%), from 1,000 in February 2024 [2] to 730 in March 2024 [1].",
-		"By sale region: North −300 and South +50 [3, 4]. The remainder is −20, of which −20 is in no group.",
-		"North fell to 400 [4]. A guess, which the data does not show: That was because of the weather. "+
-			"South sold 999 [4].")
-	if len(got.Warnings) != 1 || got.Warnings[0].Kind != "unverified_number" ||
-		!strings.Contains(got.Warnings[0].Message, "has 999,") {
-		t.Errorf("got %+v", got.Warnings)
-	}
-	for _, request := range planner.Requests() {
-		if request.Model != "thinker" || strings.Join(request.Tools, " ") != "ask_sql_agent" ||
-			strings.Contains(request.Body, "SELECT") {
-			t.Errorf("the planner was sent %s", request.Body)
-		}
-	}
-	if strings.Contains(agent.Requests()[0].Header.Get("Authorization"), "planner-key") {
-		t.Error("the planner's key went to the agent's server")
-	}
-}
-
-func TestAFalsePremiseIsSaidAndNotExplained(t *testing.T) {
-	setUp(t, month("sum(revenue)", "03", "")...).Script(month("sum(revenue)", "02", "")...)
-	got := run(t, "plan", "Why did revenue rise in March 2024?", "--db", testkit.Database(t, sales),
-		"--show-sql", "--show-table")
-	contains(t, got.stdout, "[1] What was the total revenue in March 2024?\nSELECT sum(revenue)", "(1 row)",
-		"Revenue did not rise. It fell by 270", "February 2024 has 29 days")
+// plan investigates a goal in a new database, and returns the report.
+func plan(t *testing.T, database, goal string, flags ...string) report {
+	t.Helper()
+	args := append([]string{"plan", goal, "--json", "--db", testkit.Database(t, database)}, flags...)
+	return decode[report](t, run(t, args...))
 }
 
 func TestQuestionsRunSideBySideUpToTheCap(t *testing.T) {
@@ -127,8 +100,7 @@ func TestQuestionsRunSideBySideUpToTheCap(t *testing.T) {
 	server := llmtest.NewServer(t, asks("How many?", "How many in all?", "A third?"), together, together,
 		llmtest.Text("7."), llmtest.Text("7."), llmtest.Text("There are 7 [1]."))
 	t.Setenv("OPENROUTER_API_KEY", "key")
-	got := decode[report](t, run(t, "plan", "Size up sales", "--db", testkit.Database(
-		t, sales), "--json", "--max-steps", "2", "--provider", "openrouter", "--base-url", server.URL))
+	got := plan(t, sales, "Size up sales", "--max-steps", "2", "--provider", "openrouter", "--base-url", server.URL)
 	if got.Answer != "There are 7 [1]." || len(got.Findings) != 2 || len(got.Warnings) != 1 ||
 		got.Warnings[0].Kind != "incomplete" {
 		t.Errorf("got %+v", got)

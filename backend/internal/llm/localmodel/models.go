@@ -75,6 +75,11 @@ func offeredWith(totalMemory uint64) []Model {
 	return models
 }
 
+// PrefersDirect reports whether id names an offered model that was measured in direct mode.
+func PrefersDirect(id string) bool {
+	return slices.ContainsFunc(offered, func(model Model) bool { return model.ID == id && model.direct })
+}
+
 // Manager downloads and runs one model at a time. It is safe for concurrent use.
 type Manager struct {
 	// Report, if set before any use, is told how each download goes.

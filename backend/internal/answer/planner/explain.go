@@ -1,0 +1,208 @@
+package planner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+	"time"
+
+	"sqlqueryagent/backend/internal/answer/agent"
+	"sqlqueryagent/backend/internal/base/words"
+	"sqlqueryagent/backend/internal/sql/verify"
+)
+
+// maxSplits is how many groupings a change is split by.
+const maxSplits = 2
+
+// admit returns why a claim cannot be looked into, worded for the model, or nil if it can.
+func (v *investigation) admit(c claim) error {
+	if v.report.Change != nil {
+		return errors.New("a report explains one change, so use " + askTool + " for any other")
+	}
+	if _, err := c.resolve(dayOf(v.Today), v.wholeSpan()); err != nil {
+		return err
+	}
+	if v.stepsLeft() < 2 {
+		v.capped = true
+		return errors.New("comparing two periods takes two questions, and fewer are left")
+	}
+	return nil
+}
+
+// explainChange confirms the change in a claim that admit has passed, and splits it. It sets either the
+// report's Change or v.obstacle. Its error ends the investigation.
+func (v *investigation) explainChange(ctx context.Context, c claim) error {
+	v.obstacle = ""
+	p, data, later, err := v.askLater(ctx, c)
+	after, ok := v.figureIn(p, p.after, data, later)
+	if err != nil || !ok {
+		return err
+	}
+	// Each question follows on from another, so that all of them mean the same by the measure.
+	earlier, err := v.askOne(ctx, &Finding{Question: p.question(p.before, ""), after: later})
+	before, ok := v.figureIn(p, p.before, data, earlier)
+	if !ok {
+		return err
+	}
+	if earlier.FinalQuery().SQL == later.FinalQuery().SQL {
+		v.obstacle = fmt.Sprintf("The same query was run for %s [%d] and for %s [%d], so the two cannot be compared.",
+			p.before, earlier.Number, p.after, later.Number)
+		earlier.missed = true
+		return err
+	}
+	change := &Change{
+		Measure: p.measure, From: p.before.String(), To: p.after.String(), Total: newPart("Total", before, after),
+		Findings: [2]int{earlier.Number, later.Number}, Splits: []Split{}, direction: p.direction,
+	}
+	change.Confirmed = change.Total.Difference != 0 && change.Total.Difference*float64(p.direction) >= 0
+	v.report.Change = change
+	v.notePeriods(p, data)
+	switch {
+	case err != nil || !change.Confirmed || before == 0 || after == 0:
+		return err
+	case !earlier.addsUp() || !later.addsUp():
+		change.remark("The change is not split by group, because this figure is not known to be a plain total or " +
+			"count. The parts of an average or a rate do not add up.")
+		return nil
+	}
+	return v.splitChange(ctx, p, earlier, later)
+}
+
+// askLater asks for the figure in the later period, and returns the span of the dates behind it. A missing
+// year is first taken from all the dates in the database, because only the query shows which of them
+// matter. If those point to another year, the question is asked again for that year.
+func (v *investigation) askLater(ctx context.Context, c claim) (p premise, data span, later *Finding, err error) {
+	today, whole := dayOf(v.Today), v.wholeSpan()
+	if p, err = c.resolve(today, whole); err != nil {
+		return p, whole, nil, err
+	}
+	if later, err = v.askOne(ctx, &Finding{Question: p.question(p.after, "")}); err != nil || later == nil {
+		return p, whole, later, err
+	}
+	if data = v.spanBehind(later); !data.known() {
+		// The query may read dates that the profile does not know, so the whole span proves nothing about it.
+		whole.sampled = true
+		return p, whole, later, nil
+	}
+	if better, unfit := c.resolve(today, data); unfit == nil && !better.after.start.Equal(p.after.start) {
+		p = better
+		later, err = v.askOne(ctx, &Finding{Question: p.question(p.after, ""), after: later})
+	}
+	return p, data, later, err
+}
+
+// askOne returns nil if the limit on questions has been reached.
+func (v *investigation) askOne(ctx context.Context, question *Finding) (*Finding, error) {
+	findings, err := v.ask(ctx, question)
+	return findings[0], err
+}
+
+// figureIn returns the figure that a finding, which may be nil, gives for a period. If it gives none, or
+// the data has no rows in the period, it says so in v.obstacle.
+func (v *investigation) figureIn(p premise, in period, data span, f *Finding) (float64, bool) {
+	if f == nil {
+		v.obstacle = fmt.Sprintf("The figure for %s was not asked for, so no change could be worked out.", in)
+		return 0, false
+	}
+	figure, ok := f.figure()
+	switch {
+	case f.isEmpty() || ok && figure == 0 && data.excludes(in):
+		v.obstacle = fmt.Sprintf("No rows were found for %s [%d], so %s cannot be compared between %s and %s.",
+			in, f.Number, p.measure, p.before, p.after)
+		if data.exact() {
+			v.obstacle += fmt.Sprintf(" The data runs from %s to %s.", dayName(data.first), dayName(data.last))
+		}
+		return 0, false
+	case !ok:
+		v.obstacle = fmt.Sprintf("No single figure was found for %s in %s, so no change could be worked out.",
+			p.measure, in)
+		f.missed = true
+	}
+	return figure, ok
+}
+
+// notePeriods says how a missing year was chosen, and where the calendar or a gap in the data could move
+// the figure by itself.
+func (v *investigation) notePeriods(p premise, data span) {
+	change := v.report.Change
+	if p.after.yearless {
+		basis := "today’s date"
+		if data.exact() {
+			basis = "the data’s own dates"
+		} else if data.known() {
+			basis = "some of the data’s dates"
+		}
+		change.remark(fmt.Sprintf("No year was given, so %s was taken: the latest, going by %s.", p.after, basis))
+	}
+	for i, figure := range []float64{change.Total.Before, change.Total.After} {
+		if figure == 0 {
+			change.remark(fmt.Sprintf("The figure for %s is 0, which may only mean that the data has no rows for it.",
+				[]period{p.before, p.after}[i]))
+		}
+	}
+	// Data that has one date a month always ends well before its last month does, so a shortfall only
+	// counts if it is several times the usual gap between dates.
+	isShort := func(from, to time.Time) bool { return data.exact() && daysBetween(from, to) > 3*data.usualGap() }
+	switch before, after := p.before.days(), p.after.days(); {
+	case p.after.end.After(dayOf(v.Today)):
+		v.Answer.Warn(verify.PartialPeriod, words.Capitalize(p.after.String())+
+			" is not over yet, so it is compared with a longer period.")
+	case isShort(data.last, p.after.lastDay()):
+		v.Answer.Warn(verify.PartialPeriod,
+			fmt.Sprintf("The data ends on %s, so it covers only part of %s.", dayName(data.last), p.after))
+	case isShort(p.before.start, data.first):
+		v.Answer.Warn(verify.PartialPeriod,
+			fmt.Sprintf("The data begins on %s, so it covers only part of %s.", dayName(data.first), p.before))
+	case p.after.months() <= 1 && before != after:
+		v.Answer.Caveats = append(v.Answer.Caveats,
+			words.Capitalize(fmt.Sprintf("%s has %d days, and %s has %d.", p.before, before, p.after, after)))
+	}
+}
+
+// splitChange asks for both periods by the most telling groupings of the tables behind the figure.
+func (v *investigation) splitChange(ctx context.Context, p premise, earlier, later *Finding) error {
+	change := v.report.Change
+	groupings := v.Schema.Groupings(v.Schema.Mentioned(later.FinalQuery().SQL))
+	for _, by := range groupings[:min(len(groupings), maxSplits)] {
+		if v.stepsLeft() < 2 {
+			v.capped = true
+			break
+		}
+		sides, err := v.ask(ctx,
+			&Finding{Question: p.question(p.before, by), after: earlier},
+			&Finding{Question: p.question(p.after, by), after: later})
+		for _, side := range sides {
+			side.missed = !side.isGrouped() || !side.addsUp()
+		}
+		if sides[0].missed || sides[1].missed {
+			change.remark("The split by " + by + " is missing, because its figures could not be found.")
+		} else if split, ok := change.split(by, sides[0], sides[1]); ok {
+			change.Splits = append(change.Splits, split)
+		} else {
+			change.remark("The figures by " + by + " do not add up to these totals, so they are left out.")
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// outcome tells the change, or why none could be worked out. It is empty if no claim was looked into.
+func (v *investigation) outcome() string {
+	if v.report.Change != nil {
+		return v.report.Change.String()
+	}
+	return v.obstacle
+}
+
+// missedNumbers lists the questions that failed, or did not give the figures that code asked them for.
+func (v *investigation) missedNumbers() (numbers []string) {
+	for _, finding := range v.report.Findings {
+		if finding.missed || finding.Status == agent.Failed {
+			numbers = append(numbers, strconv.Itoa(finding.Number))
+		}
+	}
+	return numbers
+}

@@ -1,0 +1,216 @@
+package cli_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"sqlqueryagent/backend/internal/testing/llmtest"
+	"sqlqueryagent/backend/internal/testing/testkit"
+)
+
+func explains(measure, after, direction string) llmtest.Reply {
+	return llmtest.Call("explain_change",
+		fmt.Sprintf(`{"measure": %q, "after": %q, "direction": %q}`, measure, after, direction))
+}
+
+// totals scripts the agent's answers for a figure in March 2024, and then in February.
+func totals(figure string) []llmtest.Reply {
+	return slices.Concat(month(figure, "03", ""), month(figure, "02", ""))
+}
+
+// byRegion scripts the agent's answers for revenue by region in February 2024, and then in March.
+func byRegion(februaryFilter string) []llmtest.Reply {
+	const columns = "region, sum(revenue)"
+	return slices.Concat(month(columns, "02", februaryFilter+" GROUP BY 1"), month(columns, "03", "GROUP BY 1"))
+}
+
+func lacks(t *testing.T, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if strings.Contains(text, part) {
+			t.Errorf("%q should not be in:\n%s", part, text)
+		}
+	}
+}
+
+func (r report) warningKinds() string {
+	var kinds []string
+	for _, warning := range r.Warnings {
+		kinds = append(kinds, warning.Kind)
+	}
+	return strings.Join(kinds, " ")
+}
+
+func TestAChangeIsConfirmedSplitAndItsCauseDoubted(t *testing.T) {
+	agent := setUp(t, slices.Concat(totals("sum(revenue)"), byRegion("AND region <> 'West'"))...)
+	summary := llmtest.Text("North fell to 400 [4]. That was because of the weather. South sold 999 [4][9].")
+	planner := plannerServer(t, explains("revenue", "2024-03", "fell"), summary, summary)
+
+	got := plan(t, sales, "Why did revenue fall in March 2024?")
+	contains(t, got.Answer,
+		"Revenue fell by 270 (27.0%), from 1,000 in February 2024 [2] to 730 in March 2024 [1].",
+		"By sale region: North −300 and South +50 [3, 4]. The remainder is −20, of which −20 is in no group.",
+		"North fell to 400 [4]. That was because of the weather. South sold 999 [4].")
+	lacks(t, got.Answer, "No year was given")
+	if got.warningKinds() != "low_confidence unverified_number" {
+		t.Fatalf("got %+v", got.Warnings)
+	}
+	contains(t, got.Warnings[0].Message, "treat it as a guess: “That was because of the weather.”")
+	contains(t, got.Warnings[1].Message, "has 999,")
+	requests := planner.Requests()
+	contains(t, requests[0].Body, "Its dates run from 2024-01-01 to 2024-04-30.")
+	contains(t, requests[1].Body, "Revenue fell by 270")
+	contains(t, requests[2].Body, "do not show 999", "seems to state a cause")
+	for _, request := range requests {
+		if request.Model != "thinker" || strings.Join(request.Tools, " ") != "ask_sql_agent explain_change" ||
+			strings.Contains(request.Body, "SELECT") {
+			t.Errorf("the planner was sent %s", request.Body)
+		}
+	}
+	if strings.Contains(agent.Requests()[0].Header.Get("Authorization"), "planner-key") {
+		t.Error("the planner's key went to the agent's server")
+	}
+}
+
+func TestAFalsePremiseIsSaidAndNotSplit(t *testing.T) {
+	setUp(t, totals("sum(revenue)")...)
+	planner := plannerServer(t, explains("total revenue", "2024-03", "rose"), llmtest.Text("It did not rise [1]."))
+	got := run(t, "plan", "Why did revenue rise in March 2024?", "--db", testkit.Database(t, sales),
+		"--show-sql", "--show-table")
+	contains(t, got.stdout, "[1] What was the total revenue in March 2024?\nSELECT sum(revenue)", "(1 row)",
+		"Total revenue did not rise. It fell by 270", "February 2024 has 29 days")
+	contains(t, planner.Requests()[1].Body, "The goal is mistaken")
+}
+
+func TestAGoalInAnotherLanguageTakesItsYearFromTheData(t *testing.T) {
+	setUp(t, slices.Concat(totals("sum(revenue)"), byRegion(""))...)
+	planner := plannerServer(t, explains("revenue", "March", "fell"), llmtest.Text("Der Norden fiel auf 400 [4]."))
+	got := plan(t, sales, "Warum ist der Umsatz im März gesunken?")
+	contains(t, planner.Requests()[0].Body, "Warum ist der Umsatz im März gesunken?")
+	contains(t, got.Answer, "to 730 in March 2024 [1]", "Der Norden fiel auf 400 [4].",
+		"No year was given, so March 2024 was taken: the latest, going by the data’s own dates.")
+	if c := got.Change; c == nil || c.From != "February 2024" || !c.Confirmed || len(c.Splits) != 1 ||
+		len(got.Warnings) > 0 {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestTheYearIsFoundWhenPrivacyKeepsDatesFromThePlanner(t *testing.T) {
+	setUp(t, llmtest.Query("SELECT sum(revenue) FROM sales WHERE day LIKE '2024-03%'"),
+		llmtest.Query("SELECT sum(revenue) FROM sales WHERE day LIKE '2024-02%'"))
+	planner := plannerServer(t, explains("revenue", "March", "fell"))
+	got := plan(t, sales, "Why did revenue fall in March?", "--share", "schema", "--max-steps", "2")
+	contains(t, got.Answer, "to 730 in March 2024 [1]")
+	lacks(t, planner.Requests()[0].Body, "2024")
+}
+
+func TestTheYearGoesByTheDatesThatTheQueryReads(t *testing.T) {
+	const withLaterDates = sales + "; CREATE TABLE visits(day TEXT); INSERT INTO visits VALUES ('2025-06-01')"
+	setUp(t, answered("SELECT count(*) FROM sales WHERE day LIKE '2025-03%'")...).Script(totals("count(*)")...)
+	plannerServer(t, explains("number of sales", "March", "fell"), llmtest.Text("So it was."))
+	got := plan(t, withLaterDates, "Why did sales fall in March?", "--max-steps", "3")
+	contains(t, got.Answer, "from 3 in February 2024 [3] to 2 in March 2024 [2]")
+}
+
+func TestAnAverageOrARateIsNeverSplit(t *testing.T) {
+	for _, figure := range []string{"1.0 * sum(revenue > 500) / count(*) + 0.1", "round(avg(1000 / revenue), 2)"} {
+		t.Run(figure, func(t *testing.T) {
+			setUp(t, totals(figure)...)
+			plannerServer(t, explains("conversion rate", "March", "fell"), llmtest.Text("So it was."))
+			got := plan(t, sales, "Why did the total conversion rate fall in March?")
+			contains(t, got.Answer, "Conversion rate fell by", "The change is not split by group")
+			if len(got.Findings) != 2 || got.Findings[0].Question != "What was the conversion rate in March 2024?" {
+				t.Errorf("got %+v", got.Findings)
+			}
+		})
+	}
+}
+
+func TestAPeriodWithNoRowsIsNotAFallToZero(t *testing.T) {
+	for _, figure := range []string{"sum(revenue)", "coalesce(sum(revenue), 0)", "count(*)"} {
+		t.Run(figure, func(t *testing.T) {
+			setUp(t).Respond(llmtest.Answering("SELECT "+figure+" FROM sales WHERE day LIKE '2024-05%'", "NONE: No."))
+			plannerServer(t, explains("revenue", "2024-05", "fell"), llmtest.Text("There is nothing for May."))
+			got := plan(t, sales, "Why did revenue fall in May 2024?")
+			contains(t, got.Answer, "No rows were found for May 2024 [1]",
+				"The data runs from 1 January 2024 to 30 April 2024.")
+			if got.Change != nil {
+				t.Errorf("got %+v", got.Change)
+			}
+		})
+	}
+}
+
+func TestAZeroInsideTheDataIsQualified(t *testing.T) {
+	setUp(t, totals("count(*)")...)
+	plannerServer(t, explains("number of sales", "2024-03", "fell"), llmtest.Text("So it was."))
+	got := plan(t, sales+"; DELETE FROM sales WHERE day LIKE '2024-03%'", "Why did sales fall in March 2024?")
+	contains(t, got.Answer, "The figure for March 2024 is 0, which may only mean that the data has no rows for it.")
+}
+
+func TestDataThatEndsInsideThePeriodIsWarnedOf(t *testing.T) {
+	const daily = `CREATE TABLE sales(day TEXT, revenue REAL);
+		WITH RECURSIVE days(day) AS (
+			SELECT '2024-02-01' UNION ALL SELECT date(day, '+1 day') FROM days WHERE day < '2024-03-10')
+		INSERT INTO sales SELECT day, 10 FROM days`
+	setUp(t, totals("sum(revenue)")...)
+	plannerServer(t, explains("revenue", "March", "fell"), llmtest.Text("So it was."))
+	got := plan(t, daily, "Why did revenue fall in March?")
+	contains(t, fmt.Sprint(got.Warnings), "The data ends on 10 March 2024, so it covers only part of March 2024.")
+}
+
+func TestOneQueryForBothPeriodsIsNotReportedAsNoChange(t *testing.T) {
+	setUp(t).Respond(llmtest.Answering("SELECT sum(revenue) FROM sales", "Here it is."))
+	plannerServer(t, explains("revenue", "March", "fell"), llmtest.Text("So it was."))
+	got := plan(t, sales, "Why did revenue fall in March?")
+	contains(t, got.Answer, "The same query was run for February 2024 [2] and for March 2024 [1]")
+	if got.Change != nil || got.warningKinds() != "incomplete" {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestAFailedSplitMakesTheReportIncomplete(t *testing.T) {
+	agent := setUp(t, totals("sum(revenue)")...)
+	agent.Script(llmtest.Fail(400, `{"error":"no"}`))
+	agent.Script(month("region, sum(revenue)", "03", "GROUP BY 1")...)
+	plannerServer(t, explains("revenue", "March", "fell"), llmtest.Text("So it was."))
+	got := plan(t, sales, "Why did revenue fall in March?")
+	contains(t, got.Answer, "The split by sale region is missing")
+	lacks(t, got.Answer, "do not add up")
+	contains(t, fmt.Sprint(got.Warnings), "This report is incomplete: no usable answer was found to question 3.")
+}
+
+func TestBadArgumentsGoBackToThePlanner(t *testing.T) {
+	setUp(t, totals("sum(revenue)")...)
+	planner := plannerServer(t, explains("revenue", "Easter", "fell"), explains("revenue", "2024-03", "fell"),
+		explains("revenue", "2024-04", "fell"), llmtest.Text("So it was."))
+	got := plan(t, sales, "Why did revenue fall at Easter?", "--max-steps", "2")
+	contains(t, planner.Requests()[1].Body, "This was not done: after must be a period such as 2026-03")
+	contains(t, planner.Requests()[3].Body, "a report explains one change")
+	contains(t, got.Answer, "Revenue fell by 270")
+}
+
+func TestOnlyThePlannerSaysThatAGoalIsAboutAChange(t *testing.T) {
+	for _, goal := range []string{"Size up sales", "Why did revenue fall in March?"} {
+		t.Run(goal, func(t *testing.T) {
+			setUp(t, answered("SELECT count(*) FROM sales")...)
+			plannerServer(t, asks("How many sales are there?"), llmtest.Text("There are 7 [1]."))
+			if got := plan(t, sales, goal); got.Change != nil || got.Answer != "There are 7 [1]." {
+				t.Errorf("got %+v", got)
+			}
+		})
+	}
+}
+
+func TestWithoutToolsAHeaderNamesTheChange(t *testing.T) {
+	setUp(t, slices.Concat(totals("sum(revenue)"), byRegion(""), answered("SELECT count(*) FROM sales"))...)
+	plannerServer(t, llmtest.RefuseTools(),
+		llmtest.Text("**CHANGE:** revenue | March | fell\nHow many sales are there?"), llmtest.Text("So it was."))
+	got := plan(t, sales, "¿Por qué bajaron los ingresos en marzo?")
+	contains(t, got.Answer, "to 730 in March 2024 [1]", "By sale region: North −300")
+	if len(got.Findings) != 5 || got.Findings[4].Question != "How many sales are there?" {
+		t.Errorf("got %+v", got.Findings)
+	}
+}
