@@ -11,7 +11,7 @@ import (
 type Model interface {
 	// Reply makes one call, passing each piece of visible text (never reasoning) to
 	// onText as it arrives. It fails with ctx's error or with a *problem.Problem;
-	// passing faults have been retried by then, but never after onText was called.
+	// temporary faults have been retried by then, but never after onText was called.
 	Reply(ctx context.Context, request Request, onText func(string)) (Reply, error)
 }
 
@@ -21,7 +21,8 @@ type Request struct {
 	Tools    []Tool
 	// MaxTokens caps the visible reply. Providers add room for hidden reasoning.
 	MaxTokens int
-	// Varied asks for a sampled reply from a model that would give its likeliest. Replies with the same value above zero are alike.
+	// Varied, if above zero, asks a model that would give its likeliest reply for a sampled one instead.
+	// It is the seed, so requests with the same value get like replies.
 	Varied int
 	// Scored asks for Reply.Surprise. llama.cpp refuses that together with Tools.
 	Scored bool
@@ -44,7 +45,7 @@ type Message struct {
 	Parts []Part
 	// Gist, if any, is sent in place of Parts when the context is nearly full.
 	Gist []Part
-	// Calls and Replay are those of the Reply that an Assistant message repeats.
+	// Calls and Replay are copied from the Reply that an Assistant message repeats.
 	Calls  []ToolCall
 	Replay json.RawMessage
 	// CallID names the call that a ToolResult message answers.
@@ -64,7 +65,7 @@ func (m Message) Text() string {
 type Part struct {
 	Tag  Tag
 	Text string
-	// Instead is sent when Text may not be. It reveals no more than the schema.
+	// Instead is sent in place of Text when privacy holds Text back. It must reveal no more than the schema.
 	Instead string
 }
 
@@ -83,7 +84,7 @@ const (
 type Tool struct {
 	Name        string
 	Description string
-	Parameters []Parameter
+	Parameters  []Parameter
 }
 
 // Parameter is a string or, with List, a list of strings: shapes that every provider accepts.

@@ -8,7 +8,7 @@ import (
 	"sqlqueryagent/backend/internal/base/words"
 )
 
-// Tagged is the text as parts: one, or none if it is empty.
+// Tagged returns the text as a single tagged part, or no parts if the text is empty.
 func Tagged(tag Tag, text string) []Part {
 	if text == "" {
 		return nil
@@ -16,7 +16,7 @@ func Tagged(tag Tag, text string) []Part {
 	return []Part{{Tag: tag, Text: text}}
 }
 
-// Shared is the text of the parts that reveal no more than limit, and the stand-ins of the others.
+// Shared joins the text of the parts. A part that reveals more than limit gives its Instead text.
 func Shared(parts []Part, limit Tag) string {
 	var text strings.Builder
 	for _, part := range parts {
@@ -29,8 +29,8 @@ func Shared(parts []Part, limit Tag) string {
 	return text.String()
 }
 
-// Prepared is the request as it may leave: without what reveals more than limit and, where it
-// would fill 90% of the context, with its oldest messages cut to their gists. The last stays whole if it can.
+// Prepared returns the request as it may be sent, without the parts that reveal more than limit. If it
+// would fill over 90% of the context, messages are cut to their gists, oldest first, until it fits.
 func (r Request) Prepared(limit Tag, context int) Request {
 	whole := r.Messages
 	r.Messages = slices.Clone(whole)
@@ -41,8 +41,8 @@ func (r Request) Prepared(limit Tag, context int) Request {
 	}
 	for i, message := range whole {
 		gist := Shared(message.Gist, limit)
-		if saved := words.ModelTokens(r.Messages[i].Text()) - words.ModelTokens(gist); excess > 0 &&
-			gist != "" && saved > 0 {
+		saved := words.ModelTokens(r.Messages[i].Text()) - words.ModelTokens(gist)
+		if excess > 0 && gist != "" && saved > 0 {
 			r.Messages[i].Parts, excess = Tagged(limit, gist), excess-saved
 		}
 	}

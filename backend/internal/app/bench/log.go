@@ -13,16 +13,17 @@ import (
 	"sqlqueryagent/backend/internal/base/problem"
 )
 
-// Log is a run's folder: a line for each question, from which the run can resume,
-// and a file for each answer that was not right, or was warned of all the same.
+// Log is a run's folder. It has a line for each question, from which the run can resume, and a file for
+// each answer that was not right or that carried a warning.
 type Log struct {
 	Dir     string
 	records map[string]Record
-	// cutShort is set if the last line was left unfinished by a kill.
+	// cutShort is set if an earlier run was killed while it wrote the last line.
 	cutShort bool
 }
 
-// OpenLog opens or starts the log of a run. Setup describes what is being measured: a log made with another is refused.
+// OpenLog opens or starts the log of a run. Setup describes what is being measured, and a log that
+// was made with another setup is refused.
 func OpenLog(dir, setup string) (*Log, error) {
 	l := &Log{Dir: dir, records: map[string]Record{}}
 	setupFile := filepath.Join(dir, "setup.txt")
@@ -56,10 +57,10 @@ func (l *Log) unusable(err error) error {
 
 func (l *Log) add(q Question, record Record, answer *agent.Answer) error {
 	if record.Verdict != Right || len(record.Warnings) > 0 {
-		failure, _ := json.MarshalIndent(map[string]any{"question": q, "verdict": record.Verdict, "answer": answer}, "",
-			"  ")
-		if err := os.WriteFile(filepath.Join(l.Dir, "failures", url.QueryEscape(q.ID)+".json"), failure,
-			0o644); err != nil {
+		details := map[string]any{"question": q, "verdict": record.Verdict, "answer": answer}
+		failure, _ := json.MarshalIndent(details, "", "  ")
+		path := filepath.Join(l.Dir, "failures", url.QueryEscape(q.ID)+".json")
+		if err := os.WriteFile(path, failure, 0o644); err != nil {
 			return l.unusable(err)
 		}
 	}

@@ -33,7 +33,7 @@ const (
 type Record struct {
 	ID      string  `json:"id"`
 	Verdict Verdict `json:"verdict"`
-	// Warnings holds the kinds of those that the answer carried.
+	// Warnings holds the kind of each warning that the answer carried.
 	Warnings []string    `json:"warnings"`
 	SQL      string      `json:"sql"`
 	Usage    agent.Usage `json:"usage"`
@@ -130,7 +130,7 @@ func goldRows(ctx context.Context, database *service.Database, q Question) (gold
 	return gold, nil
 }
 
-// judge takes no gold to mean that the right answer is to decline.
+// judge compares an answer with the known results. If there are none, the right answer is to decline.
 func judge(answer *agent.Answer, gold [][][]source.Value) (Verdict, error) {
 	final := answer.FinalQuery()
 	switch {

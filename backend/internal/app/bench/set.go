@@ -33,7 +33,7 @@ type Set struct {
 	Questions []Question
 }
 
-// Load reads the set in a folder, or another file of questions that stands in such a folder.
+// Load reads a set. The path is the set's folder, or a file of questions in that folder.
 func Load(path string) (*Set, error) {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		path = filepath.Join(path, "questions.jsonl")
@@ -57,8 +57,8 @@ func Load(path string) (*Set, error) {
 	}
 	if err != nil {
 		return nil, problem.New(problem.BadInput,
-			"The questions could not be read: %v. Name a folder that has questions.jsonl, with one JSON object on "+
-				"each line, and db/.", err)
+			"The questions could not be read: %v. "+
+				"Name a folder that has questions.jsonl, with one JSON object on each line, and db/.", err)
 	}
 	return set, nil
 }
@@ -88,7 +88,7 @@ func (s *Set) DatabasePath(q Question) string {
 	return filepath.Join(s.Dir, "db", q.Database+".sqlite")
 }
 
-// Keep leaves the questions whose ids a file lists, one on each line.
+// Keep narrows the set to the questions whose ids a file lists, one on each line.
 func (s *Set) Keep(idsFile string) error {
 	var kept []Question
 	err := readLines(idsFile, func(line []byte) error {
@@ -113,7 +113,8 @@ func (s *Set) Keep(idsFile string) error {
 	return nil
 }
 
-// Sample leaves size questions, chosen by seed. A larger sample with the same seed holds a smaller one.
+// Sample narrows the set to size questions, chosen by seed. With the same seed, a larger sample
+// includes every question of a smaller one.
 func (s *Set) Sample(size int, seed uint64) {
 	random := rand.New(rand.NewPCG(seed, 0))
 	random.Shuffle(len(s.Questions), func(i, j int) { s.Questions[i], s.Questions[j] = s.Questions[j], s.Questions[i] })

@@ -24,7 +24,7 @@ type Summary struct {
 	Seconds float64     `json:"seconds"`
 }
 
-// Summarise adds up at least one record.
+// Summarise adds up the records, of which there must be at least one.
 func Summarise(records []Record) Summary {
 	s := Summary{Questions: len(records)}
 	for _, record := range records {

@@ -1,4 +1,4 @@
-// Package export writes rows for other programs. Text stays text in all of them, and never becomes a formula.
+// Package export writes rows for other programs. Text stays text in every format, and never becomes a formula.
 package export
 
 import (
@@ -35,9 +35,11 @@ type writer interface {
 
 const rowsBetweenReports = 2048
 
-// Rows writes all that a feed has, under the headings that heading gives its columns, and reports its progress.
+// Rows writes every row of a feed to out. It calls heading to turn each column's name into its heading,
+// and progress now and then with the number of rows so far.
 func Rows(
-	ctx context.Context, out io.Writer, format Format, feed source.Feed, heading func(name string) string, progress func(rows int),
+	ctx context.Context, out io.Writer, format Format, feed source.Feed,
+	heading func(name string) string, progress func(rows int),
 ) (done Outcome, err error) {
 	buffered := bufio.NewWriterSize(stoppable{ctx, out}, 256<<10)
 	var w writer
@@ -71,7 +73,8 @@ func Rows(
 	return done, cmp.Or(ctx.Err(), err, buffered.Flush())
 }
 
-// stoppable lets Cancel end the long last step of a workbook too.
+// stoppable is a writer that fails once its context has ended. It lets a cancel interrupt the long last
+// step of a workbook, which reads no rows.
 type stoppable struct {
 	ctx context.Context
 	io.Writer

@@ -39,8 +39,8 @@ func written(t *testing.T, format Format, columns []string, rows [][]source.Valu
 
 func TestText(t *testing.T) {
 	for format, want := range map[Format]string{
-		CSV: "\ufeff'=a,'=a\n£5,'=1+1\n9007199254740993,-1.5\n2022-08-05,00601\n,\"a,\"\"b\"\"\nc\"\n<512 " +
-			"bytes>,'-Infinity\n",
+		CSV: "\ufeff'=a,'=a\n£5,'=1+1\n9007199254740993,-1.5\n2022-08-05,00601\n,\"a,\"\"b\"\"\nc\"\n" +
+			"<512 bytes>,'-Infinity\n",
 		JSON: `[
 {"=a":"£5","=a (2)":"=1+1"},
 {"=a":9007199254740993,"=a (2)":-1.5},
@@ -53,12 +53,12 @@ func TestText(t *testing.T) {
 			t.Errorf("%s: got %q", format, got)
 		}
 	}
-	if got, _ := written(t, CSV, []string{"a"},
-		[][]source.Value{{{}}, {source.IntegerValue(1)}}); got != "\ufeffa\n\"\"\n1\n" {
+	nullThenOne := [][]source.Value{{{}}, {source.IntegerValue(1)}}
+	if got, _ := written(t, CSV, []string{"a"}, nullThenOne); got != "\ufeffa\n\"\"\n1\n" {
 		t.Errorf("an empty cell alone: got %q", got)
 	}
-	if got := Clipboard([]string{"a", "b"}, awkward[:4],
-		","); got != "a\tb\n£5\t'=1+1\n9007199254740993\t-1,5\n2022-08-05\t00601\n\t\"a,\"\"b\"\"\nc\"" {
+	got := Clipboard([]string{"a", "b"}, awkward[:4], ",")
+	if got != "a\tb\n£5\t'=1+1\n9007199254740993\t-1,5\n2022-08-05\t00601\n\t\"a,\"\"b\"\"\nc\"" {
 		t.Errorf("the clipboard: got %q", got)
 	}
 }
@@ -77,8 +77,11 @@ func TestAWorkbookHasRealNumbersAndDatesAndNoFormula(t *testing.T) {
 		kind, _ := book.GetCellType("Sheet1", cell)
 		value, _ := book.GetCellValue("Sheet1", cell, excelize.Options{RawCellValue: true})
 		formula, _ := book.GetCellFormula("Sheet1", cell)
-		if got := map[bool]string{true: "text ", false: "number "}[kind == excelize.CellTypeInlineString] + value +
-			formula; got != want {
+		stored := "number "
+		if kind == excelize.CellTypeInlineString {
+			stored = "text "
+		}
+		if got := stored + value + formula; got != want {
 			t.Errorf("%s: got %q, want %q", cell, got, want)
 		}
 	}
@@ -87,8 +90,8 @@ func TestAWorkbookHasRealNumbersAndDatesAndNoFormula(t *testing.T) {
 func TestAFullSheetIsContinued(t *testing.T) {
 	var out bytes.Buffer
 	w := newWorkbook(&out, 3)
-	err := source.RowsFeed([]string{"n"},
-		[][]source.Value{texts([]string{"a"}), texts([]string{"b"}), texts([]string{"c"})})(t.Context(), w)
+	rows := [][]source.Value{texts([]string{"a"}), texts([]string{"b"}), texts([]string{"c"})}
+	err := source.RowsFeed([]string{"n"}, rows)(t.Context(), w)
 	notice, finishErr := w.finish()
 	book, openErr := excelize.OpenReader(&out)
 	if err := errors.Join(err, finishErr, openErr); err != nil {
@@ -108,8 +111,8 @@ func TestNoDatabaseIsOverwrittenAndACancelLeavesTheOldFile(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, path := range []string{db, link, db + "-wal", old} {
-		if err := ToFile(path, []string{old}, func(io.Writer) error { return nil }); err == nil ||
-			!strings.Contains(err.Error(), "never overwritten") {
+		err := ToFile(path, []string{old}, func(io.Writer) error { return nil })
+		if err == nil || !strings.Contains(err.Error(), "never overwritten") {
 			t.Errorf("%s: got %v", path, err)
 		}
 	}
@@ -120,8 +123,8 @@ func TestNoDatabaseIsOverwrittenAndACancelLeavesTheOldFile(t *testing.T) {
 		return err
 	})
 	content, _ := os.ReadFile(old)
-	if files, _ := os.ReadDir(filepath.Dir(db)); !errors.Is(err, context.Canceled) || string(content) != "old" ||
-		len(files) != 3 {
+	files, _ := os.ReadDir(filepath.Dir(db))
+	if !errors.Is(err, context.Canceled) || string(content) != "old" || len(files) != 3 {
 		t.Errorf("got %v, %q and %v", err, content, files)
 	}
 }

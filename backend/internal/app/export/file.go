@@ -40,8 +40,9 @@ func ToFile(path string, protected []string, write func(io.Writer) error) error 
 		return err
 	}
 	return problem.New(problem.BadInput,
-		"“%s” could not be written: %v. Check that the disk has room and that no other program has the file open, or "+
-			"choose another folder.", filepath.Base(path), cause)
+		"“%s” could not be written: %v. "+
+			"Check that the disk has room and that no other program has the file open, or choose another folder.",
+		filepath.Base(path), cause)
 }
 
 var companion = regexp.MustCompile(`(?i)-(?:wal|shm|journal)$`)
@@ -51,7 +52,8 @@ func isDatabase(path string, protected []string) bool {
 	if err != nil || !info.Mode().IsRegular() {
 		return false
 	}
-	// These are not opened: closing a file drops this program's locks on it.
+	// The protected files are compared without being opened, because closing a file drops this program's
+	// locks on it.
 	for _, other := range protected {
 		if otherInfo, err := os.Stat(other); err == nil && os.SameFile(info, otherInfo) {
 			return true

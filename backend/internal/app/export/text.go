@@ -14,14 +14,15 @@ const byteOrderMark = "\ufeff"
 
 var signedNumber = regexp.MustCompile(`^-\d+(?:\.\d+)?$`)
 
-// spelled is a cell for a spreadsheet to read as text. An apostrophe defuses what would start a formula.
+// spelled returns a cell's text for a spreadsheet to read. Text that would start a formula gets an
+// apostrophe in front.
 func spelled(value source.Value) string {
 	if value.Kind == source.Blob {
 		return value.String()
 	}
 	start := strings.TrimLeft(value.Text, " \t\r\n")
-	if _, finite := value.Float(); start != "" && strings.IndexByte("=+-@", start[0]) >= 0 && !finite &&
-		!signedNumber.MatchString(value.Text) {
+	startsFormula := start != "" && strings.IndexByte("=+-@", start[0]) >= 0
+	if _, finite := value.Float(); startsFormula && !finite && !signedNumber.MatchString(value.Text) {
 		return "'" + value.Text
 	}
 	return value.Text
@@ -36,7 +37,8 @@ type csvWriter struct {
 func newCSV(out *bufio.Writer) *csvWriter { return &csvWriter{out: out, csv: csv.NewWriter(out)} }
 
 func (w *csvWriter) Begin(columns []string) error {
-	_, _ = w.out.WriteString(byteOrderMark) // a failure stays with the buffer
+	// The buffer remembers a failure, and reports it on the next write.
+	_, _ = w.out.WriteString(byteOrderMark)
 	return w.Row(texts(columns))
 }
 
@@ -65,7 +67,8 @@ func (w *csvWriter) finish() (string, error) {
 	return "", w.csv.Error()
 }
 
-// Clipboard is rows as a spreadsheet pastes them, with the user's decimal separator. Headings may be nil.
+// Clipboard returns rows as text that a spreadsheet can paste, with the user's decimal separator.
+// Headings may be nil.
 func Clipboard(headings []string, rows [][]source.Value, decimal string) string {
 	if headings != nil {
 		rows = append([][]source.Value{texts(headings)}, rows...)

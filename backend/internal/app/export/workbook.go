@@ -20,11 +20,12 @@ import (
 const (
 	excelRows   = excelize.TotalRows
 	excelDigits = 15
-	// measuredRows are held back, because a sheet's widths come before its rows.
+	// measuredRows is how many rows are held back to size the columns, because a sheet's widths must be
+	// written before its rows.
 	measuredRows = 100
 )
 
-// workbook continues on a further sheet when one is full.
+// workbook writes an Excel file, and continues on a further sheet when one is full.
 type workbook struct {
 	out       io.Writer
 	file      *excelize.File
@@ -65,8 +66,8 @@ func (w *workbook) release() error {
 	w.widths = make([]float64, len(w.headings))
 	for _, row := range append(w.held, texts(w.headings)) {
 		for i, value := range row {
-			w.widths[i] = max(w.widths[i],
-				float64(min(runewidth.StringWidth(words.Clip(value.String(), 100)), 50)+3), 10)
+			width := min(runewidth.StringWidth(words.Clip(value.String(), 100)), 50) + 3
+			w.widths[i] = max(w.widths[i], float64(width), 10)
 		}
 	}
 	err := w.nextSheet()
@@ -91,8 +92,8 @@ func (w *workbook) nextSheet() (err error) {
 	}
 	cells := make([]any, len(w.headings))
 	for i, heading := range w.headings {
-		cells[i], err = excelize.Cell{StyleID: w.bold, Value: heading},
-			cmp.Or(err, w.sheet.SetColWidth(i+1, i+1, w.widths[i]))
+		cells[i] = excelize.Cell{StyleID: w.bold, Value: heading}
+		err = cmp.Or(err, w.sheet.SetColWidth(i+1, i+1, w.widths[i]))
 	}
 	w.row = 1
 	return cmp.Or(err,
@@ -115,14 +116,16 @@ func (w *workbook) write(row []source.Value) error {
 }
 
 func (w *workbook) cell(value source.Value) any {
-	switch f, finite := value.Float(); {
+	f, finite := value.Float()
+	fitsWhole := len(strings.TrimPrefix(value.Text, "-")) <= excelDigits
+	// A smallish decimal loses only digits far behind the point, as in an average, which does no harm.
+	fitsNearly := value.Kind == source.Decimal && math.Abs(f) < 1e11
+	switch {
 	case value.Kind == source.Null:
 		return nil
 	case value.Kind == source.Boolean:
 		return value.Text == "true"
-	// Digits far behind the point, as an average has them, are no loss.
-	case finite && (value.Kind == source.Real || len(
-		strings.TrimPrefix(value.Text, "-")) <= excelDigits || value.Kind == source.Decimal && math.Abs(f) < 1e11):
+	case finite && (value.Kind == source.Real || fitsWhole || fitsNearly):
 		return f
 	case value.Kind != source.Text:
 		return value.String()
@@ -140,7 +143,8 @@ func (w *workbook) cell(value source.Value) any {
 	return value.Text
 }
 
-// readDate takes only what Excel can hold unchanged: no zone, and no day before its calendar is right.
+// readDate accepts only dates that Excel can hold unchanged. Excel has no time zones, and its calendar is
+// wrong before March 1900.
 func readDate(text string) (time.Time, bool) {
 	if len(text) < len(time.DateOnly) || text[4] != '-' || text < "1900-03-01" {
 		return time.Time{}, false

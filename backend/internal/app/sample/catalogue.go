@@ -12,7 +12,8 @@ type product struct {
 	category   string
 	price      float64
 	popularity float64
-	peak       time.Month // when it sells best
+	// peak is the month in which the product sells best.
+	peak time.Month
 }
 
 const allYear time.Month = 0

@@ -45,8 +45,9 @@ func companyTables(today time.Time) []table {
 			}
 			salary := int(float64(d.salary)*rank.pay*(0.9+0.2*random.Float64())) / 100 * 100
 			hired := today.AddDate(0, 0, -int(longestServiceDays*random.Float64()*min(rank.pay/1.3, 1)))
-			employees, payroll = append(employees,
-				row{id, names[id], i + 1, manager, rank.name, salary, hired.Format(time.DateOnly)}), payroll+salary
+			employees = append(employees,
+				row{id, names[id], i + 1, manager, rank.name, salary, hired.Format(time.DateOnly)})
+			payroll += salary
 		}
 		units = append(units, row{i + 1, d.name, d.city, payroll * (115 + random.IntN(30)) / 100 / 10_000 * 10_000})
 	}

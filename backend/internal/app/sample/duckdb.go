@@ -11,7 +11,8 @@ import (
 	"sqlqueryagent/backend/internal/source/sqltoken"
 )
 
-// The schemas are written for SQLite, whose REAL is DuckDB's DOUBLE, and which has no dates.
+// The schemas are written for SQLite, which has no type for dates or decimals. These patterns find the
+// columns that become DATE and DOUBLE in DuckDB. Every other REAL is money, and becomes DECIMAL.
 var (
 	dateColumn = regexp.MustCompile(`(_date +)TEXT`)
 	rateColumn = regexp.MustCompile(`(_rate +)REAL`)
@@ -26,10 +27,12 @@ func storeInDuckDB(ctx context.Context, path, schema string, tables []table) err
 		for i, row := range table.rows {
 			tuples[i] = literals(row)
 		}
-		// A row cannot refer to another of the same statement, as an employee does to a manager.
+		// In DuckDB a row cannot refer to another row of the same statement, as an employee does to a
+		// manager, so a table that refers to itself is filled one row at a time.
 		perStatement := len(tuples)
-		if _, own, _ := strings.Cut(schema,
-			"CREATE TABLE "+table.name); strings.Contains(own[:strings.Index(own, ";")+1], "REFERENCES "+table.name) {
+		_, rest, _ := strings.Cut(schema, "CREATE TABLE "+table.name)
+		definition, _, _ := strings.Cut(rest, ";")
+		if strings.Contains(definition, "REFERENCES "+table.name) {
 			perStatement = 1
 		}
 		for batch := range slices.Chunk(tuples, perStatement) {

@@ -38,7 +38,8 @@ var (
 	}
 )
 
-// bank holds the rows of each table. Money is counted in cents, so that a balance is exactly the sum of its transactions.
+// bank holds the rows of each table. Money is counted in cents, so that a balance is exactly the sum
+// of its transactions.
 type bank struct {
 	random                                   *rand.Rand
 	today                                    time.Time

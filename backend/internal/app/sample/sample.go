@@ -20,9 +20,9 @@ var files embed.FS
 
 // Kind is one of the samples.
 type Kind struct {
-	// Title says what it is of.
+	// Title says in a word or two what the sample is about.
 	Name, Title string
-	// Questions are some that the sample answers well.
+	// Questions are examples that the sample answers well.
 	Questions []string
 
 	tables   func(today time.Time) []table
@@ -59,8 +59,8 @@ func Find(name string) (Kind, error) {
 			return kind, nil
 		}
 	}
-	return Kind{},
-		problem.New(problem.BadSetting, "There is no sample called %q. Choose shop, company or finance.", name)
+	return Kind{}, problem.New(problem.BadSetting,
+		"There is no sample called %q. Choose shop, company or finance.", name)
 }
 
 // Write creates the sample at path, with any missing parent folders, and its skill cards beside it.
@@ -97,7 +97,7 @@ func (k Kind) replace(ctx context.Context, path string, today time.Time) error {
 	if err := os.MkdirAll(folder, 0o755); err != nil {
 		return err
 	}
-	// A folder rather than a temporary file, so that the database gets ordinary permissions.
+	// The database is built in a temporary folder, because a temporary file would not get ordinary permissions.
 	scratch, err := os.MkdirTemp(folder, ".sample-")
 	if err != nil {
 		return err

@@ -18,7 +18,7 @@ import (
 	"sqlqueryagent/backend/internal/base/problem"
 )
 
-// Late in the evening, so that the date in UTC is already the next one.
+// today is late in the evening, so that the date in UTC is already the next one.
 var today = time.Date(2026, time.July, 15, 23, 30, 0, 0, time.FixedZone("west", -8*60*60))
 
 func TestShopIsConsistentAndBelievable(t *testing.T) {
@@ -29,7 +29,9 @@ func TestShopIsConsistentAndBelievable(t *testing.T) {
 		{"orders end today", `SELECT min(order_date) || ' ' || max(order_date) FROM orders`, "2023-01-01 2026-07-15"},
 		{
 			"no day is empty",
-			`SELECT julianday(max(order_date)) - julianday(min(order_date)) + 1 = count(DISTINCT order_date) FROM orders`, "1",
+			`SELECT julianday(max(order_date)) - julianday(min(order_date)) + 1 = count(DISTINCT order_date)
+				FROM orders`,
+			"1",
 		},
 		{"totals match items exactly", `SELECT count(*) FROM orders o
 			WHERE total IS NOT (SELECT sum(quantity * unit_price) FROM order_items WHERE order_id = o.id)`, "0"},
@@ -53,7 +55,8 @@ func TestShopIsConsistentAndBelievable(t *testing.T) {
 			`SELECT min(order_date) >= '2026-07-01' FROM orders WHERE status = 'pending'`, "1",
 		},
 		{"each whole year beats the last", `SELECT group_concat(year, ' ' ORDER BY revenue) FROM
-			(SELECT strftime('%Y', order_date) year, sum(total) revenue FROM orders WHERE order_date < '2026' GROUP BY 1)`, "2023 2024 2025"},
+			(SELECT strftime('%Y', order_date) year, sum(total) revenue FROM orders
+				WHERE order_date < '2026' GROUP BY 1)`, "2023 2024 2025"},
 		{
 			"December is busiest",
 			`SELECT strftime('%m', order_date) FROM orders WHERE order_date < '2026' GROUP BY 1 ORDER BY count(*) DESC`,
@@ -85,7 +88,8 @@ func TestSameDayGivesSameFile(t *testing.T) {
 }
 
 func TestPastStaysAsTodayMoves(t *testing.T) {
-	const settledOrders = `SELECT group_concat(concat_ws(' ', id, customer_id, order_date, status, total)) FROM orders WHERE order_date < '2026-07-01'`
+	const settledOrders = `SELECT group_concat(concat_ws(' ', id, customer_id, order_date, status, total))
+		FROM orders WHERE order_date < '2026-07-01'`
 	newYearsEve := time.Date(2026, time.December, 31, 0, 0, 0, 0, time.UTC)
 
 	if value(t, open(t, write(t, today)), settledOrders) != value(t, open(t, write(t, newYearsEve)), settledOrders) {
@@ -137,19 +141,19 @@ func TestRefusesImpossiblePlaces(t *testing.T) {
 	if err := sample.Shop.Write(t.Context(), folder, today, true); !problem.Is(err, problem.BadInput) {
 		t.Errorf("onto a folder: got %v, want bad input", err)
 	}
-	if err := sample.Shop.Write(t.Context(), filepath.Join(file, "shop.db"), today, true); !problem.Is(err,
-		problem.BadFile) {
+	belowFile := filepath.Join(file, "shop.db")
+	if err := sample.Shop.Write(t.Context(), belowFile, today, true); !problem.Is(err, problem.BadFile) {
 		t.Errorf("below a file: got %v, want bad file", err)
 	}
 }
 
 func TestOverwriteDropsOldJournals(t *testing.T) {
 	live := filepath.Join(t.TempDir(), "live.db")
-	if _, err := open(t,
-		live).Exec(`PRAGMA journal_mode = WAL; CREATE TABLE old (n); INSERT INTO old VALUES (1)`); err != nil {
+	const leaveJournal = `PRAGMA journal_mode = WAL; CREATE TABLE old (n); INSERT INTO old VALUES (1)`
+	if _, err := open(t, live).Exec(leaveJournal); err != nil {
 		t.Fatal(err)
 	}
-	// The files as a crash would leave them.
+	// These are the files as a crash would leave them.
 	path := filepath.Join(t.TempDir(), "shop.db")
 	put(t, path, read(t, live))
 	put(t, path+"-wal", read(t, live+"-wal"))
@@ -225,8 +229,10 @@ func wantAlone(t *testing.T, path string) {
 
 func TestTheOtherSamplesAddUpAndTheirCardsRun(t *testing.T) {
 	for name, mustBeZero := range map[string]string{
-		"company": `SELECT count(*) FROM departments d WHERE budget < (SELECT sum(salary) FROM employees WHERE department_id = d.id)`,
-		"finance": `SELECT count(*) FROM accounts a WHERE abs(balance - (SELECT total(amount) FROM transactions WHERE account_id = a.id AND status = 'posted')) > 0.001`,
+		"company": `SELECT count(*) FROM departments d
+			WHERE budget < (SELECT sum(salary) FROM employees WHERE department_id = d.id)`,
+		"finance": `SELECT count(*) FROM accounts a WHERE abs(balance -
+			(SELECT total(amount) FROM transactions WHERE account_id = a.id AND status = 'posted')) > 0.001`,
 	} {
 		kind, err := sample.Find(name)
 		path := filepath.Join(t.TempDir(), "a.db")

@@ -14,7 +14,7 @@ const (
 	ordersOnOpeningDay = 2.6
 	yearlyOrderGrowth  = 1.5 // orders a day
 
-	// Shares of all orders.
+	// These are shares of all orders.
 	cancelledShare = 0.06
 	refundedShare  = 0.04
 
@@ -33,7 +33,8 @@ type simulation struct {
 	random      *rand.Rand
 	today       time.Time
 	unusedNames []string
-	loyalty     []float64 // for each customer, the weight of their ordering again
+	// loyalty holds, for each customer, how likely they are to order again, as a weight.
+	loyalty []float64
 }
 
 func shopTables(today time.Time) []table {
@@ -61,7 +62,8 @@ func (s *simulation) trade(day time.Time, yearsOpen float64) {
 	orders := max(1, int(math.Round(expected+0.8*math.Sqrt(expected)*s.random.NormFloat64())))
 
 	if s.random.Float64() < 0.3 {
-		s.signUp(day) // a visitor who may never buy
+		// This visitor signs up without ordering, and may never buy.
+		s.signUp(day)
 	}
 	for range orders {
 		s.placeOrder(day, s.nextBuyer(day))

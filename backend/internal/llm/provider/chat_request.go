@@ -21,7 +21,8 @@ func chatRequest(endpoint Endpoint, dialect dialect, request llm.Request) openai
 	}
 	for _, tool := range request.Tools {
 		function := shared.FunctionDefinitionParam{Name: tool.Name, Description: openai.String(tool.Description)}
-		if len(tool.Parameters) > 0 || endpoint.Provider != Gemini { // Gemini refuses an object with no properties
+		// Gemini refuses an object with no properties.
+		if len(tool.Parameters) > 0 || endpoint.Provider != Gemini {
 			function.Parameters = toolSchema(tool)
 		}
 		params.Tools = append(params.Tools, openai.ChatCompletionFunctionTool(function))
@@ -34,7 +35,8 @@ func chatRequest(endpoint Endpoint, dialect dialect, request llm.Request) openai
 		params.MaxTokens = openai.Int(dialect.tokenCap(request.MaxTokens))
 	}
 	if endpoint.Provider == Local {
-		// Ollama's default is 1. Hosted reasoning models refuse any temperature.
+		// Only a local server is given a temperature: Ollama's default is 1, and hosted reasoning models
+		// refuse to have one set.
 		params.Temperature = openai.Float(0)
 		if request.Varied > 0 {
 			params.Temperature, params.Seed = openai.Float(variedTemperature), openai.Int(int64(request.Varied))

@@ -74,7 +74,8 @@ func readChatMessage(message gjson.Result, out *draft) {
 
 func readCallDelta(delta gjson.Result, out *draft) {
 	id, name := delta.Get("id").Str, delta.Get("function.name").Str
-	arguments := delta.Get("function.arguments").String() // some servers send an object, not its text
+	// Some servers send the arguments as an object rather than as its text, and String reads both.
+	arguments := delta.Get("function.arguments").String()
 
 	call := continuedCall(delta, out.calls)
 	if call != nil && name != "" && call.name != "" {
@@ -94,7 +95,8 @@ func readCallDelta(delta gjson.Result, out *draft) {
 
 	if signature := delta.Get("extra_content.google.thought_signature").Str; signature != "" {
 		if id+name+arguments == "" && !delta.Get("index").Exists() && out.calls[0].signature == "" {
-			call = out.calls[0] // Gemini signs the first of parallel calls
+			// Gemini's signature for parallel calls belongs to the first of them.
+			call = out.calls[0]
 		}
 		call.signature = signature
 	}

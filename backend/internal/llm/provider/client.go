@@ -14,32 +14,40 @@ import (
 
 const (
 	maxAttempts = 3
-	// maxRetryWait is the longest Retry-After that is sat out instead of reported.
+	// maxRetryWait is the longest Retry-After that the client waits for. A longer one is reported.
 	maxRetryWait = 30 * time.Second
 )
 
 // Client calls one model. It is safe for concurrent use, and worth keeping: it
 // remembers what it learns about the server.
 type Client struct {
-	endpoint *Endpoint // a pointer, so that printing a Client does not print the key
+	// endpoint is a pointer, so that printing a Client does not print the key.
+	endpoint *Endpoint
 	send     sender
 	timing   timing
 
-	mu          sync.Mutex
-	dialect     dialect
-	contextSize *int // nil until the server has settled it
+	mu      sync.Mutex
+	dialect dialect
+	// contextSize is nil until the server has given a final answer about it.
+	contextSize *int
 }
 
 var _ llm.Model = (*Client)(nil)
 
-// timing holds how long a server may stay silent.
+// timing holds how long the client waits for a server.
 type timing struct {
-	beforeText time.Duration // covers loading the model, reading the prompt and thinking
-	afterText  time.Duration
-	afterEnd   time.Duration // for the usage, which follows the finish reason
-	list       time.Duration
-	probe      time.Duration // for what is only nice to know
-	backoff    time.Duration // before the first retry; it doubles
+	// beforeText covers loading the model, reading the prompt and thinking.
+	beforeText time.Duration
+	// afterText is the longest silence once the reply has begun.
+	afterText time.Duration
+	// afterEnd is the wait for the token counts, which follow the finish reason.
+	afterEnd time.Duration
+	// list is the wait for the list of models.
+	list time.Duration
+	// probe is the wait for facts that the client can do without, such as the context size.
+	probe time.Duration
+	// backoff is the pause before the first retry. It doubles with each further one.
+	backoff time.Duration
 }
 
 // New returns a Client without contacting the server. An empty BaseURL or Model
@@ -140,7 +148,7 @@ func (c *Client) call(ctx context.Context, request llm.Request, dialect dialect,
 
 	path, body, read := c.prepare(request, dialect)
 
-	// Only events count as life: OpenRouter sends comments for as long as its upstream hangs.
+	// Only events reset the watchdog, because OpenRouter sends comments for as long as its upstream hangs.
 	err := c.stream(ctx, path, body, func(event string) error {
 		watchdog.Stop()
 		err := read(event, out)
@@ -164,7 +172,8 @@ func (c *Client) call(ctx context.Context, request llm.Request, dialect dialect,
 	case err != nil && !errors.Is(err, errEnd):
 		return err
 	case !out.began && c.endpoint.Provider == Local:
-		return &fault{kind: problem.PromptTooLong, reason: emptyStream} // LM Studio's way of saying so
+		// LM Studio answers a prompt that is too long with an empty stream.
+		return &fault{kind: problem.PromptTooLong, reason: emptyStream}
 	default:
 		return &fault{kind: problem.CutOff, passing: true}
 	}

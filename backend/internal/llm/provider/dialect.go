@@ -11,19 +11,24 @@ import (
 const reasoningRoom = 8192
 
 // dialect is what a server accepts. It varies with the model and with any proxy in
-// between, so it is learnt from refusals instead of from lists of names that age.
+// between, so it is learnt from refusals instead of from lists of names, which go out of date.
 type dialect struct {
-	responses       bool // use /responses, which OpenAI's reasoning models need for tools
-	mayFallBack     bool // the server is not OpenAI's own, and may have only chat completions
-	sealedReasoning bool // ask /responses for encrypted reasoning
-	completionCap   bool // name the cap max_completion_tokens
-	streamUsage     bool
-	logprobs        bool
-	reasoningOff    bool
-	// thinks starts false for a local model, where a loose cap lets a small model
-	// ramble for a quarter of an hour.
-	thinks   bool
-	tightCap bool // the model's limits leave no room for reasoning
+	// responses selects /responses, which OpenAI's reasoning models need for tools.
+	responses bool
+	// mayFallBack is set if the server is not OpenAI's own, and so may have only chat completions.
+	mayFallBack bool
+	// sealedReasoning asks /responses for encrypted reasoning.
+	sealedReasoning bool
+	// completionCap sends the cap on tokens as max_completion_tokens rather than max_tokens.
+	completionCap bool
+	streamUsage   bool
+	logprobs      bool
+	reasoningOff  bool
+	// thinks adds reasoningRoom to the cap on tokens. It starts false for a local model, where a loose
+	// cap lets a small model ramble for a quarter of an hour.
+	thinks bool
+	// tightCap is set if the model's limits leave no room to add for reasoning.
+	tightCap bool
 }
 
 func firstDialect(endpoint Endpoint) dialect {
@@ -68,7 +73,8 @@ func (d *dialect) adapt(f *fault) bool {
 	case d.logprobs && blames("logprobs"):
 		d.logprobs = false
 	case !d.responses && !d.reasoningOff && blames("reasoning_effort"):
-		d.reasoningOff = true // some OpenAI models take tools on chat completions only so
+		// Some OpenAI models accept tools on chat completions only with reasoning turned off.
+		d.reasoningOff = true
 	default:
 		return false
 	}

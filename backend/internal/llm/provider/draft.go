@@ -9,7 +9,7 @@ import (
 	"sqlqueryagent/backend/internal/llm"
 )
 
-// Far more than any cap on tokens allows, for servers that ignore the cap.
+// These limits stop a server that ignores the cap on tokens. They are far above what any cap allows.
 const (
 	maxReplyBytes = 512 << 10
 	maxCalls      = 128
@@ -24,7 +24,8 @@ type draft struct {
 	calls  []*draftCall
 	replay replay
 
-	began     bool // the server has sent something in the expected form
+	// began is set once the server has sent something in the expected form.
+	began     bool
 	thought   bool
 	finished  bool
 	truncated bool
@@ -97,7 +98,8 @@ func (d *draft) reply(endpoint Endpoint) llm.Reply {
 		InputTokens:  d.inputTokens,
 		OutputTokens: d.outputTokens,
 	}
-	if !d.thought { // or the sum would be that of the reasoning
+	// After reasoning, the sum would measure the reasoning rather than the reply.
+	if !d.thought {
 		reply.Surprise = d.surprise
 	}
 	d.replay.Author, d.replay.Signatures = endpoint.String(), map[string]string{}
@@ -107,7 +109,8 @@ func (d *draft) reply(endpoint Endpoint) llm.Reply {
 			continue
 		}
 		if taken[call.id] {
-			call.id = rand.Text()[:9] // Mistral's templates accept only nine letters or digits
+			// Mistral's templates accept only IDs of nine letters or digits.
+			call.id = rand.Text()[:9]
 		}
 		taken[call.id] = true
 		if call.signature != "" {
@@ -117,7 +120,8 @@ func (d *draft) reply(endpoint Endpoint) llm.Reply {
 			llm.ToolCall{ID: call.id, Name: call.name, Arguments: call.arguments.String()})
 	}
 	if len(d.replay.ReasoningDetails)+len(d.replay.Signatures)+len(d.replay.Output) > 0 {
-		reply.Replay, _ = json.Marshal(d.replay) // the raw parts come from valid events
+		// This cannot fail, because the raw parts come from valid events.
+		reply.Replay, _ = json.Marshal(d.replay)
 	}
 	return reply
 }

@@ -2,7 +2,7 @@ package provider
 
 import "time"
 
-// SetPatience shortens the silences that c sits out, before and after the first text.
+// SetPatience shortens the silences that c tolerates, before and after the first text.
 func (c *Client) SetPatience(beforeText, afterText time.Duration) {
 	c.timing.beforeText, c.timing.afterText, c.timing.afterEnd = beforeText, afterText, afterText
 }

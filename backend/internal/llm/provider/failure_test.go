@@ -18,7 +18,13 @@ import (
 )
 
 func TestRefusals(t *testing.T) {
-	const openRouter, openAI, gemini, anthropic, local = provider.OpenRouter, provider.OpenAI, provider.Gemini, provider.Anthropic, provider.Local
+	const (
+		openRouter = provider.OpenRouter
+		openAI     = provider.OpenAI
+		gemini     = provider.Gemini
+		anthropic  = provider.Anthropic
+		local      = provider.Local
+	)
 	for _, c := range []struct {
 		id     provider.ID
 		status int
@@ -42,7 +48,9 @@ func TestRefusals(t *testing.T) {
 
 		{openAI, 429, `{"error":{"code":"rate_limit_exceeded"}}`, problem.RateLimited},
 		{
-			gemini, 429, `[{"error":{"code":429,"message":"You exceeded your current quota, check your billing details"}}]`, problem.RateLimited,
+			gemini, 429,
+			`[{"error":{"code":429,"message":"You exceeded your current quota, check your billing details"}}]`,
+			problem.RateLimited,
 		},
 
 		{openAI, 404, `{"error":{"message":"No such thing","code":"model_not_found"}}`, problem.UnknownModel},

@@ -20,9 +20,10 @@ import (
 
 // fault is a failed request, classified but not yet worded.
 type fault struct {
-	kind    problem.Kind
-	reason  reason
-	passing bool // the same request may well succeed in a moment
+	kind   problem.Kind
+	reason reason
+	// passing is set if the same request may well succeed in a moment.
+	passing bool
 	status  int
 	// detail is the server's own explanation. It may hold secrets.
 	detail string
@@ -68,13 +69,15 @@ func refusal(status int, header http.Header, body string) *fault {
 		f.clues = strings.ToLower(report.String())
 		f.detail = cmp.Or(report.Str, report.Get("message").Str, report.Get("detail").Str)
 		if upstream := gjson.Get(report.Get("metadata.raw").Str, "error.message").Str; upstream != "" {
-			f.detail = upstream // OpenRouter's own message is only "Provider returned error"
+			// OpenRouter's own message is only "Provider returned error".
+			f.detail = upstream
 		}
 		if code := int(report.Get("code").Int()); status == http.StatusOK && code >= 400 && code < 600 {
 			f.status = code
 		}
 		if delay, err := time.ParseDuration(report.Get("details.#.retryDelay|0").Str); err == nil {
-			f.wait, f.toldToWait = delay, true // Gemini's form of Retry-After
+			// This is Gemini's form of Retry-After.
+			f.wait, f.toldToWait = delay, true
 		}
 	} else if !strings.HasPrefix(body, "<") {
 		f.detail, f.clues = body, strings.ToLower(body)
@@ -134,7 +137,7 @@ func (f *fault) classify(hadTools bool) {
 	case f.status >= 300 && f.status < 400:
 		f.kind, f.reason = problem.Rejected, redirected
 	case f.status == http.StatusPaymentRequired,
-		// Not "quota" or "billing" alone: Gemini uses both for its limits per minute.
+		// The words "quota" and "billing" are not enough, because Gemini uses both for its limits per minute.
 		f.mentions("insufficient_quota", "credit_balance_exhausted", "spend_limit_exceeded", "usage_limit_exceeded",
 			"billing_error", "credit balance is too low", "credits are depleted", "api usage limits",
 			"key limit exceeded"):

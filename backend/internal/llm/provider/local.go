@@ -8,9 +8,11 @@ import (
 
 	"github.com/openai/openai-go/v3/option"
 	"github.com/tidwall/gjson"
+
+	"sqlqueryagent/backend/internal/base/applog"
 )
 
-// The native paths of local servers, which say more than /v1 does.
+// These are local servers' own paths, which tell more about a model than /v1 does.
 const (
 	ollamaModels   = "api/tags"
 	ollamaLoaded   = "api/ps"
@@ -32,7 +34,10 @@ func (c *Client) native(ctx context.Context, paths ...string) []gjson.Result {
 	defer cancel()
 	var fetches sync.WaitGroup
 	for i, path := range paths {
-		fetches.Go(func() { documents[i], _ = c.get(ctx, path, option.WithBaseURL(root.String())) })
+		fetches.Go(func() {
+			defer applog.Recover(nil)
+			documents[i], _ = c.get(ctx, path, option.WithBaseURL(root.String()))
+		})
 	}
 	fetches.Wait()
 	return documents
@@ -59,8 +64,8 @@ func (c *Client) localContextSize(ctx context.Context) int {
 	name := c.endpoint.Model
 	documents := c.native(ctx, ollamaLoaded, lmStudioModels, llamaCppProps, "v1/models")
 	for _, model := range documents[0].Get("models").Array() {
-		if loaded := model.Get("name").Str; strings.EqualFold(loaded, name) ||
-			strings.EqualFold(loaded, name+":latest") {
+		loaded := model.Get("name").Str
+		if strings.EqualFold(loaded, name) || strings.EqualFold(loaded, name+":latest") {
 			return firstPositive(model, "context_length")
 		}
 	}
@@ -74,5 +79,6 @@ func (c *Client) localContextSize(ctx context.Context) int {
 	if size := firstPositive(documents[2], "default_generation_settings.n_ctx"); size > 0 {
 		return size
 	}
-	return c.listedContextSize(documents[3].Get("data").Array()) // vLLM and its like
+	// Servers such as vLLM give the size in their list of models.
+	return c.listedContextSize(documents[3].Get("data").Array())
 }

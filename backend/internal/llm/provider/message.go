@@ -100,12 +100,12 @@ func (f *fault) explain(endpoint Endpoint) string {
 	case problem.ProviderDown:
 		return server + " had a fault of its own. Try again in a moment, or choose another model."
 	default:
-		return fmt.Sprintf("%s refused the request (status %d). Check the model and the account, or choose "+
-			"another model.", server, f.status)
+		return fmt.Sprintf("%s refused the request (status %d). "+
+			"Check the model and the account, or choose another model.", server, f.status)
 	}
 }
 
-// serverName includes the host wherever the user chose it.
+// serverName names the server for a message. It includes the host unless that is the provider's default.
 func serverName(endpoint Endpoint) string {
 	info, _ := Find(endpoint.Provider)
 	switch {
@@ -132,10 +132,11 @@ func inWords(wait time.Duration) string {
 	return fmt.Sprintf("%.0f %ss", math.Ceil(count), unit)
 }
 
-// quotable makes foreign text fit to show: one short line, with no secrets and no terminal escapes.
+// quotable makes text from a server or a setting fit to show: one short line, with no secrets and no terminal escapes.
 func quotable(text string, endpoint Endpoint) string {
 	for _, secret := range secrets(endpoint) {
-		if len(secret) >= 4 { // hiding anything shorter would shred the text, and protect nothing
+		// Hiding anything shorter would shred the text, and protect nothing.
+		if len(secret) >= 4 {
 			text = strings.NewReplacer(secret, "[hidden]", url.QueryEscape(secret), "[hidden]").Replace(text)
 		}
 	}

@@ -19,7 +19,7 @@ type ModelChoice struct {
 	Name string `json:"name"`
 }
 
-// Most lists do not say what a model is for, which leaves its name to go by.
+// Most lists do not say what a model is for, so models that cannot chat are recognised by name.
 var (
 	notChat       = regexp.MustCompile(`(?i)embed|rerank|whisper|\btts\b|\bbge-|minilm`)
 	notHostedChat = regexp.MustCompile(`(?i)\b(dall-e|sora|imagen?|veo|lyria|banana|audio|realtime|live|transcribe|` +
@@ -35,7 +35,8 @@ func (c *Client) Models(ctx context.Context) ([]ModelChoice, error) {
 	}
 	if err != nil {
 		failure := asFault(err, false)
-		if failure.kind == problem.UnknownModel { // no model was named: it is /models that was not found
+		// The request named no model, so what was not found is the /models path itself.
+		if failure.kind == problem.UnknownModel {
 			failure.kind, failure.reason = problem.Rejected, wrongAddress
 		}
 		return nil, failure.problem(*c.endpoint)
@@ -74,7 +75,8 @@ func (c *Client) listModels(ctx context.Context) ([]gjson.Result, error) {
 		return nil, err
 	case list.IsArray():
 		return list.Array(), nil
-	case list.Get("data").Exists(): // null, from an Ollama that has no models
+	case list.Get("data").Exists():
+		// An Ollama that has no models sends null here, which reads as an empty list.
 		return list.Get("data").Array(), nil
 	default:
 		return nil, &fault{kind: problem.Rejected, reason: wrongAddress}
@@ -89,7 +91,8 @@ func (c *Client) modelID(entry gjson.Result) string {
 }
 
 func (c *Client) chats(entry gjson.Result) bool {
-	if outputs := entry.Get("architecture.output_modalities"); outputs.IsArray() { // OpenRouter
+	// OpenRouter says what each model puts out.
+	if outputs := entry.Get("architecture.output_modalities"); outputs.IsArray() {
 		return outputs.Get(`#(=="text")`).Exists()
 	}
 	id := entry.Get("id").Str
@@ -127,7 +130,8 @@ func (c *Client) ContextSize(ctx context.Context) int {
 }
 
 func (c *Client) listedContextSize(entries []gjson.Result) int {
-	withoutVariant, _, _ := strings.Cut(c.endpoint.Model, ":") // OpenRouter does not list ":nitro" and its like
+	// OpenRouter does not list a model's variants, such as ":nitro".
+	withoutVariant, _, _ := strings.Cut(c.endpoint.Model, ":")
 	for _, id := range []string{c.endpoint.Model, withoutVariant} {
 		for _, entry := range entries {
 			if entry.Get("id").Str == id {

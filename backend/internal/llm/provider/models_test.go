@@ -20,13 +20,16 @@ func TestModelsAreThoseThatChat(t *testing.T) {
 		want   string
 	}{
 		"OpenAI": {provider.OpenAI, routes{"/v1/models": document(
-			`{"data":[{"id":"text-embedding-3-small"},{"id":"gpt-5.4"},{"id":"tts-1"},{"id":"gpt-image-1"},{"id":"gpt-realtime"},{"id":"o3"}]}`,
+			`{"data":[{"id":"text-embedding-3-small"},{"id":"gpt-5.4"},{"id":"tts-1"},` +
+				`{"id":"gpt-image-1"},{"id":"gpt-realtime"},{"id":"o3"}]}`,
 		)}, "[{gpt-5.4 gpt-5.4} {o3 o3}]"},
 		"OpenRouter": {provider.OpenRouter, routes{"/v1/models": document(
-			`{"data":[{"id":"a/b","name":"B","architecture":{"output_modalities":["text"]}},{"id":"a/c","architecture":{"output_modalities":["image"]}}]}`,
+			`{"data":[{"id":"a/b","name":"B","architecture":{"output_modalities":["text"]}},` +
+				`{"id":"a/c","architecture":{"output_modalities":["image"]}}]}`,
 		)}, "[{a/b B}]"},
 		"Gemini": {provider.Gemini, routes{"/v1/models": document(
-			`{"data":[{"id":"models/gemini-3.8-flash","display_name":"Flash"},{"id":"models/veo-3"},{"id":"models/gemini-embedding-001"}]}`,
+			`{"data":[{"id":"models/gemini-3.8-flash","display_name":"Flash"},{"id":"models/veo-3"},` +
+				`{"id":"models/gemini-embedding-001"}]}`,
 		)}, "[{gemini-3.8-flash Flash}]"},
 		"LM Studio": {provider.Local, routes{
 			"/v1/models": document(`{"data":[{"id":"e5-large"},{"id":"text-embedding-nomic"},{"id":"qwen"}]}`),
@@ -35,7 +38,8 @@ func TestModelsAreThoseThatChat(t *testing.T) {
 		}, "[{qwen qwen}]"},
 		"Ollama": {provider.Local, routes{
 			"/v1/models": document(`{"data":[{"id":"e5"},{"id":"new"},{"id":"old"}]}`),
-			"/api/tags":  document(`{"models":[{"name":"e5","capabilities":["embedding"]},{"name":"new","capabilities":["completion"]},{"name":"old"}]}`),
+			"/api/tags": document(`{"models":[{"name":"e5","capabilities":["embedding"]},` +
+				`{"name":"new","capabilities":["completion"]},{"name":"old"}]}`),
 		}, "[{new new} {old old}]"},
 		"empty Ollama": {provider.Local, routes{"/v1/models": document(`{"object":"list","data":null}`)}, "[]"},
 	} {
@@ -74,8 +78,8 @@ func TestModelsFailsInPlainWords(t *testing.T) {
 		"a web page":      {document("<html>"), problem.Rejected},
 		"another program": {document(`{"status":"ok"}`), problem.Rejected},
 	} {
-		if _, err := newClient(provider.Local, serve(t, routes{"/": c.reply})).Models(t.Context()); !problem.Is(err,
-			c.kind) {
+		client := newClient(provider.Local, serve(t, routes{"/": c.reply}))
+		if _, err := client.Models(t.Context()); !problem.Is(err, c.kind) {
 			t.Errorf("%s: got %#v, want %s", name, err, c.kind)
 		}
 	}
@@ -97,7 +101,9 @@ func TestContextSize(t *testing.T) {
 		},
 		"LM Studio": {
 			provider.Local, "/api/v1/models",
-			`{"models":[{"key":"m","max_context_length":131072,"loaded_instances":[{"config":{"context_length":8192}}]}]}`, 8192,
+			`{"models":[{"key":"m","max_context_length":131072,` +
+				`"loaded_instances":[{"config":{"context_length":8192}}]}]}`,
+			8192,
 		},
 		"llama.cpp": {provider.Local, "/props", `{"default_generation_settings":{"n_ctx":2048}}`, 2048},
 		"vLLM":      {provider.Local, "/v1/models", `{"data":[{"id":"m","max_model_len":32768}]}`, 32768},

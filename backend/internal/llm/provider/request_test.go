@@ -33,7 +33,8 @@ func TestEachProviderGetsOnlyTheFieldsItAccepts(t *testing.T) {
 			}
 			request := server.Requests()[0]
 			want["stream"], want["stream_options.include_usage"], want["model"] = "true", "true", `"m"`
-			want["tools.1.function.parameters"] = `{"properties":{"tables":{"description":"Names","items":{"type":"string"},"type":"array"}},"required":["tables"],"type":"object"}`
+			want["tools.1.function.parameters"] = `{"properties":{"tables":{"description":"Names",` +
+				`"items":{"type":"string"},"type":"array"}},"required":["tables"],"type":"object"}`
 			wantJSON(t, request.Body, want)
 			if got := request.Header.Get("Authorization"); got != "Bearer "+testKey {
 				t.Errorf("Authorization = %q", got)
@@ -63,11 +64,13 @@ func TestAttributionGoesOnlyToOpenRouter(t *testing.T) {
 		provider.OpenRouter: "https://shop.example Shop Shop", provider.Gemini: "  ",
 	} {
 		server := llmtest.NewServer(t, llmtest.Text("ok"))
-		ask(t, provider.New(provider.Endpoint{Provider: id, BaseURL: server.URL, SiteURL: "https://shop.example",
-			AppName: "Shop"}), question())
+		endpoint := provider.Endpoint{
+			Provider: id, BaseURL: server.URL, SiteURL: "https://shop.example", AppName: "Shop",
+		}
+		ask(t, provider.New(endpoint), question())
 		header := server.Requests()[0].Header
-		if got := header.Get("HTTP-Referer") + " " + header.Get("X-Title") + " " +
-			header.Get("X-OpenRouter-Title"); got != want {
+		got := header.Get("HTTP-Referer") + " " + header.Get("X-Title") + " " + header.Get("X-OpenRouter-Title")
+		if got != want {
 			t.Errorf("%s got %q, want %q", id, got, want)
 		}
 	}

@@ -15,7 +15,7 @@ import (
 	"sqlqueryagent/backend/internal/llm"
 )
 
-// responsesRequest is stateless: OpenAI would otherwise keep the user's data for a month.
+// responsesRequest turns storing off, because OpenAI would otherwise keep the user's data for a month.
 func responsesRequest(endpoint Endpoint, dialect dialect, request llm.Request) responses.ResponseNewParams {
 	params := responses.ResponseNewParams{Model: endpoint.Model, Store: openai.Bool(false)}
 	if dialect.sealedReasoning {
@@ -142,7 +142,8 @@ func finishResponse(response gjson.Result, out *draft) error {
 		}
 	}
 	if !sealed || len(out.calls) == 0 {
-		out.replay.Output = nil // OpenAI has stored nothing that unsealed items could refer to
+		// Items without encrypted reasoning cannot be sent back, because OpenAI has stored nothing for them.
+		out.replay.Output = nil
 	}
 	return errEnd
 }

@@ -100,8 +100,8 @@ func TestOddButCompleteReplies(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			client, _ := scripted(t, provider.Local, reply)
 			client.SetPatience(time.Minute, time.Second)
-			if got, streamed := ask(t, client, question()); got.Text != "Hello" ||
-				streamed != "Hello" || got.Truncated {
+			got, streamed := ask(t, client, question())
+			if got.Text != "Hello" || streamed != "Hello" || got.Truncated {
 				t.Errorf("reply = %+v, streamed %q", got, streamed)
 			}
 		})
@@ -170,7 +170,8 @@ func TestBrokenStreams(t *testing.T) {
 		"error as plain JSON": {document(`{"error":"Unexpected endpoint or method."}`), problem.Rejected, "/v1"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			client, _ := scripted(t, provider.Local, c.reply) // a retry would be unscripted
+			// The script has one reply, so a retry would fail the test.
+			client, _ := scripted(t, provider.Local, c.reply)
 			wantFailure(t, client, c.kind, c.phrase)
 		})
 	}

@@ -10,7 +10,8 @@ const (
 // thinkFilter removes the <think> blocks, and the blank space, that open a streamed
 // reply. Once the reply proper has begun, the tag is ordinary text: it may be quoted data.
 type thinkFilter struct {
-	held   string // what may yet turn out to be a tag
+	// held is text that is kept back because it may yet turn out to be a tag.
+	held   string
 	inside bool
 	passed bool
 	found  bool

@@ -28,7 +28,8 @@ const (
 // errEnd is how a reader of events says that no more are due.
 var errEnd = errors.New("end of stream")
 
-// sender is the one method of the SDK's client that is used. Holding the client itself would link in all of OpenAI's services.
+// sender is the one method of the SDK's client that is used. Holding the client itself would link in
+// all of OpenAI's services.
 type sender func(ctx context.Context, method, path string, body, response any, options ...option.RequestOption) error
 
 // newSender avoids openai.NewClient, which would add OPENAI_* variables from the
@@ -36,7 +37,8 @@ type sender func(ctx context.Context, method, path string, body, response any, o
 func newSender(endpoint Endpoint) sender {
 	options := []option.RequestOption{
 		option.WithBaseURL(endpoint.BaseURL),
-		option.WithMaxRetries(0), // the SDK would retry a billing error
+		// Reply does the retrying, because the SDK would retry even a billing error.
+		option.WithMaxRetries(0),
 		option.WithMiddleware(screenResponse),
 		option.WithHTTPClient(&http.Client{
 			// Neither the key nor the user's data may go anywhere but the configured address.
@@ -78,7 +80,8 @@ func screenResponse(request *http.Request, next option.MiddlewareNext) (*http.Re
 		return response, nil
 	}
 	defer response.Body.Close()
-	body, _ := io.ReadAll(io.LimitReader(response.Body, maxErrorBytes)) // the status is enough to go on
+	// If the body cannot be read, the status is enough to go on.
+	body, _ := io.ReadAll(io.LimitReader(response.Body, maxErrorBytes))
 	return nil, refusal(response.StatusCode, response.Header, string(body))
 }
 
@@ -101,7 +104,7 @@ type brokenBody struct{ error }
 
 func (b brokenBody) Unwrap() error { return b.error }
 
-// readEvents goes by the body's first character, as content types are unreliable.
+// readEvents tells a stream from a whole reply by the body's first character, as content types are unreliable.
 func readEvents(body io.Reader, onEvent func(string) error) error {
 	buffered := bufio.NewReader(body)
 	first, err := peekPastSpace(buffered)
@@ -119,7 +122,7 @@ func readEvents(body io.Reader, onEvent func(string) error) error {
 		}
 		return onEvent(string(whole))
 	}
-	// The added blank line releases a last event that lacks its own.
+	// An event ends with a blank line, so one is added in case the server left the last one out.
 	events := ssestream.NewDecoder(&http.Response{
 		Body: io.NopCloser(io.MultiReader(buffered, strings.NewReader("\n\n"))),
 	})

@@ -19,10 +19,11 @@ import (
 	"sqlqueryagent/backend/internal/base/problem"
 )
 
-// patience leaves time to make an account.
+// patience is how long a sign-in may take. It leaves the user time to make an account.
 const patience = 15 * time.Minute
 
-// OpenRouter has open show the sign-in page of the API at baseURL, and waits for the user to come back from it.
+// OpenRouter calls open with the sign-in page of the API at baseURL, waits for the user to come back
+// from it, and returns their new key.
 func OpenRouter(ctx context.Context, baseURL string, open func(link string) error) (key string, err error) {
 	page, err := url.Parse(baseURL)
 	if err != nil {
@@ -53,7 +54,8 @@ func OpenRouter(ctx context.Context, baseURL string, open func(link string) erro
 		"code_challenge": {base64.RawURLEncoding.EncodeToString(challenge[:])},
 	}.Encode()}
 	unopened := make(chan struct{})
-	go func() { // opening may not return until the browser is closed
+	// The call to open may not return until the browser is closed.
+	go func() {
 		if open(link.String()) != nil {
 			close(unopened)
 		}
@@ -90,9 +92,8 @@ func exchange(ctx context.Context, address, code, verifier string) (string, erro
 	}
 	request.Header.Set("Content-Type", "application/json")
 	client := &http.Client{
-		Timeout: 30 * time.Second, CheckRedirect: func(*http.Request, []*http.Request) error {
-			return http.ErrUseLastResponse
-		},
+		Timeout:       30 * time.Second,
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}
 	response, err := client.Do(request)
 	if err != nil {

@@ -54,14 +54,13 @@ func TestSigningIn(t *testing.T) {
 			t.Errorf("with %q: got %v", code, err)
 		}
 	}
-	if _, err := signin.OpenRouter(t.Context(), base, func(string) error {
-		return errors.New("no browser")
-	}); !problem.Is(err, problem.Unreachable) {
+	noBrowser := func(string) error { return errors.New("no browser") }
+	if _, err := signin.OpenRouter(t.Context(), base, noBrowser); !problem.Is(err, problem.Unreachable) {
 		t.Errorf("with no browser: got %v", err)
 	}
 	ctx, cancel := context.WithCancel(t.Context())
-	if _, err := signin.OpenRouter(ctx, base, func(string) error { cancel(); return nil }); !errors.Is(err,
-		context.Canceled) {
+	giveUp := func(string) error { cancel(); return nil }
+	if _, err := signin.OpenRouter(ctx, base, giveUp); !errors.Is(err, context.Canceled) {
 		t.Errorf("cancelled: got %v", err)
 	}
 }
