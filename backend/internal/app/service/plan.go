@@ -8,6 +8,7 @@ import (
 
 	"sqlqueryagent/backend/internal/answer/agent"
 	"sqlqueryagent/backend/internal/answer/planner"
+	"sqlqueryagent/backend/internal/base/applog"
 	"sqlqueryagent/backend/internal/llm/localmodel"
 	"sqlqueryagent/backend/internal/llm/provider"
 )
@@ -31,7 +32,7 @@ func (s *Service) Plan(ctx context.Context, run string, conversation *Conversati
 func (s *Service) investigate(
 	ctx context.Context, run string, conversation *Conversation, goal string, send func(Event),
 ) (report *planner.Report, err error) {
-	defer Recover(&err)
+	defer applog.Recover(&err)
 	asking, err := s.prepare(ctx, conversation, goal)
 	if err != nil {
 		return nil, err
@@ -92,7 +93,7 @@ func (s *Service) investigate(
 func (a *asking) instead(
 	ctx context.Context, question string, earlier []agent.Turn, emit func(agent.Event),
 ) (answer *agent.Answer, err error) {
-	defer Recover(&err)
+	defer applog.Recover(&err)
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}

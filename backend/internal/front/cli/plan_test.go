@@ -127,8 +127,11 @@ func TestWithoutToolsTheQuestionsAreListedAndAStopKeepsWhatWasFound(t *testing.T
 	}
 }
 
-func TestGroupsAreLabelledByWhatTheyGoBy(t *testing.T) {
-	setUp(t, llmtest.Text("SELECT day, sum(revenue) FROM sales GROUP BY region"))
-	contains(t, run(t, "ask", "What is the total revenue for each region?", "--mode", "direct", "--db",
-		testkit.Database(t, sales)).stdout, "North (1102)")
+func TestGroupsWithTheWrongLabelGoBackToTheModel(t *testing.T) {
+	server := setUp(t, llmtest.Text("SELECT day, sum(revenue) FROM sales GROUP BY region"),
+		llmtest.Text("SELECT region, sum(revenue) FROM sales GROUP BY region"))
+	db := testkit.Database(t, sales)
+	got := run(t, "ask", "What is the total revenue for each region?", "--mode", "direct", "--db", db)
+	contains(t, got.stdout, "North (1102)")
+	contains(t, server.Requests()[1].Body, "Select the column that you group by.")
 }
