@@ -29,7 +29,7 @@ func (s *strictSink) Row(row []source.Value) error {
 		s.t.Errorf("got %d cells with room for %d, under %d columns", len(row), cap(row), s.width)
 	}
 	for _, cell := range row {
-		if cell.Kind > source.Blob || !utf8.ValidString(cell.Text) {
+		if !cell.Kind.IsKnown() || !utf8.ValidString(cell.Text) {
 			s.t.Errorf("got the cell %#v", cell)
 		}
 	}
@@ -44,6 +44,8 @@ func FuzzFrames(f *testing.F) {
 	row.Real(0.5)
 	row.Text([]byte("\xc3("))
 	row.Blob(9)
+	row.Exact([]byte("1.10"))
+	row.Boolean(true)
 	var stream bytes.Buffer
 	w := bufio.NewWriter(&stream)
 	writeFrame(w, frameColumns, names.cells)
