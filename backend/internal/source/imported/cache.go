@@ -18,7 +18,7 @@ import (
 
 const (
 	// format must be raised whenever the way that files are read changes. That makes everything cached out of date.
-	format = 1
+	format = 2
 	// unusedFor is how long a copy of someone's data stays in the cache after it was last used.
 	unusedFor = 30 * 24 * time.Hour
 )

@@ -91,8 +91,8 @@ func undress(text string) (core string, sign float64, unit string, ok bool) {
 		return core, 1, "", true
 	}
 	signs := 0
-	// An ending such as that of "5,-" marks a whole amount, and is not a minus sign.
-	sign, after = 1, strings.TrimSuffix(strings.TrimSuffix(after, ",-"), ".-")
+	// The dash in "5,-" or "5,- €" marks a whole amount, and is not a minus sign.
+	sign, after = 1, strings.TrimPrefix(strings.TrimPrefix(after, ",-"), ".-")
 	if strings.Count(before, "(") == 1 && strings.Count(after, ")") == 1 {
 		before, after, sign, signs = strings.Replace(before, "(", "", 1), strings.Replace(after, ")", "", 1), -1, 1
 	}

@@ -43,7 +43,9 @@ func parseFormat(code string) (f format) {
 		f.currency = ""
 	}
 	code = strings.ToLower(literal.ReplaceAllString(code, ""))
-	f.isTime, f.isPercentage = strings.ContainsAny(code, "hs"), strings.Contains(code, "%")
+	f.isPercentage = strings.Contains(code, "%")
+	// An m on its own is a month, but in brackets it counts the minutes of a duration.
+	f.isTime = strings.ContainsAny(code, "hs") || strings.Contains(code, "[m")
 	f.isDate = strings.ContainsAny(code, "dy") || !f.isTime && strings.Contains(code, "m")
 	if strings.Trim(code, "0") == "" {
 		f.digits = len(code)

@@ -19,6 +19,8 @@ type worksheet struct {
 	book    *Workbook
 	decoder *xml.Decoder
 	record  Record
+	// whole is set once the sheet's closing tag is read. RawToken does not notice XML that is cut short.
+	whole bool
 	// These count the hidden rows, the formulas without results and the merged ranges that Remarks reports.
 	hiddenRows, unworked, merged int
 }
@@ -45,7 +47,7 @@ func (s *worksheet) Next() (Record, error) {
 	s.record.Cells, s.record.Exact = s.record.Cells[:0], s.record.Exact[:0]
 	for column := 0; ; {
 		token, err := s.decoder.RawToken()
-		if errors.Is(err, io.EOF) {
+		if errors.Is(err, io.EOF) && s.whole {
 			return Record{}, err
 		} else if err != nil {
 			return Record{}, errDamaged
@@ -55,6 +57,7 @@ func (s *worksheet) Next() (Record, error) {
 			if element.Name.Local == "row" {
 				return s.record, nil
 			}
+			s.whole = s.whole || element.Name.Local == "worksheet"
 		case xml.StartElement:
 			if column, err = s.start(element, column); err != nil {
 				return Record{}, err
