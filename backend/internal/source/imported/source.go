@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"slices"
+	"strings"
 	"sync"
 
 	"sqlqueryagent/backend/internal/source"
@@ -81,10 +82,10 @@ func (s *Set) Plan() []Planned {
 	return s.plan
 }
 
-func (s *Set) current() (built, state string) {
+func (s *Set) current() (built, state string, plan []Planned) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.built, s.state
+	return s.built, s.state, s.plan
 }
 
 // Refresh reads again the files that have changed. Progress may be nil.
@@ -96,7 +97,7 @@ func (s *Set) Refresh(ctx context.Context, progress Progress) error {
 		return ctx.Err()
 	}
 	version := s.version()
-	built, state := s.current()
+	built, state, _ := s.current()
 	if _, err := os.Stat(built); err == nil && state == version {
 		return nil
 	}
@@ -122,14 +123,29 @@ func (s *Set) Refresh(ctx context.Context, progress Progress) error {
 
 // Source returns a source without the hidden columns. Its Catalog first reads again the files that have changed.
 func (s *Set) Source(hidden ...source.ColumnName) source.Source {
-	// The cells that were set aside from a hidden column have columns of their own, which must be hidden too.
-	hidden = slices.Clone(hidden)
+	return &reader{set: s, hidden: slices.Clone(hidden), opened: map[string]*edition{}}
+}
+
+// withAsides adds to the hidden columns those that hold the cells which were set aside from them.
+func withAsides(hidden []source.ColumnName, plan []Planned) []source.ColumnName {
+	all := slices.Clone(hidden)
 	for _, name := range hidden {
+		// The usual names are always hidden. The plan knows of any that had to be numbered or shortened.
 		for _, ending := range sheet.AsideEndings {
-			hidden = append(hidden, source.ColumnName{Table: name.Table, Column: name.Column + ending})
+			all = append(all, source.ColumnName{Table: name.Table, Column: name.Column + ending})
+		}
+		for _, file := range plan {
+			for _, table := range file.Tables {
+				if !strings.EqualFold(table.Name, name.Table) {
+					continue
+				}
+				for _, aside := range table.AsidesOf(name.Column) {
+					all = append(all, source.ColumnName{Table: name.Table, Column: aside})
+				}
+			}
 		}
 	}
-	return &reader{set: s, hidden: hidden, opened: map[string]*edition{}}
+	return all
 }
 
 // reader is the source for a Set. It moves on to the new cached database whenever the set is rebuilt.
@@ -195,7 +211,7 @@ func (r *reader) use(ctx context.Context, work func(source.Source) error) error 
 		r.mu.Lock()
 		defer r.mu.Unlock()
 		latest.users--
-		built, _ := r.set.current()
+		built, _, _ := r.set.current()
 		for path, old := range r.opened {
 			if path != built && old.users == 0 {
 				// The database was only read, so a failure to close it loses nothing.
@@ -213,9 +229,9 @@ func (r *reader) acquire(ctx context.Context) (*edition, error) {
 	if r.closed {
 		return nil, source.ErrClosed
 	}
-	built, _ := r.set.current()
+	built, _, plan := r.set.current()
 	if r.opened[built] == nil {
-		src, err := sqlite.OpenImported(ctx, r.set.database, built, r.set.tempDir, r.hidden...)
+		src, err := sqlite.OpenImported(ctx, r.set.database, built, r.set.tempDir, withAsides(r.hidden, plan)...)
 		if err != nil {
 			return nil, err
 		}

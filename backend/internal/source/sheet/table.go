@@ -23,6 +23,17 @@ type Table struct {
 	Skipped bool
 }
 
+// AsidesOf names the Aside columns that hold parts of the given column's cells.
+func (t *Table) AsidesOf(name string) (asides []string) {
+	at := slices.IndexFunc(t.Columns, func(c Column) bool { return !c.Aside && strings.EqualFold(c.Name, name) })
+	for _, column := range t.Columns {
+		if at >= 0 && column.Aside && column.from == t.Columns[at].from {
+			asides = append(asides, column.Name)
+		}
+	}
+	return asides
+}
+
 // Question asks the user about a column that can be read in two ways.
 type Question struct {
 	Column string `json:"column"`
