@@ -128,7 +128,7 @@ func (c *Comparison) Sentence(ctx context.Context, rows source.Feed) (string, er
 	err := rows.Each(ctx, func([]string) error { return nil }, func(row []source.Value) error {
 		outcome, remark := row[0].Text, row[2].Text
 		counts[outcome]++
-		if strings.HasPrefix(remark, respelled) {
+		if outcome != noKey && strings.HasPrefix(remark, respelled) {
 			spellings++
 		}
 		if outcome != repeats && outcome != inBoth && outcome != noKey && strings.Contains(remark, "Rows: ") {
