@@ -1,4 +1,3 @@
-// Package board says how a query's result differs from an earlier one.
 package board
 
 import (
@@ -16,7 +15,8 @@ import (
 
 const mostNamed = 3
 
-// Between gives a few short sentences. Rows are matched by their columns that are no measures.
+// Between says in a few short sentences how a result differs from an earlier one. Rows are matched by their
+// label, which is made of the columns that are not measures.
 func Between(columns []chart.Column, before, after result.Page) []string {
 	switch {
 	case !atHand(before) || !atHand(after):
@@ -28,7 +28,7 @@ func Between(columns []chart.Column, before, after result.Page) []string {
 	for _, row := range before.Rows {
 		old[labelOf(columns, row)] = append(old[labelOf(columns, row)], row)
 	}
-	// Rows that are the same go first, so that among rows of one label only true changes are left.
+	// Unchanged rows are paired off first, so that among rows with the same label only true changes are left.
 	var moves []move
 	var added, gone []string
 	for _, row := range slices.DeleteFunc(slices.Clone(after.Rows), func(row []source.Value) bool {

@@ -14,20 +14,23 @@ import (
 // span runs from its first day up to, and not including, its end. A zero time is no bound.
 type span struct{ first, end time.Time }
 
+func (s span) last() time.Time { return s.end.AddDate(0, 0, -1) }
+
 var (
 	readsClock = regexp.MustCompile(`(?i)'now'|\bcurrent_(?:date|timestamp)\b|\b(?:date|datetime|unixepoch|now)\(\s*\)`)
 	readsDates = regexp.MustCompile(`(?i)date|time|year|julianday`)
 	mirrored   = map[string]string{"<": ">", "<=": ">=", ">": "<", ">=": "<=", "=": "="}
 )
 
-// Covered words the dates that a query's filters keep, or is empty if they cannot be told. It has evaluate
-// work out each bound, such as date('now', '-1 month'), so that it says what the query does and not what was meant.
+// Covered words the dates that a query's filters keep, or is empty if they cannot be told. It calls evaluate
+// for each bound such as date('now', '-1 month'), so it says what the query does and not what was meant.
 func Covered(tree *sqltree.Tree, evaluate func(expression string) string) string {
 	if tree == nil {
 		return ""
 	}
 	var spans []string
-	// understood blanks each condition that was read. A date that is left over stands somewhere else, as in an OR.
+	// These edits blank out each condition that was read. A date outside them, as in an OR, has an effect that
+	// cannot be told.
 	var understood []sqltree.Edit
 	for _, s := range tree.Selects {
 		r := reader{tree: tree, evaluate: evaluate}
@@ -47,7 +50,10 @@ func Covered(tree *sqltree.Tree, evaluate func(expression string) string) string
 			spans = append(spans, text)
 		}
 	}
-	if rest := tree.Edited(understood...); readsClock.MatchString(rest) || len(dateLiterals(rest)) > 0 {
+	isLeftOver := func(m mention) bool {
+		return !slices.ContainsFunc(understood, func(condition sqltree.Edit) bool { return condition.Holds(m.Span) })
+	}
+	if readsClock.MatchString(tree.Edited(understood...)) || slices.ContainsFunc(mentions(tree), isLeftOver) {
 		return ""
 	}
 	if len(spans) == 0 {
@@ -56,11 +62,12 @@ func Covered(tree *sqltree.Tree, evaluate func(expression string) string) string
 	return words.Capitalize(words.List(spans, "and"))
 }
 
+// reader narrows a span by each condition of one select.
 type reader struct {
 	tree     *sqltree.Tree
 	evaluate func(string) string
 	span
-	// month is one that is compared apart from its year.
+	// month is the number of a month that is compared apart from its year, or zero.
 	month int
 }
 
@@ -93,13 +100,14 @@ func (r *reader) bound(subject *sqltree.Expr, sign string, limit *sqltree.Expr) 
 		value = r.evaluate(r.tree.Text(limit.Span))
 	}
 	part := subject.Meaning().DatePart()
-	if month, _ := strconv.Atoi(value); sign == "=" &&
-		(part == sqltree.DatePart{Months: 1} || strings.Contains(subjectText, "'%m'")) && month >= 1 && month <= 12 {
+	takesMonth := part == sqltree.DatePart{Months: 1} || strings.Contains(subjectText, "'%m'")
+	if month, _ := strconv.Atoi(value); sign == "=" && takesMonth && month >= 1 && month <= 12 {
 		r.month = month
 		return true
 	}
 	named, ok := spanOf(value)
-	if subject.Meaning().Is("DATE_TRUNC") { // the date stands for its whole period
+	if subject.Meaning().Is("DATE_TRUNC") {
+		// A truncated date stands for its whole period.
 		named.end, ok = named.first.AddDate(0, part.Months, 0), ok && part.Months > 0
 	}
 	if !ok || len(value) == 4 && !readsDates.MatchString(subjectText) {
@@ -152,7 +160,7 @@ func (s span) isYear() bool { return s.first.YearDay() == 1 && s.end.Equal(s.fir
 
 func (s span) String() string {
 	const day = "2 January 2006"
-	switch last := s.end.AddDate(0, 0, -1); {
+	switch last := s.last(); {
 	case s.first.IsZero() && s.end.IsZero():
 		return ""
 	case s.first.IsZero():

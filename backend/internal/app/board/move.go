@@ -1,156 +1,154 @@
-// Package board keeps a saved query in step with the calendar, and says which dates it covers.
+// Package board holds what a pinned query needs beyond being run again: it moves the query's dates with the
+// calendar, says which dates it covers, and tells how its result has changed. It never reads a question.
 package board
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
-	"sqlqueryagent/backend/internal/source/sqltoken"
+	"sqlqueryagent/backend/internal/source/sqltree"
 )
 
-var (
-	calendarWords = regexp.MustCompile(`(?i)\b(?:(?:this|last|past|previous|current|next)\s+(?:[\w-]+\s+)?(day|week|month|quarter|year)s?|(month|quarter|year)[ -]to[ -]date|(today|yesterday)|(ytd))\b`)
-	fixedWords    = regexp.MustCompile(`(?i)\b(?:(?:19|20)\d\d|january|february|march|april|may|june|july|august|september|october|november|december)\b`)
-	dated         = regexp.MustCompile(`^((?:19|20)\d\d)(?:-(\d\d)(?:-(\d\d))?)?($|-?%$|[ T].*)`)
-	monthAlone    = regexp.MustCompile(`^(?:0[1-9]|1[0-2])$`)
-	// numberedPart finds a month or quarter that is taken as a number, which cannot be told from other numbers.
-	numberedPart = regexp.MustCompile(`(?i)\b(?:month|quarter)\s*(?:\(|from\b)[^()]*\)\s*(?:=|in\b|between\b)`)
-	monthsIn     = map[string]int{"month": 1, "quarter": 3, "year": 12}
+// Unit is the step by which a tile's dates move with the calendar.
+type Unit string
+
+// The units.
+const (
+	Never   Unit = "never"
+	Day     Unit = "day"
+	Week    Unit = "week"
+	Month   Unit = "month"
+	Quarter Unit = "quarter"
+	Year    Unit = "year"
 )
 
-// units lists the periods that an English question names by their distance from today.
-func units(question string) (found []string) {
-	for _, match := range calendarWords.FindAllStringSubmatch(strings.ToLower(question), -1) {
-		unit := match[1] + match[2]
-		if match[3] != "" {
-			unit = "day"
-		} else if match[4] != "" {
-			unit = "year"
+// IsKnown reports whether u is one of the units.
+func (u Unit) IsKnown() bool {
+	return slices.Contains([]Unit{Never, Day, Week, Month, Quarter, Year}, u)
+}
+
+// Query is a pinned query, with what is known of its dates.
+type Query struct {
+	SQL string
+	// Tree is nil if the query cannot be parsed.
+	Tree *sqltree.Tree
+	// Written is when the question was asked.
+	Written time.Time
+	// FirstDay and LastDay bound the period that the model named, as YYYY-MM-DD, or are empty.
+	FirstDay, LastDay string
+	// Moves is empty if nobody has said how the dates move. They then stay.
+	Moves Unit
+}
+
+// HasDates reports whether dates are written in the query. One that only reads the clock has none.
+func (q Query) HasDates() bool { return len(q.mentions()) > 0 }
+
+func (q Query) mentions() []mention {
+	if q.Tree == nil {
+		return slices.Repeat([]mention{{form: unreadable}}, len(quotedDates(q.SQL)))
+	}
+	years := []string{strconv.Itoa(q.Written.Year())}
+	if period, named := q.period(); named {
+		years = []string{strconv.Itoa(period.first.Year()), strconv.Itoa(period.last().Year())}
+	}
+	return mentions(q.Tree, years...)
+}
+
+func (q Query) period() (period span, named bool) {
+	first, badFirst := time.Parse(time.DateOnly, q.FirstDay)
+	last, badLast := time.Parse(time.DateOnly, q.LastDay)
+	if badFirst != nil || badLast != nil {
+		return span{}, false
+	}
+	return span{first, last.AddDate(0, 0, 1)}, true
+}
+
+// On gives the query as it would be written today. If its dates should move but cannot all do so safely, the
+// query comes back as it is, and stuck is true.
+func (q Query) On(today time.Time) (sql string, stuck bool) {
+	found := q.mentions()
+	if !q.Moves.IsKnown() || q.Moves == Never || len(found) == 0 {
+		return q.SQL, false
+	}
+	dates, ok := gather(found, q.Moves)
+	period, named := q.period()
+	if !ok || named && slices.ContainsFunc(dates, func(d date) bool { return !d.liesIn(period) }) {
+		return q.SQL, true
+	}
+	by := newShift(q.Moves, q.Written, today, period, dates)
+	var edits []sqltree.Edit
+	for _, d := range dates {
+		moved, ok := by.apply(d.text)
+		if !ok {
+			return q.SQL, true
 		}
-		if !slices.Contains(found, unit) {
-			found = append(found, unit)
+		if d.month != nil {
+			var month string
+			moved, month, _ = strings.Cut(moved, "-")
+			edits = append(edits, q.rewrite(d.month, spellMonth(month, d.month)))
 		}
+		edits = append(edits, q.rewrite(d.literal, moved))
 	}
-	return found
+	return q.Tree.Text(sqltree.Span{End: len(q.SQL)}, edits...), false
 }
 
-// Move gives the query for a question such as "sales last month", which was written on one day, as it
-// would be written on another. If its dates should move and cannot safely, it is left alone, and stuck is true.
-func Move(sql, question string, written, today time.Time) (moved string, stuck bool) {
-	named, literals := units(question), dateLiterals(sql)
-	written, today = midnight(written), midnight(today)
-	if len(named) == 0 || len(literals) == 0 || written.Equal(today) {
-		return sql, false
-	}
-	if len(named) > 1 || fixedWords.MatchString(question) || named[0] != "year" && numberedPart.MatchString(sql) {
-		return sql, true
-	}
-	texts, ok := shift{named[0], written, today}.all(literals)
-	if !ok {
-		return sql, true
-	}
-	for i, token := range slices.Backward(literals) {
-		sql = sql[:token.Offset] + strings.Replace(token.Text, token.Unquoted(), texts[i], 1) +
-			sql[token.Offset+len(token.Text):]
-	}
-	return sql, false
+// rewrite changes a literal's value, and keeps its quotes, its parentheses and any type before it.
+func (q Query) rewrite(literal *sqltree.Expr, value string) sqltree.Edit {
+	return sqltree.Edit{Span: literal.Span, Text: strings.Replace(q.Tree.Text(literal.Span), literal.Text, value, 1)}
 }
 
-func midnight(t time.Time) time.Time {
-	return time.Date(t.Year(), t.Month(), t.Day(), 0, 0, 0, 0, time.UTC)
-}
-
-// dateLiterals takes a bare number for a year, and two digits for a month, only in a query that works such parts out.
-func dateLiterals(sql string) (found []sqltoken.Token) {
-	hasYear, hasMonth := strings.Contains(sql, "'%Y'") ||
-		strings.Contains(strings.ToLower(sql), "year"), strings.Contains(sql, "'%m'")
-	for token := range sqltoken.All(sql) {
-		text, quoted := token.Unquoted(), strings.HasPrefix(token.Text, "'")
-		isDate := dated.MatchString(text) && (quoted && len(text) > 4 || hasYear)
-		if token.Kind == sqltoken.Literal && (isDate || quoted && hasMonth && monthAlone.MatchString(text)) {
-			found = append(found, token)
-		}
+// spellMonth keeps the leading zero only in a string, since that is how strftime gives a month.
+func spellMonth(month string, literal *sqltree.Expr) string {
+	if literal.Kind == sqltree.String && len(literal.Text) == 2 {
+		return month
 	}
-	return found
+	return strings.TrimPrefix(month, "0")
 }
 
-type shift struct {
-	unit           string
-	written, today time.Time
+// date is a day, a month or a year that moves as one.
+type date struct {
+	text    string
+	isBound bool
+	// literal holds the whole date or, if month is set, only its year.
+	literal, month *sqltree.Expr
 }
 
-func monthIndex(t time.Time) int { return t.Year()*12 + int(t.Month()) - 1 }
-
-func firstOf(index int) time.Time {
-	return time.Date(index/12, time.Month(index%12+1), 1, 0, 0, 0, 0, time.UTC)
-}
-
-// months is how far whole periods have moved.
-func (s shift) months() int {
-	size := monthsIn[s.unit]
-	return (monthIndex(s.today)/size - monthIndex(s.written)/size) * size
-}
-
-func (s shift) all(literals []sqltoken.Token) (texts []string, ok bool) {
-	for _, token := range literals {
-		texts = append(texts, token.Unquoted())
-	}
-	if month := slices.IndexFunc(texts, monthAlone.MatchString); month >= 0 {
-		// A year and a month that are compared apart move as one.
-		if s.unit != "month" || len(texts) != 2 || len(texts[1-month]) != 4 {
+// gather turns mentions into dates, and reports whether all of them can be moved by the unit.
+func gather(found []mention, unit Unit) (dates []date, ok bool) {
+	var months []mention
+	for _, m := range found {
+		switch {
+		case m.form == whole:
+			dates = append(dates, date{text: m.Text, isBound: m.isBound, literal: m.Expr})
+		case m.form != unreadable && unit == Year:
+			// A month or a quarter is the same one in every year.
+		case m.form == monthAlone:
+			months = append(months, m)
+		default:
 			return nil, false
 		}
-		joined, ok := s.one(texts[1-month] + "-" + texts[month])
-		texts[1-month], texts[month], _ = strings.Cut(joined, "-")
-		return texts, ok
 	}
-	for i, text := range texts {
-		if texts[i], ok = s.one(text); !ok {
-			return nil, false
-		}
+	if len(months) == 0 {
+		return dates, true
 	}
-	return texts, true
+	// A month that is compared apart from its year can move only together with that year.
+	if len(months) != 1 || len(dates) != 1 || months[0].isBound || dates[0].isBound ||
+		!bareYear.MatchString(dates[0].text) {
+		return nil, false
+	}
+	number, err := strconv.Atoi(months[0].Text)
+	dates[0].text, dates[0].month = fmt.Sprintf("%s-%02d", dates[0].text, number), months[0].Expr
+	return dates, err == nil
 }
 
-func (s shift) one(text string) (string, bool) {
-	parts := dated.FindStringSubmatch(text)
-	if parts == nil {
-		return "", false
+// liesIn lets the end of a range lie right beside the period, since that end may be exclusive.
+func (d date) liesIn(period span) bool {
+	covers, ok := spanOf(d.text)
+	if d.isBound {
+		return ok && !covers.first.After(period.end) && !covers.end.Before(period.first)
 	}
-	year, _ := strconv.Atoi(parts[1])
-	month, _ := strconv.Atoi(parts[2])
-	switch {
-	case parts[3] != "":
-		day, err := time.Parse(time.DateOnly, text[:len(time.DateOnly)])
-		return s.day(day).Format(time.DateOnly) + parts[4], err == nil
-	case parts[2] != "" && monthsIn[s.unit] > 0:
-		return firstOf(year*12+month-1+s.months()).Format("2006-01") + parts[4], true
-	case parts[2] == "" && s.unit == "year":
-		return fmt.Sprint(year+s.months()/12, parts[4]), true
-	}
-	return "", false
-}
-
-// day keeps the edge of a period on its edge, and any other day at its distance from today.
-func (s shift) day(day time.Time) time.Time {
-	days := func(from, to time.Time) int { return int(to.Sub(from).Hours() / 24) }
-	monday := func(t time.Time) time.Time { return t.AddDate(0, 0, -(int(t.Weekday())+6)%7) }
-	next := day.AddDate(0, 0, 1)
-	switch size := monthsIn[s.unit]; {
-	case s.unit == "week" && (day.Weekday() == time.Monday || day.Weekday() == time.Sunday):
-		return day.AddDate(0, 0, days(monday(s.written), monday(s.today)))
-	case size == 0:
-	case day.Day() == 1 && monthIndex(day)%size == 0:
-		return firstOf(monthIndex(day) + s.months())
-	case next.Day() == 1 && monthIndex(next)%size == 0:
-		return firstOf(monthIndex(next)+s.months()).AddDate(0, 0, -1)
-	case day.Day() == s.written.Day():
-		first := firstOf(monthIndex(day) + monthIndex(s.today) - monthIndex(s.written))
-		return first.AddDate(0, 0, min(s.today.Day(), first.AddDate(0, 1, -1).Day())-1)
-	}
-	return day.AddDate(0, 0, days(s.written, s.today))
+	return ok && covers.first.Before(period.end) && covers.end.After(period.first)
 }

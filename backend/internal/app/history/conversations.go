@@ -6,7 +6,7 @@ import (
 	"sqlqueryagent/backend/internal/base/words"
 )
 
-// Conversation is one in a list.
+// Conversation is a conversation as a list shows it.
 type Conversation struct {
 	ID    string `json:"id"`
 	Title string `json:"title"`
@@ -14,7 +14,8 @@ type Conversation struct {
 
 const maxSearchWords = 20
 
-// Conversations lists a database's, the latest first. It keeps those whose title, questions or answers have every word of search.
+// Conversations lists a database's conversations, the latest first. It keeps only those that have every word of
+// search in their title, questions or answers.
 func (s *Store) Conversations(database int64, search string) ([]Conversation, error) {
 	statement, arguments := "SELECT id, title FROM conversations AS c WHERE database = ?", []any{database}
 	wanted := strings.Fields(words.Fold(search))
@@ -23,18 +24,17 @@ func (s *Store) Conversations(database int64, search string) ([]Conversation, er
 			"instr(folded_words, ?)))"
 		arguments = append(arguments, word, word)
 	}
-	return list(s, func(c *Conversation) []any {
-		return []any{&c.ID, &c.Title}
-	}, statement+" ORDER BY updated_at DESC, rowid DESC", arguments...)
+	fields := func(c *Conversation) []any { return []any{&c.ID, &c.Title} }
+	return list(s, fields, statement+" ORDER BY updated_at DESC, rowid DESC", arguments...)
 }
 
 // Rename gives a conversation another title.
 func (s *Store) Rename(conversation, title string) error {
-	return s.exec("UPDATE conversations SET title = ?, folded_title = ? WHERE id = ?", title,
-		words.Fold(title), conversation)
+	return s.exec("UPDATE conversations SET title = ?, folded_title = ? WHERE id = ?",
+		title, words.Fold(title), conversation)
 }
 
-// DeleteConversation removes it with its answers and their rows.
+// DeleteConversation removes a conversation with its answers and their rows.
 func (s *Store) DeleteConversation(id string) error {
 	return s.exec("DELETE FROM conversations WHERE id = ?", id)
 }

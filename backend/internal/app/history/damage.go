@@ -12,8 +12,8 @@ import (
 	lib "modernc.org/sqlite/lib"
 )
 
-// markEnding is that of an empty file, by which damage that was met on the way is mended at the next start.
-// Looking for it at each start would take as long as reading all that is stored.
+// markEnding ends the name of an empty file, which is left beside the store when damage is met. The next start
+// sees it and mends the store. Checking for damage at every start would take as long as reading the whole file.
 const markEnding = ".mend"
 
 func isDamage(err error) bool {
@@ -49,7 +49,8 @@ func mend(path string) (db *sql.DB, notice string, err error) {
 		outcome, aside), nil
 }
 
-// copyRows passes over a row that is there already, or whose owner is lost.
+// copyRows copies a table's rows until it meets damage. It skips a row that is there already, and a row whose
+// conversation or database is lost.
 func copyRows(from *sql.DB, to *sql.Tx, table, direction string) (copied int) {
 	rows, err := from.Query("SELECT * FROM " + table + " ORDER BY rowid " + direction)
 	if err != nil {
@@ -62,8 +63,8 @@ func copyRows(from *sql.DB, to *sql.Tx, table, direction string) (copied int) {
 		targets[i] = &values[i]
 	}
 	for rows.Next() && rows.Scan(targets...) == nil {
-		if _, err := to.Exec("INSERT INTO "+table+" VALUES (?"+strings.Repeat(", ?", len(values)-1)+")",
-			values...); err == nil {
+		insert := "INSERT INTO " + table + " VALUES (?" + strings.Repeat(", ?", len(values)-1) + ")"
+		if _, err := to.Exec(insert, values...); err == nil {
 			copied++
 		}
 	}

@@ -1,6 +1,7 @@
 package history
 
 import (
+	"cmp"
 	"database/sql"
 	"encoding/json"
 	"errors"
@@ -11,25 +12,33 @@ import (
 	"sqlqueryagent/backend/internal/result"
 )
 
-// Entry is a turn of a conversation or a tile of a board. It is stored as JSON, so its fields' names must last.
-type Entry interface {
-	// Index gives its id, the id of its result if it has one, and the words by which it is found.
-	Index() (id, result, words string)
-}
-
-// Place is where an entry goes: in a conversation, which its first entry starts, or else on the database's board.
+// Place is where a turn goes. With no Conversation it is the database's board.
+// A conversation is started by its first turn, which also gives it its Title.
 type Place struct {
 	Database            int64
 	Conversation, Title string
 }
 
-// ErrGone is the error for an entry that is not there.
+// ErrGone is the error for a turn that is not there.
 var ErrGone = problem.New(problem.BadInput, "That has been deleted, perhaps in another window.")
 
-// Add appends an entry.
-func (s *Store) Add(place Place, entry Entry) error {
-	id, resultID, found := entry.Index()
-	body, err := json.Marshal(entry)
+// index gives the id of a turn's result, if it has one, and the folded words by which a search finds it.
+func (t *Turn) index() (resultID, found string) {
+	if t.Answer == nil {
+		return "", words.Fold(t.Question)
+	}
+	if t.Answer.Result != nil {
+		resultID = t.Answer.Result.ID
+	}
+	return resultID, words.Fold(t.Question + "\n" + t.Answer.Text)
+}
+
+// Add appends a turn. Its Run becomes its id.
+func (s *Store) Add(place Place, turn Turn) error {
+	const startOrTouch = "INSERT INTO conversations VALUES (?1, ?2, ?3, ?4, ?5) " +
+		"ON CONFLICT (id) DO UPDATE SET updated_at = ?5"
+	resultID, found := turn.index()
+	body, err := json.Marshal(turn)
 	if err != nil {
 		return err
 	}
@@ -37,83 +46,92 @@ func (s *Store) Add(place Place, entry Entry) error {
 		var conversation, board any = nil, place.Database
 		if place.Conversation != "" {
 			conversation, board = place.Conversation, nil
-			if _, err := tx.Exec(
-				"INSERT INTO conversations VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT (id) DO UPDATE SET updated_at = ?5",
-				conversation, place.Database, place.Title, words.Fold(place.Title),
-				time.Now().UnixMilli()); err != nil {
+			_, err := tx.Exec(startOrTouch,
+				conversation, place.Database, place.Title, words.Fold(place.Title), time.Now().UnixMilli())
+			if err != nil {
 				return err
 			}
 		}
-		_, err := tx.Exec("INSERT INTO entries VALUES (NULL, ?, ?, ?, ?, ?, ?)", id, conversation, board, resultID,
-			words.Fold(found), string(body))
+		_, err := tx.Exec("INSERT INTO entries VALUES (NULL, ?, ?, ?, ?, ?, ?)",
+			turn.Run, conversation, board, resultID, found, string(body))
 		return err
 	})
 }
 
-// Amend reads an entry into entry, calls change, and writes it back, all in one step. Unless rows is nil, it becomes the copy of its result.
-func (s *Store) Amend(id string, entry Entry, change func(), rows *result.Copy) error {
-	return s.write(func(tx *sql.Tx) error {
-		if err := decode(tx.QueryRow("SELECT body FROM entries WHERE id = ?", id), entry); err != nil {
+// Amend reads a turn, lets change alter it, and writes it back, all in one transaction. It returns the turn as
+// written. Unless rows is nil, it replaces the stored copy of the turn's result.
+func (s *Store) Amend(id string, change func(*Turn), rows *result.Copy) (turn Turn, err error) {
+	err = s.write(func(tx *sql.Tx) error {
+		if err := decode(tx.QueryRow("SELECT body FROM entries WHERE id = ?", id), &turn); err != nil {
 			return err
 		}
-		change()
-		_, resultID, found := entry.Index()
-		body, err := json.Marshal(entry)
+		change(&turn)
+		resultID, found := turn.index()
+		body, err := json.Marshal(turn)
 		if err == nil {
-			_, err = tx.Exec("UPDATE entries SET result = ?, folded_words = ?, body = ? WHERE id = ?", resultID,
-				words.Fold(found), string(body), id)
+			_, err = tx.Exec("UPDATE entries SET result = ?, folded_words = ?, body = ? WHERE id = ?",
+				resultID, found, string(body), id)
 		}
 		if err == nil && rows != nil {
 			columns, _ := json.Marshal(rows.Columns)
-			_, err = tx.Exec("INSERT OR REPLACE INTO copies VALUES (?, ?, ?, ?, coalesce(?, x''))", id, rows.SQL,
-				string(columns), rows.Notice, rows.Rows)
+			_, err = tx.Exec("INSERT OR REPLACE INTO copies VALUES (?, ?, ?, ?, coalesce(?, x''))",
+				id, rows.SQL, string(columns), rows.Notice, rows.Rows)
 		}
 		return err
 	})
+	return turn, err
 }
 
-// Read fills in one entry.
-func (s *Store) Read(id string, entry Entry) error {
-	return s.explain(decode(s.db.QueryRow("SELECT body FROM entries WHERE id = ?", id), entry))
+// Read returns one turn, or ErrGone.
+func (s *Store) Read(id string) (turn Turn, err error) {
+	err = decode(s.db.QueryRow("SELECT body FROM entries WHERE id = ?", id), &turn)
+	return turn, s.explain(err)
 }
 
-func decode(row *sql.Row, entry Entry) error {
+func decode(row *sql.Row, turn *Turn) error {
 	var body []byte
 	if err := row.Scan(&body); errors.Is(err, sql.ErrNoRows) {
 		return ErrGone
 	} else if err != nil {
 		return err
 	}
-	return json.Unmarshal(body, entry)
+	return json.Unmarshal(body, turn)
 }
 
-// Entries returns the JSON of all those in a place, oldest first.
-func (s *Store) Entries(place Place) ([][]byte, error) {
-	into := func(body *[]byte) []any { return []any{body} }
+// Turns returns all those in a place, oldest first. A turn that cannot be read comes back with no answer, and
+// perhaps with no Run, so that the others still open.
+func (s *Store) Turns(place Place) ([]Turn, error) {
+	statement, owner := "SELECT body FROM entries WHERE conversation = ? ORDER BY position", any(place.Conversation)
 	if place.Conversation == "" {
-		return list(s, into, "SELECT body FROM entries WHERE board = ? ORDER BY position", place.Database)
+		statement, owner = "SELECT body FROM entries WHERE board = ? ORDER BY position", place.Database
 	}
-	return list(s, into, "SELECT body FROM entries WHERE conversation = ? ORDER BY position", place.Conversation)
+	bodies, err := list(s, func(body *[]byte) []any { return []any{body} }, statement, owner)
+	turns := make([]Turn, len(bodies))
+	for i, body := range bodies {
+		if json.Unmarshal(body, &turns[i]) != nil {
+			turns[i].Question, turns[i].Answer = cmp.Or(turns[i].Question, "A damaged entry"), nil
+		}
+	}
+	return turns, err
 }
 
-// Delete removes an entry with the copy of its result.
+// Delete removes a turn with the copy of its result.
 func (s *Store) Delete(id string) error { return s.exec("DELETE FROM entries WHERE id = ?", id) }
 
-// Owner returns the id of the entry that has a result.
+// Owner returns the id of the turn that has a result.
 func (s *Store) Owner(resultID string) (id string, err error) {
-	if err = s.db.QueryRow("SELECT id FROM entries WHERE result = ?", resultID).Scan(&id); errors.Is(err,
-		sql.ErrNoRows) {
+	err = s.db.QueryRow("SELECT id FROM entries WHERE result = ?", resultID).Scan(&id)
+	if errors.Is(err, sql.ErrNoRows) {
 		return "", result.ErrGone
 	}
 	return id, s.explain(err)
 }
 
-// Copy returns what is kept of a result.
+// Copy returns the rows that were kept of a result.
 func (s *Store) Copy(resultID string) (rows result.Copy, err error) {
+	const statement = "SELECT sql, columns, notice, rows FROM copies JOIN entries ON entry = id WHERE result = ?"
 	var columns []byte
-	err = s.db.QueryRow("SELECT sql, columns, notice, rows FROM copies JOIN entries ON entry = id WHERE result = ?",
-		resultID).
-		Scan(&rows.SQL, &columns, &rows.Notice, &rows.Rows)
+	err = s.db.QueryRow(statement, resultID).Scan(&rows.SQL, &columns, &rows.Notice, &rows.Rows)
 	if errors.Is(err, sql.ErrNoRows) {
 		return rows, result.ErrGone
 	} else if err != nil {

@@ -70,12 +70,13 @@ var errNewer = errors.New("it comes from a newer version of this app")
 func Open(path string) *Store {
 	db, err := connect(path)
 	var notice string
-	if _, unmarked := os.Stat(path + markEnding); isDamage(err) || err == nil && unmarked == nil && db.Close() == nil {
+	_, noMark := os.Stat(path + markEnding)
+	if isDamage(err) || err == nil && noMark == nil && db.Close() == nil {
 		db, notice, err = mend(path)
 	}
 	if err != nil {
-		notice = fmt.Sprintf("Conversations cannot be kept in %s (%v), so they last only until the app closes.", path,
-			err)
+		notice = fmt.Sprintf("Conversations cannot be kept in %s (%v), so they last only until the app closes.",
+			path, err)
 		db, _ = connect(inMemory)
 	}
 	return &Store{notice, db, path}
@@ -90,7 +91,7 @@ func connect(path string) (*sql.DB, error) {
 		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 			return nil, err
 		}
-		// SQLite would make a file that all users can read.
+		// The file is made here, because SQLite would make one that all users can read.
 		if file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL, 0o600); err == nil {
 			_ = file.Close()
 		}
@@ -107,7 +108,7 @@ func connect(path string) (*sql.DB, error) {
 	return db, nil
 }
 
-// migrate runs under the write lock, so that two copies that start together take turns.
+// migrate runs under the write lock, so that two copies of the app that start together take turns.
 func migrate(tx *sql.Tx) error {
 	var version int
 	if err := tx.QueryRow("PRAGMA user_version").Scan(&version); err != nil {
@@ -133,8 +134,9 @@ func transact(db *sql.DB, work func(*sql.Tx) error) error {
 	if err != nil {
 		return err
 	}
+	// The store has one connection, which a panic in the work must not leave inside a transaction.
+	defer func() { _ = tx.Rollback() }()
 	if err := work(tx); err != nil {
-		_ = tx.Rollback()
 		return err
 	}
 	return tx.Commit()
@@ -165,6 +167,7 @@ func list[T any](s *Store, into func(*T) []any, statement string, arguments ...a
 	return all, s.explain(rows.Err())
 }
 
+// explain words SQLite's errors for the user. It also marks a damaged file, to be mended at the next start.
 func (s *Store) explain(err error) error {
 	if isDamage(err) {
 		_ = os.WriteFile(s.path+markEnding, nil, 0o600)

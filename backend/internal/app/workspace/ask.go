@@ -1,44 +1,26 @@
 package workspace
 
 import (
-	"cmp"
 	"context"
 	"iter"
-	"slices"
 	"strings"
-	"time"
 
 	"sqlqueryagent/backend/internal/answer/agent"
+	"sqlqueryagent/backend/internal/app/history"
 	"sqlqueryagent/backend/internal/app/service"
-	"sqlqueryagent/backend/internal/base/problem"
 	"sqlqueryagent/backend/internal/base/words"
-	"sqlqueryagent/backend/internal/result/chart"
 	"sqlqueryagent/backend/internal/source/guard"
-	"sqlqueryagent/backend/internal/sql/query"
 )
 
-// Request is a question or a goal. The screen makes up the id of the conversation too.
+// Request is a question or a goal. The screen makes up the id of the conversation, as it does that of the run.
 type Request struct {
 	Job
 	Conversation string `json:"conversation"`
 	Question     string `json:"question"`
 	// SQL, if given, answers the question in place of a model.
-	SQL string `json:"sql"`
+	SQL string `json:"sql,omitempty"`
 	// Replaces is the run of a failed turn that this one tries again, or empty.
-	Replaces string `json:"replaces"`
-}
-
-// asking is a request on its way to an answer.
-type asking struct {
-	*Workspace
-	Request
-	*run
-	conversation *service.Conversation
-	// kind is the chart that was asked for, if any, and doubts are those on an earlier answer that this one shows again.
-	kind   chart.Kind
-	doubts []query.Warning
-	// unsaved is the first failure to store the turn.
-	unsaved error
+	Replaces string `json:"replaces,omitempty"`
 }
 
 // Ask starts a run and returns at once.
@@ -62,95 +44,31 @@ func (w *Workspace) begin(
 	request Request, isGoal bool, ask func(context.Context, *asking) iter.Seq[service.Event],
 ) error {
 	w.stopAll(func(r *run) bool { return r.optional })
-	// Enough is kept to have it refused, without first storing all that was pasted.
+	// Text that is too long is cut to just over the limit. It is still refused, but not stored whole first.
 	request.Question = words.Clip(strings.TrimSpace(request.Question), service.MaxQuestionLength+1)
 	request.SQL = request.SQL[:min(len(request.SQL), guard.MaxStatementSize+1)]
 	return w.start(request.Job, func(ctx context.Context, r *run) {
-		a := &asking{
-			Workspace: w, Request: request, run: r, conversation: w.conversation(r.database, request.Conversation),
-		}
-		if request.Replaces != "" {
-			a.unsaved = w.history.Delete(request.Replaces)
-		}
-		a.add(&Turn{Run: request.Run, Question: request.Question, SQL: request.SQL, IsGoal: isGoal})
-		a.relay(ask(ctx, a))
-	})
-}
-
-func (a *asking) add(turn *Turn) {
-	turn.AskedAt = time.Now().UnixMilli()
-	place := a.run.database.place(a.Conversation)
-	place.Title = titleOf(a.Question)
-	a.unsaved = cmp.Or(a.unsaved, a.history.Add(place, turn))
-}
-
-func (a *asking) relay(events iter.Seq[service.Event]) {
-	started := time.Now()
-	for event := range events {
-		view := RunEvent{Run: event.Run, Parent: event.Parent, Sequence: event.Sequence}
-		switch what := event.What.(type) {
-		case agent.Asked:
-			view.Type, view.Text = "asked", what.Question
-			a.add(&Turn{Run: event.Run, Parent: event.Parent, Question: what.Question})
-		case agent.StepChanged:
-			view.Type, view.Step = "step", &what.Step
-		case agent.Drafted:
-			view.Type, view.Text = "text", what.Text
-		case agent.DraftDiscarded:
-			view.Type = "discard"
-		case agent.Found:
-			view.Type = "result"
-			if view.Result, view.Chart = a.run.database.present(what.Query, a.kind); view.Result == nil {
-				continue // the agent has replaced it already
+		a := &asking{Workspace: w, Request: request, run: r}
+		a.serve(func() iter.Seq[service.Event] {
+			a.conversation = w.conversation(r.database, request.Conversation)
+			if request.Replaces != "" {
+				a.unsaved = w.history.Delete(request.Replaces)
 			}
-			a.mu.Lock()
-			a.found[event.Run] = what.Query.Result
-			a.mu.Unlock()
-		case agent.Ended:
-			if steps := what.Answer.Steps; event.Parent != "" && len(steps) > 0 {
-				view.Answer = a.end(event, what.Answer, time.Since(steps[0].Started))
-			} else {
-				view.Answer = a.end(event, what.Answer, time.Since(started))
-			}
-			view.Type = "end"
-		}
-		a.screen.Send(view)
-	}
-}
-
-// end takes over what outlasts a run, and stores it before the screen hears of it.
-func (a *asking) end(event service.Event, answer *agent.Answer, took time.Duration) *Answer {
-	d := a.run.database
-	view := d.answerView(answer, a.kind, took)
-	view.Warnings = append(slices.Clip(view.Warnings), a.doubts...)
-	if a.kind != "" && view.Result != nil && !slices.Contains(view.Result.Kinds, a.kind) {
-		view.Caveats = append(view.Caveats, unsuited(a.kind))
-	}
-	var turn Turn
-	if err := cmp.Or(a.unsaved,
-		a.store(event.Run, &turn, answer, view, func() { turn.Recap = a.conversation.Recap(event.Run) })); err != nil {
-		view.Warnings = append(view.Warnings, query.Warning{
-			Kind: "not_saved", Message: "This answer will be lost when the app closes. " + problem.From(err).Message,
+			a.add(history.Turn{Run: request.Run, Question: request.Question, SQL: request.SQL, IsGoal: isGoal})
+			return ask(ctx, a)
 		})
-	}
-	if final := answer.FinalQuery(); final != nil {
-		d.results.Keep(final.Result)
-	}
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	if event.Parent == "" && answer.Usage.ModelCalls > 0 && answer.Teaches() {
-		d.teaching[event.Run] = answer
-	}
-	return view
+	})
 }
 
 // DoubleCheck works an answer out again.
 func (w *Workspace) DoubleCheck(request Request, given service.Given) (*agent.DoubleCheck, error) {
 	return await(w, request.Job, func(ctx context.Context, r *run) (*agent.DoubleCheck, error) {
-		check, err := w.service.DoubleCheck(ctx, w.conversation(r.database, request.Conversation), given)
+		conversation := w.conversation(r.database, request.Conversation)
+		check, err := w.service.DoubleCheck(ctx, conversation, w.withStandalone(given))
 		if err == nil {
-			w.amend(given.Run, func(turn *Turn) {
-				turn.Check, turn.LaterSteps = check, append(turn.LaterSteps, check.Steps...)
+			w.amend(given.Run, func(turn *history.Turn) {
+				turn.Check = optional(check, storedCheck)
+				turn.LaterSteps = append(turn.LaterSteps, turn.Check.Steps...)
 			})
 		}
 		return check, err

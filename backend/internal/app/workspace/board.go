@@ -4,53 +4,72 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	"crypto/sha256"
-	"fmt"
 	"slices"
 	"time"
 
 	"sqlqueryagent/backend/internal/answer/agent"
 	"sqlqueryagent/backend/internal/app/board"
 	"sqlqueryagent/backend/internal/app/history"
-	"sqlqueryagent/backend/internal/result"
+	"sqlqueryagent/backend/internal/base/problem"
 	"sqlqueryagent/backend/internal/result/chart"
 	"sqlqueryagent/backend/internal/sql/query"
-	"sqlqueryagent/backend/internal/sql/verify"
 )
 
-// Pin makes a Turn a tile. The turn's question, SQL and time stay those of the answer that was pinned.
+// Pin is what the page is told of a tile beyond its turn. It shares the meaning of its fields with history.Pin.
 type Pin struct {
-	Title string `json:"title"`
-	// Sentence is the pinned answer's, and holds while the query, its period and its rows have the Digest.
-	Sentence string          `json:"sentence"`
-	Digest   string          `json:"digest"`
-	Doubts   []query.Warning `json:"doubts"`
-	Kind     chart.Kind      `json:"kind"`
-
-	// RanAt is when the turn's answer was found, in Unix milliseconds.
-	RanAt  int64  `json:"ran_at"`
-	Period string `json:"period"`
-	// Changes set that answer against the one before, which was found at ComparedWith.
-	Changes      []string `json:"changes"`
-	ComparedWith int64    `json:"compared_with"`
-	// Failure says why the latest refresh failed, which leaves the rest as it was.
-	Failure string `json:"failure"`
+	Title        string          `json:"title"`
+	Sentence     string          `json:"sentence"`
+	Digest       string          `json:"digest"`
+	Doubts       []query.Warning `json:"doubts"`
+	Kind         chart.Kind      `json:"kind"`
+	RanAt        int64           `json:"ran_at"`
+	Period       string          `json:"period"`
+	Changes      []string        `json:"changes"`
+	ComparedWith int64           `json:"compared_with"`
+	Failure      string          `json:"failure"`
+	// Dates is nil unless dates are written in the tile's query.
+	Dates *Dates `json:"dates,omitempty"`
 }
 
-func digest(sql, covered string, rows result.Copy) string {
-	if rows.Notice != "" {
-		return "" // the rest may have changed
+// Dates says how the dates that are written in a tile's query move, and who said so.
+type Dates struct {
+	Moves  board.Unit `json:"moves"`
+	SaidBy Speaker    `json:"said_by"`
+}
+
+// Speaker is who said how a tile's dates move.
+type Speaker string
+
+// The speakers. If nobody has said, the dates stay fixed.
+const (
+	Nobody Speaker = "nobody"
+	Model  Speaker = "model"
+	User   Speaker = "user"
+)
+
+func datesOf(tile history.Turn) Dates {
+	if chosen := board.Unit(tile.Pin.Moves); chosen.IsKnown() {
+		return Dates{chosen, User}
 	}
-	return fmt.Sprintf("%.16x", sha256.Sum256(slices.Concat([]byte(sql+"\x00"+covered+"\x00"), rows.Rows)))
+	if guessed := board.Unit(tile.Intent.Moves); guessed.IsKnown() {
+		return Dates{guessed, Model}
+	}
+	return Dates{board.Never, Nobody}
 }
 
-func (d *database) covered(ctx context.Context, sql string) string {
-	return board.Covered(d.parse(sql), func(expression string) string {
-		if rows, err := d.Rows(ctx, "SELECT "+expression, 1); err == nil && len(rows) == 1 {
-			return rows[0][0].Text
-		}
-		return ""
-	})
+func (d *database) pinnedQuery(tile history.Turn) board.Query {
+	return board.Query{
+		SQL: tile.SQL, Tree: d.parse(tile.SQL), Written: time.UnixMilli(tile.AskedAt),
+		FirstDay: tile.Intent.FirstDay, LastDay: tile.Intent.LastDay, Moves: datesOf(tile).Moves,
+	}
+}
+
+func (d *database) tileView(tile history.Turn) Turn {
+	view := restoredTurn(tile)
+	if d.pinnedQuery(tile).HasDates() {
+		view.Pin.Dates = new(datesOf(tile))
+	}
+	return view
 }
 
 // Board returns a database's tiles, as they last ran.
@@ -59,131 +78,108 @@ func (w *Workspace) Board(id string) ([]Turn, error) {
 	if err != nil {
 		return nil, err
 	}
-	return w.tiles(d.record.ID)
+	tiles, err := w.tiles(d.record.ID)
+	return each(tiles, d.tileView), err
 }
 
-func (w *Workspace) tiles(database int64) ([]Turn, error) {
-	tiles, err := w.turns(history.Place{Database: database})
-	return slices.DeleteFunc(tiles, func(tile Turn) bool { return tile.Pin == nil }), err
+func (w *Workspace) tiles(database int64) ([]history.Turn, error) {
+	tiles, err := w.history.Turns(history.Place{Database: database})
+	return slices.DeleteFunc(tiles, func(tile history.Turn) bool { return tile.Pin == nil }), err
 }
 
-// PinAnswer puts the answer of a run on the board, unless its query is there already.
+// PinAnswer puts the answer of a run on the board. If the board already has a tile with the same query, chart
+// and way of moving, it returns that tile.
 func (w *Workspace) PinAnswer(request Request, answered string) (Turn, error) {
 	return await(w, request.Job, func(ctx context.Context, r *run) (Turn, error) {
 		d := r.database
-		var turn Turn
-		if err := w.history.Read(answered, &turn); err != nil || turn.Answer == nil || turn.Answer.Result == nil {
+		turn, err := w.history.Read(answered)
+		if err != nil || turn.Answer == nil || turn.Answer.Result == nil {
 			return Turn{}, cmp.Or(err, error(history.ErrGone))
 		}
+		tile := newTile(turn)
 		tiles, unread := w.tiles(d.record.ID)
-		if same := slices.IndexFunc(tiles, func(tile Turn) bool {
-			return tile.SQL == turn.Answer.SQL && tile.Pin.Kind == kindOf(turn.Answer)
-		}); same >= 0 {
-			return tiles[same], nil
+		for _, other := range tiles {
+			if d.isSameTile(tile, other) {
+				return d.tileView(other), nil
+			}
 		}
 		rows, err := w.history.Copy(turn.Answer.Result.ID)
 		if err = cmp.Or(unread, err); err != nil {
 			return Turn{}, err
 		}
-		question := turn.Question
-		if turn.Recap != nil {
-			question = turn.Recap.Question
+		if sentenceHolds(turn) {
+			tile.Pin.Digest = board.Digest(tile.SQL, d.covered(ctx, tile.SQL), rows)
 		}
-		tile := Turn{Run: rand.Text(), Question: question, SQL: turn.Answer.SQL, AskedAt: turn.AskedAt, Pin: &Pin{
-			Title: titleOf(question), Sentence: turn.Answer.Text, Doubts: doubtsOn(turn), Kind: kindOf(turn.Answer),
-			Changes: []string{},
-		}}
-		// A sentence from another day may name a period that has moved since, and one with a warning of its own is not worth keeping.
-		if time.UnixMilli(turn.AskedAt).Format(time.DateOnly) == time.Now().Format(time.DateOnly) &&
-			!slices.ContainsFunc(turn.Answer.Warnings, func(w query.Warning) bool {
-				return w.Kind == agent.UnverifiedNumber
-			}) {
-			tile.Pin.Digest = digest(tile.SQL, d.covered(ctx, tile.SQL), rows)
-		}
-		if err := w.history.Add(d.place(""), &tile); err != nil {
+		if err := w.history.Add(d.place(""), tile); err != nil {
 			return Turn{}, err
 		}
-		return w.refresh(ctx, Ref{Database: request.Database}, d, tile)
+		return w.refresh(ctx, request.Database, d, tile)
 	})
 }
 
-func kindOf(answer *Answer) chart.Kind {
+// newTile makes a tile that has yet to run. Its question is one that needs no earlier question.
+func newTile(turn history.Turn) history.Turn {
+	question := cmp.Or(turn.Intent.Standalone, turn.Question)
+	return history.Turn{
+		Run: rand.Text(), Question: question, SQL: turn.Answer.SQL, AskedAt: turn.AskedAt, Intent: turn.Intent,
+		Pin: &history.Pin{
+			Title: titleOf(question), Sentence: turn.Answer.Text, Doubts: doubtsOn(turn), Kind: kindOf(turn.Answer),
+			Changes: []string{},
+		},
+	}
+}
+
+// isSameTile tells "last month" from the month's name, although both were answered by one query.
+func (d *database) isSameTile(a, b history.Turn) bool {
+	return a.SQL == b.SQL && a.Pin.Kind == b.Pin.Kind &&
+		(a.Intent.Moves == b.Intent.Moves || datesOf(a).Moves == datesOf(b).Moves || !d.pinnedQuery(a).HasDates())
+}
+
+// sentenceHolds reports whether an answer's own sentence may stand on its tile. One from an earlier day may name
+// a period that has moved since, and one with a figure that could not be verified is not worth keeping.
+func sentenceHolds(turn history.Turn) bool {
+	isFromToday := time.UnixMilli(turn.AskedAt).Format(time.DateOnly) == time.Now().Format(time.DateOnly)
+	return isFromToday && !slices.ContainsFunc(turn.Answer.Warnings, func(w history.Warning) bool {
+		return w.Kind == agent.UnverifiedNumber
+	})
+}
+
+// doubtsOn lists the warnings on a turn that running its query again would not bring back.
+func doubtsOn(turn history.Turn) []history.Warning {
+	doubts := slices.DeleteFunc(slices.Clone(turn.Answer.Warnings), func(w history.Warning) bool {
+		return w.Kind != agent.LowConfidence
+	})
+	if turn.Check != nil && agent.Agreement(turn.Check.Agreement) == agent.Differs {
+		doubts = append(doubts, history.Warning{Kind: agent.LowConfidence, Message: turn.Check.Message})
+	}
+	return doubts
+}
+
+// kindOf gives the kind of an answer's chart. It is "none" if a chart would suit but none is shown, and empty
+// if no chart suits.
+func kindOf(answer *history.Answer) string {
 	switch {
 	case answer.Chart != nil:
 		return answer.Chart.Kind
 	case answer.Result != nil && len(answer.Result.Kinds) > 0:
-		return chart.None
+		return string(chart.None)
 	}
 	return ""
 }
 
-// Refresh runs a tile's query again, with no model. A query that fails is no error, but the tile's Failure.
-func (w *Workspace) Refresh(job Job, id string) (Turn, error) {
-	return await(w, job, func(ctx context.Context, r *run) (Turn, error) {
-		var tile Turn
-		if err := w.history.Read(id, &tile); err != nil || tile.Pin == nil {
-			return tile, cmp.Or(err, error(history.ErrGone))
-		}
-		return w.refresh(ctx, Ref{Database: job.Database}, r.database, tile)
-	})
-}
-
-func (w *Workspace) refresh(ctx context.Context, before Ref, d *database, tile Turn) (stored Turn, err error) {
-	pin, now := *tile.Pin, time.Now()
-	sql, stuck := board.Move(tile.SQL, tile.Question, time.UnixMilli(tile.AskedAt), now)
-	answer := d.Restate(ctx, tile.Question, sql)
-	defer answer.Close()
-	if ctx.Err() != nil {
-		return tile, ctx.Err()
-	}
-	if answer.Status == agent.Failed {
-		err = w.history.Amend(tile.Run, &stored, func() { stored.Pin.Failure = answer.Error }, nil)
-		return stored, err
-	}
-	if tile.Answer != nil && tile.Answer.Result != nil {
-		before.Result, pin.Kind = tile.Answer.Result.ID, cmp.Or(kindOf(tile.Answer), pin.Kind)
-	}
-	rows := answer.FinalQuery().Result
-	view := d.answerView(answer, pin.Kind, time.Since(now))
-	if view.Warnings = append(view.Warnings, pin.Doubts...); stuck {
-		view.Warnings = append(view.Warnings, query.Warning{Kind: verify.PartialPeriod,
-			Message: "This tile’s dates cannot move with the calendar. They are still those of " +
-				time.UnixMilli(tile.AskedAt).Format("2 January 2006") + ": ask again to move them."})
-	}
-	pin.Period, pin.Failure, pin.ComparedWith, pin.RanAt = d.covered(ctx, sql), "", pin.RanAt, now.UnixMilli()
-	if taken, err := rows.Copy(maxCopiedRows, maxCopiedBytes); err == nil && pin.Digest != "" &&
-		digest(sql, pin.Period, taken) == pin.Digest {
-		view.Text, view.Figures = pin.Sentence, view.Figures[:0]
-	}
-	pin.Changes = w.changesSince(before, rows, view.Result)
-	err = w.store(tile.Run, &stored, answer, view, func() { pin.Title, stored.Pin = stored.Pin.Title, &pin })
-	return stored, err
-}
-
-func (w *Workspace) changesSince(before Ref, rows *result.Result, view *Result) []string {
-	if before.Result == "" || view == nil {
-		return []string{}
-	}
-	_, earlier, err := w.result(before)
-	if err != nil {
-		return []string{}
-	}
-	old, _ := earlier.Page(0, maxCopiedRows)
-	current, _ := rows.Page(0, maxCopiedRows)
-	return board.Between(view.Columns, old, current)
-}
-
-// copyBoard leaves the figures behind, since they are another file's.
+// copyBoard copies the tiles of one database to another. Their figures stay behind, since those are another file's.
 func (w *Workspace) copyBoard(from, to int64) error {
 	tiles, err := w.tiles(from)
 	for _, tile := range tiles {
+		pin := history.Pin{
+			Title: tile.Pin.Title, Doubts: tile.Pin.Doubts, Kind: tile.Pin.Kind, Moves: tile.Pin.Moves,
+			Changes: []string{},
+		}
 		if tile.Answer != nil {
-			tile.Pin.Kind = kindOf(tile.Answer)
+			pin.Kind = kindOf(tile.Answer)
 		}
-		tile.Run, tile.Answer, tile.Pin = rand.Text(), nil, &Pin{
-			Title: tile.Pin.Title, Doubts: tile.Pin.Doubts, Kind: tile.Pin.Kind, Changes: []string{},
-		}
-		err = cmp.Or(err, w.history.Add(history.Place{Database: to}, &tile))
+		tile.Run, tile.Answer, tile.Pin = rand.Text(), nil, &pin
+		err = cmp.Or(err, w.history.Add(history.Place{Database: to}, tile))
 	}
 	return err
 }
@@ -193,8 +189,30 @@ func (w *Workspace) RenameTile(id, title string) error {
 	if title = titleOf(title); title == "" {
 		return errNoTitle
 	}
-	var tile Turn
-	return w.history.Amend(id, &tile, func() { tile.Pin.Title = title }, nil)
+	_, err := w.amendPin(id, func(pin *history.Pin) { pin.Title = title })
+	return err
+}
+
+// MoveDates stores the user's choice of how a tile's dates move. The next refresh follows it.
+func (w *Workspace) MoveDates(id string, unit board.Unit) error {
+	if !unit.IsKnown() {
+		return problem.New(problem.BadInput, "Dates cannot move by “%s”. Choose one of the steps in the list.", unit)
+	}
+	_, err := w.amendPin(id, func(pin *history.Pin) { pin.Moves = string(unit) })
+	return err
+}
+
+// amendPin changes a stored tile, and returns it. It fails with history.ErrGone if the id is not a tile's.
+func (w *Workspace) amendPin(id string, change func(*history.Pin)) (history.Turn, error) {
+	tile, err := w.history.Amend(id, func(tile *history.Turn) {
+		if tile.Pin != nil {
+			change(tile.Pin)
+		}
+	}, nil)
+	if err == nil && tile.Pin == nil {
+		err = history.ErrGone
+	}
+	return tile, err
 }
 
 // Unpin removes a tile.

@@ -52,15 +52,15 @@ func (w *Workspace) Content(job Job, id string, index, column int) (Content, err
 		}
 		found, err := d.Rows(ctx, lineage.Bytes(d.tables().Dialect, rows.SQL, row, column), 2)
 		if err != nil || len(found) != 1 {
-			return Content{Notice: "This file data can no longer be found, or cannot be told from that of " +
-				"another row."}, plainly(err)
+			const lost = "This file data can no longer be found, or cannot be told from that of another row."
+			return Content{Notice: lost}, plainly(err)
 		}
 		data, err := hex.DecodeString(found[0][0].Text)
 		return blobContent(data), err
 	})
 }
 
-// blobContent shows only pictures that cannot hold a script.
+// blobContent shows a blob as a picture only in a format that cannot hold a script, which rules out SVG.
 func blobContent(data []byte) Content {
 	switch kind := http.DetectContentType(data); {
 	case slices.Contains([]string{"image/png", "image/jpeg", "image/gif", "image/webp", "image/bmp"}, kind):
@@ -74,7 +74,7 @@ func blobContent(data []byte) Content {
 	}
 }
 
-// Range is a block of cells. Its ends are not part of it.
+// Range is a block of cells. EndRow and EndColumn lie just outside it.
 type Range struct {
 	Row       int  `json:"row"`
 	EndRow    int  `json:"end_row"`
@@ -85,7 +85,7 @@ type Range struct {
 	Decimal string `json:"decimal"`
 }
 
-// RangeText is a range as it goes on the clipboard.
+// RangeText gives a range as text for the clipboard.
 func (w *Workspace) RangeText(ref Ref, block Range) (string, error) {
 	tooMuch := problem.New(problem.BadInput, "That is too much to copy. Select less, or export the table.")
 	_, rows, err := w.result(ref)

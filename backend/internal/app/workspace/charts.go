@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
-	"sqlqueryagent/backend/internal/answer/agent"
-	"sqlqueryagent/backend/internal/app/service"
+	"sqlqueryagent/backend/internal/app/history"
+	"sqlqueryagent/backend/internal/base/applog"
 	"sqlqueryagent/backend/internal/base/problem"
 	"sqlqueryagent/backend/internal/result"
 	"sqlqueryagent/backend/internal/result/chart"
@@ -18,7 +18,7 @@ import (
 )
 
 func (d *database) chartData(rows *result.Result) (data chart.Data, err error) {
-	defer service.Recover(&err)
+	defer applog.Recover(&err)
 	page, err := rows.Page(0, chart.MaxRows)
 	tree := d.parse(rows.SQL)
 	data = chart.Data{
@@ -34,13 +34,13 @@ func (d *database) chartData(rows *result.Result) (data chart.Data, err error) {
 		if !page.Complete {
 			return nil
 		}
-		if source.Feed(rows.Feed).Each(context.Background(), func([]string) error { return nil },
-			func(row []source.Value) error {
-				if f, isNumber := row[column].Float(); isNumber {
-					all = append(all, f)
-				}
-				return nil
-			}) != nil {
+		collect := func(row []source.Value) error {
+			if f, isNumber := row[column].Float(); isNumber {
+				all = append(all, f)
+			}
+			return nil
+		}
+		if source.Feed(rows.Feed).Each(context.Background(), func([]string) error { return nil }, collect) != nil {
 			return nil
 		}
 		return all
@@ -53,7 +53,8 @@ func resultView(id string, data chart.Data) *Result {
 	return &Result{ID: id, Columns: data.Columns, Preview: pageView(data.Page), Kinds: []chart.Kind{}}
 }
 
-// present returns a result and its chart, which is of the given kind if that suits. Both are nil if the rows are gone, or were never read.
+// present returns a result and its chart, which is of the given kind if that suits. Both are nil if the rows
+// are gone, or were never read.
 func (d *database) present(outcome *query.Outcome, kind chart.Kind) (*Result, *Chart) {
 	data, err := d.chartData(outcome.Result)
 	if err != nil || outcome.DryRun {
@@ -84,13 +85,18 @@ func (w *Workspace) Redraw(ref Ref, kind chart.Kind) (*Chart, error) {
 		return nil, problem.New(problem.BadInput, "%s", unsuited(kind))
 	}
 	if owner, err := w.history.Owner(ref.Result); err == nil {
-		w.amend(owner, func(turn *Turn) {
+		w.amend(owner, func(turn *history.Turn) {
 			if turn.Answer != nil {
-				turn.Answer.Chart = drawn
+				turn.Answer.Chart = optional(drawn, storedChart)
 			}
 		})
 	}
 	return drawn, nil
+}
+
+// suits reports whether a result can be shown as was asked. Asking for no chart, or not asking, always suits.
+func suits(wanted chart.Kind, rows *Result) bool {
+	return wanted == "" || wanted == chart.None || slices.Contains(rows.Kinds, wanted)
 }
 
 func unsuited(kind chart.Kind) string {
@@ -107,15 +113,4 @@ func unsuited(kind chart.Kind) string {
 		needs = "a figure for each of a few names or periods"
 	}
 	return fmt.Sprintf("That kind of chart needs %s, so it does not suit this result.", needs)
-}
-
-// doubtsOn are the warnings on a turn that running its query again would not bring back.
-func doubtsOn(turn Turn) []query.Warning {
-	doubts := slices.DeleteFunc(slices.Clone(turn.Answer.Warnings), func(w query.Warning) bool {
-		return w.Kind != agent.LowConfidence
-	})
-	if turn.Check != nil && turn.Check.Agreement == agent.Differs {
-		doubts = append(doubts, query.Warning{Kind: agent.LowConfidence, Message: turn.Check.Message})
-	}
-	return doubts
 }

@@ -2,7 +2,6 @@ package workspace
 
 import (
 	"cmp"
-	"encoding/json"
 	"slices"
 	"strings"
 
@@ -21,7 +20,7 @@ const (
 	maxCopiedBytes = 4 << 20
 )
 
-// Turn is a question with its answer, as it is stored: in a conversation, or on a board.
+// Turn is a stored question with its answer, as the page is told of it: in a conversation, or on a board.
 type Turn struct {
 	Run string `json:"run"`
 	// Parent is the run of the goal for which the question was asked, or empty.
@@ -33,23 +32,21 @@ type Turn struct {
 	AskedAt int64 `json:"asked_at"`
 	// Answer is nil for a run that never ended, and for a tile that has yet to be refreshed.
 	Answer     *Answer            `json:"answer"`
-	Verdict    string             `json:"verdict,omitempty"`
+	Verdict    Verdict            `json:"verdict,omitempty"`
 	Check      *agent.DoubleCheck `json:"check,omitempty"`
 	LaterSteps []agent.Step       `json:"later_steps,omitempty"`
 	Recap      *service.Recap     `json:"recap,omitempty"`
 	Pin        *Pin               `json:"pin,omitempty"`
 }
 
-// Index makes a Turn a history.Entry.
-func (t *Turn) Index() (id, result, found string) {
-	if t.Answer == nil {
-		return t.Run, "", t.Question
-	}
-	if t.Answer.Result != nil {
-		result = t.Answer.Result.ID
-	}
-	return t.Run, result, t.Question + "\n" + t.Answer.Text
-}
+// Verdict is what the user said of an answer.
+type Verdict string
+
+// The verdicts.
+const (
+	Right Verdict = "right"
+	Wrong Verdict = "wrong"
+)
 
 func titleOf(text string) string {
 	return words.Clip(strings.Join(strings.Fields(text), " "), maxTitleLength)
@@ -59,42 +56,45 @@ func (d *database) place(conversation string) history.Place {
 	return history.Place{Database: d.record.ID, Conversation: conversation}
 }
 
-// store gives a stored turn its answer, with a copy of the result, and calls change for anything else.
-func (w *Workspace) store(id string, turn *Turn, answer *agent.Answer, view *Answer, change func()) error {
-	stored := *view
+// store gives a stored turn its answer, with a copy of the result. It calls change for anything else that is to
+// be written with them, and returns the turn as written.
+func (w *Workspace) store(
+	id string, answer *agent.Answer, view *Answer, change func(*history.Turn),
+) (history.Turn, error) {
+	stored := storedAnswer(*view)
 	var rows *result.Copy
-	if view.Result != nil {
+	if stored.Result != nil {
 		taken, err := answer.FinalQuery().Result.Copy(maxCopiedRows, maxCopiedBytes)
 		if err != nil {
-			return err
+			return history.Turn{}, err
 		}
-		rows, stored.Result = &taken, new(*view.Result)
-		stored.Result.Preview = Page{
-			view.Result.Preview.Rows[:min(len(view.Result.Preview.Rows), taken.Count)], taken.Count, true, taken.Notice,
-		}
-	}
-	return w.history.Amend(id, turn, func() { change(); turn.Answer = &stored }, rows)
-}
-
-// amend is for what a turn can do without, so a failure is let pass.
-func (w *Workspace) amend(run string, change func(*Turn)) {
-	var turn Turn
-	_ = w.history.Amend(run, &turn, func() { change(&turn) }, nil)
-}
-
-// turns gives an entry that cannot be read as one that failed, so that the others still open.
-func (w *Workspace) turns(place history.Place) ([]Turn, error) {
-	bodies, err := w.history.Entries(place)
-	turns := make([]Turn, len(bodies))
-	for i, body := range bodies {
-		if json.Unmarshal(body, &turns[i]) != nil {
-			turns[i].Question, turns[i].Answer = cmp.Or(turns[i].Question, "A damaged entry"), nil
+		rows = &taken
+		first := stored.Result.Preview.Rows
+		stored.Result.Preview = history.Page{
+			Rows: first[:min(len(first), taken.Count)], Total: taken.Count, Complete: true, Notice: taken.Notice,
 		}
 	}
-	return turns, err
+	return w.history.Amend(id, func(turn *history.Turn) {
+		change(turn)
+		turn.Answer = &stored
+	}, rows)
 }
 
-// conversation takes a stored one up where it ended.
+// amend changes a stored turn. It is for details that the turn can do without, so it ignores a failure.
+func (w *Workspace) amend(run string, change func(*history.Turn)) {
+	_, _ = w.history.Amend(run, change, nil)
+}
+
+// withStandalone adds the wording that the model gave an answer's question. It reads the stored turn, because a
+// conversation in memory keeps only its last few.
+func (w *Workspace) withStandalone(given service.Given) service.Given {
+	if turn, err := w.history.Read(given.Run); err == nil {
+		given.Standalone = turn.Intent.Standalone
+	}
+	return given
+}
+
+// conversation returns the conversation with an id. One that was stored is taken up where it ended.
 func (w *Workspace) conversation(d *database, id string) *service.Conversation {
 	w.mu.Lock()
 	known := d.conversations[id]
@@ -102,11 +102,12 @@ func (w *Workspace) conversation(d *database, id string) *service.Conversation {
 	if known != nil {
 		return known
 	}
-	turns, _ := w.turns(d.place(id)) // storing the next turn reports a failure
+	// If the store cannot be read, the user is told when the next turn cannot be saved.
+	turns, _ := w.history.Turns(d.place(id))
 	var earlier []service.Recap
 	for _, turn := range turns {
 		if turn.Recap != nil {
-			earlier = append(earlier, *turn.Recap)
+			earlier = append(earlier, restoredRecap(*turn.Recap))
 		}
 	}
 	w.mu.Lock()
@@ -115,7 +116,7 @@ func (w *Workspace) conversation(d *database, id string) *service.Conversation {
 	return d.conversations[id]
 }
 
-// Conversations lists those of a database that have every word of search.
+// Conversations lists the conversations of a database that have every word of search.
 func (w *Workspace) Conversations(id, search string) ([]history.Conversation, error) {
 	d, err := w.database(id)
 	if err != nil {
@@ -126,8 +127,9 @@ func (w *Workspace) Conversations(id, search string) ([]history.Conversation, er
 
 // Turns reads a conversation. A goal comes before the questions that were asked for it.
 func (w *Workspace) Turns(conversation string) ([]Turn, error) {
-	turns, err := w.turns(history.Place{Conversation: conversation})
-	return slices.DeleteFunc(turns, func(turn Turn) bool { return turn.Run == "" }), err
+	turns, err := w.history.Turns(history.Place{Conversation: conversation})
+	turns = slices.DeleteFunc(turns, func(turn history.Turn) bool { return turn.Run == "" })
+	return each(turns, restoredTurn), err
 }
 
 // RenameConversation gives a conversation another title.

@@ -17,7 +17,7 @@ import (
 // Destination is where a file goes. Its Path is empty if the user cancelled.
 type Destination struct {
 	Path string
-	// Link is where a browser then fetches it.
+	// Link is the address from which a browser fetches the file. It is empty in the window.
 	Link string
 }
 
@@ -52,7 +52,7 @@ func (w *Workspace) Export(job Job, wanted Export) (Saved, error) {
 		progress := func(count int) {
 			if time.Since(reported) > 100*time.Millisecond {
 				reported = time.Now()
-				w.screen.Send(RunEvent{Run: job.Run, Type: "progress", Rows: count})
+				w.screen.Send(RunEvent{Run: job.Run, Type: ProgressEvent, Rows: count})
 			}
 		}
 		progress(0)
@@ -79,6 +79,16 @@ func (w *Workspace) SaveFile(title, ending string, content []byte) (Saved, error
 	})
 }
 
+// SaveProblemReport saves the app's version and its log, for the user to send to whoever helps them.
+func (w *Workspace) SaveProblemReport() (Saved, error) {
+	destination, err := w.screen.ChooseFile("sql-query-agent-problem.txt")
+	if err != nil || destination.Path == "" {
+		return Saved{}, err
+	}
+	return w.save(destination, w.service.WriteProblemReport)
+}
+
+// save writes a file, but never over the history or a file that is open.
 func (w *Workspace) save(destination Destination, write func(io.Writer) error) (Saved, error) {
 	protected := []string{historyFile(w.config)}
 	for _, d := range w.all() {
@@ -90,7 +100,7 @@ func (w *Workspace) save(destination Destination, write func(io.Writer) error) (
 
 var notInName = regexp.MustCompile(`[^\pL\pM\pN_-]+`)
 
-// fileName suits every system.
+// fileName makes a name from a title, with only the characters that every system allows.
 func fileName(title, ending string) string {
 	const maxLength = 60
 	name := []rune(notInName.ReplaceAllString(title, " "))

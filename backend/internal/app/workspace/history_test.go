@@ -20,10 +20,11 @@ import (
 
 const (
 	salesScript = `CREATE TABLE sales(day TEXT, town TEXT, amount INTEGER, buyer TEXT);
-		INSERT INTO sales VALUES ('2024-01-05', 'Zürich', 10, 'a'), ('2024-01-20', 'Oslo', 5, 'b'), ('2024-02-01', 'Oslo', 20, 'c'), ('2024-03-01', 'Oslo', 1, 'd');`
+		INSERT INTO sales VALUES ('2024-01-05', 'Zürich', 10, 'a'), ('2024-01-20', 'Oslo', 5, 'b'),
+			('2024-02-01', 'Oslo', 20, 'c'), ('2024-03-01', 'Oslo', 1, 'd');`
 	byTown = "SELECT town, sum(amount) AS amount FROM sales GROUP BY 1"
-	many   = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 12000) SELECT i AS " +
-		"number_sold FROM n"
+	many   = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 12000) " +
+		"SELECT i AS number_sold FROM n"
 )
 
 func openSales(t *testing.T) *screen {
@@ -66,8 +67,8 @@ func TestAConversationOutlastsARestartAndAMove(t *testing.T) {
 	}
 
 	s = s.restart(moved)
-	if got := fmt.Sprint(s.titles(""), s.titles("ZURICH here"), s.titles("paris"),
-		len(must(s.Recent()).Files)); got != "[Sales in Zürich and elsewhere?] [Sales in Zürich and elsewhere?] [] 1" {
+	got := fmt.Sprint(s.titles(""), s.titles("ZURICH here"), s.titles("paris"), len(must(s.Recent()).Files))
+	if got != "[Sales in Zürich and elsewhere?] [Sales in Zürich and elsewhere?] [] 1" {
 		t.Errorf("got %s", got)
 	}
 	if policy := must(s.Privacy(s.database.ID)); policy.Share != privacy.Samples {
@@ -143,13 +144,13 @@ func TestNextMonthsFileIsOfferedNotesPrivacyAndBoard(t *testing.T) {
 	s = s.restart(s.database.Path)
 	must(s.SaveNote(s.database.ID, knowledge.Entry{Kind: knowledge.Note, Text: "In francs"}))
 
-	if other := must(s.OpenDatabase(t.Context(), "open",
-		testkit.Database(t, "CREATE TABLE sales(day)"))); other.Offer != nil {
+	other := must(s.OpenDatabase(t.Context(), "open", testkit.Database(t, "CREATE TABLE sales(day)")))
+	if other.Offer != nil {
 		t.Errorf("other tables were offered %+v", other.Offer)
 	}
 	s = s.restart(testkit.Database(t, salesScript+"UPDATE sales SET amount = 100"))
-	if s = s.restart(s.database.Path); *s.database.Offer != (workspace.Offer{Name: "test.db", Notes: 1,
-		Hidden: 1, Tiles: 1}) {
+	s = s.restart(s.database.Path)
+	if *s.database.Offer != (workspace.Offer{Name: "test.db", Notes: 1, Hidden: 1, Tiles: 1}) {
 		t.Fatalf("got %+v", s.database.Offer)
 	}
 	if err := s.AnswerOffer(s.database.ID, true); err != nil {

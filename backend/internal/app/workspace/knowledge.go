@@ -7,6 +7,7 @@ import (
 	"sqlqueryagent/backend/internal/answer/agent"
 	"sqlqueryagent/backend/internal/answer/knowledge"
 	"sqlqueryagent/backend/internal/answer/privacy"
+	"sqlqueryagent/backend/internal/app/history"
 	"sqlqueryagent/backend/internal/app/service"
 )
 
@@ -33,7 +34,7 @@ func (w *Workspace) Notes(id string) (*Notes, error) {
 	return w.changeNotes(id, func(knowledge.Memory) error { return nil })
 }
 
-// SaveNote adds an entry that has no id, and else rewords and confirms it.
+// SaveNote adds an entry that has no id. It rewords and confirms an entry that has one.
 func (w *Workspace) SaveNote(id string, entry knowledge.Entry) (*Notes, error) {
 	return w.changeNotes(id, func(memory knowledge.Memory) error {
 		if entry.Unconfirmed = false; entry.ID != "" {
@@ -88,7 +89,9 @@ func (w *Workspace) Learn(request Request, answered string) (service.Learnt, err
 		}
 		learnt, err := w.service.Learn(ctx, w.conversation(r.database, request.Conversation), answered, answer)
 		if len(learnt.Steps) > 0 {
-			w.amend(answered, func(turn *Turn) { turn.LaterSteps = append(turn.LaterSteps, learnt.Steps...) })
+			w.amend(answered, func(turn *history.Turn) {
+				turn.LaterSteps = append(turn.LaterSteps, each(learnt.Steps, storedStep)...)
+			})
 		}
 		return learnt, err
 	})
@@ -98,10 +101,10 @@ func (w *Workspace) Learn(request Request, answered string) (service.Learnt, err
 func (w *Workspace) MarkRight(request Request, given service.Given) error {
 	d, err := w.database(request.Database)
 	if err == nil {
-		err = w.conversation(d, request.Conversation).MarkRight(given)
+		err = w.conversation(d, request.Conversation).MarkRight(w.withStandalone(given))
 	}
 	if err == nil {
-		w.amend(given.Run, func(turn *Turn) { turn.Verdict = "right" })
+		w.amend(given.Run, func(turn *history.Turn) { turn.Verdict = string(Right) })
 	}
 	return err
 }
@@ -112,9 +115,9 @@ func (w *Workspace) MarkWrong(request Request, given service.Given, fault string
 	if err != nil {
 		return "", err
 	}
-	question, err := w.conversation(d, request.Conversation).MarkWrong(given, fault)
+	question, err := w.conversation(d, request.Conversation).MarkWrong(w.withStandalone(given), fault)
 	if err == nil {
-		w.amend(given.Run, func(turn *Turn) { turn.Verdict, turn.Recap = "wrong", nil })
+		w.amend(given.Run, func(turn *history.Turn) { turn.Verdict, turn.Recap = string(Wrong), nil })
 	}
 	return question, err
 }
@@ -128,7 +131,7 @@ func (w *Workspace) Privacy(id string) (privacy.Policy, error) {
 	return d.Policy()
 }
 
-// SetPrivacy changes that, and stops the database's runs, which began under the old policy.
+// SetPrivacy changes what a model may see. It stops the database's runs, which began under the old policy.
 func (w *Workspace) SetPrivacy(id string, policy privacy.Policy) (privacy.Policy, error) {
 	d, err := w.database(id)
 	if err == nil {

@@ -108,8 +108,8 @@ func (d *database) describe(ctx context.Context, view Database) (*Database, erro
 	for _, table := range tables.Main() {
 		view.Main = append(view.Main, table.Name)
 	}
-	view.Main, view.ImportNotes, view.Sheets = view.Main[:min(len(view.Main), maxMainTables)], d.ImportNotes(),
-		d.ImportedTables()
+	view.Main = view.Main[:min(len(view.Main), maxMainTables)]
+	view.ImportNotes, view.Sheets = d.ImportNotes(), d.ImportedTables()
 	if comparable := reconcile.Suggest(tables.Readable(), view.Sheets); comparable != "" {
 		view.Suggestions = append([]string{comparable}, view.Suggestions[:min(len(view.Suggestions), 5)]...)
 	}
@@ -127,7 +127,7 @@ func (w *Workspace) OpenSample(ctx context.Context, name string) (*Database, err
 	defer w.sampling.Unlock()
 	path, now := w.samplePath(kind.Name), time.Now()
 	if info, err := os.Stat(path); err != nil || info.ModTime().Format(time.DateOnly) != now.Format(time.DateOnly) {
-		// Where the old one is in use and cannot be replaced, it will do.
+		// If an older sample is in use and cannot be replaced, that one is opened.
 		if writeErr := kind.Write(ctx, path, now, true); writeErr != nil && err != nil {
 			return nil, writeErr
 		}

@@ -47,7 +47,7 @@ func (w *Workspace) Recent() (Recent, error) {
 	return recent, err
 }
 
-// Unlist takes a file or a server off that list. A server's password is forgotten.
+// Unlist takes a file or a server off the recent ones. A server's password is forgotten.
 func (w *Workspace) Unlist(ctx context.Context, path string) (Recent, error) {
 	if server.IsURL(path) {
 		w.config.ForgetPassword(ctx, path)
@@ -69,7 +69,7 @@ type Offer struct {
 	Name   string `json:"name"`
 	Notes  int    `json:"notes"`
 	Hidden int    `json:"hidden"`
-	// Private is set if it shares less than everything with a model.
+	// Private is set if the earlier file shares less than everything with a model.
 	Private bool `json:"private"`
 	Tiles   int  `json:"tiles"`
 	// Conversations are offered only if the earlier file has gone.
@@ -77,7 +77,8 @@ type Offer struct {
 }
 
 // shapeOf is the same for files whose tables and columns have the same names, in any order and letter case.
-// Spreadsheets that were added do not count, nor do the names of those that stand alone, which often hold a month.
+// Spreadsheets that were added to a database do not count. For a spreadsheet that was opened by itself only the
+// columns count, since its table is named after the file, and that name often changes from month to month.
 func shapeOf(d *database) string {
 	var names []string
 	for _, table := range d.tables().Tables {
@@ -96,8 +97,9 @@ func shapeOf(d *database) string {
 	return fmt.Sprintf("%.16x", sha256.Sum256([]byte(strings.Join(names, "\x00"))))
 }
 
-// recognise gives a database its record. A new path is taken for a file that has gone from its old one if it has
-// the same tables, and either the same name or the same size and time. With only the same tables, it gets an offer.
+// recognise gives a database its record in the history. A file at a new path is taken to have moved there if an
+// earlier file has gone that had the same tables, and either the same name or the same size and time. A new file
+// that only has the same tables as an earlier one is offered that one's notes and board.
 func (w *Workspace) recognise(d *database, path, name string) (*Offer, error) {
 	d.record = history.Database{Path: path, Name: name, Folder: d.Folder(), Shape: shapeOf(d)}
 	if info, err := os.Stat(path); err == nil {
@@ -119,15 +121,13 @@ func (w *Workspace) recognise(d *database, path, name string) (*Offer, error) {
 		d.record.ID = alike[moved].ID
 		return nil, errors.Join(inherit(d, alike[moved]), w.history.Opened(&d.record))
 	}
-	if offering := slices.IndexFunc(alike, func(other history.Database) bool {
-		return isNew && w.offerOf(other) != nil
-	}); offering >= 0 {
+	hasOffer := func(other history.Database) bool { return isNew && w.offerOf(other) != nil }
+	if offering := slices.IndexFunc(alike, hasOffer); offering >= 0 {
 		d.record.Offer = alike[offering].ID
 	}
 	err = w.history.Opened(&d.record)
-	if offering := slices.IndexFunc(alike, func(other history.Database) bool {
-		return other.ID == d.record.Offer
-	}); offering >= 0 {
+	isOffered := func(other history.Database) bool { return other.ID == d.record.Offer }
+	if offering := slices.IndexFunc(alike, isOffered); offering >= 0 {
 		return w.offerOf(alike[offering]), err
 	}
 	return nil, err
@@ -144,7 +144,7 @@ func inherit(d *database, from history.Database) error {
 // offerOf returns nil if there is nothing to offer. What cannot be read is not offered.
 func (w *Workspace) offerOf(earlier history.Database) *Offer {
 	legacy, _ := service.LegacyOf(earlier.Path, earlier.Folder)
-	tiles, _ := w.history.Entries(history.Place{Database: earlier.ID})
+	tiles, _ := w.tiles(earlier.ID)
 	offer := Offer{
 		Notes: len(legacy.Entries), Hidden: len(legacy.Policy.Hidden),
 		Private: cmp.Or(legacy.Policy.Share, privacy.Results) != privacy.Results, Tiles: len(tiles),
@@ -175,7 +175,8 @@ func (w *Workspace) AnswerOffer(id string, accept bool) error {
 	if err := cmp.Or(inherit(d, earlier), w.copyBoard(earlier.ID, d.record.ID)); err != nil {
 		return err
 	}
-	w.stopAll(func(r *run) bool { return r.database == d }) // they began under the old privacy choices
+	// The database's runs began under the old privacy choices.
+	w.stopAll(func(r *run) bool { return r.database == d })
 	if !w.isMissing(earlier) {
 		earlier.ID = 0
 	}

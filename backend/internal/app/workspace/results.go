@@ -17,7 +17,8 @@ const (
 	maxPageRows = 500
 	// maxBrowsedRows is how much is fetched of a table that would burden its server.
 	maxBrowsedRows = 10_000
-	// leastReadingTime is for reading that the user asked for and can stop, which a short limit on a model's queries should not cut off.
+	// leastReadingTime is the shortest time limit on reading that the user asked for. They can stop such reading
+	// themselves, so a short limit on a model's queries should not cut it off.
 	leastReadingTime = 5 * time.Minute
 )
 
@@ -27,7 +28,7 @@ type Ref struct {
 	Result   string `json:"result"`
 }
 
-// result falls back on the stored copy.
+// result finds a result that is still open, or else restores it from its stored copy.
 func (w *Workspace) result(ref Ref) (*database, *result.Result, error) {
 	d, err := w.database(ref.Database)
 	if err != nil {
@@ -77,7 +78,8 @@ func (w *Workspace) CloseResult(ref Ref) {
 	}
 }
 
-// fill returns once the first rows are there. Until then ctx can stop it, and after that only closing the result.
+// fill reads a feed into a new result, and returns once the first rows are there. Until then ctx can stop the
+// reading. After that it stops only when the result is closed.
 func (w *Workspace) fill(ctx context.Context, d *database, feed source.Feed, sql string) (*Result, error) {
 	reading, cancel := context.WithCancel(d.ctx)
 	defer context.AfterFunc(ctx, cancel)()
@@ -122,7 +124,7 @@ func (w *Workspace) Browse(job Job, table string) (*Result, error) {
 	})
 }
 
-// whole is every row of a result's query: those that are kept if they are all, and else the query run again.
+// whole feeds every row of a result's query. It runs the query again only if some rows were not kept.
 func (d *database) whole(ctx context.Context, rows *result.Result) source.Feed {
 	rows.Wait(ctx)
 	if page, err := rows.Page(0, 0); err == nil && page.Whole() {

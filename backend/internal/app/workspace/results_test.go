@@ -10,7 +10,6 @@ import (
 	"sqlqueryagent/backend/internal/app/export"
 	"sqlqueryagent/backend/internal/app/workspace"
 	"sqlqueryagent/backend/internal/result"
-	"sqlqueryagent/backend/internal/result/chart"
 	"sqlqueryagent/backend/internal/source"
 )
 
@@ -26,8 +25,8 @@ func TestAStoredCopyIsSortedAndExportedWhole(t *testing.T) {
 	stored := must(s.Turns("c"))[0].Answer.Result
 	top := result.Arrangement{Sort: &result.Sort{Descending: true}, Filters: []result.Filter{{Text: "> 11,997"}}}
 	sorted := must(s.Arrange(s.job(), stored.ID, top))
-	if got := must(s.RangeText(s.ref(sorted),
-		workspace.Range{EndRow: 9, EndColumn: 1, Headings: true})); got != "number_sold\n12000\n11999\n11998" {
+	got := must(s.RangeText(s.ref(sorted), workspace.Range{EndRow: 9, EndColumn: 1, Headings: true}))
+	if got != "number_sold\n12000\n11999\n11998" {
 		t.Errorf("got %q", got)
 	}
 	saved := must(s.Export(s.job(), workspace.Export{Result: stored.ID, Format: export.CSV, Title: "../All: numbers?"}))
@@ -43,8 +42,8 @@ func TestBrowsingViewingAndTheRowsBehindATotal(t *testing.T) {
 	if behind.Preview.Total != 3 || len(behind.Columns) != 4 {
 		t.Errorf("got %+v", behind)
 	}
-	change(t, s.database.Path,
-		`CREATE TABLE "a b"(id, data); INSERT INTO "a b" VALUES (1, x'89504E470D0A1A0A00'), (2, CAST('<svg/> ok' AS BLOB)), (3, printf('%.5000c', 'x'))`)
+	change(t, s.database.Path, `CREATE TABLE "a b"(id, data); INSERT INTO "a b" VALUES
+		(1, x'89504E470D0A1A0A00'), (2, CAST('<svg/> ok' AS BLOB)), (3, printf('%.5000c', 'x'))`)
 	table := must(s.Browse(s.job(), "a b"))
 	for row, want := range []workspace.Content{
 		{Image: "data:image/png;base64,iVBORw0KGgoA"}, {Text: "<svg/> ok"}, {Text: strings.Repeat("x", 5000)},
@@ -52,34 +51,6 @@ func TestBrowsingViewingAndTheRowsBehindATotal(t *testing.T) {
 		if got := must(s.Content(s.job(), table.ID, row, 1)); got != want {
 			t.Errorf("row %d: got %.80v", row, got)
 		}
-	}
-}
-
-func TestAChartIsChangedByAsking(t *testing.T) {
-	s := openSales(t)
-	s.answer("c", "Sales by day", "SELECT day, sum(amount) FROM sales GROUP BY day")
-	for _, c := range [][2]string{
-		{"as an area chart, by month", "area [2024-01 2024-02 2024-03] 15 []"},
-		{"make it a pie", "pie [2024-02 2024-01 2024-03] 20 []"},
-		{
-			"as a scatter plot",
-			"line [2024-01 2024-02 2024-03] 15 [That kind of chart needs two figures in each row, so it does not " +
-				"suit this result.]",
-		},
-	} {
-		s.start(c[0], "c", c[0])
-		answer := s.finish(c[0])
-		if got := fmt.Sprint(answer.Chart.Kind, " ", answer.Chart.Labels, " ", answer.Chart.Series[0].Values[0].Text,
-			" ", answer.Caveats); got != c[1] {
-			t.Errorf("%s: got %s", c[0], got)
-		}
-	}
-	if calls := len(s.server.Requests()); calls != 2 {
-		t.Errorf("%d calls were made", calls)
-	}
-	if answer := s.answer("c", "Sales by town as a pie chart", byTown); answer.Chart.Kind != chart.Pie ||
-		strings.Contains(s.server.Requests()[2].Body, "pie") {
-		t.Errorf("got %+v", answer.Chart)
 	}
 }
 

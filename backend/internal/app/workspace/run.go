@@ -4,27 +4,29 @@ import (
 	"context"
 
 	"sqlqueryagent/backend/internal/app/service"
+	"sqlqueryagent/backend/internal/base/applog"
 	"sqlqueryagent/backend/internal/base/problem"
 	"sqlqueryagent/backend/internal/result"
 )
 
-// Job names work on a database. The screen makes up the id of the run, so that it can stop it before the call has returned.
+// Job names work on a database. The screen makes up the id of the run, so that it can stop the run
+// before the call has returned.
 type Job struct {
 	Run      string `json:"run"`
 	Database string `json:"database"`
 }
 
-// run is work in progress or, with no cancel, work that was stopped before it arrived.
+// run is work in progress. A run with no cancel only records that Stop came before the work did.
 type run struct {
 	cancel   context.CancelFunc
 	database *database
-	// optional work gives way to a question, since a local model does one thing at a time.
+	// optional is set for work that gives way to a question, since a local model does one thing at a time.
 	optional bool
 	// found holds, by run, the results on screen that the agent still owns.
 	found map[string]*result.Result
 }
 
-// register makes a run that Stop can end. It needs the lock held.
+// register makes a run that Stop can end. The caller holds the lock.
 func (w *Workspace) register(ctx context.Context, id string, d *database) (context.Context, *run, error) {
 	earlier := w.runs[id]
 	if earlier != nil && earlier.cancel != nil {
@@ -39,6 +41,7 @@ func (w *Workspace) register(ctx context.Context, id string, d *database) (conte
 }
 
 // start does a run's work in the background, where Stop and closing the database can end it.
+// A panic in the work is logged. Work that someone waits for must also catch it, in order to tell them.
 func (w *Workspace) start(job Job, work func(context.Context, *run)) error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
@@ -49,6 +52,7 @@ func (w *Workspace) start(job Job, work func(context.Context, *run)) error {
 	ctx, r, err := w.register(d.ctx, job.Run, d)
 	if err == nil {
 		d.running.Go(func() {
+			defer applog.Recover(nil)
 			defer w.forget(job.Run, r)
 			work(ctx, r)
 		})
@@ -56,12 +60,12 @@ func (w *Workspace) start(job Job, work func(context.Context, *run)) error {
 	return err
 }
 
-// await is start for work that ends before it returns, and sends no end event.
+// await starts a run and waits for its outcome. Such a run sends no end event.
 func await[T any](w *Workspace, job Job, work func(context.Context, *run) (T, error)) (value T, err error) {
 	done := make(chan struct{})
 	if err := w.start(job, func(ctx context.Context, r *run) {
 		defer close(done)
-		defer service.Recover(&err)
+		defer applog.Recover(&err)
 		value, err = work(ctx, r)
 		err = service.FitToShow(err)
 	}); err != nil {

@@ -13,7 +13,8 @@ import (
 	"sqlqueryagent/backend/internal/source/sheet"
 )
 
-// Import is some spreadsheets, and the SQLite database that they are joined to. With none, they go by the first of them.
+// Import is some spreadsheets, and the SQLite database that they are joined to. If Database is empty, the
+// first spreadsheet stands for them all.
 type Import struct {
 	Database string          `json:"database"`
 	Files    []imported.File `json:"files"`
@@ -41,7 +42,7 @@ type TablePreview struct {
 	Questions []sheet.Question `json:"questions"`
 }
 
-// ColumnPreview is a sheet.Column.
+// ColumnPreview is what was understood of one column.
 type ColumnPreview struct {
 	Name    string        `json:"name"`
 	Reading sheet.Reading `json:"reading"`
@@ -49,18 +50,18 @@ type ColumnPreview struct {
 	Aside   bool          `json:"aside"`
 }
 
-// progress sends a run's progress events, a few in a second.
+// progress returns a function that sends a run's reading events, at most ten in a second.
 func (w *Workspace) progress(run string) imported.Progress {
 	var sent time.Time
 	return func(name string, share float64) {
 		if time.Since(sent) > 100*time.Millisecond {
 			sent = time.Now()
-			w.screen.Send(RunEvent{Run: run, Type: "reading", Text: name, Percent: int(100 * share)})
+			w.screen.Send(RunEvent{Run: run, Type: ReadingEvent, Text: name, Percent: int(100 * share)})
 		}
 	}
 }
 
-// Spreadsheets picks those among some files.
+// Spreadsheets returns the paths that are spreadsheets.
 func (w *Workspace) Spreadsheets(paths []string) []string {
 	return slices.DeleteFunc(append([]string{}, paths...), func(path string) bool {
 		return service.KindOf(path) != service.Spreadsheet
@@ -84,7 +85,7 @@ func (w *Workspace) ImportOf(path string, further []string) (wanted Import, err 
 	return wanted, err
 }
 
-// addedTo lists the spreadsheets that are joined to a file, and apart from them the names of those that have gone.
+// addedTo gives the paths of the spreadsheets that are joined to a file, and the names of those that have gone.
 func (w *Workspace) addedTo(path string) (added, gone []string, err error) {
 	reading, err := w.service.Reading(path)
 	if path == w.screen.NamedInTerminal {
@@ -100,7 +101,7 @@ func (w *Workspace) addedTo(path string) (added, gone []string, err error) {
 	return added, gone, err
 }
 
-// Preview reads some spreadsheets through, and stores nothing but in the cache.
+// Preview reads some spreadsheets to their ends. It writes only to the cache.
 func (w *Workspace) Preview(ctx context.Context, run string, wanted Import) (previews []FilePreview, err error) {
 	previews = []FilePreview{}
 	err = w.Stoppable(ctx, run, func(ctx context.Context) error {
@@ -120,8 +121,7 @@ func (w *Workspace) Preview(ctx context.Context, run string, wanted Import) (pre
 func tablePreview(table *sheet.Table) TablePreview {
 	preview := TablePreview{
 		Name: table.Name, Sheet: table.Sheet.Name, Rows: table.Rows, Heading: table.Heading, Top: table.Top,
-		Columns: []ColumnPreview{},
-		Sample:  [][]Cell{}, Notes: append([]string{}, table.Notes...),
+		Columns: []ColumnPreview{}, Sample: [][]Cell{}, Notes: append([]string{}, table.Notes...),
 		Questions: append([]sheet.Question{}, table.Questions...),
 	}
 	for _, column := range table.Columns {
@@ -138,9 +138,8 @@ func tablePreview(table *sheet.Table) TablePreview {
 func (w *Workspace) OpenImport(ctx context.Context, run string, wanted Import) (*Database, error) {
 	var added []string
 	for _, file := range wanted.Files {
-		if err := w.service.Remember(file.Path, func(reading *service.Reading) {
-			reading.Choices = file.Choices
-		}); err != nil {
+		correct := func(reading *service.Reading) { reading.Choices = file.Choices }
+		if err := w.service.Remember(file.Path, correct); err != nil {
 			return nil, err
 		}
 		added = append(added, file.Path)
@@ -152,13 +151,13 @@ func (w *Workspace) OpenImport(ctx context.Context, run string, wanted Import) (
 		path, added = added[0], added[1:]
 	}
 	var before []string
-	if err := w.service.Remember(path, func(reading *service.Reading) {
-		before, reading.Added = reading.Added, added
-	}); err != nil {
+	join := func(reading *service.Reading) { before, reading.Added = reading.Added, added }
+	if err := w.service.Remember(path, join); err != nil {
 		return nil, err
 	}
 	view, err := w.OpenDatabase(ctx, run, path)
-	if err != nil { // else a file that was cancelled would be read at the next start
+	if err != nil {
+		// Without this, a file whose reading was cancelled would be read again at the next start.
 		_ = w.service.Remember(path, func(reading *service.Reading) { reading.Added = before })
 	}
 	return view, err

@@ -7,14 +7,15 @@ import (
 	"sqlqueryagent/backend/internal/source"
 )
 
-// Statistics is a stats.Summary.
+// Statistics sums up a result. Whole is false when the result ends before its query's last row.
 type Statistics struct {
 	Rows    int                `json:"rows"`
 	Whole   bool               `json:"whole"`
 	Columns []ColumnStatistics `json:"columns"`
 }
 
-// ColumnStatistics is a stats.Column. Spread holds the minimum, the three quartiles and the maximum.
+// ColumnStatistics sums up one column. Spread holds the minimum, the three quartiles and the maximum.
+// A figure that does not apply is a null cell.
 type ColumnStatistics struct {
 	Count     int         `json:"count"`
 	Missing   int         `json:"missing"`
@@ -24,7 +25,7 @@ type ColumnStatistics struct {
 	Commonest []Frequency `json:"commonest"`
 }
 
-// Frequency is a stats.Frequency.
+// Frequency says how often a value occurs.
 type Frequency struct {
 	Value Cell `json:"value"`
 	Count int  `json:"count"`

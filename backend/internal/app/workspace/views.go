@@ -15,15 +15,15 @@ import (
 	"sqlqueryagent/backend/internal/sql/query"
 )
 
-// The types here are mirrored by frontend/src/bridge/types.ts. They hold no
-// float, no nil slice and no integer that JavaScript would round. Stored conversations depend on their JSON.
+// The types here are sent to the page, and frontend/src/bridge/generated.ts is made from them. They hold no
+// float, no nil slice and no integer that JavaScript would round. What is stored has its own types, in history.
 
 const (
 	previewRows   = 100
 	maxCellLength = 2000
 )
 
-// Database is an open database.
+// Database is an open database. The Path of a server is its address without the password.
 type Database struct {
 	ID     string         `json:"id"`
 	Name   string         `json:"name"`
@@ -36,7 +36,7 @@ type Database struct {
 	ImportNotes []string `json:"import_notes"`
 	// Caution says that a server's account could write, or is empty.
 	Caution string `json:"caution"`
-	// Main names the tables that it is most about.
+	// Main names the tables that the database is most about.
 	Main        []string `json:"main"`
 	Suggestions []string `json:"suggestions"`
 	Offer       *Offer   `json:"offer"`
@@ -49,7 +49,7 @@ type RunEvent struct {
 	Run      string      `json:"run"`
 	Parent   string      `json:"parent"`
 	Sequence int         `json:"sequence"`
-	Type     string      `json:"type"`
+	Type     EventType   `json:"type"`
 	Step     *agent.Step `json:"step,omitempty"`
 	Text     string      `json:"text,omitempty"`
 	Result   *Result     `json:"result,omitempty"`
@@ -61,7 +61,31 @@ type RunEvent struct {
 	Percent int `json:"percent,omitempty"`
 }
 
-// Answer is how a run ended.
+// EventType says what a RunEvent tells.
+type EventType string
+
+// The types of event.
+const (
+	// AskedEvent begins the run of a question that Parent puts towards its goal. Text is the question.
+	AskedEvent EventType = "asked"
+	// StepEvent carries a Step, which replaces any earlier one with the same index.
+	StepEvent EventType = "step"
+	// TextEvent carries more of the answer's draft in Text.
+	TextEvent EventType = "text"
+	// DiscardEvent says that the draft so far was not the answer.
+	DiscardEvent EventType = "discard"
+	// ResultEvent carries a Result and its Chart, which replace any earlier ones.
+	ResultEvent EventType = "result"
+	// ProgressEvent tells how far an export has come. An export sends nothing else.
+	ProgressEvent EventType = "progress"
+	// ReadingEvent tells how much has been read of a spreadsheet.
+	ReadingEvent EventType = "reading"
+	// EndEvent carries the Answer. A question or a goal sends exactly one, as its last event.
+	EndEvent EventType = "end"
+)
+
+// Answer is how a run ended. Text is a model's, may hold light Markdown, and must never be trusted as HTML.
+// Problem is set when the run failed or was stopped. Such an answer may still have a query and its result.
 type Answer struct {
 	Status      agent.Status      `json:"status"`
 	Text        string            `json:"text"`
@@ -79,6 +103,8 @@ type Answer struct {
 	Chart       *Chart            `json:"chart"`
 	Model       string            `json:"model"`
 	DurationMS  int64             `json:"duration_ms"`
+	// Standalone is the question in words that need no earlier one. The first release stored none.
+	Standalone string `json:"standalone,omitempty"`
 }
 
 // Result is a result's id, its columns and its first rows.
@@ -90,7 +116,8 @@ type Result struct {
 	Kinds []chart.Kind `json:"kinds"`
 }
 
-// Page is a result.Page.
+// Page is some rows of a result. Until Complete is set, rows are still being read and Total grows.
+// Notice says why the result ends before its last row, or is empty.
 type Page struct {
 	Rows     [][]Cell `json:"rows"`
 	Total    int      `json:"total"`
@@ -98,13 +125,16 @@ type Page struct {
 	Notice   string   `json:"notice"`
 }
 
-// Cell is a source.Value, with very long text clipped.
+// Cell is one value. Text holds all of a number's digits (or Infinity, -Infinity or NaN), a date as it is stored,
+// or a blob's size in bytes. Very long text is clipped.
 type Cell struct {
 	Kind string `json:"kind"`
 	Text string `json:"text"`
 }
 
-// Chart is a chart.Chart.
+// Chart is a chart.Chart with cells in place of values. A figure has up to four series of one value each, and a
+// scatter's two series are its x and its y. Times gives each label's instant in milliseconds, to be read as UTC,
+// and is empty unless the labels are dates along a line. Edges bound the bars of a histogram, which has no labels.
 type Chart struct {
 	Kind   chart.Kind  `json:"kind"`
 	Title  string      `json:"title"`
@@ -117,7 +147,8 @@ type Chart struct {
 	Note   string      `json:"note"`
 }
 
-// Series is a chart.Series.
+// Series has one value for each label, and a null cell for a gap. Column and Rows say where each value stands in
+// the result. A row is -1 for a gap, and for a sum of several rows.
 type Series struct {
 	Name   string `json:"name"`
 	Values []Cell `json:"values"`
@@ -130,6 +161,7 @@ func (d *database) answerView(answer *agent.Answer, kind chart.Kind, took time.D
 		Status: answer.Status, Text: answer.Text, Warnings: answer.Warnings, Steps: answer.Steps,
 		Caveats: answer.Caveats, Figures: answer.Figures, Explanation: answer.Explanation, Choices: answer.Choices,
 		Notes: answer.Notes, Skills: answer.Skills, Model: answer.Model, DurationMS: took.Milliseconds(),
+		Standalone: answer.Intent.Standalone,
 	}
 	if answer.Status == agent.Failed {
 		view.Problem = &problem.Problem{Kind: answer.ErrorKind, Message: answer.Error}
@@ -172,7 +204,8 @@ func cells(values []source.Value) []Cell {
 }
 
 func cell(value source.Value) Cell {
-	if value.Kind == source.Decimal { // the page formats both from their digits
+	// The page formats decimals and reals alike, from their digits.
+	if value.Kind == source.Decimal {
 		value.Kind = source.Real
 	}
 	return Cell{value.Kind.String(), words.Clip(value.Text, maxCellLength)}

@@ -65,7 +65,7 @@ type database struct {
 
 func (d *database) tables() schema.Schema { return d.shown.Load().tables }
 
-// tableNamed goes by the exact name, since a server may have two that differ only by case.
+// tableNamed finds a table by its exact name, since a server may have two that differ only by case.
 func tableNamed(tables schema.Schema, name string) (*source.Table, error) {
 	for _, table := range tables.Readable() {
 		if table.Name == name {

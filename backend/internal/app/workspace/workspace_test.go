@@ -22,6 +22,8 @@ type screen struct {
 	service  *service.Service
 	database *workspace.Database
 	events   chan workspace.RunEvent
+	// receive, if set, is called with each event before the event is passed on.
+	receive func(workspace.RunEvent)
 }
 
 func open(t *testing.T, replies ...llmtest.Reply) *screen {
@@ -41,7 +43,12 @@ func launch(t *testing.T, server *llmtest.Server, path string) *screen {
 	}
 	s.service = service.New(cfg)
 	s.Workspace = workspace.New(cfg, s.service, workspace.Screen{
-		Send:       func(event workspace.RunEvent) { s.events <- event },
+		Send: func(event workspace.RunEvent) {
+			if s.receive != nil {
+				s.receive(event)
+			}
+			s.events <- event
+		},
 		ChooseFile: func(name string) (workspace.Destination, error) { return workspace.Destination{Path: name}, nil },
 	})
 	t.Cleanup(func() { _ = s.Close() })
@@ -76,8 +83,8 @@ func (s *screen) answer(conversation, question, sql string) *workspace.Answer {
 
 func (s *screen) start(run, conversation, question string) {
 	s.Helper()
-	if err := s.Ask(workspace.Request{Job: workspace.Job{Run: run, Database: s.database.ID}, Conversation: conversation,
-		Question: question}); err != nil {
+	job := workspace.Job{Run: run, Database: s.database.ID}
+	if err := s.Ask(workspace.Request{Job: job, Conversation: conversation, Question: question}); err != nil {
 		s.Fatal(err)
 	}
 }
@@ -121,8 +128,8 @@ func TestAnAnswerHasItsChartAndEveryRow(t *testing.T) {
 func TestAwkwardNumbersCrossAsText(t *testing.T) {
 	s := open(t, llmtest.Query("SELECT 9007199254740993 AS big, 9e999 AS huge"), llmtest.Text("Large."))
 	s.start("r", "c", "How large?")
-	if row := s.finish("r").Result.Preview.Rows[0]; row[0] != (workspace.Cell{Kind: "integer",
-		Text: "9007199254740993"}) || row[1].Text != "Infinity" {
+	row := s.finish("r").Result.Preview.Rows[0]
+	if row[0] != (workspace.Cell{Kind: "integer", Text: "9007199254740993"}) || row[1].Text != "Infinity" {
 		t.Errorf("got %v", row)
 	}
 }

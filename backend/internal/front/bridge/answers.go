@@ -2,6 +2,7 @@ package bridge
 
 import (
 	"sqlqueryagent/backend/internal/answer/agent"
+	"sqlqueryagent/backend/internal/app/board"
 	"sqlqueryagent/backend/internal/app/history"
 	"sqlqueryagent/backend/internal/app/service"
 	"sqlqueryagent/backend/internal/app/workspace"
@@ -65,6 +66,10 @@ func (b *Bridge) Refresh(job workspace.Job, tile string) (workspace.Turn, error)
 
 func (b *Bridge) RenameTile(tile, title string) error {
 	return do(b, func() error { return b.workspace.RenameTile(tile, title) })
+}
+
+func (b *Bridge) MoveDates(tile string, unit board.Unit) error {
+	return do(b, func() error { return b.workspace.MoveDates(tile, unit) })
 }
 
 func (b *Bridge) Unpin(tile string) error {

@@ -1,0 +1,129 @@
+package workspace
+
+import (
+	"sqlqueryagent/backend/internal/answer/agent"
+	"sqlqueryagent/backend/internal/answer/knowledge"
+	"sqlqueryagent/backend/internal/answer/wording"
+	"sqlqueryagent/backend/internal/app/history"
+	"sqlqueryagent/backend/internal/app/service"
+	"sqlqueryagent/backend/internal/result/chart"
+	"sqlqueryagent/backend/internal/source"
+	"sqlqueryagent/backend/internal/sql/query"
+)
+
+// The functions in this file give the stored form of what the page and the agent use, and those in restored.go
+// do the reverse. Each names its fields, so that a field which is added on one side is not stored by accident.
+
+// each converts every item of a slice. A nil slice stays nil.
+func each[From, To any](items []From, convert func(From) To) []To {
+	if items == nil {
+		return nil
+	}
+	converted := make([]To, len(items))
+	for i, item := range items {
+		converted[i] = convert(item)
+	}
+	return converted
+}
+
+// optional converts what a pointer points to. A nil pointer stays nil.
+func optional[From, To any](item *From, convert func(From) To) *To {
+	if item == nil {
+		return nil
+	}
+	return new(convert(*item))
+}
+
+func storedIntent(i agent.Intent) history.Intent {
+	return history.Intent{
+		FollowsOn: i.FollowsOn, Standalone: i.Standalone, FirstDay: i.FirstDay, LastDay: i.LastDay,
+		Moves: i.Moves, Chart: string(i.Chart),
+	}
+}
+
+func storedAnswer(a Answer) history.Answer {
+	stored := history.Answer{
+		Status: string(a.Status), Text: a.Text, Warnings: each(a.Warnings, storedWarning), Caveats: a.Caveats,
+		Figures: each(a.Figures, storedFigure), Explanation: a.Explanation, Choices: a.Choices,
+		Notes: each(a.Notes, storedNote), Skills: a.Skills, Steps: each(a.Steps, storedStep), SQL: a.SQL,
+		Result: optional(a.Result, storedResult), Chart: optional(a.Chart, storedChart),
+		Model: a.Model, DurationMS: a.DurationMS,
+	}
+	if a.Problem != nil {
+		stored.Problem = &history.Problem{Kind: string(a.Problem.Kind), Message: a.Problem.Message}
+	}
+	return stored
+}
+
+func storedWarning(w query.Warning) history.Warning {
+	return history.Warning{Kind: w.Kind, Message: w.Message}
+}
+
+func storedFigure(f wording.Figure) history.Figure {
+	position := func(c wording.Cell) history.Position { return history.Position{Row: c.Row, Column: c.Column} }
+	return history.Figure{Text: f.Text, Source: string(f.Source), Cells: each(f.Cells, position)}
+}
+
+func storedNote(e knowledge.Entry) history.Note {
+	return history.Note{ID: e.ID, Kind: string(e.Kind), Subject: e.Subject, Text: e.Text, Unconfirmed: e.Unconfirmed}
+}
+
+func storedStep(s agent.Step) history.Step {
+	return history.Step{
+		Index: s.Index, Kind: string(s.Kind), Label: s.Label, Reason: s.Reason, Status: string(s.Status),
+		Input: s.Input, Recipient: s.Recipient, Output: s.Output, SQL: s.SQL, Error: s.Error,
+		DurationMS: s.DurationMS, InputTokens: s.InputTokens, OutputTokens: s.OutputTokens,
+	}
+}
+
+func storedResult(r Result) history.Result {
+	column := func(c chart.Column) history.Column {
+		return history.Column{Name: c.Name, Title: c.Title, Role: string(c.Role), Adds: c.Adds, Total: c.Total}
+	}
+	return history.Result{
+		ID: r.ID, Columns: each(r.Columns, column),
+		Preview: history.Page{
+			Rows: each(r.Preview.Rows, storedCells), Total: r.Preview.Total, Complete: r.Preview.Complete,
+			Notice: r.Preview.Notice,
+		},
+		Kinds: each(r.Kinds, func(kind chart.Kind) string { return string(kind) }),
+	}
+}
+
+func storedCells(cells []Cell) []history.Cell {
+	return each(cells, func(c Cell) history.Cell { return history.Cell{Kind: c.Kind, Text: c.Text} })
+}
+
+func storedChart(c Chart) history.Chart {
+	series := func(s Series) history.Series {
+		return history.Series{Name: s.Name, Values: storedCells(s.Values), Column: s.Column, Rows: s.Rows}
+	}
+	return history.Chart{
+		Kind: string(c.Kind), Title: c.Title, Axis: c.Axis, Labels: c.Labels, Times: c.Times, Grain: string(c.Grain),
+		Edges: storedCells(c.Edges), Series: each(c.Series, series), Note: c.Note,
+	}
+}
+
+func storedCheck(c agent.DoubleCheck) history.DoubleCheck {
+	way := func(w agent.Way) history.Way {
+		return history.Way{Agreement: string(w.Agreement), Summary: w.Summary, Explanation: w.Explanation, SQL: w.SQL}
+	}
+	return history.DoubleCheck{
+		Agreement: string(c.Agreement), Message: c.Message, Ways: each(c.Ways, way), Steps: each(c.Steps, storedStep),
+		Usage: history.Usage{
+			ModelCalls: c.Usage.ModelCalls, InputTokens: c.Usage.InputTokens, OutputTokens: c.Usage.OutputTokens,
+			ToolCalls: c.Usage.ToolCalls, ValidToolCalls: c.Usage.ValidToolCalls,
+		},
+	}
+}
+
+func storedRecap(r service.Recap) history.Recap {
+	hidden := func(c source.ColumnName) history.HiddenColumn {
+		return history.HiddenColumn{Table: c.Table, Column: c.Column}
+	}
+	return history.Recap{
+		Question: r.Question, Standalone: r.Standalone, SQL: r.SQL, Written: r.Written, Rows: r.Rows,
+		Answer: r.Answer, Run: r.Run,
+		Policy: history.Policy{Share: string(r.Policy.Share), Hidden: each(r.Policy.Hidden, hidden)},
+	}
+}
