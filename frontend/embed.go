@@ -1,4 +1,4 @@
-// Package frontend holds the built page, for the window and the browser. It is no API.
+// Package frontend holds the built page, for the window and the browser. It is not meant for other programs.
 package frontend
 
 import (
@@ -11,6 +11,7 @@ var built embed.FS
 
 // Files has no index.html until the frontend has been built.
 func Files() fs.FS {
-	files, _ := fs.Sub(built, "dist") // fails only on a malformed name
+	// Sub fails only on a malformed name.
+	files, _ := fs.Sub(built, "dist")
 	return files
 }

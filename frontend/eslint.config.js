@@ -9,7 +9,7 @@ export default defineConfig(
   js.configs.recommended,
   ts.configs.strict,
   svelte.configs.recommended,
-  { languageOptions: { globals: globals.browser }, rules: { eqeqeq: 'error' } },
+  { languageOptions: { globals: globals.browser }, rules: { eqeqeq: 'error', 'max-len': ['error', 120] } },
   { files: ['browser-tests/**'], languageOptions: { globals: globals.node } },
   { files: ['**/*.svelte', '**/*.svelte.ts'], languageOptions: { parserOptions: { parser: ts.parser } } },
   {

@@ -13,7 +13,7 @@ const policy = [
   "form-action 'none'",
 ].join('; ')
 
-/** Builds only: the development server needs inline styles and a socket. */
+/** The policy is added only to builds, since the development server needs inline styles and a socket. */
 const contentSecurityPolicy: Plugin = {
   name: 'content-security-policy',
   apply: 'build',
@@ -27,7 +27,7 @@ export default defineConfig({
   build: {
     // The chart library is one large chunk, loaded with the first chart.
     chunkSizeWarningLimit: 700,
-    // One style sheet, so that the order of its rules does not depend on what has loaded.
+    // There is one style sheet, so that the order of its rules does not depend on what has loaded.
     cssCodeSplit: false,
     license: { fileName: 'licenses.md' },
   },

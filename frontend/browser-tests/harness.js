@@ -9,13 +9,22 @@ import { text } from 'node:stream/consumers'
 import axe from 'axe-core'
 import { chromium } from 'playwright-core'
 
-const { SQL_AGENT_BINARY: program, SQL_AGENT_BROWSER: executablePath, SQL_AGENT_WINDOW_SCREENSHOTS: screenshots } = process.env
+const {
+  SQL_AGENT_BINARY: program,
+  SQL_AGENT_BROWSER: executablePath,
+  SQL_AGENT_WINDOW_SCREENSHOTS: screenshots,
+} = process.env
 
 /** A reply that calls a tool, once for each set of arguments. */
 export const calls = (name, ...all) => ({
-  tool_calls: all.map((args, index) => ({ index, id: `call-${index}`, function: { name, arguments: JSON.stringify(args) } })),
+  tool_calls: all.map((args, index) => ({
+    index,
+    id: `call-${index}`,
+    function: { name, arguments: JSON.stringify(args) },
+  })),
 })
-export const query = (sql) => calls('query_database', { query: sql })
+/** A reply that runs a query. `meaning` holds what else the model says of the question, such as its `chart`. */
+export const query = (sql, meaning = {}) => calls('query_database', { query: sql, ...meaning })
 export const says = (content) => ({ content })
 /** A reply that never comes. */
 export const silence = null
@@ -37,7 +46,9 @@ async function scriptedModel(t) {
     const delta = asksForNote ? says(model.note ?? 'NONE') : model.replies.shift()
     if (delta === silence) return
     const chunk = { choices: [{ delta, finish_reason: delta?.tool_calls ? 'tool_calls' : 'stop' }] }
-    response.writeHead(200, { 'Content-Type': 'text/event-stream' }).end(`data: ${JSON.stringify(chunk)}\n\ndata: [DONE]\n\n`)
+    response
+      .writeHead(200, { 'Content-Type': 'text/event-stream' })
+      .end(`data: ${JSON.stringify(chunk)}\n\ndata: [DONE]\n\n`)
   })
   return model
 }
@@ -47,22 +58,38 @@ export async function start(t, sample, locale = 'en-US') {
   const home = mkdtempSync(join(tmpdir(), 'sql-agent-'))
   const model = await scriptedModel(t)
   const base = `${model.url}/v1`
-  const env = { SQL_AGENT_HOME: home, SQL_AGENT_MODEL_PROVIDER: 'openrouter', SQL_AGENT_LOCAL_SERVERS: base, HF_ENDPOINT: base }
+  const env = {
+    SQL_AGENT_HOME: home,
+    SQL_AGENT_MODEL_PROVIDER: 'openrouter',
+    SQL_AGENT_LOCAL_SERVERS: base,
+    HF_ENDPOINT: base,
+  }
   Object.assign(env, { OPENROUTER_BASE_URL: base, OPENROUTER_API_KEY: 'test-key', OPENROUTER_MODEL: 'scripted' })
   const database = join(home, `${sample ?? 'shop'}.db`)
   execFileSync(program, ['init-sample', '--kind', sample ?? 'shop', '--db', database], { env, cwd: home })
 
-  const app = spawn(program, ['ui', '--json', '--no-open', '--port', '0', ...(sample ? ['--db', database] : [])], { env, cwd: home })
+  const app = spawn(program, ['ui', '--json', '--no-open', '--port', '0', ...(sample ? ['--db', database] : [])], {
+    env,
+    cwd: home,
+  })
   const ended = once(app, 'exit')
   const [line] = await once(createInterface(app.stdout), 'line')
-  const browser = await chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'], ignoreDefaultArgs: ['--hide-scrollbars'] })
+  const browser = await chromium.launch({
+    executablePath,
+    args: ['--disable-gpu', '--disable-quic'],
+    ignoreDefaultArgs: ['--hide-scrollbars'],
+  })
   const stop = () => (app.kill('SIGINT'), ended)
   t.after(async () => {
     await Promise.all([browser.close(), stop()])
     rmSync(home, { recursive: true })
   })
 
-  const page = await browser.newPage({ viewport: { width: 1024, height: 700 }, locale, permissions: ['clipboard-read', 'clipboard-write'] })
+  const page = await browser.newPage({
+    viewport: { width: 1024, height: 700 },
+    locale,
+    permissions: ['clipboard-read', 'clipboard-write'],
+  })
   const errors = []
   page.on('pageerror', (error) => errors.push(error.message))
   page.on('console', (message) => /Content Security Policy/.test(message.text()) && errors.push(message.text()))
@@ -82,9 +109,15 @@ export async function start(t, sample, locale = 'en-US') {
       await page.evaluate(axe.source)
       for (const colorScheme of ['dark', 'light']) {
         await page.emulateMedia({ colorScheme })
-        const { violations } = await page.evaluate(() => globalThis.axe.run({ resultTypes: ['violations'], preload: false }))
+        const { violations } = await page.evaluate(() =>
+          globalThis.axe.run({ resultTypes: ['violations'], preload: false }),
+        )
         const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')
-        errors.push(...serious.map(({ id, nodes }) => `${name}, ${colorScheme}: ${id} in ${nodes[0].html} ${nodes[0].failureSummary}`))
+        errors.push(
+          ...serious.map(
+            ({ id, nodes }) => `${name}, ${colorScheme}: ${id} in ${nodes[0].html} ${nodes[0].failureSummary}`,
+          ),
+        )
         if (screenshots) await page.screenshot({ path: join(screenshots, `${name}-${colorScheme}.png`) })
       }
     },

@@ -1,9 +1,20 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
-import { query, says, start } from './harness.js'
+import { calls, query, says, start } from './harness.js'
 
 const file = (name, text) => ({ name, mimeType: 'text/csv', buffer: Buffer.from(text) })
-const ledger = file('ledger.csv', 'Ledger for March\n\ninvoice;day;amount\n007;03/04/2024;0,10 €\n007;04/04/2024;0,20 €\nA2;05/04/2024;5,00 €\nA3;06/04/2024;9,00 €\nTotal;;14,30 €\n')
+const ledger = file(
+  'ledger.csv',
+  `Ledger for March
+
+invoice;day;amount
+007;03/04/2024;0,10 €
+007;04/04/2024;0,20 €
+A2;05/04/2024;5,00 €
+A3;06/04/2024;9,00 €
+Total;;14,30 €
+`,
+)
 const bank = file('bank.csv', 'Invoice,Amount\n7,0.30\nA2,6.00\nA4,1.00\n')
 
 test('two spreadsheets are previewed, corrected, asked about and compared', async (t) => {
@@ -25,10 +36,11 @@ test('two spreadsheets are previewed, corrected, asked about and compared', asyn
   await keep('preview')
   await click('Looks right')
 
+  model.replies.push(calls('reconcile', { left: 'ledger', right: 'bank', left_key: 'invoice', right_key: 'Invoice' }))
   await click('Compare ledger with bank')
   await see('1 differs, 1 repeats but agrees in total, 1 is only in ledger and 1 is only in bank')
   await see('1 key differs only by zeros, case or spaces')
-  assert.equal(model.received.length, 0)
+  assert.equal(model.received.filter((body) => !body.includes('The sentence, or NONE')).length, 1)
   await keep('compared')
 
   model.replies.push(query('SELECT sum(amount) AS total FROM ledger'), says('It comes to 14.3.'))
@@ -44,7 +56,10 @@ test('a pasted address fills the form, and a failure names no password', async (
   await page.getByLabel('Address').fill(`mysql://ann:hush@${new URL(model.url).host}/shop?ssl-mode=VERIFY_IDENTITY`)
   await page.getByLabel('Address').press('Tab')
   await see('Certificate file')
-  assert.deepEqual(await Promise.all(['Address', 'User', 'Password'].map((label) => page.getByLabel(label).inputValue())), ['', 'ann', 'hush'])
+  assert.deepEqual(
+    await Promise.all(['Address', 'User', 'Password'].map((label) => page.getByLabel(label).inputValue())),
+    ['', 'ann', 'hush'],
+  )
   await click('Test')
   await see('Connecting…')
   await keep('connection')

@@ -22,7 +22,11 @@ test('a chosen file is asked about, and the answer can be seen into', async (t) 
   await see('All 4 rows')
   await keep('statistics')
   await page.getByText('How this was worked out').click()
-  await page.getByRole('img', { name: 'The path taken: the model, then your data, then the model, then your data, then the model' }).waitFor()
+  await page
+    .getByRole('img', {
+      name: 'The path taken: the model, then your data, then the model, then your data, then the model',
+    })
+    .waitFor()
   await page.getByText('this try was not used').click()
   await see(/column.*state/)
   await keep('inspector')
@@ -118,10 +122,30 @@ test('what is private is not sent, and there is still an answer', async (t) => {
   assert.deepEqual(errors, [])
 })
 
+test('Help saves a report that holds nothing of the user’s', async (t) => {
+  const { page, model, errors, click, see, ask, keep, save } = await start(t, 'shop')
+  model.replies.push(query(byStatus), says('Most orders are paid.'))
+  await ask('How many orders have each status?')
+  await see('What was sent')
+  await click('Help')
+  await keep('help')
+  await page.keyboard.press('Escape')
+  const report = readFileSync(await save('Help', 'Save a report of this problem'), 'utf8')
+  assert.match(report, /a report of a problem.*msg=started/s)
+  assert.doesNotMatch(report, /orders|refunded|test-key/)
+  assert.deepEqual(errors, [])
+})
+
 test('another page cannot use the app, even with its token', async (t) => {
   const { page, url } = await start(t, 'shop')
   const connects = (address) =>
-    page.evaluate((to) => new Promise((resolve) => Object.assign(new WebSocket(to), { onopen: () => resolve(true), onerror: () => resolve(false) })), address)
+    page.evaluate(
+      (to) =>
+        new Promise((resolve) =>
+          Object.assign(new WebSocket(to), { onopen: () => resolve(true), onerror: () => resolve(false) }),
+        ),
+      address,
+    )
   const bridge = url.replace('http', 'ws').replace('/?', '/bridge?')
   assert.equal(await connects(bridge), true)
   assert.equal(await connects(`${bridge}x`), false)

@@ -20,7 +20,7 @@
   interface Props {
     turn: Turn
     conversation: Conversation
-    /** Without these no next step is offered, as suits a turn that the conversation has moved past. */
+    /** These offer the next steps. They are left out for a turn that the conversation has moved past. */
     onremedy?: (remedy: Remedy) => void
     onchoose?: (choice: string) => void
   }
@@ -41,6 +41,9 @@
       <p class="label"><SearchX size={15} />No answer found in this data</p>
     {/if}
     {#if answer.text}<Prose text={answer.text} figures={answer.figures} onpoint={(cells) => (lit = cells)} />{/if}
+    {#if answer.standalone && answer.standalone !== turn.request.question}
+      <p class="aside meant">Taken to mean: <bdi>{answer.standalone}</bdi></p>
+    {/if}
     {#if answer.choices.length > 0}<Choices choices={answer.choices} {onchoose} />{/if}
     {#if turn.request.sql && answer.problem?.kind === 'bad_input'}
       <Remarks {answer} />
@@ -62,7 +65,14 @@
       <p class="label">Found so far. It may not answer your question.</p>
     {/if}
     {#key turn.result.id}
-      <ResultCard database={turn.request.database} title={turn.request.question} result={turn.result} bind:chart={turn.chart} warnings={answer?.warnings} {lit} />
+      <ResultCard
+        database={turn.request.database}
+        title={turn.request.question}
+        result={turn.result}
+        bind:chart={turn.chart}
+        warnings={answer?.warnings}
+        {lit}
+      />
     {/key}
   {/if}
 
@@ -94,6 +104,10 @@
     color: var(--text-quiet);
     font-size: 13px;
     font-weight: 500;
+  }
+
+  .meant {
+    margin-top: -8px;
   }
 
   .actions {

@@ -93,7 +93,31 @@ test('pointing at a figure lights its cell, and not a longer number before it', 
 })
 
 test('a reading is chosen with a button', async () => {
-  const { onchoose } = show({ status: 'needs_clarification', text: 'Best by what?', choices: ['By amount', 'By orders'] })
+  const { onchoose } = show({
+    status: 'needs_clarification',
+    text: 'Best by what?',
+    choices: ['By amount', 'By orders'],
+  })
   await userEvent.click(screen.getByRole('button', { name: 'By orders' }))
   expect(onchoose).toHaveBeenCalledWith('By orders')
+})
+
+test.each([
+  ['How many orders in Peru?', ['Taken to mean: How many orders in Peru?']],
+  ['How many?', []],
+  [undefined, []],
+])('says what the question was taken to mean only if that differs: %s', (standalone, lines) => {
+  show({ text: 'Three.', standalone })
+  expect(screen.queryAllByText(/Taken to mean/).map((line) => line.textContent)).toEqual(lines)
+})
+
+test('a failure inside the app offers to save a report', async () => {
+  const { backend } = show({ status: 'failed', problem: { kind: 'internal', message: 'Something went wrong.' } })
+  await userEvent.click(screen.getByRole('button', { name: 'Save a report of this problem' }))
+  expect(backend.saveProblemReport).toHaveBeenCalledOnce()
+})
+
+test('a failure outside the app does not', () => {
+  show({ status: 'failed', problem: { kind: 'wrong_key', message: 'The key was refused.' } })
+  expect(screen.queryByRole('button', { name: /report/ })).toBeNull()
 })

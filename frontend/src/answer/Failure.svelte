@@ -1,13 +1,17 @@
 <script lang="ts">
   import CircleStop from '@lucide/svelte/icons/circle-stop'
+  import { getBackend } from '../bridge/context'
   import type { Problem } from '../bridge/types'
+  import { savingFor } from '../export/saving.svelte'
   import Button from '../ui/Button.svelte'
   import Notice from '../ui/Notice.svelte'
   import { remediesFor, remedyLabels, type Remedy } from './remedies'
 
   let { problem, onremedy }: { problem: Problem; onremedy?: (remedy: Remedy) => void } = $props()
 
-  // A model that is missing, or that missed, is no fault of the app or the user.
+  const saving = savingFor(getBackend())
+
+  // These failures are not faults of the app or of the user, so they are shown without alarm.
   const tones: Partial<Record<Problem['kind'], 'calm' | 'caution'>> = {
     no_model: 'calm',
     interrupted: 'calm',
@@ -23,6 +27,9 @@
         {remedyLabels[remedy]}
       </Button>
     {/each}
+  {/if}
+  {#if problem.kind === 'internal'}
+    <Button size="small" variant="quiet" onclick={() => saving.problemReport()}>Save a report of this problem</Button>
   {/if}
 {/snippet}
 

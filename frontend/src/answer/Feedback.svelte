@@ -7,7 +7,7 @@
   import Notice from '../ui/Notice.svelte'
   import { Task } from '../ui/task.svelte'
 
-  /** `busy` is for a conversation that cannot take a question now. */
+  /** `busy` is set while the conversation cannot take a question. */
   let { turn, busy, onask }: { turn: Turn; busy: boolean; onask: (question: string) => void } = $props()
 
   const backend = getBackend()
@@ -50,7 +50,9 @@
   {#if turn.verdict === 'right'}
     <p class="aside" role="status">Kept as an example for similar questions.</p>
   {:else}
-    <Button variant="quiet" size="small" disabled={marking.busy} onclick={() => marking.run(markRight)}><ThumbsUp size={14} />Right</Button>
+    <Button variant="quiet" size="small" disabled={marking.busy} onclick={() => marking.run(markRight)}>
+      <ThumbsUp size={14} />Right
+    </Button>
   {/if}
   <Button variant="quiet" size="small" onclick={() => (explaining = true)}><ThumbsDown size={14} />Wrong</Button>
 {/if}

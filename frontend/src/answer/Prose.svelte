@@ -8,9 +8,9 @@
     text: string
     draft?: boolean
     figures?: Figure[]
-    /** Given the cells behind the figure that is pointed at, and none when it is left. */
+    /** Called with the cells behind the figure that is pointed at, and with none when the pointer leaves it. */
     onpoint?: (cells: Place[]) => void
-    /** Makes each [2] a link, and is given its number. */
+    /** If this is given, a citation such as [2] becomes a link that calls it with the number. */
     oncite?: (finding: number) => void
   }
 

@@ -13,10 +13,10 @@
     title: string
     result: Result
     chart: Chart | null
-    /** They go along with a picture of the chart. */
+    /** These warnings are printed under the chart when it is saved as a picture. */
     warnings?: Warning[]
     lit?: Place[]
-    /** For a tile: no frame, and no table under a chart. */
+    /** Set for a tile, which has no frame and shows no table under a chart. */
     bare?: boolean
   }
 
@@ -28,25 +28,46 @@
 
   const totals = $derived(result.columns.map(({ total }) => total))
   const plot = $derived(chart && chart.kind !== 'figure' ? chart : undefined)
-  const figuresShowAll = $derived(chart?.kind === 'figure' && result.preview.total === 1 && result.columns.length <= chart.series.length)
+  const figuresShowAll = $derived(
+    chart?.kind === 'figure' && result.preview.total === 1 && result.columns.length <= chart.series.length,
+  )
   const choices = $derived(result.kinds.filter((kind) => kind !== 'figure'))
 
-  const redraw = (kind: ChartKind | 'none') => redrawing.run(async () => (chart = await backend.redraw({ database, result: result.id }, kind)))
+  const redraw = (kind: ChartKind | 'none') =>
+    redrawing.run(async () => (chart = await backend.redraw({ database, result: result.id }, kind)))
 </script>
 
-<div class={['result', { card: !bare, snug: figuresShowAll && !bare }]} style:--chooser-width="{choices.length * 30 + 30}px">
+<div
+  class={['result', { card: !bare, snug: figuresShowAll && !bare }]}
+  style:--chooser-width="{choices.length * 30 + 30}px"
+>
   {#if choices.length > 0}
-    <div class={['chooser', { over: plot }]}><KindChooser {choices} chosen={plot?.kind ?? 'none'} onchoose={redraw} /></div>
+    <div class={['chooser', { over: plot }]}>
+      <KindChooser {choices} chosen={plot?.kind ?? 'none'} onchoose={redraw} />
+    </div>
   {/if}
   {#if redrawing.failure}<Notice tone="caution" message={redrawing.failure} />{/if}
   {#if plot}
     <Plot chart={plot} {totals} onbehind={(row) => table.showBehind(row)} />
   {:else if chart}
-    <Figures series={chart.series} lit={lit.map(({ column }) => column)} {totals} onbehind={() => table.showBehind(0)} />
+    <Figures
+      series={chart.series}
+      lit={lit.map(({ column }) => column)}
+      {totals}
+      onbehind={() => table.showBehind(0)}
+    />
   {/if}
   {const folded = $derived(figuresShowAll || (bare && !!plot))}
   <div class={{ below: !folded && (chart || choices.length > 0 || bare) }}>
-    <ResultTable bind:this={table} {database} {title} {result} {lit} {folded} picture={plot && { chart: plot, warnings }} />
+    <ResultTable
+      bind:this={table}
+      {database}
+      {title}
+      {result}
+      {lit}
+      {folded}
+      picture={plot && { chart: plot, warnings }}
+    />
   </div>
 </div>
 

@@ -21,10 +21,11 @@ export function markFigures(root: HTMLElement, figures: Figure[], onpoint: (cell
   }
 }
 
-/** Where a number stands whole in a text, and not as a part of a longer one or of a name. */
+/** Finds where a number stands by itself in a text, and not as a part of a longer number or of a name. */
 function offsetOf(number: string, text: string): number {
   for (let at = text.indexOf(number); at >= 0; at = text.indexOf(number, at + 1)) {
-    const continues = /(?:\d[.,]?|\b[A-Za-z])$/.test(text.slice(0, at)) || /^[.,]?\d/.test(text.slice(at + number.length))
+    const continues =
+      /(?:\d[.,]?|\b[A-Za-z])$/.test(text.slice(0, at)) || /^[.,]?\d/.test(text.slice(at + number.length))
     if (!continues) return at
   }
   return -1

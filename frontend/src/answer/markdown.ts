@@ -25,7 +25,7 @@ const markdown = new Marked({
   },
 })
 
-/** A model's words with light formatting. They can never yield a link, an image or HTML of their own. */
+/** Gives a model's words light formatting. They can never yield a link, an image or HTML of their own. */
 export function renderMarkdown(text: string): DocumentFragment {
   const fragment = DOMPurify.sanitize(markdown.parse(text, { async: false }), {
     ALLOWED_TAGS: allowedTags,

@@ -8,7 +8,7 @@ export const remedyLabels: Record<Remedy, string> = {
   edit: 'Edit the question',
 }
 
-/** The next steps after a failure, the likeliest first. One that leads to the settings can be tried again after. */
+/** Lists the next steps after a failure, the likeliest first. 'retry' is offered wherever 'settings' is. */
 export function remediesFor(kind: ProblemKind): Remedy[] {
   switch (kind) {
     case 'no_model':

@@ -7,6 +7,7 @@
   import { saveReport } from '../export/saveReport'
   import { savingFor } from '../export/saving.svelte'
   import SavingNotice from '../export/SavingNotice.svelte'
+  import type HelpMenu from '../help/HelpMenu.svelte'
   import SettingsButton from '../settings/SettingsButton.svelte'
   import { SettingsStore } from '../settings/store.svelte'
   import { ModelSetup } from '../setup/setup.svelte'
@@ -23,17 +24,22 @@
   const saving = savingFor(backend)
 
   let screens = $state<Screens>()
-  // Counted, because a drag enters the next element before it leaves the last.
+  // This is a count and not a flag, because a drag enters the next element before it leaves the last.
   let dragDepth = $state(0)
   let lost = $state('')
 
   // Most of the page's code is behind the start screen, and loads once that has been painted.
   let Later = $state<typeof Screens>()
-  const loadScreens = async () => (Later = (await import('./Screens.svelte')).default)
+  let Help = $state<typeof HelpMenu>()
+  async function loadScreens() {
+    Later = (await import('./Screens.svelte')).default
+    Help = (await import('../help/HelpMenu.svelte')).default
+  }
 
   async function report(conversation: Conversation) {
     await conversation.load()
-    if (conversation.turns.length > 0) await saveReport(saving, conversation.title, workspace.current?.database.name ?? '', conversation.turns)
+    if (conversation.turns.length > 0)
+      await saveReport(saving, conversation.title, workspace.current?.database.name ?? '', conversation.turns)
   }
 
   function obey(command: Command) {
@@ -51,7 +57,7 @@
     commands[command]()
   }
 
-  // A local server may have been started since the settings were read, and a spreadsheet saved.
+  // A local server may have been started since the settings were read, and a spreadsheet may have changed.
   function catchUp() {
     void workspace.reread()
     if (settings.needsModel && !settings.open) void settings.load()
@@ -82,16 +88,33 @@
   onpointerdown={() => (dragDepth = 0)}
 />
 
-{#snippet settingsButton()}
-  <SettingsButton settings={settings.current} onclick={() => settings.show()} />
+{#snippet footer()}
+  <div class="footer">
+    <SettingsButton settings={settings.current} onclick={() => settings.show()} />
+    {#if Help}<Help />{/if}
+  </div>
 {/snippet}
 
-{#if !workspace.current || !Later}<StartScreen {workspace} dragging={dragDepth > 0} footer={settingsButton} />{/if}
-{#if Later}<Later bind:this={screens} {workspace} {settings} {setup} dragging={dragDepth > 0} footer={settingsButton} onreport={report} />{/if}
+{#if !workspace.current || !Later}<StartScreen {workspace} dragging={dragDepth > 0} {footer} />{/if}
+{#if Later}<Later
+    bind:this={screens}
+    {workspace}
+    {settings}
+    {setup}
+    dragging={dragDepth > 0}
+    {footer}
+    onreport={report}
+  />{/if}
 <SavingNotice {saving} />
 {#if lost}<div class="lost"><Notice tone="bad" message={lost} /></div>{/if}
 
 <style>
+  .footer {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr) auto;
+    align-items: center;
+  }
+
   .lost {
     position: fixed;
     z-index: 30;

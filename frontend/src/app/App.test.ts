@@ -6,7 +6,9 @@ import type { RunEvent } from '../bridge/types'
 import { fakeBackend } from '../testing/backend'
 import { answer, settings } from '../testing/fixtures'
 import App from './App.svelte'
-import './Screens.svelte' // compiled now, and not while a test waits for it
+// The parts that load later are compiled now, and not while a test waits for them.
+import '../help/HelpMenu.svelte'
+import './Screens.svelte'
 
 type Payload<Event> = Event extends unknown ? Omit<Event, 'run' | 'parent' | 'sequence'> : never
 

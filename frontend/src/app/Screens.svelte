@@ -51,8 +51,14 @@
   {#if dragging}<DropOverlay />{/if}
 {/if}
 
-{#if workspace.importing}<ImportDialog importing={workspace.importing} onclose={() => (workspace.importing = undefined)} />{/if}
-{#if workspace.connecting}<ConnectionDialog bind:form={workspace.connecting} onclose={() => (workspace.connecting = undefined)} />{/if}
+{#if workspace.importing}<ImportDialog
+    importing={workspace.importing}
+    onclose={() => (workspace.importing = undefined)}
+  />{/if}
+{#if workspace.connecting}<ConnectionDialog
+    bind:form={workspace.connecting}
+    onclose={() => (workspace.connecting = undefined)}
+  />{/if}
 <SettingsDialog store={settings} />
 
 <style>

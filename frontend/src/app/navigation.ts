@@ -1,4 +1,4 @@
-/** Left alone, the web view replaces the app with a dropped file or a followed link. */
+/** Keeps the web view from replacing the app with a dropped file or a followed link. */
 export function preventNavigation(page: Window): void {
   for (const type of ['dragstart', 'dragenter', 'dragover', 'drop']) {
     page.addEventListener(type, (event) => event.preventDefault(), true)

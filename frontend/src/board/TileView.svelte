@@ -9,6 +9,7 @@
   import Spinner from '../ui/Spinner.svelte'
   import { formatMoment } from '../values/quantities'
   import type { Board } from './board.svelte'
+  import TileDates from './TileDates.svelte'
 
   let { tile, board }: { tile: Tile; board: Board } = $props()
 
@@ -36,21 +37,38 @@
         ]}
       />
     </header>
-    {#if answer}<p class="aside when">{[pin.period, `Ran ${formatMoment(pin.ran_at)}`].filter(Boolean).join(' · ')}</p>{/if}
+    {#if answer}<p class="aside when">
+        {[pin.period, `Ran ${formatMoment(pin.ran_at)}`].filter(Boolean).join(' · ')}
+      </p>{/if}
+    {#if pin.dates}<TileDates dates={pin.dates} onchoose={(unit) => board.moveDates(tile, unit)} />{/if}
     {#if pin.failure}
-      <Notice tone="bad" title={answer ? 'This could not be refreshed, so its figures are old' : 'This could not be worked out'} message={pin.failure} />
+      <Notice
+        tone="bad"
+        title={answer ? 'This could not be refreshed, so its figures are old' : 'This could not be worked out'}
+        message={pin.failure}
+      />
     {/if}
     {#if answer}
       {#if !pin.failure}<Prose text={answer.text} />{/if}
       <Remarks {answer} />
       {#if pin.changes.length > 0 && !pin.failure}
-        <p class="changes"><span class="aside">Since {formatMoment(pin.compared_with)}:</span> {pin.changes.join(' ')}</p>
+        <p class="changes">
+          <span class="aside">Since {formatMoment(pin.compared_with)}:</span>
+          {pin.changes.join(' ')}
+        </p>
       {/if}
     {/if}
   </div>
   {#if answer?.result}
     {#key answer.result.id}
-      <ResultCard database={board.database} title={pin.title} result={answer.result} bind:chart warnings={answer.warnings} bare />
+      <ResultCard
+        database={board.database}
+        title={pin.title}
+        result={answer.result}
+        bind:chart
+        warnings={answer.warnings}
+        bare
+      />
     {/key}
   {/if}
 </section>

@@ -1,7 +1,7 @@
 import { SvelteSet } from 'svelte/reactivity'
 import type { Backend } from '../bridge/backend'
 import { toProblem } from '../bridge/problem'
-import type { Request, Tile } from '../bridge/types'
+import type { DateUnit, Request, Tile } from '../bridge/types'
 import { newId } from '../conversation/ids'
 import { Task } from '../ui/task.svelte'
 
@@ -9,7 +9,7 @@ import { Task } from '../ui/task.svelte'
 export class Board {
   readonly database: string
   readonly task = new Task()
-  /** Undefined until they have been read. */
+  /** Undefined until the tiles have been read. */
   tiles = $state.raw<Tile[]>()
   /** The tiles that are being refreshed, or wait to be. */
   readonly refreshing = new SvelteSet<string>()
@@ -31,7 +31,7 @@ export class Board {
     await this.#backend.pinAnswer({ ...request, run: newId() }, request.run)
   }
 
-  /** One tile at a time, so that a board does not crowd out a question. */
+  /** Refreshes one tile at a time, so that a board does not crowd out a question. */
   refresh(tiles = this.tiles ?? []): Promise<void> {
     for (const tile of tiles.filter(({ run }) => !this.refreshing.has(run))) {
       this.refreshing.add(tile.run)
@@ -46,7 +46,20 @@ export class Board {
   }
 
   async rename(tile: Tile, title: string): Promise<void> {
-    if (await this.task.run(() => this.#backend.renameTile(tile.run, title))) this.#put({ ...tile, pin: { ...tile.pin, title } })
+    if (await this.task.run(() => this.#backend.renameTile(tile.run, title)))
+      this.#put({ ...tile, pin: { ...tile.pin, title } })
+  }
+
+  /** Stores how a tile's dates move, and refreshes it. A refresh that is already under way finishes first. */
+  moveDates(tile: Tile, unit: DateUnit): Promise<void> {
+    const chosen: Tile = { ...tile, pin: { ...tile.pin, dates: { moves: unit, said_by: 'user' } } }
+    this.#put(chosen)
+    this.#queue = this.#queue.then(async () => {
+      if (!(await this.task.run(() => this.#backend.moveDates(tile.run, unit)))) return this.#put(tile)
+      this.refreshing.add(tile.run)
+      await this.#refreshOne(chosen)
+    })
+    return this.#queue
   }
 
   async unpin({ run }: Tile): Promise<void> {

@@ -1,5 +1,3 @@
-import type * as Setup from './settings'
-import type * as Sources from './sources'
 import type * as Wire from './types'
 
 /** The methods of Bridge in backend/internal/front/bridge. One that fails rejects with a Problem. */
@@ -16,20 +14,20 @@ export interface Bridge {
   /** Rejects when counting fails or takes too long. */
   countRows(database: string, table: string): Promise<number>
 
-  /** Picks those among some files. */
+  /** Returns the paths that are spreadsheets. */
   spreadsheets(paths: string[]): Promise<string[]>
   /** What is remembered for a database or spreadsheet, with further spreadsheets added. */
-  importOf(path: string, further: string[]): Promise<Sources.Import>
-  preview(run: string, wanted: Sources.Import): Promise<Sources.FilePreview[]>
+  importOf(path: string, further: string[]): Promise<Wire.Import>
+  preview(run: string, wanted: Wire.Import): Promise<Wire.FilePreview[]>
   /** Remembers the files and their corrections, and opens the whole anew. */
-  openImport(run: string, wanted: Sources.Import): Promise<Wire.Database>
-  /** Null unless a spreadsheet has changed. */
+  openImport(run: string, wanted: Wire.Import): Promise<Wire.Database>
+  /** Reads again the spreadsheets that have changed. Gives null if none has. */
   reread(job: Wire.Job): Promise<Wire.Database | null>
-  readConnection(link: string): Promise<Sources.ServerConnection>
+  readConnection(link: string): Promise<Wire.ServerConnection>
   /** With `save`, a password that works goes into the keyring. */
-  testConnection(run: string, connection: Sources.ServerConnection, save: boolean): Promise<Sources.ConnectionTest>
+  testConnection(run: string, connection: Wire.ServerConnection, save: boolean): Promise<Wire.ConnectionTest>
 
-  /** Lets the built-in model read the database's prompt ahead of a question. With any other it does nothing. */
+  /** Lets the built-in model read the database's prompt ahead of a question. Other models are left alone. */
   warm(job: Wire.Job): Promise<void>
   /** Starts a run, whose events follow. */
   ask(request: Wire.Request): Promise<void>
@@ -38,15 +36,15 @@ export interface Bridge {
   /** Works an answer out again. It sends no events, and `stop` ends it. */
   doubleCheck(request: Wire.Request, given: Wire.Given): Promise<Wire.DoubleCheck>
   /** Lets the model take a note on the answer of a run that has ended. A new question cuts it short. */
-  learn(request: Wire.Request, answered: string): Promise<{ note: Wire.Note | null; steps: Wire.Step[] }>
+  learn(request: Wire.Request, answered: string): Promise<Wire.Learnt>
   markRight(request: Wire.Request, given: Wire.Given): Promise<void>
   /** Gives the question to ask in the answer's place. */
   markWrong(request: Wire.Request, given: Wire.Given, fault: string): Promise<string>
-  /** Safe at any moment, also if it overtakes `ask`. The run still sends its `end`. */
+  /** Stops a run at any moment, even before its `ask` has arrived. The run still sends its `end`. */
   stop(run: string): Promise<void>
 
-  /** The latest first, of those that have every word of the search. */
-  conversations(database: string, search: string): Promise<{ id: string; title: string }[]>
+  /** Lists the conversations that have every word of the search, the latest first. */
+  conversations(database: string, search: string): Promise<Wire.StoredConversation[]>
   /** A goal comes before the questions that were asked for it. */
   turns(conversation: string): Promise<Wire.StoredTurn[]>
   renameConversation(conversation: string, title: string): Promise<void>
@@ -54,45 +52,48 @@ export interface Bridge {
 
   board(database: string): Promise<Wire.Tile[]>
   pinAnswer(request: Wire.Request, answered: string): Promise<Wire.Tile>
-  /** A query that fails does not reject, but is the tile's `failure`. */
+  /** Runs a tile again. If its query fails the call does not reject: the reason is in the tile's `failure`. */
   refresh(job: Wire.Job, tile: string): Promise<Wire.Tile>
   renameTile(tile: string, title: string): Promise<void>
+  /** Stores how the tile's dates move. The next refresh follows it. */
+  moveDates(tile: string, unit: Wire.DateUnit): Promise<void>
   unpin(tile: string): Promise<void>
 
-  /** At most 500 rows at a time. */
+  /** Gives at most 500 rows at a time. */
   page(ref: Wire.ResultRef, offset: number, limit: number): Promise<Wire.Page>
   /** Waits for the result's last row. */
   statistics(ref: Wire.ResultRef): Promise<Wire.Statistics>
-  /** The choice is remembered. */
-  redraw(ref: Wire.ResultRef, kind: Wire.ChartKind | 'none'): Promise<Wire.Chart | null>
+  /** Draws another kind of chart, and remembers the choice. */
+  redraw(ref: Wire.ResultRef, kind: Wire.ChartChoice): Promise<Wire.Chart | null>
   /** These three make a result, which `closeResult` frees. */
   browse(job: Wire.Job, table: string): Promise<Wire.Result>
   arrange(job: Wire.Job, result: string, arrangement: Wire.Arrangement): Promise<Wire.Result>
   behind(job: Wire.Job, result: string, row: number): Promise<Wire.Result>
   closeResult(ref: Wire.ResultRef): Promise<void>
   content(job: Wire.Job, result: string, row: number, column: number): Promise<Wire.Content>
-  /** A range as it goes on the clipboard. */
+  /** Gives a range as text for the clipboard. */
   rangeText(ref: Wire.ResultRef, range: Wire.Range): Promise<string>
-  /** These two ask the user where to save. An export sends `progress` events. */
-  export(job: Wire.Job, wanted: { result: string; arrangement: Wire.Arrangement; format: Wire.RowFormat; title: string }): Promise<Wire.Saved>
+  /** These three ask the user where to save. An export sends `progress` events. */
+  export(job: Wire.Job, wanted: Wire.Export): Promise<Wire.Saved>
   saveFile(title: string, ending: string, base64: string): Promise<Wire.Saved>
+  saveProblemReport(): Promise<Wire.Saved>
 
   notes(database: string): Promise<Wire.Notes>
-  /** Adds a note that has no id, and else rewords and confirms it. */
+  /** Adds a note that has no id. A note that has one is reworded and confirmed. */
   saveNote(database: string, note: Wire.Note): Promise<Wire.Notes>
   deleteNote(database: string, note: string): Promise<Wire.Notes>
   privacy(database: string): Promise<Wire.Privacy>
-  /** Stops the database's runs. */
+  /** Also stops the database's runs, which began under the old choices. */
   setPrivacy(database: string, privacy: Wire.Privacy): Promise<Wire.Privacy>
 
   /** May take a few seconds when the keyring is locked. */
-  settings(): Promise<Setup.Settings>
-  saveSettings(change: Setup.SettingsChange): Promise<Setup.Settings>
-  forgetKey(provider: Setup.ProviderId): Promise<Setup.Settings>
-  listModels(connection: Setup.Connection): Promise<Setup.ModelChoice[]>
-  testModel(connection: Setup.Connection): Promise<Setup.TestOutcome>
-  builtinStatus(): Promise<Setup.BuiltinStatus>
-  /** Downloads and starts the built-in model if it is the one in use, and else stops it. */
+  settings(): Promise<Wire.Settings>
+  saveSettings(change: Wire.SettingsChange): Promise<Wire.Settings>
+  forgetKey(provider: Wire.ProviderId): Promise<Wire.Settings>
+  listModels(connection: Wire.Connection): Promise<Wire.ModelChoice[]>
+  testModel(connection: Wire.Connection): Promise<Wire.TestOutcome>
+  builtinStatus(): Promise<Wire.BuiltinStatus>
+  /** Downloads and starts the built-in model if it is the one in use. Otherwise it stops that model. */
   prepareModel(run: string): Promise<void>
   /** Opens OpenRouter in a browser, and makes it the provider once the user has signed in. */
   signIn(run: string): Promise<void>
@@ -103,29 +104,32 @@ export type Command = 'new' | 'open' | 'connect' | 'report' | 'close' | 'setting
 
 /** What the window and a browser each do in their own way. */
 export interface Host {
-  /** What the app was started with. */
+  /** Gives the files that the app was started with. */
   launchFiles(): Promise<string[]>
   /** Shows the system's file dialog. Empty when it is cancelled. */
   pickFiles(): Promise<string[]>
-  /** Where the app finds a file that was picked or dropped. A browser must first hand it over. */
+  /** Gives the path at which the app finds a file that was picked or dropped. A browser uploads it first. */
   locate(path: string): Promise<string>
-  /** The dialog for a file that the app is to use where it lies. A browser cannot tell where that is. */
+  /** Asks for the path of a file that is to be used in place. It is null in a browser, which reveals no paths. */
   pickPath: ((title: string) => Promise<string>) | null
   copyText(text: string): Promise<void>
 
   /** Gives the function that stops listening. */
   onRunEvent(listener: (event: Wire.RunEvent) => void): () => void
   onCommand(listener: (command: Command) => void): void
-  /** Files dropped on the window, or handed over by the system. */
+  /** Listens for files that are dropped on the window, or handed over by the system. */
   onFiles(listener: (paths: string[]) => void): void
-  /** The app behind the page has gone, and no run will end. */
+  /** The listener is called if the app behind the page has gone, after which no run will end. */
   onLost(listener: (problem: Wire.Problem) => void): void
 }
 
 export type Backend = Bridge & Host
 
-/** Any method that `own` lacks is the Go method of that name, with a capital. */
-export function withBridge<Own extends Partial<Backend>>(own: Own, invoke: (method: string, args: unknown[]) => Promise<unknown>): Own & Bridge {
+/** Completes `own`: any method that it lacks calls the Go method of the same name, with a capital first letter. */
+export function withBridge<Own extends Partial<Backend>>(
+  own: Own,
+  invoke: (method: string, args: unknown[]) => Promise<unknown>,
+): Own & Bridge {
   return new Proxy(own as Own & Bridge, {
     get(target, name): unknown {
       if (name in target || typeof name !== 'string') return Reflect.get(target, name)

@@ -10,7 +10,7 @@ export function browserBackend(): Backend {
   const invoke = (method: string, args: unknown[]) => socket.call(method, args)
   const bridge = withBridge({}, invoke)
 
-  // A browser gives no paths. A chosen file goes by a made-up one until it is opened, which uploads it.
+  // A browser gives no paths. A chosen file has a made-up path until it is opened, and is then uploaded.
   const chosen = new Map<string, File>()
   function choose(file: File): string {
     const path = `chosen/${file.name}`
@@ -21,6 +21,7 @@ export function browserBackend(): Backend {
   const host: Host & Partial<Bridge> = {
     export: (...args) => bridge.export(...args).then(download),
     saveFile: (...args) => bridge.saveFile(...args).then(download),
+    saveProblemReport: () => bridge.saveProblemReport().then(download),
     async locate(path) {
       const file = chosen.get(path)
       return file ? upload(file, token) : path
@@ -33,9 +34,10 @@ export function browserBackend(): Backend {
       socket.listeners.add(listener)
       return () => socket.listeners.delete(listener)
     },
-    // The menus and their keys are the browser's own.
+    // In a browser the app has no menu bar, so no commands arrive.
     onCommand: () => undefined,
-    onFiles: (listener) => addEventListener('drop', ({ dataTransfer }) => listener(Array.from(dataTransfer?.files ?? [], choose))),
+    onFiles: (listener) =>
+      addEventListener('drop', ({ dataTransfer }) => listener(Array.from(dataTransfer?.files ?? [], choose))),
     onLost: (listener) => (socket.onlost = listener),
   }
   return withBridge(host, invoke)
@@ -54,10 +56,16 @@ function showFileDialog(): Promise<File[]> {
   })
 }
 
-/** Gives the path of the app's copy. */
+/** Uploads a file, and gives the path of the app's copy. */
 async function upload(file: File, token: string): Promise<string> {
-  const response = await fetch(`/upload?${new URLSearchParams({ token, name: file.name })}`, { method: 'POST', body: file }).catch(() => {
-    throw toError({ kind: 'bad_file', message: 'The browser could not hand it over. Check that it is a file, and that the app is still running.' })
+  const response = await fetch(`/upload?${new URLSearchParams({ token, name: file.name })}`, {
+    method: 'POST',
+    body: file,
+  }).catch(() => {
+    throw toError({
+      kind: 'bad_file',
+      message: 'The browser could not hand it over. Check that it is a file, and that the app is still running.',
+    })
   })
   const text = await response.text()
   if (!response.ok) throw toError({ kind: 'bad_file', message: text })

@@ -6,10 +6,12 @@ type Message = { event: RunEvent } | { id: number; value: unknown; problem?: Pro
 
 const lost: Problem = {
   kind: 'internal',
-  message: 'This page has lost touch with the app. If “sql-agent ui” is still running, reload the page. If not, start it again.',
+  message:
+    'This page has lost touch with the app. ' +
+    'If “sql-agent ui” is still running, reload the page. If not, start it again.',
 }
 
-/** The line from a browser's tab to the app. */
+/** The connection from a browser's tab to the app. */
 export class Socket {
   readonly listeners = new Set<(event: RunEvent) => void>()
   onlost?: (problem: Problem) => void
@@ -23,7 +25,9 @@ export class Socket {
     this.#settled = new Promise((resolve) => {
       for (const type of ['open', 'close']) this.#socket.addEventListener(type, resolve)
     })
-    this.#socket.addEventListener('message', ({ data }: MessageEvent<string>) => this.#receive(JSON.parse(data) as Message))
+    this.#socket.addEventListener('message', ({ data }: MessageEvent<string>) =>
+      this.#receive(JSON.parse(data) as Message),
+    )
     this.#socket.addEventListener('close', () => {
       for (const { reject } of this.#waiting.values()) reject(toError(lost))
       this.onlost?.(lost)

@@ -5,7 +5,14 @@ import type { RunEvent } from './types'
 /** What Wails puts on `window`. */
 interface WailsGlobals {
   go: {
-    main: { App: { LaunchFiles(): Promise<string[]>; PickFiles(): Promise<string[] | null>; PickFile(title: string): Promise<string>; KeepSize(): Promise<void> } }
+    main: {
+      App: {
+        LaunchFiles(): Promise<string[]>
+        PickFiles(): Promise<string[] | null>
+        PickFile(title: string): Promise<string>
+        KeepSize(): Promise<void>
+      }
+    }
     bridge: { Bridge: Record<string, (...args: unknown[]) => Promise<unknown>> }
   }
   runtime: {
@@ -40,7 +47,7 @@ export function wailsBackend(): Backend {
       runtime.EventsOn('files', listener)
       runtime.OnFileDrop((_x, _y, paths) => listener(paths), false)
     },
-    // The window ends with its app.
+    // The window closes when the app ends, so it can never lose touch with it.
     onLost: () => undefined,
   }
   return withBridge(host, async (method, args) => go.bridge.Bridge[method]?.(...args).catch(asProblem))

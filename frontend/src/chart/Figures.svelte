@@ -22,7 +22,9 @@
       <div>
         <dt>{name}</dt>
         <dd class={[cell.kind, { lit: lit.includes(column) }]} title={exactText(cell)}>
-          {#if totals[column]}<button title="Show the rows behind {exactText(cell)}" onclick={onbehind}>{text}</button>{:else}{text}{/if}
+          {#if totals[column]}<button title="Show the rows behind {exactText(cell)}" onclick={onbehind}>
+              {text}
+            </button>{:else}{text}{/if}
         </dd>
       </div>
     {/if}

@@ -14,7 +14,9 @@
 <div role="group" aria-label="Kind of chart">
   {#each [...choices, 'none' as const] as kind (kind)}
     {const { name, Icon } = kinds[kind]}
-    <button aria-label={name} title={name} aria-pressed={kind === chosen} onclick={() => onchoose(kind)}><Icon size={15} /></button>
+    <button aria-label={name} title={name} aria-pressed={kind === chosen} onclick={() => onchoose(kind)}>
+      <Icon size={15} />
+    </button>
   {/each}
 </div>
 

@@ -28,7 +28,7 @@ export function timeFormatter(grain: Grain): (time: number) => string {
   return (time) => format.format(time)
 }
 
-/** Always takes in zero, so that no difference looks larger than it is. */
+/** The axis always includes zero, so that no difference looks larger than it is. */
 export function valueAxis(cells: Cell[], palette: Palette): Axis {
   const format = cells.some(({ text }) => Math.abs(Number(text)) >= 100_000) ? compact : plain
   return {
@@ -51,7 +51,13 @@ export function categoryAxis(chart: Chart, palette: Palette): Axis {
     inverse: chart.kind === 'horizontal',
     axisTick: { show: false },
     axisLine: { lineStyle: { color: palette.baseline } },
-    axisLabel: { color: palette.text, interval: showsEach ? 0 : 'auto', rotate: slant ? 40 : 0, width: slant ? 110 : 190, overflow: 'truncate' },
+    axisLabel: {
+      color: palette.text,
+      interval: showsEach ? 0 : 'auto',
+      rotate: slant ? 40 : 0,
+      width: slant ? 110 : 190,
+      overflow: 'truncate',
+    },
   }
 }
 

@@ -8,10 +8,27 @@ import { chartOption } from './option'
 import { paperPalette, type Palette } from './palette'
 import { heightOf, keyOf, titleOf } from './shape'
 
-use([BarChart, LineChart, PieChart, ScatterChart, GridComponent, LegendPlainComponent, TitleComponent, TooltipComponent, LabelLayout, SVGRenderer])
+use([
+  BarChart,
+  LineChart,
+  PieChart,
+  ScatterChart,
+  GridComponent,
+  LegendPlainComponent,
+  TitleComponent,
+  TooltipComponent,
+  LabelLayout,
+  SVGRenderer,
+])
 
 /** Draws a chart that follows its element's size until the returned function is called. Import this lazily. */
-export function drawChart(element: HTMLElement, chart: Chart, palette: Palette, totals: boolean[], onbehind: (row: number) => void): () => void {
+export function drawChart(
+  element: HTMLElement,
+  chart: Chart,
+  palette: Palette,
+  totals: boolean[],
+  onbehind: (row: number) => void,
+): () => void {
   const drawing = init(element, null, { renderer: 'svg' })
   drawing.setOption(chartOption(chart, palette, totals))
   drawing.on('click', ({ seriesIndex = 0, dataIndex }) => {
@@ -32,7 +49,7 @@ const MARGIN = 24
 const LINE = 18
 const CHARACTERS_IN_LINE = 115
 
-/** A chart as an SVG file that stands alone: with its title and its key, and with any remarks below. */
+/** Draws a chart as an SVG file that stands alone, with its title, its key and any remarks below it. */
 export function drawPicture(chart: Chart, remarks: string[]): string {
   const { text, surface } = paperPalette
   const linesOf = (words: string) => Math.ceil(words.length / CHARACTERS_IN_LINE)
@@ -40,7 +57,12 @@ export function drawPicture(chart: Chart, remarks: string[]): string {
   const footnotes = [chart.note, ...remarks].filter(Boolean)
   const top = MARGIN + 30 + 24 * linesOf(key.join('        '))
   const bottom = MARGIN + LINE * footnotes.reduce((lines, words) => lines + linesOf(words), 0)
-  const drawing = init(null, null, { renderer: 'svg', ssr: true, width: WIDTH, height: top + heightOf(chart) + 60 + bottom })
+  const drawing = init(null, null, {
+    renderer: 'svg',
+    ssr: true,
+    width: WIDTH,
+    height: top + heightOf(chart) + 60 + bottom,
+  })
   const bounds = { top, bottom, left: MARGIN, right: MARGIN }
   const option = chartOption(chart, paperPalette)
   const wrapped = { width: WIDTH - 2 * MARGIN, overflow: 'break' }
@@ -48,12 +70,35 @@ export function drawPicture(chart: Chart, remarks: string[]): string {
     ...option,
     backgroundColor: surface,
     tooltip: undefined,
-    grid: option.grid && { top: top + 16, bottom: bottom + 8, left: MARGIN, right: chart.kind === 'horizontal' ? 110 : 2 * MARGIN, outerBounds: bounds },
-    series: [option.series ?? []].flat().map((series, index) => ({ ...series, name: key[index], ...(chart.kind === 'pie' && bounds) })),
-    legend: { show: key.length > 0, left: MARGIN, top: MARGIN + 26, padding: 0, icon: 'roundRect', itemWidth: 10, itemHeight: 10, textStyle: { color: text } },
+    grid: option.grid && {
+      top: top + 16,
+      bottom: bottom + 8,
+      left: MARGIN,
+      right: chart.kind === 'horizontal' ? 110 : 2 * MARGIN,
+      outerBounds: bounds,
+    },
+    series: [option.series ?? []]
+      .flat()
+      .map((series, index) => ({ ...series, name: key[index], ...(chart.kind === 'pie' && bounds) })),
+    legend: {
+      show: key.length > 0,
+      left: MARGIN,
+      top: MARGIN + 26,
+      padding: 0,
+      icon: 'roundRect',
+      itemWidth: 10,
+      itemHeight: 10,
+      textStyle: { color: text },
+    },
     title: [
       { text: titleOf(chart), left: MARGIN, top: MARGIN - 4, padding: 0, textStyle: { fontSize: 16, ...wrapped } },
-      { text: footnotes.join('\n'), left: MARGIN, bottom: MARGIN / 2, padding: 0, textStyle: { fontSize: 12, lineHeight: LINE, fontWeight: 'normal', color: text, ...wrapped } },
+      {
+        text: footnotes.join('\n'),
+        left: MARGIN,
+        bottom: MARGIN / 2,
+        padding: 0,
+        textStyle: { fontSize: 12, lineHeight: LINE, fontWeight: 'normal', color: text, ...wrapped },
+      },
     ],
   })
   const svg = drawing.renderToSVGString()

@@ -21,11 +21,17 @@ test("labels keep the query's order, over a zero baseline", () => {
 
 test('bars on their side have the first on top, and upright ones slant long labels', () => {
   expect(chartOption({ ...bars(['a', 'b']), kind: 'horizontal' }, palette)).toMatchObject({ yAxis: { inverse: true } })
-  expect(chartOption(bars(['For Those About To Rock', 'b']), palette)).toMatchObject({ xAxis: { axisLabel: { rotate: 40 } } })
+  expect(chartOption(bars(['For Those About To Rock', 'b']), palette)).toMatchObject({
+    xAxis: { axisLabel: { rotate: 40 } },
+  })
 })
 
 test('missing and infinite values are gaps in a line', () => {
-  const line: Chart = { ...chart('line', [...'abc'], [real(1.5), missing, real('Infinity')]), times: [1, 2, 3], grain: 'day' }
+  const line: Chart = {
+    ...chart('line', [...'abc'], [real(1.5), missing, real('Infinity')]),
+    times: [1, 2, 3],
+    grain: 'day',
+  }
   expect(chartOption(line, palette).series).toMatchObject([
     {
       data: [

@@ -51,13 +51,19 @@ function grid(top: number, right: number): EChartsOption['grid'] {
 
 const alongAxis: Layout = (chart, palette, cursorOf) => {
   const horizontal = chart.kind === 'horizontal'
-  const values = valueAxis(chart.series.flatMap((series) => series.values), palette)
+  const values = valueAxis(
+    chart.series.flatMap((series) => series.values),
+    palette,
+  )
   const labels = chart.times.length > 0 ? timeAxis(chart.times, chart.grain, palette) : categoryAxis(chart, palette)
   return {
     grid: horizontal ? grid(6, roomForValues(chart)) : grid(22, 16),
     xAxis: horizontal ? values : labels,
     yAxis: horizontal ? labels : values,
-    series: chart.series.map((series) => ({ ...(isLine(chart) ? line(series, chart) : bars(series, chart, palette)), cursor: cursorOf(series) })),
+    series: chart.series.map((series) => ({
+      ...(isLine(chart) ? line(series, chart) : bars(series, chart, palette)),
+      cursor: cursorOf(series),
+    })),
   }
 }
 
@@ -68,7 +74,9 @@ function bars(series: Series, chart: Chart, palette: Palette): BarSeriesOption {
     type: 'bar',
     data: series.values.map((cell, index) => {
       const value = plotted(cell)
-      return value !== null && chart.series.length === 1 && isOther(chart.labels[index]) ? { value, itemStyle: { color: palette.baseline } } : value
+      return value !== null && chart.series.length === 1 && isOther(chart.labels[index])
+        ? { value, itemStyle: { color: palette.baseline } }
+        : value
     }),
     stack: stacked ? 'all' : undefined,
     barMaxWidth: binned ? undefined : 56,
@@ -86,7 +94,7 @@ function bars(series: Series, chart: Chart, palette: Palette): BarSeriesOption {
 
 function line({ values }: Series, { kind, times, series }: Chart): LineSeriesOption {
   const stacked = kind === 'area' && series.length > 1
-  // Only amounts that add up are stacked, and of those a missing one adds nothing.
+  // Only amounts that add up are stacked, so a missing amount can be drawn as zero.
   const points = values.map((cell) => plotted(cell) ?? (stacked ? 0 : null))
   return {
     type: 'line',
@@ -111,13 +119,16 @@ const pie: Layout = ({ labels, series }, palette, cursorOf) => ({
     data: one.values.map((cell) => plotted(cell) ?? 0),
     percentPrecision: 4,
     itemStyle: { borderColor: palette.surface, borderWidth: 2 },
-    label: { color: palette.text, formatter: ({ dataIndex, percent = 0 }) => `${labels[dataIndex]}  ${share.format(percent / 100)}` },
+    label: {
+      color: palette.text,
+      formatter: ({ dataIndex, percent = 0 }) => `${labels[dataIndex]}  ${share.format(percent / 100)}`,
+    },
   })),
 })
 
 const scatter: Layout = ({ series: [x, y] }, palette, cursorOf) => {
   if (!x || !y) return {}
-  // A point's place is all that is compared, so these axes need not take in zero.
+  // A scatter plot compares positions and not lengths, so its axes need not include zero.
   const axis = ({ name, values }: Series) => ({
     ...valueAxis(values, palette),
     scale: true,
@@ -129,10 +140,15 @@ const scatter: Layout = ({ series: [x, y] }, palette, cursorOf) => {
     axisTick: { show: false },
   })
   const data = x.values.map((cell, index) => [cell, y.values[index] ?? cell].map((one) => plotted(one) ?? NaN))
-  return { grid: grid(12, 16), xAxis: axis(x), yAxis: axis(y), series: [{ type: 'scatter', data, symbolSize: 8, cursor: cursorOf(y) }] }
+  return {
+    grid: grid(12, 16),
+    xAxis: axis(x),
+    yAxis: axis(y),
+    series: [{ type: 'scatter', data, symbolSize: 8, cursor: cursorOf(y) }],
+  }
 }
 
-/** A position on the chart. The figures that the user reads come from the cell's text instead. */
+/** Gives a cell's position on the chart. The figures that the user reads come from the cell's text instead. */
 function plotted(cell: Cell): number | null {
   const value = Number(cell.text)
   return isNumber(cell) && Number.isFinite(value) ? value : null

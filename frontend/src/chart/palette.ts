@@ -7,7 +7,8 @@ export interface Palette {
   font: string
 }
 
-// After the accent, hues in the manner of Okabe and Ito, which stay apart under the common kinds of colour blindness.
+// The accent comes first. The other hues follow those of Okabe and Ito, which stay distinct under the common kinds
+// of colour blindness.
 const lightSeries = ['#5b5fe0', '#e69f00', '#009e73', '#cc79a7', '#56b4e9', '#d55e00', '#55586b', '#b5a800']
 const darkSeries = ['#8589f7', '#f0b23c', '#2fbf94', '#e39ac2', '#8fd3f7', '#ef7a35', '#b7b9c8', '#f0e442']
 
@@ -24,7 +25,7 @@ export function readPalette(element: Element, dark: boolean): Palette {
   }
 }
 
-/** For a picture that leaves the app, whatever the screen's colours. */
+/** The colours of a saved picture, which do not follow the screen's light or dark scheme. */
 export const paperPalette: Palette = {
   series: lightSeries,
   text: '#4f5163',

@@ -6,7 +6,7 @@ const USUAL_HEIGHT = 250
 
 const edgeFormat = new Intl.NumberFormat(locale, { maximumSignificantDigits: 12 })
 
-/** A histogram's bar takes in its lower edge, and not its upper one. */
+/** A histogram's bar includes its lower edge, and not its upper one. */
 export function labelsOf({ kind, labels, edges }: Chart): string[] {
   if (kind !== 'histogram') return labels
   const texts = edges.map(({ text }) => edgeFormat.format(Number(text)))

@@ -3,7 +3,7 @@ import { formatCell } from '../values/cells'
 import { decimalsFor } from '../values/numbers'
 import { labelsOf } from './shape'
 
-/** Built as elements: given a string, the chart library would read cell text as HTML. */
+/** A tooltip is built from elements. Given a string, the chart library would read cell text as HTML. */
 export function tooltipFor(chart: Chart, index: number, colours: string[]): HTMLElement {
   const tooltip = element('div', 'tooltip', '')
   tooltip.append(element('strong', 'label', labelsOf(chart)[index] ?? ''))
@@ -11,8 +11,13 @@ export function tooltipFor(chart: Chart, index: number, colours: string[]): HTML
     const cell = values[index]
     if (!cell) return
     const swatch = element('span', 'swatch', '')
-    swatch.style.background = colours[({ pie: index, scatter: 0 }[chart.kind as string] ?? position) % colours.length] ?? ''
-    tooltip.append(swatch, element('span', 'name', name), element('span', 'value', formatCell(cell, decimalsFor(values))))
+    swatch.style.background =
+      colours[({ pie: index, scatter: 0 }[chart.kind as string] ?? position) % colours.length] ?? ''
+    tooltip.append(
+      swatch,
+      element('span', 'name', name),
+      element('span', 'value', formatCell(cell, decimalsFor(values))),
+    )
   })
   return tooltip
 }

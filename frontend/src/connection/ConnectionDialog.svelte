@@ -1,6 +1,6 @@
 <script lang="ts">
   import { getBackend } from '../bridge/context'
-  import type { Encryption, ServerKind } from '../bridge/sources'
+  import type { Encryption, ServerKind } from '../bridge/types'
   import Button from '../ui/Button.svelte'
   import Field from '../ui/Field.svelte'
   import Modal from '../ui/Modal.svelte'
@@ -30,7 +30,7 @@
     { value: 'disable', name: 'Never' },
   ]
 
-  // It may hold a password, so it is shown no longer than it takes to read.
+  // A pasted address may hold a password, so the field is emptied as soon as the address has been read.
   async function takeLink() {
     if (link.trim() && (await form.paste(link))) link = ''
   }
@@ -63,36 +63,66 @@
     />
     <div class="row place">
       <Field label="Kind" hint="">
-        {#snippet children(attributes)}<Select {...attributes} options={kinds} bind:value={form.connection.kind} />{/snippet}
+        {#snippet children(attributes)}<Select
+            {...attributes}
+            options={kinds}
+            bind:value={form.connection.kind}
+          />{/snippet}
       </Field>
       <TextField label="Server" placeholder="db.example.com" bind:value={form.connection.host} />
       <TextField
         label="Port"
         inputmode="numeric"
         placeholder={usualPorts[form.connection.kind]}
-        bind:value={() => String(form.connection.port || ''), (port) => (form.connection.port = Number(port.replace(/\D/g, '').slice(0, 5)))}
+        bind:value={
+          () => String(form.connection.port || ''),
+          (port) => (form.connection.port = Number(port.replace(/\D/g, '').slice(0, 5)))
+        }
       />
     </div>
     <div class="row">
-      <TextField label={form.connection.kind === 'trino' ? 'Catalogue' : 'Database'} bind:value={form.connection.database} />
-      {#if form.connection.kind !== 'mysql'}<TextField label="Schema" placeholder="Optional" bind:value={form.connection.schema} />{/if}
+      <TextField
+        label={form.connection.kind === 'trino' ? 'Catalogue' : 'Database'}
+        bind:value={form.connection.database}
+      />
+      {#if form.connection.kind !== 'mysql'}<TextField
+          label="Schema"
+          placeholder="Optional"
+          bind:value={form.connection.schema}
+        />{/if}
     </div>
     <div class="row">
       <TextField label="User" bind:value={form.connection.user} />
-      <TextField label="Password" hint="Kept in the system’s password store." type="password" bind:value={form.connection.password} />
+      <TextField
+        label="Password"
+        hint="Kept in the system’s password store."
+        type="password"
+        bind:value={form.connection.password}
+      />
     </div>
     <Field label="Encryption" hint="">
-      {#snippet children(attributes)}<Select {...attributes} options={encryptions} bind:value={form.connection.encryption} />{/snippet}
+      {#snippet children(attributes)}<Select
+          {...attributes}
+          options={encryptions}
+          bind:value={form.connection.encryption}
+        />{/snippet}
     </Field>
     {#if form.connection.encryption.startsWith('verify') || form.connection.authority}
-      <TextField label="Certificate file" hint="Only needed if your administrator gave you one." bind:value={form.connection.authority}>
+      <TextField
+        label="Certificate file"
+        hint="Only needed if your administrator gave you one."
+        bind:value={form.connection.authority}
+      >
         {#if pickPath}<Button onclick={chooseAuthority}>Choose</Button>{/if}
       </TextField>
     {/if}
   </form>
   <footer class="dialog-footer">
     {#if form.failure}<Notice tone="bad" message={form.failure} />{/if}
-    {#if form.test}<Notice tone={form.test.caution ? 'caution' : 'good'} message="{form.test.message} {form.test.caution}" />{/if}
+    {#if form.test}<Notice
+        tone={form.test.caution ? 'caution' : 'good'}
+        message="{form.test.message} {form.test.caution}"
+      />{/if}
     <ActivityBar activity={form.activity} />
     <div class="dialog-actions">
       <Button disabled={!!form.activity.doing} onclick={() => form.check()}>Test</Button>

@@ -1,6 +1,6 @@
 import type { Backend } from '../bridge/backend'
 import { toProblem } from '../bridge/problem'
-import type { ConnectionTest, ServerConnection } from '../bridge/sources'
+import type { ConnectionTest, ServerConnection } from '../bridge/types'
 import type { Activity } from '../workspace/activity.svelte'
 
 /** A server's details as they are being filled in and tried. */
@@ -33,7 +33,7 @@ export class ConnectionForm {
     this.#onconnect = onconnect
   }
 
-  /** What a test showed holds only until a detail changes. */
+  /** A test's outcome is valid only until a detail changes. */
   edited(): void {
     this.test = undefined
     this.failure = ''
@@ -54,7 +54,9 @@ export class ConnectionForm {
   }
 
   #signIn(save: boolean): Promise<ConnectionTest> {
-    return this.activity.run('Connecting…', (run) => this.#backend.testConnection(run, $state.snapshot(this.connection), save))
+    return this.activity.run('Connecting…', (run) =>
+      this.#backend.testConnection(run, $state.snapshot(this.connection), save),
+    )
   }
 
   async #attempt(work: () => Promise<void>): Promise<void> {

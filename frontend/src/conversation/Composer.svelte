@@ -47,8 +47,7 @@
       dir="auto"
       aria-label="Your question"
       {placeholder}
-      onkeydown={sendOnEnter}
-    ></textarea>
+      onkeydown={sendOnEnter}></textarea>
   </div>
   {#if running}
     <Button title="Stop (Esc)" aria-keyshortcuts="Escape" onclick={() => thenFocus(onstop)}>
@@ -63,7 +62,12 @@
     >
       <Telescope size={16} />Investigate
     </Button>
-    <Button variant="primary" title="Ask (Enter)" disabled={!text.trim()} onclick={() => thenFocus(() => onsend(false))}>
+    <Button
+      variant="primary"
+      title="Ask (Enter)"
+      disabled={!text.trim()}
+      onclick={() => thenFocus(() => onsend(false))}
+    >
       Ask<ArrowUp size={16} />
     </Button>
   {/if}

@@ -43,8 +43,18 @@
 
 <div class="side-heading">
   <h2>Conversations</h2>
-  <Button variant="quiet" size="icon" aria-label="Search conversations" title="Search" onclick={search}><Search size={14} /></Button>
-  <Button variant="quiet" size="icon" aria-label="New conversation" title="New conversation" onclick={() => open.startConversation()}><Plus size={16} /></Button>
+  <Button variant="quiet" size="icon" aria-label="Search conversations" title="Search" onclick={search}>
+    <Search size={14} />
+  </Button>
+  <Button
+    variant="quiet"
+    size="icon"
+    aria-label="New conversation"
+    title="New conversation"
+    onclick={() => open.startConversation()}
+  >
+    <Plus size={16} />
+  </Button>
 </div>
 {#if searching}
   <input
@@ -61,7 +71,12 @@
 <nav aria-label="Conversations">
   {#if open.listing.failure}<p class="aside" role="alert">{open.listing.failure}</p>{/if}
   {#each listed.slice(0, MOST_LISTED) as conversation (conversation)}
-    <ConversationItem {conversation} {open} onreport={() => onreport(conversation)} ondelete={() => (doomed = conversation)} />
+    <ConversationItem
+      {conversation}
+      {open}
+      onreport={() => onreport(conversation)}
+      ondelete={() => (doomed = conversation)}
+    />
   {:else}
     <p class="aside" role="status">No conversation has those words.</p>
   {/each}
@@ -69,7 +84,9 @@
 </nav>
 
 <Modal title="Delete this conversation?" bind:open={() => doomed !== undefined, () => (doomed = undefined)}>
-  <p class="dialog-body">“{doomed?.title}” and its answers will be gone for good. Your database and your board stay as they are.</p>
+  <p class="dialog-body">
+    “{doomed?.title}” and its answers will be gone for good. Your database and your board stay as they are.
+  </p>
   <footer class="dialog-footer">
     <div>
       <Button variant="quiet" onclick={() => (doomed = undefined)}>Keep it</Button>

@@ -47,7 +47,7 @@
     if (event.key === 'Escape' && !event.isComposing && !closesOverlay) conversation.stop()
   }
 
-  // A new question moves to the top, once. Its answer grows into the room below, so nothing need scroll again.
+  // A new question is scrolled to the top once. Its answer grows into the room below, so no more scrolling is needed.
   function moveToTop(turn: HTMLElement) {
     turn.parentElement?.scrollTo({ top: turn.offsetTop })
   }
@@ -61,10 +61,17 @@
     {const { run, question } = turn.request}
     {const onremedy = $derived(turn === last ? applyRemedy : undefined)}
     <article aria-labelledby="question-{run}" {@attach moveToTop}>
-      {#if new Date(turn.askedAt).toDateString() !== today}<p class="aside asked">Asked {formatMoment(turn.askedAt)}</p>{/if}
+      {#if new Date(turn.askedAt).toDateString() !== today}<p class="aside asked">
+          Asked {formatMoment(turn.askedAt)}
+        </p>{/if}
       <h2 id="question-{run}" dir="auto">{question}</h2>
       {#if turn.isGoal}
-        <ReportView {turn} {conversation} {onremedy} onsave={() => saveReport(savingFor(backend), question, open.database.name, [turn])} />
+        <ReportView
+          {turn}
+          {conversation}
+          {onremedy}
+          onsave={() => saveReport(savingFor(backend), question, open.database.name, [turn])}
+        />
       {:else}
         <AnswerView {turn} {conversation} {onremedy} onchoose={turn === last ? ask : undefined} />
       {/if}

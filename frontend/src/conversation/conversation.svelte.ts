@@ -18,7 +18,7 @@ export class Conversation {
   loaded: boolean
   /** What is typed in the composer and not yet sent. */
   unsent = $state('')
-  /** Empty until it has been stored. */
+  /** Empty until the conversation has been stored. */
   storedTitle: string
   readonly #backend: Backend
   readonly #runs: Runs
@@ -51,7 +51,11 @@ export class Conversation {
       const restore = (parent: string): Turn[] =>
         stored
           .filter((turn) => turn.parent === parent)
-          .map((turn) => Object.assign(Turn.restore(turn, this.board.database, this.id), { findings: turn.is_goal ? restore(turn.run) : [] }))
+          .map((turn) =>
+            Object.assign(Turn.restore(turn, this.board.database, this.id), {
+              findings: turn.is_goal ? restore(turn.run) : [],
+            }),
+          )
       if (!this.loaded) this.turns = restore('')
       this.loaded = true
     })
@@ -59,14 +63,19 @@ export class Conversation {
 
   ask(question: string, isGoal = false, more: Pick<Request, 'sql' | 'replaces'> = {}): void {
     if (this.running || !this.loaded) return
-    const turn = new Turn({ run: newId(), database: this.board.database, conversation: this.id, question, ...more }, isGoal)
+    const turn = new Turn(
+      { run: newId(), database: this.board.database, conversation: this.id, question, ...more },
+      isGoal,
+    )
     this.turns = [...this.turns, turn]
     void this.#runs.start(turn)
   }
 
   /** Answers a turn's question again, from the user's own query. */
-  runEdited({ request }: Turn, sql: string): void {
-    this.ask(request.question.replace(EDITED, '') + EDITED, false, { sql })
+  runEdited({ request, answer }: Turn, sql: string): void {
+    // No model reads this question, so it is put in words that need no earlier one.
+    const question = answer?.standalone || request.question
+    this.ask(question.replace(EDITED, '') + EDITED, false, { sql })
   }
 
   send(isGoal: boolean): void {

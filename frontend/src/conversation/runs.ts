@@ -43,13 +43,13 @@ export class Runs {
     }
   }
 
-  /** Tells of the spreadsheets that a run reads. It gives the function that stops that. */
+  /** Reports a run's progress through the spreadsheets that it reads. Returns a function that stops the reports. */
   watch(run: string, onreading: (name: string, percent: number) => void): () => void {
     this.#watched.set(run, onreading)
     return () => this.#watched.delete(run)
   }
 
-  /** Stops a run that is no turn. */
+  /** Stops a run that is not a turn of a conversation, such as a double-check. */
   cancel(run: string): void {
     this.#backend.stop(run).catch(() => undefined)
   }
@@ -74,7 +74,7 @@ export class Runs {
     this.#running.clear()
   }
 
-  /** The answer stands without a note, so a failure is not shown. */
+  /** Lets the model take a note. The answer is complete without one, so a failure is not shown. */
   async #learn(turn: Turn): Promise<void> {
     const learnt = await this.#backend.learn({ ...turn.request, run: newId() }, turn.request.run).catch(() => undefined)
     turn.learnt = learnt?.note ?? null

@@ -1,4 +1,16 @@
-import type { Answer, Chart, DoubleCheck, Given, Note, Problem, Request, Result, RunEvent, Step, StoredTurn } from '../bridge/types'
+import type {
+  Answer,
+  Chart,
+  DoubleCheck,
+  Given,
+  Note,
+  Problem,
+  Request,
+  Result,
+  RunEvent,
+  Step,
+  StoredTurn,
+} from '../bridge/types'
 
 export type Checking =
   | { state: 'running'; run: string; startedAt: number }
@@ -38,7 +50,11 @@ export class Turn {
     const { run, question, sql, answer, check } = stored
     const turn = new Turn({ run, database, conversation, question, sql }, stored.is_goal)
     if (answer) turn.apply({ run, parent: '', sequence: 0, type: 'end', answer })
-    else turn.fail({ kind: 'interrupted', message: 'This was not answered: the app was closed first, or another window is still at work on it.' })
+    else
+      turn.fail({
+        kind: 'interrupted',
+        message: 'This was not answered: the app was closed first, or another window is still at work on it.',
+      })
     turn.askedAt = stored.asked_at
     turn.verdict = stored.verdict
     turn.laterSteps = stored.later_steps ?? []
@@ -67,7 +83,7 @@ export class Turn {
   apply(event: RunEvent): void {
     switch (event.type) {
       case 'step':
-        // A finding may have waited for its turn.
+        // A goal's question may have waited for others, so its clock starts with its first step.
         if (this.steps.length === 0) this.startedAt = Date.now()
         this.steps = [...this.steps.filter(({ index }) => index !== event.step.index), event.step].sort(
           (a, b) => a.index - b.index,

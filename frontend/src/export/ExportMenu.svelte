@@ -26,7 +26,10 @@
 
   function savePicture({ chart, warnings }: Picture, ending: 'png' | 'svg') {
     void saving.file(title, ending, async () => {
-      const svg = (await import('../chart/draw')).drawPicture(chart, warnings.map(({ message }) => `Warning: ${message}`))
+      const svg = (await import('../chart/draw')).drawPicture(
+        chart,
+        warnings.map(({ message }) => `Warning: ${message}`),
+      )
       return ending === 'png' ? toPng(svg) : toBase64(svg)
     })
   }

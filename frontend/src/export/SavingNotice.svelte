@@ -18,7 +18,9 @@
 {:else if saving.outcome}
   <div>
     <Notice {...saving.outcome}>
-      {#if saving.outcome.tone !== 'good'}<Button size="small" onclick={() => (saving.outcome = undefined)}>Dismiss</Button>{/if}
+      {#if saving.outcome.tone !== 'good'}<Button size="small" onclick={() => (saving.outcome = undefined)}>
+          Dismiss
+        </Button>{/if}
     </Notice>
   </div>
 {/if}

@@ -1,4 +1,4 @@
-/** The encoding in which a file crosses the bridge. */
+/** Encodes a file in base 64, which is how it crosses the bridge. */
 export function toBase64(text: string): string {
   return btoa(Array.from(new TextEncoder().encode(text), (byte) => String.fromCharCode(byte)).join(''))
 }

@@ -16,22 +16,24 @@ const MOST_ROOMY_COLUMNS = 8
 
 type Child = Node | string | false | null | undefined
 
-/** Text given as a child stays text. */
+/** Makes an element. A child that is a string becomes text, and is never read as HTML. */
 function make(tag: string, attributes: Record<string, string>, ...children: Child[]): HTMLElement {
   const element = document.createElement(tag)
   for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value)
-  element.append(...children.filter((child) => !!child) as (Node | string)[])
+  element.append(...(children.filter((child) => !!child) as (Node | string)[]))
   return element
 }
 
-/** Turns as one HTML file that needs nothing else and runs nothing. Import this lazily. */
+/** Writes turns as one HTML file that needs nothing else and runs nothing. Import this lazily. */
 export function reportOf(title: string, database: string, turns: Turn[]): string {
   const body = make(
     'body',
     {},
     make('h1', { dir: 'auto' }, title),
     make('p', { class: 'aside' }, `From ${database}. Saved ${formatMoment(Date.now())}.`),
-    ...turns.map((turn) => section(turn, 'h2', turns.length === 1 && turn.request.question === title ? '' : turn.request.question)),
+    ...turns.map((turn) =>
+      section(turn, 'h2', turns.length === 1 && turn.request.question === title ? '' : turn.request.question),
+    ),
   )
   return `<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width">
@@ -43,7 +45,8 @@ export function reportOf(title: string, database: string, turns: Turn[]): string
 function section(turn: Turn, level: string, heading: string): HTMLElement {
   const { answer, result, chart, findings, checking } = turn
   const prose = make('div', { dir: 'auto' }, renderMarkdown(answer?.text ?? 'Not answered yet.'))
-  if (turn.isGoal) linkCitations(prose, (number) => make('a', { href: `#${findings[number - 1]?.request.run}` }, `[${number}]`))
+  if (turn.isGoal)
+    linkCitations(prose, (number) => make('a', { href: `#${findings[number - 1]?.request.run}` }, `[${number}]`))
   const warnings = [
     turn.verdict === 'wrong' && 'This answer was marked as wrong.',
     answer?.problem && `Not answered. ${answer.problem.message}`,
@@ -60,7 +63,8 @@ function section(turn: Turn, level: string, heading: string): HTMLElement {
     ...warnings.map((warning) => warning && make('p', { class: 'warning' }, warning)),
     chart && picture(chart),
     ...(result && !figuresShowAll ? table(result) : []),
-    answer?.sql && make('p', { class: 'aside' }, `Asked ${formatMoment(turn.askedAt)}. ${answer.explanation.join(' ')}`),
+    answer?.sql &&
+      make('p', { class: 'aside' }, `Asked ${formatMoment(turn.askedAt)}. ${answer.explanation.join(' ')}`),
     answer?.sql && make('details', { class: 'aside' }, make('summary', {}, 'SQL'), make('pre', {}, answer.sql)),
     ...findings.map((finding, index) => section(finding, 'h3', `${index + 1}. ${finding.request.question}`)),
   )
@@ -69,19 +73,43 @@ function section(turn: Turn, level: string, heading: string): HTMLElement {
 function picture(chart: Chart): HTMLElement {
   if (chart.kind !== 'figure') return make('img', { src: svgAddress(drawPicture(chart, [])), alt: titleOf(chart) })
   const figures = chart.series.map(({ name, values }) =>
-    make('div', {}, make('dt', {}, name), ...values.map((cell) => make('dd', {}, formatCell(cell, decimalsFor(values))))),
+    make(
+      'div',
+      {},
+      make('dt', {}, name),
+      ...values.map((cell) => make('dd', {}, formatCell(cell, decimalsFor(values)))),
+    ),
   )
   return make('dl', {}, ...figures)
 }
 
 function table({ columns, preview: { rows, total, notice } }: Result): Child[] {
   const layout = layOutColumns(columns, rows)
-  const line = (tag: string, texts: string[]) => make('tr', {}, ...texts.map((text, index) => make(tag, { class: columns[index]?.role ?? '' }, text)))
-  const lines = rows.map((row) => line('td', row.map((cell, index) => (cell.kind === 'null' ? '' : formatCell(cell, layout[index]?.decimals ?? null)))))
-  const head = make('thead', {}, line('th', columns.map(({ title }) => title)))
+  const line = (tag: string, texts: string[]) =>
+    make('tr', {}, ...texts.map((text, index) => make(tag, { class: columns[index]?.role ?? '' }, text)))
+  const lines = rows.map((row) =>
+    line(
+      'td',
+      row.map((cell, index) => (cell.kind === 'null' ? '' : formatCell(cell, layout[index]?.decimals ?? null))),
+    ),
+  )
+  const head = make(
+    'thead',
+    {},
+    line(
+      'th',
+      columns.map(({ title }) => title),
+    ),
+  )
   const cut = rows.length < total || notice
   return [
-    rows.length > 0 && make('table', { class: columns.length > MOST_ROOMY_COLUMNS ? 'wide' : '' }, head, make('tbody', {}, ...lines)),
-    cut && make('p', { class: 'aside' }, `These are the first ${rows.length} of ${notice ? 'more than ' : ''}${countOf(total, 'row')}.`),
+    rows.length > 0 &&
+      make('table', { class: columns.length > MOST_ROOMY_COLUMNS ? 'wide' : '' }, head, make('tbody', {}, ...lines)),
+    cut &&
+      make(
+        'p',
+        { class: 'aside' },
+        `These are the first ${rows.length} of ${notice ? 'more than ' : ''}${countOf(total, 'row')}.`,
+      ),
   ]
 }

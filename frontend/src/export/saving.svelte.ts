@@ -22,9 +22,15 @@ export class Saving {
     const job = sheet.job()
     const total = sheet.rows.complete && !sheet.rows.notice ? sheet.rows.total : undefined
     const stopListening = this.#backend.onRunEvent((event) => {
-      if (event.run === job.run && event.type === 'progress') this.progress = { run: job.run, rows: event.rows ?? 0, total }
+      if (event.run === job.run && event.type === 'progress')
+        this.progress = { run: job.run, rows: event.rows ?? 0, total }
     })
-    const saving = this.#backend.export(job, { result: sheet.original.id, arrangement: sheet.arrangement, format, title })
+    const saving = this.#backend.export(job, {
+      result: sheet.original.id,
+      arrangement: sheet.arrangement,
+      format,
+      title,
+    })
     await this.#tell(saving.then((saved) => describe(saved, `${countOf(saved.rows, 'row')} as `)))
     stopListening()
     this.progress = undefined
@@ -32,7 +38,13 @@ export class Saving {
 
   /** `make` gives the file in base 64. */
   file(title: string, ending: string, make: () => Promise<string>): Promise<void> {
-    return this.#tell(make().then(async (content) => describe(await this.#backend.saveFile(title, ending, content), '')))
+    return this.#tell(
+      make().then(async (content) => describe(await this.#backend.saveFile(title, ending, content), '')),
+    )
+  }
+
+  problemReport(): Promise<void> {
+    return this.#tell(this.#backend.saveProblemReport().then((saved) => describe(saved, '')))
   }
 
   copy(copy: () => Promise<void>): Promise<void> {
@@ -56,7 +68,7 @@ export class Saving {
 
 const savings = new WeakMap<Backend, Saving>()
 
-/** The one for the whole page, so that an export outlives the table that started it. */
+/** Gives the one Saving that the whole page shares, so that an export outlives the table that started it. */
 export function savingFor(backend: Backend): Saving {
   const saving = savings.get(backend) ?? new Saving(backend)
   savings.set(backend, saving)

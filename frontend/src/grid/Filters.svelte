@@ -9,7 +9,12 @@
 
   const PAUSE_MS = 250
 
-  const options = $derived(['Any column', ...sheet.original.columns.map(({ title }) => title)].map((name, index) => ({ name, value: String(index - 1) })))
+  const options = $derived(
+    ['Any column', ...sheet.original.columns.map(({ title }) => title)].map((name, index) => ({
+      name,
+      value: String(index - 1),
+    })),
+  )
   let pause: ReturnType<typeof setTimeout>
 
   function applySoon() {
@@ -27,10 +32,36 @@
 
 <div class="filters" oninput={applySoon}>
   {#each sheet.filters as filter, index (filter)}
-    <Select aria-label="Column to filter" {options} bind:value={() => String(filter.column), (value) => (filter.column = Number(value))} />
-    <input class="text-input" aria-label="Filter" placeholder="Words to find, or: > 100" bind:value={filter.text} {@attach (field) => field.focus()} />
-    <Button size="icon" variant="quiet" aria-label="Add a filter" title="Add a filter" onclick={() => sheet.filters.push({ column: -1, text: '' })}><Plus size={15} /></Button>
-    <Button size="icon" variant="quiet" aria-label="Remove this filter" title="Remove this filter" onclick={() => remove(index)}><X size={15} /></Button>
+    <Select
+      aria-label="Column to filter"
+      {options}
+      bind:value={() => String(filter.column), (value) => (filter.column = Number(value))}
+    />
+    <input
+      class="text-input"
+      aria-label="Filter"
+      placeholder="Words to find, or: > 100"
+      bind:value={filter.text}
+      {@attach (field) => field.focus()}
+    />
+    <Button
+      size="icon"
+      variant="quiet"
+      aria-label="Add a filter"
+      title="Add a filter"
+      onclick={() => sheet.filters.push({ column: -1, text: '' })}
+    >
+      <Plus size={15} />
+    </Button>
+    <Button
+      size="icon"
+      variant="quiet"
+      aria-label="Remove this filter"
+      title="Remove this filter"
+      onclick={() => remove(index)}
+    >
+      <X size={15} />
+    </Button>
   {/each}
 </div>
 

@@ -35,7 +35,9 @@
     () => rows.total,
     () => visible,
   )
-  const shownRows = $derived(Array.from({ length: Math.max(0, scroll.end - scroll.first) }, (_, index) => scroll.first + index))
+  const shownRows = $derived(
+    Array.from({ length: Math.max(0, scroll.end - scroll.first) }, (_, index) => scroll.first + index),
+  )
   const numbered = $derived(rows.total > visible)
   const gutter = $derived(numbered ? widthOf(rows.total.toLocaleString(locale).length) - 20 : 0)
   const widths = $derived(stretchWidths(rows.columns, room - gutter, setWidths))
@@ -57,7 +59,7 @@
 
   const scrollsAcross = $derived(across.size > room + 1)
 
-  // Other rows, as after a sort, are shown from their top.
+  // When the rows are replaced, as after a sort, the view goes back to the top.
   $effect(() => {
     void rows
     untrack(() => {
@@ -161,7 +163,10 @@
             {size}
             active={cursor.row === row && cursor.column === index}
             lit={lit.some((place) => place.row === row && place.column === index)}
-            selected={row >= selected.row && row < selected.end_row && index >= selected.column && index < selected.end_column}
+            selected={row >= selected.row &&
+              row < selected.end_row &&
+              index >= selected.column &&
+              index < selected.end_column}
             onpoint={(extend) => moveTo({ row, column: index }, extend)}
             onview={() => onview({ row, column: index })}
             onbehind={() => onbehind(row)}

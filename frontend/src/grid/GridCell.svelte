@@ -22,7 +22,7 @@
 
   let { id, cell, column, index, start, size, active, lit, selected, onpoint, onview, onbehind }: Props = $props()
 
-  // More than any column is wide enough to show.
+  // Long text is cut at a length that is more than any column can show.
   const MOST_CHARACTERS = 300
 
   const text = $derived(cell && column ? formatCell(cell, column.decimals).slice(0, MOST_CHARACTERS) : '…')
@@ -43,7 +43,13 @@
   ondblclick={onview}
 >
   {#if column?.total && cell}
-    <button tabindex="-1" title="Show the rows behind {exactText(cell)}" onclick={({ shiftKey }) => shiftKey || onbehind()}>{text}</button>
+    <button
+      tabindex="-1"
+      title="Show the rows behind {exactText(cell)}"
+      onclick={({ shiftKey }) => shiftKey || onbehind()}
+    >
+      {text}
+    </button>
   {:else if cell?.kind === 'blob'}
     <button tabindex="-1" onclick={onview}>{text}</button>
   {:else}

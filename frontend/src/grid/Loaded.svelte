@@ -11,7 +11,7 @@
   interface Props {
     database: string
     title: string
-    /** Called once. Its result is freed when this is taken off the screen. */
+    /** This is called once. Its result is freed when the component is taken off the screen. */
     read: (job: Job) => Promise<Result>
     fill?: boolean
     summarised?: boolean

@@ -19,16 +19,16 @@
   import { Sheet } from './sheet.svelte'
   import Statistics from './Statistics.svelte'
 
-  /** Shows the result that it was created with: key it by the result's id. */
+  /** The table keeps the result that it was created with, so wrap it in a key block on the result's id. */
   interface Props {
     database: string
     title: string
     result: Result
     lit?: Place[]
     picture?: Picture
-    /** Takes the height of its parent, which is a column of flex items. */
+    /** Makes the table fill the height of its parent, which must be a flex column. */
     fill?: boolean
-    /** Leaves only the footer, for a result that something else shows. */
+    /** Shows only the footer. It is for a result that a chart already shows. */
     folded?: boolean
     summarised?: boolean
   }
@@ -41,7 +41,7 @@
   const rows = $derived(sheet.rows)
   const isOriginal = $derived(sheet.shown === sheet.original)
   let height = $state(0)
-  // The heading and a scroll bar take a row and a half.
+  // The heading and a scroll bar together are as high as a row and a half.
   const visible = $derived(fill ? Math.max(2, Math.floor(height / ROW_HEIGHT - 1.4)) : VISIBLE_ROWS)
   let viewed = $state.raw<Place>()
   let total = $state.raw<Total>()
@@ -80,14 +80,26 @@
   {#if sheet.arranging}<Spinner label="Arranging the rows" />{/if}
   <span class="count" role="status">
     {#if !folded || rows.total > 1}
-      {sheet.arrangement.filters.length > 0 && !isOriginal ? countOf(rows.total, 'matching row') : countOf(rows.total, 'row')}{rows.complete ? '' : ' so far…'}
+      {sheet.arrangement.filters.length > 0 && !isOriginal
+        ? countOf(rows.total, 'matching row')
+        : countOf(rows.total, 'row')}{rows.complete ? '' : ' so far…'}
     {/if}
   </span>
   {#if !folded && result.preview.total > 1}
-    <Button size="small" variant="quiet" onclick={() => sheet.filters.push({ column: -1, text: '' })}><Funnel size={14} />Filter</Button>
-    <Button size="small" variant="quiet" aria-expanded={summarised} onclick={() => (summarised = !summarised)}><Sigma size={14} />Statistics</Button>
+    <Button size="small" variant="quiet" onclick={() => sheet.filters.push({ column: -1, text: '' })}>
+      <Funnel size={14} />Filter
+    </Button>
+    <Button size="small" variant="quiet" aria-expanded={summarised} onclick={() => (summarised = !summarised)}>
+      <Sigma size={14} />Statistics
+    </Button>
   {/if}
-  <ExportMenu {sheet} {saving} {title} {picture} oncopy={() => copy({ row: 0, end_row: rows.total, column: 0, end_column: result.columns.length }, true)} />
+  <ExportMenu
+    {sheet}
+    {saving}
+    {title}
+    {picture}
+    oncopy={() => copy({ row: 0, end_row: rows.total, column: 0, end_column: result.columns.length }, true)}
+  />
 </footer>
 {#if rows.notice || rows.failure || sheet.failure}
   <p class="caution" role="status">
@@ -98,7 +110,10 @@
 {/if}
 {#if summarised && !folded}<Statistics {database} result={{ ...result, id: sheet.shown.id }} />{/if}
 
-<Modal title={result.columns[viewed?.column ?? 0]?.title ?? ''} bind:open={() => viewed !== undefined, () => (viewed = undefined)}>
+<Modal
+  title={result.columns[viewed?.column ?? 0]?.title ?? ''}
+  bind:open={() => viewed !== undefined, () => (viewed = undefined)}
+>
   {#if viewed}<CellViewer {sheet} place={viewed} />{/if}
 </Modal>
 {#if total}<RowsBehind {database} bind:total />{/if}

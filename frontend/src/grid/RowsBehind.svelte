@@ -1,5 +1,5 @@
 <script lang="ts" module>
-  /** A row of a result, with words for it. */
+  /** A row of a result, with the words that name it in the dialog's title. */
   export interface Total {
     result: string
     row: number
@@ -12,7 +12,7 @@
   import Modal from '../ui/Modal.svelte'
   import Loaded from './Loaded.svelte'
 
-  /** Open while there is a total. */
+  /** The dialog is open while this is set. */
   let { database, total = $bindable() }: { database: string; total: Total | undefined } = $props()
 
   const backend = getBackend()

@@ -10,10 +10,24 @@
   let { database, result }: { database: string; result: Result } = $props()
 
   const backend = getBackend()
-  const measures = ['Values', 'Missing', 'Different', 'Lowest', 'Lower quarter', 'Middle', 'Upper quarter', 'Highest', 'Average', 'Commonest']
+  const measures = [
+    'Values',
+    'Missing',
+    'Different',
+    'Lowest',
+    'Lower quarter',
+    'Middle',
+    'Upper quarter',
+    'Highest',
+    'Average',
+    'Commonest',
+  ]
 
-  /** One text for each of `measures`. The quartiles and the mean of ids or years mean nothing. */
-  function describe({ count, missing, distinct, spread, mean, commonest }: ColumnStatistics, column: ResultColumn | undefined): string[] {
+  /** Gives one text for each of `measures`. Ids and years get no quartiles or mean, which would be meaningless. */
+  function describe(
+    { count, missing, distinct, spread, mean, commonest }: ColumnStatistics,
+    column: ResultColumn | undefined,
+  ): string[] {
     const isMeasure = column?.role === 'measure'
     const decimals = isMeasure ? decimalsFor([...spread, mean]) : null
     const show = (cell: Cell, applies: boolean) => (applies && cell.kind !== 'null' ? formatCell(cell, decimals) : '')
@@ -24,7 +38,9 @@
       distinct.toLocaleString(locale),
       ...spread.map((cell, index) => show(cell, isMeasure || index % 4 === 0)),
       show(mean, isMeasure),
-      repeated.map(({ value, count }) => `${formatCell(value, decimals)} (${count.toLocaleString(locale)}×)`).join('\n'),
+      repeated
+        .map(({ value, count }) => `${formatCell(value, decimals)} (${count.toLocaleString(locale)}×)`)
+        .join('\n'),
     ]
   }
 </script>

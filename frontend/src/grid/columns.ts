@@ -39,7 +39,7 @@ export function fitRows(columns: ColumnLayout[], rows: Cell[][]): ColumnLayout[]
   })
 }
 
-/** Each column's width, stretched in proportion when together they would not fill the room, unless the user has set it. */
+/** Gives each column's width. If they would not fill the room, those that the user has not set are stretched. */
 export function stretchWidths(columns: ColumnLayout[], room: number, set: Record<number, number>): number[] {
   const stretch = Math.max(1, room / columns.reduce((sum, { width }) => sum + width, 0))
   return columns.map(({ width }, index) => set[index] ?? Math.floor(width * stretch))

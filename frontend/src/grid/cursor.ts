@@ -29,7 +29,7 @@ function within(index: number, last: number): number {
   return Math.max(0, Math.min(index, last))
 }
 
-/** The block of cells between two corners. Its ends are not part of it. */
+/** The block of cells between two corners. `end_row` and `end_column` lie just outside it. */
 export function blockBetween(a: Cursor, b: Cursor) {
   return {
     row: Math.min(a.row, b.row),

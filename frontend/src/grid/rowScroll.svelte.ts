@@ -2,7 +2,7 @@ export const ROW_HEIGHT = 32
 export const VISIBLE_ROWS = 10
 
 const SPARE_ROWS = 6
-/** Well under the height at which web views cut an element off or place its children coarsely. */
+/** This limit is well under the height at which web views cut an element off or place its children coarsely. */
 const TALLEST_BODY = 8_000_000
 
 /**
@@ -45,7 +45,7 @@ export class RowScroll {
     return Math.round(row * ROW_HEIGHT - this.#offset + this.#scrollTop)
   }
 
-  /** Follows the scroll bar. The echo of a move made here is ignored, as it would round the position. */
+  /** Follows the scroll bar. It ignores the scroll event that its own move causes, which would round the position. */
   follow(scrollTop: number): void {
     if (this.compressed && Math.abs(scrollTop - this.#scrollTop) < 1) return
     this.#scrollTop = scrollTop

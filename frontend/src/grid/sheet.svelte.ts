@@ -50,7 +50,7 @@ export class Sheet {
     return this.arrange()
   }
 
-  /** Overtakes any arranging that is still going on. */
+  /** Arranges the rows anew, and stops any arranging that is still going on. */
   async arrange(): Promise<void> {
     const { arrangement } = this
     const wanted = JSON.stringify(arrangement)
@@ -102,11 +102,13 @@ export class Sheet {
   }
 
   #free({ id }: Result): void {
-    if (id !== this.original.id) this.#backend.closeResult({ database: this.database, result: id }).catch(() => undefined)
+    if (id !== this.original.id)
+      this.#backend.closeResult({ database: this.database, result: id }).catch(() => undefined)
   }
 
   #rowsOf({ id, preview }: Result, before?: ResultRows): ResultRows {
-    const fetchPage = (offset: number, limit: number) => this.#backend.page({ database: this.database, result: id }, offset, limit)
+    const fetchPage = (offset: number, limit: number) =>
+      this.#backend.page({ database: this.database, result: id }, offset, limit)
     const rows = new ResultRows({ ...this.original, preview }, fetchPage)
     if (before) rows.columns = fitRows(before.columns, preview.rows)
     return rows

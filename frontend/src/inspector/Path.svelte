@@ -10,12 +10,19 @@
     { name: 'Your data', y: 50 },
   ] as const
 
-  const stops = $derived(steps.map((step, index) => ({ step, x: LEFT + index * STRIDE, lane: lanes[step.kind === 'model' ? 0 : 1] })))
+  const stops = $derived(
+    steps.map((step, index) => ({ step, x: LEFT + index * STRIDE, lane: lanes[step.kind === 'model' ? 0 : 1] })),
+  )
   const width = $derived(LEFT + (steps.length - 0.5) * STRIDE)
 </script>
 
 <div>
-  <svg {width} height="64" role="img" aria-label="The path taken: {stops.map(({ lane }) => lane.name.toLowerCase()).join(', then ')}">
+  <svg
+    {width}
+    height="64"
+    role="img"
+    aria-label="The path taken: {stops.map(({ lane }) => lane.name.toLowerCase()).join(', then ')}"
+  >
     {#each lanes as { name, y } (name)}
       <text {y} class="lane">{name}</text>
       <line x1={LEFT - STRIDE / 2} x2={width} y1={y} y2={y} />

@@ -22,7 +22,9 @@
   <span class="aside">New note</span>
   <NoteText {note} />
   <Button size="small" onclick={() => judge(() => backend.saveNote(database, note))}>Accept</Button>
-  <Button size="small" variant="quiet" onclick={() => judge(() => backend.deleteNote(database, note.id))}>Delete</Button>
+  <Button size="small" variant="quiet" onclick={() => judge(() => backend.deleteNote(database, note.id))}>
+    Delete
+  </Button>
 </section>
 {#if judging.failure}<Notice tone="bad" message={judging.failure} />{/if}
 

@@ -33,12 +33,30 @@
   {#if choosesSubject}
     <div>
       <Select aria-label="Table" options={tables.map(toOption)} bind:value={table} onchange={() => (column = '')} />
-      <Select aria-label="Column" options={[{ value: '', name: 'The whole table' }, ...columns.map(toOption)]} bind:value={column} />
+      <Select
+        aria-label="Column"
+        options={[{ value: '', name: 'The whole table' }, ...columns.map(toOption)]}
+        bind:value={column}
+      />
     </div>
   {:else if names?.subject}
-    <input class="text-input" dir="auto" required aria-label={names.subject} placeholder={names.subject} bind:value={draft.subject} />
+    <input
+      class="text-input"
+      dir="auto"
+      required
+      aria-label={names.subject}
+      placeholder={names.subject}
+      bind:value={draft.subject}
+    />
   {/if}
-  <textarea class="text-input" dir="auto" rows="3" required aria-label={names?.text} placeholder={names?.text} bind:value={draft.text}></textarea>
+  <textarea
+    class="text-input"
+    dir="auto"
+    rows="3"
+    required
+    aria-label={names?.text}
+    placeholder={names?.text}
+    bind:value={draft.text}></textarea>
   <div>
     <Button size="small" variant="primary" type="submit">Save</Button>
     <Button size="small" variant="quiet" onclick={oncancel}>Cancel</Button>

@@ -47,7 +47,11 @@
       <header>
         <h3>{heading}</h3>
         {#if add}
-          <Button size="small" variant="quiet" onclick={() => (editing = { id: '', kind, subject: '', text: '', unconfirmed: false })}>
+          <Button
+            size="small"
+            variant="quiet"
+            onclick={() => (editing = { id: '', kind, subject: '', text: '', unconfirmed: false })}
+          >
             <Plus size={14} />{add}
           </Button>
         {/if}
@@ -61,8 +65,12 @@
             {:else}
               <NoteText {note} />
               {#if note.unconfirmed}<Button size="small" onclick={() => save(note)}>Accept</Button>{/if}
-              <Button size="icon" variant="quiet" aria-label="Edit" title="Edit" onclick={() => (editing = note)}><Pencil size={14} /></Button>
-              <Button size="icon" variant="quiet" aria-label="Delete" title="Delete" onclick={() => remove(note)}><Trash size={14} /></Button>
+              <Button size="icon" variant="quiet" aria-label="Edit" title="Edit" onclick={() => (editing = note)}>
+                <Pencil size={14} />
+              </Button>
+              <Button size="icon" variant="quiet" aria-label="Delete" title="Delete" onclick={() => remove(note)}>
+                <Trash size={14} />
+              </Button>
             {/if}
           </li>
         {:else}
@@ -86,7 +94,9 @@
   {#if task.failure}<Notice tone="bad" message={task.failure} />{/if}
   {#if deleted}
     {const note = $derived(deleted)}
-    <Notice tone="calm" message="The note was deleted."><Button size="small" onclick={() => save(note)}>Undo</Button></Notice>
+    <Notice tone="calm" message="The note was deleted.">
+      <Button size="small" onclick={() => save(note)}>Undo</Button>
+    </Notice>
   {/if}
   {#if notes?.file}<p class="aside">Kept in {notes.file}</p>{/if}
 </footer>

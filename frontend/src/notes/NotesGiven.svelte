@@ -7,7 +7,9 @@
   let { notes, skills }: { notes: Note[]; skills: string[] } = $props()
 
   const unconfirmed = $derived(notes.filter((note) => note.unconfirmed).length)
-  const label = $derived(`Given ${countOf(notes.length + skills.length, 'note')}${unconfirmed > 0 ? `, ${unconfirmed} unconfirmed` : ''}`)
+  const label = $derived(
+    `Given ${countOf(notes.length + skills.length, 'note')}${unconfirmed > 0 ? `, ${unconfirmed} unconfirmed` : ''}`,
+  )
 </script>
 
 {#if notes.length + skills.length > 0}

@@ -5,7 +5,7 @@ interface Kind {
   heading: string
   /** Shown while there is no note of the kind. */
   hint: string
-  /** The button that adds one. Examples come from answers alone. */
+  /** The label of the button that adds one. Examples have no button, since they come only from answers. */
   add?: string
   /** The names of the form's fields. */
   subject?: string
@@ -13,7 +13,13 @@ interface Kind {
 }
 
 export const kinds: Kind[] = [
-  { kind: 'note', heading: 'Notes', hint: 'A rule to follow, such as “Leave test accounts out”.', add: 'Add a note', text: 'Note' },
+  {
+    kind: 'note',
+    heading: 'Notes',
+    hint: 'A rule to follow, such as “Leave test accounts out”.',
+    add: 'Add a note',
+    text: 'Note',
+  },
   {
     kind: 'term',
     heading: 'Business terms',
@@ -30,5 +36,11 @@ export const kinds: Kind[] = [
     subject: 'Table or column',
     text: 'Description',
   },
-  { kind: 'example', heading: 'Confirmed answers', hint: 'Mark an answer as right to keep it here.', subject: 'Question', text: 'SQL' },
+  {
+    kind: 'example',
+    heading: 'Confirmed answers',
+    hint: 'Mark an answer as right to keep it here.',
+    subject: 'Question',
+    text: 'SQL',
+  },
 ]

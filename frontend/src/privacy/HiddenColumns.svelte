@@ -12,12 +12,15 @@
     tables
       .map(({ name, columns }) => ({
         table: name,
-        columns: columns.map((column) => column.name).filter((column) => `${name}.${column}`.toLowerCase().includes(search.trim().toLowerCase())),
+        columns: columns
+          .map((column) => column.name)
+          .filter((column) => `${name}.${column}`.toLowerCase().includes(search.trim().toLowerCase())),
       }))
       .filter(({ columns }) => columns.length > 0),
   )
 
-  const placeOf = (table: string, column: string) => hidden.findIndex((other) => other.table === table && other.column === column)
+  const placeOf = (table: string, column: string) =>
+    hidden.findIndex((other) => other.table === table && other.column === column)
 
   function toggle(table: string, column: string) {
     const place = placeOf(table, column)
@@ -27,7 +30,10 @@
 
 <section aria-label="Hidden columns">
   <h3>Hidden columns{hidden.length > 0 ? ` (${hidden.length})` : ''}</h3>
-  <p class="aside">The model learns nothing of a ticked column, and no answer can use it. If another column holds a copy, tick that too.</p>
+  <p class="aside">
+    The model learns nothing of a ticked column, and no answer can use it. If another column holds a copy, tick that
+    too.
+  </p>
   <input class="text-input" type="search" aria-label="Find a column" placeholder="Find a column" bind:value={search} />
   {#each matching.slice(0, MOST_SHOWN) as { table, columns } (table)}
     <fieldset>

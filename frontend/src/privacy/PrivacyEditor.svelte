@@ -15,14 +15,27 @@
   let privacy = $state<Privacy>()
 
   const levels: { value: Share; name: string; meaning: string }[] = [
-    { value: 'results', name: 'Names, samples and results', meaning: 'The model words each answer from its result. This gives the best answers.' },
-    { value: 'samples', name: 'Names and samples', meaning: 'It sees some stored values, such as a column’s categories, but no result.' },
-    { value: 'schema', name: 'Names only', meaning: 'It sees the names of tables and columns. You still get a sentence, a table and a chart.' },
+    {
+      value: 'results',
+      name: 'Names, samples and results',
+      meaning: 'The model words each answer from its result. This gives the best answers.',
+    },
+    {
+      value: 'samples',
+      name: 'Names and samples',
+      meaning: 'It sees some stored values, such as a column’s categories, but no result.',
+    },
+    {
+      value: 'schema',
+      name: 'Names only',
+      meaning: 'It sees the names of tables and columns. You still get a sentence, a table and a chart.',
+    },
   ]
 
   onMount(async () => {
-    // Choices that cannot be read are made anew, starting from the strictest.
-    if (!(await task.run(async () => (privacy = await backend.privacy(database.id))))) privacy = { share: 'schema', hidden: [] }
+    // If the saved choices cannot be read, the user chooses again, starting from the strictest.
+    if (!(await task.run(async () => (privacy = await backend.privacy(database.id)))))
+      privacy = { share: 'schema', hidden: [] }
   })
 
   async function save(chosen: Privacy) {

@@ -47,7 +47,14 @@
   {#if turn.findings.length > 0}
     <ol class="plain-list" aria-label="Findings">
       {#each turn.findings as finding, index (finding)}
-        <Finding bind:this={items[index]} {finding} number={index + 1} open={unfolded.has(finding)} ontoggle={() => toggle(finding)} {conversation} />
+        <Finding
+          bind:this={items[index]}
+          {finding}
+          number={index + 1}
+          open={unfolded.has(finding)}
+          ontoggle={() => toggle(finding)}
+          {conversation}
+        />
       {/each}
     </ol>
   {/if}

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Mode } from '../bridge/settings'
+  import type { Mode } from '../bridge/types'
   import Field from '../ui/Field.svelte'
   import RadioGroup from '../ui/RadioGroup.svelte'
   import type { SettingsForm } from './form.svelte'
@@ -15,16 +15,33 @@
 
 <RadioGroup legend="How questions are worked out" options={modes} bind:value={form.limits.mode} />
 
-<Field label="Time limit" hint="A single look-up in your data is stopped after this long. Raise it for very large files.">
+<Field
+  label="Time limit"
+  hint="A single look-up in your data is stopped after this long. Raise it for very large files."
+>
   {#snippet children(attributes)}
-    <input {...attributes} class="text-input count" type="number" min="1" required bind:value={form.limits.timeout_seconds} />
+    <input
+      {...attributes}
+      class="text-input count"
+      type="number"
+      min="1"
+      required
+      bind:value={form.limits.timeout_seconds}
+    />
     seconds
   {/snippet}
 </Field>
 
 <Field label="Retries" hint="How often the model may try again after a look-up that did not work.">
   {#snippet children(attributes)}
-    <input {...attributes} class="text-input count" type="number" min="0" required bind:value={form.limits.max_retries} />
+    <input
+      {...attributes}
+      class="text-input count"
+      type="number"
+      min="0"
+      required
+      bind:value={form.limits.max_retries}
+    />
   {/snippet}
 </Field>
 

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { onMount } from 'svelte'
   import { getBackend } from '../bridge/context'
-  import type { BuiltinModel, BuiltinStatus } from '../bridge/settings'
+  import type { BuiltinModel, BuiltinStatus } from '../bridge/types'
   import { builtinModel } from '../setup/setup.svelte'
   import Button from '../ui/Button.svelte'
   import Field from '../ui/Field.svelte'
@@ -22,7 +22,11 @@
 
   function describe({ id, name, about, size, fits, recommended, downloaded }: BuiltinModel) {
     const memory = fits ? '' : ' It needs more memory than this computer has.'
-    return { value: id, name: `${name}${recommended ? ' (recommended)' : ''}`, meaning: `${about} ${downloaded ? 'Already downloaded.' : `${formatBytes(size)} to download.`}${memory}` }
+    return {
+      value: id,
+      name: `${name}${recommended ? ' (recommended)' : ''}`,
+      meaning: `${about} ${downloaded ? 'Already downloaded.' : `${formatBytes(size)} to download.`}${memory}`,
+    }
   }
 
   function choose(value: string) {

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { ProviderId, ProviderSettings } from '../bridge/settings'
+  import type { ProviderId, ProviderSettings } from '../bridge/types'
 
   interface Props {
     providers: ProviderSettings[]
@@ -15,7 +15,13 @@
   <div>
     {#each providers as { id, name } (id)}
       <label>
-        <input class="screen-reader-only" type="radio" name="provider" checked={id === chosen?.id} onchange={() => onchoose(id)} />
+        <input
+          class="screen-reader-only"
+          type="radio"
+          name="provider"
+          checked={id === chosen?.id}
+          onchange={() => onchoose(id)}
+        />
         {name}
       </label>
     {/each}

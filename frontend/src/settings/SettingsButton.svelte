@@ -1,6 +1,6 @@
 <script lang="ts">
   import SettingsIcon from '@lucide/svelte/icons/settings'
-  import type { Settings } from '../bridge/settings'
+  import type { Settings } from '../bridge/types'
   import { modelInUse } from './models'
 
   let { settings, onclick }: { settings: Settings | undefined; onclick: () => void } = $props()

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { onMount, untrack } from 'svelte'
   import { getBackend } from '../bridge/context'
-  import type { Settings } from '../bridge/settings'
+  import type { Settings } from '../bridge/types'
   import Button from '../ui/Button.svelte'
   import Disclosure from '../ui/Disclosure.svelte'
   import Notice from '../ui/Notice.svelte'
@@ -55,7 +55,11 @@
     {#if form.outcome}<Notice {...form.outcome} />{/if}
     <div class="buttons">
       {#if !form.isBuiltin}
-        <Button title="Check that the model answers" disabled={form.lacksKey || !!form.busy} onclick={() => form.test()}>
+        <Button
+          title="Check that the model answers"
+          disabled={form.lacksKey || !!form.busy}
+          onclick={() => form.test()}
+        >
           {#if form.busy === 'testing'}<Spinner />Testing…{:else}Test{/if}
         </Button>
       {/if}

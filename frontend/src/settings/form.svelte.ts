@@ -1,6 +1,14 @@
 import { toProblem } from '../bridge/problem'
 import type { Backend } from '../bridge/backend'
-import type { Connection, Limits, ModelChoice, PlannerSettings, ProviderId, ProviderSettings, Settings } from '../bridge/settings'
+import type {
+  Connection,
+  Limits,
+  ModelChoice,
+  PlannerSettings,
+  ProviderId,
+  ProviderSettings,
+  Settings,
+} from '../bridge/types'
 import type { SettingsStore } from './store.svelte'
 
 interface Outcome {
@@ -78,14 +86,15 @@ export class SettingsForm {
     })
   }
 
-  /** Closes the dialog, unless saving brought news, such as that the key could not be stored. */
+  /** Saves, and closes the dialog unless there is a notice to read, such as that the key could not be stored. */
   save(): Promise<void> {
     return this.#attempt('saving', async () => {
       const connection = this.#entered()
       const noticeBefore = this.#store.current?.notice
       const { notice } = await this.#store.save({ connection, planner: { ...this.planner }, ...this.limits })
       this.connection.key = ''
-      if (notice && (connection.key || notice !== noticeBefore)) return { tone: 'good', message: 'Your settings are in use.' }
+      if (notice && (connection.key || notice !== noticeBefore))
+        return { tone: 'good', message: 'Your settings are in use.' }
       this.#store.open = false
     })
   }
@@ -97,7 +106,7 @@ export class SettingsForm {
     })
   }
 
-  /** A test's outcome is dropped if it was overtaken by an edit or by saving. */
+  /** A test's outcome is dropped if the user edited or saved the form while it ran. */
   async #attempt(activity: typeof this.busy, action: () => Promise<Outcome | undefined>): Promise<void> {
     const before = JSON.stringify(this.connection)
     this.busy = activity

@@ -1,4 +1,4 @@
-import type { ModelChoice, Settings } from '../bridge/settings'
+import type { ModelChoice, Settings } from '../bridge/types'
 
 /** The models whose name or id holds every word of the search. */
 export function searchModels(models: ModelChoice[], search: string): ModelChoice[] {

@@ -1,6 +1,6 @@
 import { toProblem } from '../bridge/problem'
 import type { Backend } from '../bridge/backend'
-import type { ProviderId, Settings, SettingsChange } from '../bridge/settings'
+import type { ProviderId, Settings, SettingsChange } from '../bridge/types'
 
 /** The saved settings, and whether their dialog is open. */
 export class SettingsStore {

@@ -11,7 +11,7 @@
   const download = $derived(setup.status?.download)
   const watching = $derived(setup.usesBuiltin && (!setup.status || !!setup.awaited))
 
-  // A question may start the download too, so it is watched until it is done.
+  // A question may start the download too, so its progress is polled until it is done.
   $effect(() => {
     if (!watching) return
     const timer = setInterval(() => setup.look(), POLL_MS)
@@ -36,7 +36,8 @@
         {:else if download && download.done >= download.total}
           Checking the download…
         {:else}
-          Downloading the model{download ? `: ${formatBytes(download.done)} of ${formatBytes(download.total)}` : ''}. You can ask now, and the answer follows.
+          Downloading the model{download ? `: ${formatBytes(download.done)} of ${formatBytes(download.total)}` : ''}.
+          You can ask now, and the answer follows.
         {/if}
       </p>
       {#if setup.doing}

@@ -19,10 +19,18 @@
   <h2 id="choose-model">First, choose the AI that will answer</h2>
   <div class="card">
     <h3><Laptop size={17} />On this computer</h3>
-    <p>{setup.status?.obstacle || 'Free, and needs no account. Your data never leaves this computer. Answers are slower.'}</p>
+    <p>
+      {setup.status?.obstacle ||
+        'Free, and needs no account. Your data never leaves this computer. Answers are slower.'}
+    </p>
     <div>
       {#if model}
-        <Button size="small" variant="primary" disabled={!!setup.status?.obstacle} onclick={() => setup.useBuiltin(model.id)}>
+        <Button
+          size="small"
+          variant="primary"
+          disabled={!!setup.status?.obstacle}
+          onclick={() => setup.useBuiltin(model.id)}
+        >
           {model.downloaded ? 'Use it' : `Download (${formatBytes(model.size)})`}
         </Button>
       {/if}
@@ -35,7 +43,10 @@
       <p role="status">Finish signing in, in your browser.</p>
       <div><Button size="small" onclick={() => setup.stop()}><Spinner />Cancel</Button></div>
     {:else}
-      <p>Faster, and right more often. You pay the service for what you use, and it sees your questions and their results.</p>
+      <p>
+        Faster, and right more often. You pay the service for what you use, and it sees your questions and their
+        results.
+      </p>
       <div>
         <Button size="small" onclick={() => setup.signIn()}>Sign in with OpenRouter</Button>
         <Button size="small" variant="quiet" onclick={() => setup.settings.show()}>Paste a key</Button>

@@ -1,13 +1,15 @@
 import type { Backend } from '../bridge/backend'
 import { toProblem } from '../bridge/problem'
-import type { BuiltinModel, BuiltinStatus } from '../bridge/settings'
+import type { BuiltinModel, BuiltinStatus } from '../bridge/types'
 import { newId } from '../conversation/ids'
 import type { SettingsStore } from '../settings/store.svelte'
 
-/** The model that an id stands for. With none it is the largest that is downloaded, or else the recommended one. */
+/** Finds a model by its id. With no id it gives the largest that is downloaded, or else the recommended one. */
 export function builtinModel(status: BuiltinStatus | undefined, id: string): BuiltinModel | undefined {
   const models = status?.models ?? []
-  return id ? models.find((model) => model.id === id) : (models.findLast(({ downloaded }) => downloaded) ?? models.find(({ recommended }) => recommended))
+  return id
+    ? models.find((model) => model.id === id)
+    : (models.findLast(({ downloaded }) => downloaded) ?? models.find(({ recommended }) => recommended))
 }
 
 /** Gets a model going: by a download, or by signing in. */
@@ -43,9 +45,11 @@ export class ModelSetup {
   async useBuiltin(model: string): Promise<void> {
     const { current } = this.settings
     if (!current) return
-    await this.settings.save({ ...current, connection: { provider: 'builtin', base_url: '', model, key: '' } }).catch((failure: unknown) => {
-      this.failure = { what: 'preparing', message: toProblem(failure).message }
-    })
+    await this.settings
+      .save({ ...current, connection: { provider: 'builtin', base_url: '', model, key: '' } })
+      .catch((failure: unknown) => {
+        this.failure = { what: 'preparing', message: toProblem(failure).message }
+      })
   }
 
   async prepare(): Promise<void> {
@@ -56,7 +60,7 @@ export class ModelSetup {
   async signIn(): Promise<void> {
     await this.#do('signing in', (run) => this.#backend.signIn(run))
     await this.settings.load()
-    // As when the key could not be stored.
+    // The settings may have a notice to show, such as that the key could not be stored.
     if (this.settings.current?.ready && this.settings.current.notice) this.settings.show()
   }
 

@@ -1,6 +1,6 @@
 <script lang="ts">
   import FileSpreadsheet from '@lucide/svelte/icons/file-spreadsheet'
-  import type { Choices, FilePreview } from '../bridge/sources'
+  import type { Choices, FilePreview } from '../bridge/types'
   import Button from '../ui/Button.svelte'
   import Select from '../ui/Select.svelte'
   import type { Importing } from './importing.svelte'
@@ -17,7 +17,9 @@
   let { importing, path, choices, preview }: Props = $props()
 
   const name = $derived(path.split(/[\\/]/).at(-1))
-  const separators = Object.entries({ ',': 'commas', ';': 'semicolons', '\t': 'tabs', '|': 'bars' }).map(([value, name]) => ({ value, name: `Split at ${name}` }))
+  const separators = Object.entries({ ',': 'commas', ';': 'semicolons', '\t': 'tabs', '|': 'bars' }).map(
+    ([value, name]) => ({ value, name: `Split at ${name}` }),
+  )
   const encodings = Object.entries({
     '': 'as found',
     'utf-8': 'Unicode (UTF-8)',
@@ -45,11 +47,25 @@
     <h3 class="one-line" title={path}>{name}</h3>
     {#if preview?.separator}
       <div>
-        <Select aria-label="Separator" options={separators} bind:value={() => preview.separator, (separator) => importing.correct(path, { separator })} />
-        <Select aria-label="Encoding" options={encodings} bind:value={() => choices.encoding, (encoding) => importing.correct(path, { encoding })} />
+        <Select
+          aria-label="Separator"
+          options={separators}
+          bind:value={() => preview.separator, (separator) => importing.correct(path, { separator })}
+        />
+        <Select
+          aria-label="Encoding"
+          options={encodings}
+          bind:value={() => choices.encoding, (encoding) => importing.correct(path, { encoding })}
+        />
       </div>
     {/if}
-    {#if importing.canRemove(path)}<Button variant="quiet" aria-label="Leave out {name}" onclick={() => importing.remove(path)}>Leave out</Button>{/if}
+    {#if importing.canRemove(path)}<Button
+        variant="quiet"
+        aria-label="Leave out {name}"
+        onclick={() => importing.remove(path)}
+      >
+        Leave out
+      </Button>{/if}
   </header>
   {#if preview}
     {#each preview.tables as table (table.sheet)}

@@ -8,7 +8,11 @@
 
   let { importing, onclose }: { importing: Importing; onclose: () => void } = $props()
 
-  const unanswered = $derived(importing.previews.some(({ path, tables }) => tables.some(({ sheet, questions }) => questions.length > 0 && !importing.sheet(path, sheet).skip)))
+  const unanswered = $derived(
+    importing.previews.some(({ path, tables }) =>
+      tables.some(({ sheet, questions }) => questions.length > 0 && !importing.sheet(path, sheet).skip),
+    ),
+  )
 
   function close() {
     importing.activity.cancel()

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Reading, TablePreview } from '../bridge/sources'
+  import type { Reading, TablePreview } from '../bridge/types'
   import Select from '../ui/Select.svelte'
   import { isNumber } from '../values/numbers'
 
@@ -39,7 +39,9 @@
       {#each table.sample as row, index (index)}
         <tr>
           {#each row as cell, place (place)}
-            <td class={['one-line', { end: isNumber(cell) }]}>{isAsked(table.columns[place]?.name ?? '') && cell.text ? '?' : cell.text}</td>
+            <td class={['one-line', { end: isNumber(cell) }]}>
+              {isAsked(table.columns[place]?.name ?? '') && cell.text ? '?' : cell.text}
+            </td>
           {/each}
         </tr>
       {/each}

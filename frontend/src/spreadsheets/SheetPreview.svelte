@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Reading, TablePreview } from '../bridge/sources'
+  import type { Reading, TablePreview } from '../bridge/types'
   import Button from '../ui/Button.svelte'
   import Notice from '../ui/Notice.svelte'
   import Select from '../ui/Select.svelte'
@@ -8,8 +8,13 @@
   import type { Importing } from './importing.svelte'
   import SampleTable from './SampleTable.svelte'
 
-  /** An optional sheet is one of several. */
-  let { importing, path, table, optional }: { importing: Importing; path: string; table: TablePreview; optional: boolean } = $props()
+  /** `optional` is set for a sheet that can be left out, because its workbook has others. */
+  let {
+    importing,
+    path,
+    table,
+    optional,
+  }: { importing: Importing; path: string; table: TablePreview; optional: boolean } = $props()
 
   const choices = $derived(importing.sheet(path, table.sheet))
   const correct = (changes: Partial<typeof choices>) => importing.correctSheet(path, table.sheet, changes)
@@ -18,31 +23,48 @@
     ...table.top.map(({ number, text }) => ({ value: String(number), name: `Headings on line ${number}: ${text}` })),
     { value: '-1', name: 'No headings' },
   ])
-  // One answer settles each column with the same doubt.
-  const questions = $derived(table.questions.filter(({ about }, index, all) => all.findIndex((other) => other.about === about) === index))
+  // One answer settles every column with the same doubt, so each doubt is asked about once.
+  const questions = $derived(
+    table.questions.filter(({ about }, index, all) => all.findIndex((other) => other.about === about) === index),
+  )
 </script>
 
 <div class="card">
   <header>
     <h4 class="one-line">
       {#if optional}
-        <label><input type="checkbox" bind:checked={() => !choices.skip, (used) => correct({ skip: !used })} /> {table.name}</label>
+        <label>
+          <input type="checkbox" bind:checked={() => !choices.skip, (used) => correct({ skip: !used })} />
+          {table.name}
+        </label>
       {:else}
         {table.name}
       {/if}
       <span class="aside">{countOf(table.rows, 'row')}, {countOf(table.columns.length, 'column')}</span>
     </h4>
     {#if !choices.skip}
-      <label class="aside"><input type="checkbox" bind:checked={() => choices.keep_all, (keep_all) => correct({ keep_all })} /> Keep totals and notes as rows</label>
+      <label class="aside">
+        <input type="checkbox" bind:checked={() => choices.keep_all, (keep_all) => correct({ keep_all })} />
+        Keep totals and notes as rows
+      </label>
       <div class="heading">
-        <Select aria-label="Headings" options={headings} bind:value={() => String(table.heading), (line) => correct({ heading: Number(line) })} />
+        <Select
+          aria-label="Headings"
+          options={headings}
+          bind:value={() => String(table.heading), (line) => correct({ heading: Number(line) })}
+        />
       </div>
     {/if}
   </header>
   {#if !choices.skip}
     {#each questions as question (question.about)}
       <div class="question">
-        <Notice tone="caution" title="What does “{question.example.text}” mean?" message="It stands in “{question.column}” on line {question.example.number}, and the file does not show which is meant.">
+        <Notice
+          tone="caution"
+          title="What does “{question.example.text}” mean?"
+          message="It stands in “{question.column}” on line {question.example
+            .number}, and the file does not show which is meant."
+        >
           {#each answersTo(question) as { reading, name } (reading)}
             <Button size="small" onclick={() => importing.correct(path, { [question.about]: reading })}>{name}</Button>
           {/each}

@@ -1,4 +1,4 @@
-import type { Question, Reading } from '../bridge/sources'
+import type { Question, Reading } from '../bridge/types'
 import { locale } from '../values/locale'
 
 const dayAndMonth = new Intl.DateTimeFormat(locale, { day: 'numeric', month: 'long', timeZone: 'UTC' })

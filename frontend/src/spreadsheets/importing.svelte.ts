@@ -1,27 +1,32 @@
 import type { Backend } from '../bridge/backend'
 import { toProblem } from '../bridge/problem'
-import type { Choices, FilePreview, Import, TableChoices } from '../bridge/sources'
-import type { Database } from '../bridge/types'
+import type { Choices, Database, FilePreview, Import, TableChoices } from '../bridge/types'
 import type { Activity } from '../workspace/activity.svelte'
 
 const untouched: TableChoices = { skip: false, heading: 0, keep_all: false, readings: null }
 
 /** Spreadsheets on their way in: what was understood of them, and the user's corrections. */
 export class Importing {
-  /** The database that they could be added to. */
+  /** The database that the spreadsheets could be added to. */
   readonly host: Database | undefined
   readonly activity: Activity
   joined = $state(false)
   wanted = $state.raw<Import>()
   previews = $state.raw<FilePreview[]>([])
   failure = $state('')
-  /** False while the previews are not those of what is wanted. */
+  /** False while the previews do not yet reflect the user's latest corrections. */
   #upToDate = $state(false)
   readonly #paths: string[]
   readonly #backend: Backend
   readonly #onopen: (database: Database) => Promise<void>
 
-  constructor(paths: string[], inFront: Database | undefined, backend: Backend, activity: Activity, onopen: (database: Database) => Promise<void>) {
+  constructor(
+    paths: string[],
+    inFront: Database | undefined,
+    backend: Backend,
+    activity: Activity,
+    onopen: (database: Database) => Promise<void>,
+  ) {
     const takesThem = inFront?.kind === 'sqlite' || inFront?.kind === 'spreadsheet'
     this.host = takesThem && !paths.includes(inFront.path) ? inFront : undefined
     this.activity = activity
@@ -32,8 +37,15 @@ export class Importing {
   }
 
   get canOpen(): boolean {
-    const tables = this.previews.flatMap(({ path, tables }) => tables.filter(({ sheet }) => !this.sheet(path, sheet).skip))
-    return this.#upToDate && !this.activity.doing && (tables.length > 0 || !!this.wanted?.database) && tables.every(({ questions }) => questions.length === 0)
+    const tables = this.previews.flatMap(({ path, tables }) =>
+      tables.filter(({ sheet }) => !this.sheet(path, sheet).skip),
+    )
+    return (
+      this.#upToDate &&
+      !this.activity.doing &&
+      (tables.length > 0 || !!this.wanted?.database) &&
+      tables.every(({ questions }) => questions.length === 0)
+    )
   }
 
   async join(joined: boolean): Promise<void> {
@@ -41,7 +53,10 @@ export class Importing {
     const [first = '', ...further] = joined && this.host ? [this.host.path, ...this.#paths] : this.#paths
     await this.#attempt(async () => {
       const wanted = await this.#backend.importOf(first, further)
-      await this.#preview({ ...wanted, files: wanted.files.map((file) => ({ ...file, choices: this.choices(file.path) ?? file.choices })) })
+      await this.#preview({
+        ...wanted,
+        files: wanted.files.map((file) => ({ ...file, choices: this.choices(file.path) ?? file.choices })),
+      })
     })
   }
 
@@ -55,14 +70,18 @@ export class Importing {
   }
 
   correct(path: string, changes: Partial<Choices>): Promise<void> {
-    return this.#change((files) => files.map((file) => (file.path === path ? { path, choices: { ...file.choices, ...changes } } : file)))
+    return this.#change((files) =>
+      files.map((file) => (file.path === path ? { path, choices: { ...file.choices, ...changes } } : file)),
+    )
   }
 
   correctSheet(path: string, sheet: string, changes: Partial<TableChoices>): Promise<void> {
-    return this.correct(path, { sheets: { ...this.choices(path)?.sheets, [sheet]: { ...this.sheet(path, sheet), ...changes } } })
+    return this.correct(path, {
+      sheets: { ...this.choices(path)?.sheets, [sheet]: { ...this.sheet(path, sheet), ...changes } },
+    })
   }
 
-  /** A spreadsheet that stands alone goes by its first file, which so cannot be taken out. */
+  /** Spreadsheets with no database are known by their first file, so that file cannot be taken out. */
   canRemove(path: string): boolean {
     return !!this.wanted?.database || this.wanted?.files[0]?.path !== path
   }
@@ -81,7 +100,10 @@ export class Importing {
 
   async open(): Promise<void> {
     const { wanted } = this
-    if (wanted) await this.#attempt(async () => this.#onopen(await this.activity.run('Opening…', (run) => this.#backend.openImport(run, wanted))))
+    if (wanted)
+      await this.#attempt(async () =>
+        this.#onopen(await this.activity.run('Opening…', (run) => this.#backend.openImport(run, wanted))),
+      )
   }
 
   async #change(change: (files: Import['files']) => Import['files']): Promise<void> {

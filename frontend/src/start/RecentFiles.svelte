@@ -13,9 +13,18 @@
       <li>
         <button onclick={() => (missing ? workspace.pickFile() : workspace.reopen(path, name))}>
           <strong class="one-line">{name}</strong>
-          <span class="aside one-line" title={path}>{missing ? 'Moved or deleted. Find it, and its conversations come back.' : path}</span>
+          <span class="aside one-line" title={path}>
+            {missing ? 'Moved or deleted. Find it, and its conversations come back.' : path}
+          </span>
         </button>
-        <Button size="icon" variant="quiet" aria-label="Remove {name} from this list" onclick={() => workspace.unlist(path)}><X size={14} /></Button>
+        <Button
+          size="icon"
+          variant="quiet"
+          aria-label="Remove {name} from this list"
+          onclick={() => workspace.unlist(path)}
+        >
+          <X size={14} />
+        </Button>
       </li>
     {/each}
   </ul>

@@ -10,7 +10,13 @@
   const main = $derived(database.main.flatMap((name) => database.tables.find((table) => table.name === name) ?? []))
 </script>
 
-<p>{database.name} has {countOf(database.tables.length, 'table')}{main.length === 0 ? '.' : database.tables.length > main.length ? ', among them:' : ':'}</p>
+<p>
+  {database.name} has {countOf(database.tables.length, 'table')}{main.length === 0
+    ? '.'
+    : database.tables.length > main.length
+      ? ', among them:'
+      : ':'}
+</p>
 <ul class="plain-list" aria-label="What it holds">
   {#each main as table (table)}
     <li>

@@ -18,7 +18,9 @@
 </script>
 
 <div class={['item', { browsed }]}>
-  <button class="fold" aria-label="Columns of {table.name}" aria-expanded={expanded} onclick={ontoggle}><ChevronRight size={14} /></button>
+  <button class="fold" aria-label="Columns of {table.name}" aria-expanded={expanded} onclick={ontoggle}>
+    <ChevronRight size={14} />
+  </button>
   <button class="browse" aria-current={browsed} onclick={table.error ? ontoggle : onbrowse}>
     <span class="name one-line" title={table.name}>{table.name}</span>
     {#if table.error}

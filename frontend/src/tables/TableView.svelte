@@ -4,7 +4,7 @@
   import Loaded from '../grid/Loaded.svelte'
   import { countOf } from '../values/quantities'
 
-  /** Key it by the table. */
+  /** The view keeps the table that it was created with, so wrap it in a key block on the table. */
   let { database, table }: { database: string; table: Table } = $props()
 
   const backend = getBackend()
@@ -12,7 +12,11 @@
 
 <header class="page-heading">
   <h1 class="one-line">{table.name}</h1>
-  <p class="aside">{countOf(table.columns.length, 'column')}. {table.costly ? 'To spare the server, at most the first 10,000 rows are fetched. ' : ''}Nothing here is sent to a model.</p>
+  <p class="aside">
+    {countOf(table.columns.length, 'column')}. {table.costly
+      ? 'To spare the server, at most the first 10,000 rows are fetched. '
+      : ''}Nothing here is sent to a model.
+  </p>
 </header>
 <div><Loaded {database} title={table.name} read={(job) => backend.browse(job, table.name)} fill summarised /></div>
 

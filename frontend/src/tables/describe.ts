@@ -1,6 +1,6 @@
 import type { Table } from '../bridge/types'
 
-// The first match wins: DATETIME is not a DATE, nor POINT an INT.
+// The first match wins, so the order keeps DATETIME from being read as a DATE, and POINT as an INT.
 const plainTypes: [RegExp, string][] = [
   [/]$|^ARRAY/i, 'List'],
   [/^(?:STRUCT|ROW|MAP)/i, 'Several values'],

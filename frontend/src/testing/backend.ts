@@ -4,6 +4,8 @@ import { database, notes, settings } from './fixtures'
 
 export type FakeBackend = { [Method in keyof Backend]: Mock<NonNullable<Backend[Method]>> }
 
+const usage = { model_calls: 1, input_tokens: 0, output_tokens: 0, tool_calls: 0, valid_tool_calls: 0 }
+
 /** A backend on which the calls of a plain conversation succeed. */
 export function fakeBackend(): FakeBackend {
   return {
@@ -19,6 +21,7 @@ export function fakeBackend(): FakeBackend {
     pinAnswer: vi.fn(),
     refresh: vi.fn(),
     renameTile: vi.fn(),
+    moveDates: vi.fn(() => Promise.resolve()),
     unpin: vi.fn(),
     redraw: vi.fn(),
     browse: vi.fn(),
@@ -29,6 +32,7 @@ export function fakeBackend(): FakeBackend {
     rangeText: vi.fn(),
     export: vi.fn(),
     saveFile: vi.fn(),
+    saveProblemReport: vi.fn(() => Promise.resolve({ name: '', link: '', rows: 0, notice: '' })),
     builtinStatus: vi.fn(() => Promise.resolve({ models: [], obstacle: '', download: null })),
     prepareModel: vi.fn(() => Promise.resolve()),
     signIn: vi.fn(),
@@ -49,7 +53,9 @@ export function fakeBackend(): FakeBackend {
     closeDatabase: vi.fn(() => Promise.resolve()),
     countRows: vi.fn(() => Promise.resolve(1234)),
     ask: vi.fn(() => Promise.resolve()),
-    doubleCheck: vi.fn<Backend['doubleCheck']>(() => Promise.resolve({ agreement: 'agrees', message: 'The same result.', ways: [], steps: [] })),
+    doubleCheck: vi.fn<Backend['doubleCheck']>(() =>
+      Promise.resolve({ agreement: 'agrees', message: 'The same result.', ways: [], usage, steps: [] }),
+    ),
     investigate: vi.fn(() => Promise.resolve()),
     learn: vi.fn(() => Promise.resolve({ note: null, steps: [] })),
     markRight: vi.fn(() => Promise.resolve()),

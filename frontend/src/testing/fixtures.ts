@@ -1,5 +1,16 @@
-import type { Settings } from '../bridge/settings'
-import type { Answer, Cell, Chart, ChartKind, Database, Note, Notes, Result, ResultColumn, Table } from '../bridge/types'
+import type {
+  Answer,
+  Cell,
+  Chart,
+  ChartKind,
+  Database,
+  Note,
+  Notes,
+  Result,
+  ResultColumn,
+  Settings,
+  Table,
+} from '../bridge/types'
 
 export const integer = (value: number | string): Cell => ({ kind: 'integer', text: String(value) })
 export const real = (value: number | string): Cell => ({ kind: 'real', text: String(value) })
@@ -7,7 +18,7 @@ export const text = (value: string): Cell => ({ kind: 'text', text: value })
 export const missing: Cell = { kind: 'null', text: '' }
 
 export function column(title: string, role: ResultColumn['role']): ResultColumn {
-  return { name: title.toLowerCase(), title, role, total: false }
+  return { name: title.toLowerCase(), title, role, adds: false, total: false }
 }
 
 export function result(columns: ResultColumn[], rows: Cell[][]): Result {
@@ -24,8 +35,24 @@ export function table(name: string, changes: Partial<Table> = {}): Table {
 }
 
 export function database(name: string): Database {
-  const origin = { path: `/data/${name}`, kind: 'sqlite' as const, sample: false, sheets: [], import_notes: [], caution: '' }
-  return { id: name, name, ...origin, tables: [table('orders')], main: [], suggestions: ['How many orders?'], offer: null, notice: '' }
+  const origin = {
+    path: `/data/${name}`,
+    kind: 'sqlite' as const,
+    sample: false,
+    sheets: [],
+    import_notes: [],
+    caution: '',
+  }
+  return {
+    id: name,
+    name,
+    ...origin,
+    tables: [table('orders')],
+    main: [],
+    suggestions: ['How many orders?'],
+    offer: null,
+    notice: '',
+  }
 }
 
 export function answer(changes: Partial<Answer>): Answer {

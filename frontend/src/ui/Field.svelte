@@ -4,7 +4,7 @@
   interface Props {
     label: string
     hint: string
-    /** Given the attributes that tie its input to the label and the hint. */
+    /** The snippet is given the attributes that tie its input to the label and the hint. */
     children: Snippet<[{ id: string; 'aria-describedby': string }]>
   }
 

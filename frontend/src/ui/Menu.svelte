@@ -2,7 +2,7 @@
   export interface MenuItem {
     name: string
     onselect: () => void
-    /** For an item that opens a field: it waits until the menu has closed, and the focus does not return. */
+    /** Set for an item that opens a field. It acts once the menu has closed, and the menu's button gets no focus. */
     movesFocus?: boolean
   }
 </script>
@@ -36,9 +36,18 @@
   </DropdownMenu.Trigger>
   <DropdownMenu.Portal>
     <!-- Bits UI undoes its scroll lock with a style attribute, which the content security policy refuses. -->
-    <DropdownMenu.Content class="popup narrow" align="end" sideOffset={4} collisionPadding={8} preventScroll={false} {onCloseAutoFocus}>
+    <DropdownMenu.Content
+      class="popup narrow"
+      align="end"
+      sideOffset={4}
+      collisionPadding={8}
+      preventScroll={false}
+      {onCloseAutoFocus}
+    >
       {#each items as item (item.name)}
-        <DropdownMenu.Item class="popup-item" onSelect={() => (item.movesFocus ? (waiting = item) : item.onselect())}>{item.name}</DropdownMenu.Item>
+        <DropdownMenu.Item class="popup-item" onSelect={() => (item.movesFocus ? (waiting = item) : item.onselect())}>
+          {item.name}
+        </DropdownMenu.Item>
       {/each}
     </DropdownMenu.Content>
   </DropdownMenu.Portal>

@@ -8,7 +8,7 @@
     title: string
     open: boolean
     wide?: boolean
-    /** They exist only while it is open. */
+    /** The children exist only while the dialog is open. */
     children: Snippet
   }
 

@@ -20,7 +20,15 @@
   }
 </script>
 
-<input class="text-input" aria-label="Name" dir="auto" value={name} {onkeydown} onblur={({ currentTarget }) => finish(currentTarget.value)} {@attach take} />
+<input
+  class="text-input"
+  aria-label="Name"
+  dir="auto"
+  value={name}
+  {onkeydown}
+  onblur={({ currentTarget }) => finish(currentTarget.value)}
+  {@attach take}
+/>
 
 <style>
   input {

@@ -5,12 +5,13 @@
   interface Props extends HTMLSelectAttributes {
     options: { value: Value; name: string }[]
     value: Value
+    small?: boolean
   }
 
-  let { options, value = $bindable(), ...attributes }: Props = $props()
+  let { options, value = $bindable(), small = false, ...attributes }: Props = $props()
 </script>
 
-<span>
+<span class={{ small }}>
   <select class="text-input" bind:value {...attributes}>
     {#each options as option (option.value)}
       <option value={option.value}>{option.name}</option>
@@ -31,9 +32,14 @@
     padding-right: 32px;
   }
 
+  .small select {
+    height: 28px;
+    font-size: 12.5px;
+  }
+
   span :global(svg) {
     position: absolute;
-    top: 11px;
+    top: calc(50% - 7px);
     right: 10px;
     color: var(--text-quiet);
     pointer-events: none;

@@ -13,7 +13,7 @@
     border: 2px solid var(--line-strong);
     border-top-color: var(--accent-text);
     border-radius: 50%;
-    /* Few frames: a local model needs the processor more than the spinner does. */
+    /* It turns in only a few frames, since a local model needs the processor more than the spinner does. */
     animation: turn 1s steps(12) infinite;
   }
 

@@ -2,7 +2,7 @@
   import type { HTMLInputAttributes } from 'svelte/elements'
   import Field from './Field.svelte'
 
-  /** It is for names and addresses, which no browser should correct. Any children stand beside it. */
+  /** This field is for names and addresses, which no browser should correct. Any children stand beside it. */
   interface Props extends HTMLInputAttributes {
     label: string
     hint?: string
@@ -14,7 +14,15 @@
 
 <Field {label} {hint}>
   {#snippet children(ties)}
-    <input {...ties} class="text-input" autocomplete="off" autocapitalize="off" spellcheck="false" {...attributes} bind:value />
+    <input
+      {...ties}
+      class="text-input"
+      autocomplete="off"
+      autocapitalize="off"
+      spellcheck="false"
+      {...attributes}
+      bind:value
+    />
     {@render beside?.()}
   {/snippet}
 </Field>

@@ -3,7 +3,7 @@ import { toProblem } from '../bridge/problem'
 /** How the latest of a component's calls to the backend went. */
 export class Task {
   busy = $state(false)
-  /** Why it failed, or empty. */
+  /** Why the call failed, or empty. */
   failure = $state('')
 
   /** Says whether the work succeeded. */

@@ -10,7 +10,11 @@ test.each<[string, Cell[], string[]]>([
   ['float noise', [real(0.1 + 0.2), real('4.499999999999999')], ['0.3', '4.5']],
   ['money', [real('2328.600000000004'), integer(5)], ['2,328.60', '5.00']],
   ['cents on a large amount', [real('1234567890123.45')], ['1,234,567,890,123.45']],
-  ['a decimal that no float holds', [real('12345678901234567.89'), real('1.00')], ['12,345,678,901,234,567.89', '1.00']],
+  [
+    'a decimal that no float holds',
+    [real('12345678901234567.89'), real('1.00')],
+    ['12,345,678,901,234,567.89', '1.00'],
+  ],
   ['whole reals', [real('3.0'), real('-0.0')], ['3', '0']],
   ['long fractions', [real(10 / 3), real(7)], ['3.33', '7.00']],
   ['small ratios', [real(1 / 30), real(1 / 70)], ['0.0333', '0.0143']],

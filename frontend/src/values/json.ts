@@ -1,6 +1,9 @@
 const DEEPEST_INDENT = 30
 
-/** Lays out an object or a list, and gives undefined for other text. Unlike parsing and writing it again, this keeps every digit. */
+/**
+ * Lays out an object or a list, and gives undefined for other text.
+ * Unlike parsing it and writing it again, this keeps every digit.
+ */
 export function indentJson(text: string): string | undefined {
   try {
     if (typeof JSON.parse(text) !== 'object') return undefined

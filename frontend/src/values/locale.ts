@@ -1,6 +1,10 @@
 const system = new Intl.NumberFormat()
 
-/** The user's locale. A system with none set gets the C locale, which has no thousands separator: US English stands in. */
+/**
+ * The user's locale. A system with none set has the C locale, which has no thousands separator,
+ * so US English is used in its place.
+ */
 export const locale = system.format(1e6) === '1000000' ? 'en-US' : system.resolvedOptions().locale
 
-export const decimal = new Intl.NumberFormat(locale).formatToParts(1.5).find(({ type }) => type === 'decimal')?.value ?? '.'
+export const decimal =
+  new Intl.NumberFormat(locale).formatToParts(1.5).find(({ type }) => type === 'decimal')?.value ?? '.'

@@ -2,7 +2,7 @@ import { locale } from './locale'
 
 const oneDecimal = new Intl.NumberFormat(locale, { maximumFractionDigits: 1 })
 
-/** "1 row", "2,240 rows". */
+/** Words a count, as in "1 row" or "2,240 rows". */
 export function countOf(count: number, noun: string): string {
   return `${count.toLocaleString(locale)} ${noun}${count === 1 ? '' : 's'}`
 }
@@ -27,7 +27,7 @@ export function formatMoment(milliseconds: number): string {
   return moment.format(milliseconds)
 }
 
-/** "a, b and c". */
+/** Words a list, as in "a, b and c". */
 export function listOf(items: string[]): string {
   return new Intl.ListFormat('en-GB').format(items)
 }

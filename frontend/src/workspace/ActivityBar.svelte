@@ -10,7 +10,9 @@
   <div role="status">
     <Spinner />
     <p class="one-line">{activity.doing}</p>
-    {#if activity.percent !== undefined}<progress aria-label="Read so far" value={activity.percent} max="100"></progress>{/if}
+    {#if activity.percent !== undefined}
+      <progress aria-label="Read so far" value={activity.percent} max="100"></progress>
+    {/if}
     <Button size="small" onclick={() => activity.cancel()}>Cancel</Button>
   </div>
 {/if}

@@ -18,7 +18,9 @@
   let { workspace, open }: { workspace: Workspace; open: OpenDatabase } = $props()
 
   const closed = $derived(
-    workspace.recent.files.filter(({ path, missing }) => !missing && !workspace.databases.some(({ database }) => database.path === path)).slice(0, 3),
+    workspace.recent.files
+      .filter(({ path, missing }) => !missing && !workspace.databases.some(({ database }) => database.path === path))
+      .slice(0, 3),
   )
 
   const samples = [

@@ -20,8 +20,16 @@
   )
 </script>
 
-<Notice tone="calm" title="This file has the same tables as “{offer.name}”" message="Use that file’s {listOf(things)} here too?">
-  <Button size="small" variant="primary" disabled={task.busy} onclick={() => task.run(() => open.answerOffer(true))}>Use them here</Button>
-  <Button size="small" variant="quiet" disabled={task.busy} onclick={() => task.run(() => open.answerOffer(false))}>No, start afresh</Button>
+<Notice
+  tone="calm"
+  title="This file has the same tables as “{offer.name}”"
+  message="Use that file’s {listOf(things)} here too?"
+>
+  <Button size="small" variant="primary" disabled={task.busy} onclick={() => task.run(() => open.answerOffer(true))}>
+    Use them here
+  </Button>
+  <Button size="small" variant="quiet" disabled={task.busy} onclick={() => task.run(() => open.answerOffer(false))}>
+    No, start afresh
+  </Button>
 </Notice>
 {#if task.failure}<Notice tone="bad" message={task.failure} />{/if}

@@ -34,7 +34,12 @@
   </div>
 {:else if note && open.readingUnseen}
   <div>
-    <Notice tone="calm" message={more.length > 0 ? `${note} There ${more.length === 1 ? 'is' : 'are'} ${countOf(more.length, 'more note')}.` : note}>
+    <Notice
+      tone="calm"
+      message={more.length > 0
+        ? `${note} There ${more.length === 1 ? 'is' : 'are'} ${countOf(more.length, 'more note')}.`
+        : note}
+    >
       <Button size="small" onclick={() => workspace.review(open)}>See how it was read</Button>
       <Button size="small" variant="quiet" onclick={() => (open.readingUnseen = false)}>Dismiss</Button>
     </Notice>

@@ -32,7 +32,9 @@
 <aside aria-label="Database">
   <header><DatabaseMenu {workspace} {open} /></header>
   <div class="tools">
-    <button aria-current={open.view === 'board'} onclick={() => (open.view = 'board')}><LayoutDashboard size={16} />Board</button>
+    <button aria-current={open.view === 'board'} onclick={() => (open.view = 'board')}>
+      <LayoutDashboard size={16} />Board
+    </button>
     <button aria-haspopup="dialog" onclick={() => (notesOpen = true)}><NotebookPen size={16} />Notes</button>
     <button aria-haspopup="dialog" onclick={() => (privacyOpen = true)}><Shield size={16} />Privacy</button>
   </div>
@@ -44,7 +46,12 @@
     <span aria-hidden="true">Rows</span>
   </div>
   {#key open.rowCounts}
-    <TableList tables={open.database.tables} rowCounts={open.rowCounts} browsed={open.browsed} onbrowse={(table) => (open.view = table)} />
+    <TableList
+      tables={open.database.tables}
+      rowCounts={open.rowCounts}
+      browsed={open.browsed}
+      onbrowse={(table) => (open.view = table)}
+    />
   {/key}
 
   <footer>{@render footer()}</footer>

@@ -36,7 +36,7 @@ export class OpenDatabase {
     this.conversation = $state.raw(first)
   }
 
-  /** Takes in the tables as they are after a spreadsheet has changed. */
+  /** Shows the tables as they are after a spreadsheet has changed. */
   update(database: Database): void {
     const { browsed } = this
     this.readingUnseen ||= database.import_notes.join() !== this.database.import_notes.join()
@@ -49,13 +49,20 @@ export class OpenDatabase {
     return typeof this.view === 'string' ? undefined : this.view
   }
 
-  /** Takes in the stored conversations, which another window may have added to. */
+  /** Reads the stored conversations, which another window may have added to. */
   async listConversations(): Promise<void> {
     await this.listing.run(async () => {
       const stored = await this.#backend.conversations(this.database.id, '')
       const known = Object.fromEntries(this.conversations.map((conversation) => [conversation.id, conversation]))
-      const listed = stored.map((one) => Object.assign(known[one.id] ?? new Conversation(this.board, this.#backend, this.#runs, one), { storedTitle: one.title }))
-      this.conversations = [...this.conversations.filter((one) => (!one.storedTitle || one === this.conversation) && !listed.includes(one)), ...listed]
+      const listed = stored.map((one) =>
+        Object.assign(known[one.id] ?? new Conversation(this.board, this.#backend, this.#runs, one), {
+          storedTitle: one.title,
+        }),
+      )
+      this.conversations = [
+        ...this.conversations.filter((one) => (!one.storedTitle || one === this.conversation) && !listed.includes(one)),
+        ...listed,
+      ]
     })
   }
 

@@ -27,12 +27,14 @@ export class Workspace {
     this.opening = new Activity(runs)
   }
 
-  /** Opens the databases that were left open, and in front of them what the app was started with. */
+  /** Opens the databases that were left open, and then brings to the front any that the app was started with. */
   async resume(): Promise<void> {
     const launching = this.#backend.launchFiles().catch(this.#failAs('Could not start'))
     await this.#list(this.#backend.recent())
     const launched = (await launching) ?? []
-    const left = this.recent.files.filter(({ path, was_open, missing }) => was_open && !missing && !launched.includes(path))
+    const left = this.recent.files.filter(
+      ({ path, was_open, missing }) => was_open && !missing && !launched.includes(path),
+    )
     for (const { path, name } of left.reverse()) await this.#open(path, `“${name}”`)
     await this.#openNew(launched, false)
   }
@@ -56,7 +58,7 @@ export class Workspace {
     return this.#openNew(paths, true)
   }
 
-  /** Opens something as it was the last time. */
+  /** Opens a file or a server in the way that it was last opened. */
   reopen(path: string, name: string): Promise<void> {
     this.failure = undefined
     return this.#open(path, `“${name}”`)
@@ -64,12 +66,14 @@ export class Workspace {
 
   async #openNew(given: string[], mayJoin: boolean): Promise<void> {
     const paths: string[] = []
-    for (const path of given) await this.#enqueue(titleOf(path), async () => void paths.push(await this.#backend.locate(path)))
+    for (const path of given)
+      await this.#enqueue(titleOf(path), async () => void paths.push(await this.#backend.locate(path)))
     if (paths.length === 0) return
     const spreadsheets = (await this.#backend.spreadsheets(paths).catch(this.#failAs('Could not open the files'))) ?? []
     const databases = paths.filter((path) => !spreadsheets.includes(path))
     for (const path of databases) await this.#open(path)
-    if (spreadsheets.length > 0) this.#import(spreadsheets, mayJoin || databases.length > 0 ? this.current?.database : undefined)
+    if (spreadsheets.length > 0)
+      this.#import(spreadsheets, mayJoin || databases.length > 0 ? this.current?.database : undefined)
   }
 
   /** Shows how a database's spreadsheets are read. */
@@ -90,7 +94,7 @@ export class Workspace {
     })
   }
 
-  /** With a location, the form is filled from that. */
+  /** Opens the form for a server. If a location is given, the form is filled from it. */
   connect(location = ''): ConnectionForm {
     this.connecting = new ConnectionForm(this.#backend, new Activity(this.#runs), async ({ location, notice }) => {
       this.connecting = undefined
@@ -107,13 +111,17 @@ export class Workspace {
     return this.#enqueue('the sample', async () => this.#show(await this.#backend.openSample(name)))
   }
 
-  /** Takes in spreadsheets that have changed. */
+  /** Reads again the spreadsheets that have changed. */
   async reread(): Promise<void> {
     const open = this.current
     if (!open?.database.sheets.length || this.opening.doing || this.importing) return
     const changed = await this.opening
       .run('', (run) => this.#backend.reread({ run, database: open.database.id }))
-      .catch((failure: unknown) => (toProblem(failure).kind === 'ambiguous' ? this.review(open) : this.#failAs('Could not read the file again')(failure)))
+      .catch((failure: unknown) =>
+        toProblem(failure).kind === 'ambiguous'
+          ? this.review(open)
+          : this.#failAs('Could not read the file again')(failure),
+      )
     if (changed) open.update(changed)
   }
 
@@ -137,9 +145,11 @@ export class Workspace {
     })
   }
 
-  /** One at a time, so that the file given last ends up in front. */
+  /** Databases open one at a time, so that the file given last ends up in front. */
   #enqueue(name: string, open: (run: string) => Promise<unknown>): Promise<void> {
-    this.#queue = this.#queue.then(async () => void (await this.opening.run(`Opening ${name}…`, open).catch(this.#failAs(`Could not open ${name}`))))
+    this.#queue = this.#queue.then(
+      async () => void (await this.opening.run(`Opening ${name}…`, open).catch(this.#failAs(`Could not open ${name}`))),
+    )
     return this.#queue
   }
 

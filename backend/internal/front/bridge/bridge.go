@@ -1,6 +1,8 @@
-// Package bridge is the methods that the page calls, whether through the window or from a browser.
+// Package bridge holds the methods that the page calls, whether through the window or from a browser.
 // They are described in frontend/src/bridge/backend.ts.
 package bridge
+
+//go:generate go run ./pagetypes
 
 import (
 	"context"
@@ -8,6 +10,7 @@ import (
 	"sqlqueryagent/backend/internal/app/config"
 	"sqlqueryagent/backend/internal/app/service"
 	"sqlqueryagent/backend/internal/app/workspace"
+	"sqlqueryagent/backend/internal/base/applog"
 )
 
 // Bridge opens every exported method to the page.
@@ -27,18 +30,22 @@ func New(ctx context.Context, cfg *config.Config, svc *service.Service, open *wo
 // Broken returns a bridge on which each call fails with err.
 func Broken(err error) *Bridge { return &Bridge{broken: err} }
 
-// call catches panics, after which Wails would leave the page waiting for ever.
+// call turns a panic into an error. After a panic, Wails would leave the page waiting for ever.
 func call[T any](b *Bridge, method func() (T, error)) (value T, err error) {
 	if b.broken != nil {
 		return value, b.broken
 	}
-	defer service.Recover(&err)
+	defer applog.Recover(&err)
 	return method()
 }
 
 func do(b *Bridge, method func() error) error {
 	_, err := call(b, func() (any, error) { return nil, method() })
 	return err
+}
+
+func (b *Bridge) SaveProblemReport() (workspace.Saved, error) {
+	return call(b, func() (workspace.Saved, error) { return b.workspace.SaveProblemReport() })
 }
 
 func (b *Bridge) Stop(run string) error {
