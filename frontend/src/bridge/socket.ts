@@ -5,7 +5,7 @@ import type { Problem, RunEvent } from './types'
 type Message = { event: RunEvent } | { id: number; value: unknown; problem?: Problem }
 
 const lost: Problem = {
-  kind: 'internal',
+  kind: 'interrupted',
   message:
     'This page has lost touch with the app. ' +
     'If “sql-agent ui” is still running, reload the page. If not, start it again.',

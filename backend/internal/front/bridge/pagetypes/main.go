@@ -53,7 +53,7 @@ var names = map[string]string{
 var furtherValues = map[string][]string{
 	"chart.Grain":   {""},
 	"sheet.Reading": {""},
-	// The page itself reports a stored turn whose run never ended.
+	// The page itself reports a run that will never end, because the app has closed.
 	"problem.Kind": {"interrupted"},
 }
 
