@@ -27,15 +27,22 @@ func Database(t testing.TB, script string) string {
 }
 
 // Shared returns the path of public test data, which is kept outside the
-// repository in ../shared/data. It skips the test where that file is absent.
+// repository in ../shared/data. Where that file is absent the test is skipped,
+// or fails if SQL_AGENT_TEST_NEEDS_DATA is set.
 func Shared(t testing.TB, relative string) string {
 	t.Helper()
 	path := filepath.Join(repositoryRoot(t), "..", "shared", "data", filepath.FromSlash(relative))
 	if _, err := os.Stat(path); err != nil {
+		if needsData {
+			t.Fatalf("the public data ../shared/data/%s is missing; build/fetch-data lays it out", relative)
+		}
 		t.Skipf("skipped: the public data ../shared/data/%s is not on this machine", relative)
 	}
 	return path
 }
+
+// needsData is read at the start, because Isolate clears the variable.
+var needsData = os.Getenv("SQL_AGENT_TEST_NEEDS_DATA") != ""
 
 // startedIn is the package's folder, which a test may since have left.
 var startedIn, _ = os.Getwd()
