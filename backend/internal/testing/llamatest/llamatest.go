@@ -90,6 +90,8 @@ func init() {
 		case r.URL.Path == "/props":
 			fmt.Fprintf(w, `{"default_generation_settings": {"n_ctx": %s}}`, flag("--ctx-size"))
 		default:
+			// Otherwise the server closes the request's body as the reply begins, which can break the proxy's stream.
+			_ = http.NewResponseController(w).EnableFullDuplex()
 			httputil.NewSingleHostReverseProxy(target).ServeHTTP(w, r)
 		}
 	}

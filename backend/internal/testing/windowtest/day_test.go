@@ -49,13 +49,14 @@ var northwindQuestions = [][2]string{
 }
 
 func answerNorthwind(request llmtest.Request) llmtest.Reply {
+	const words = "Here is what the data shows."
 	last := request.Messages[len(request.Messages)-1]
 	for _, known := range northwindQuestions {
 		if last.Role == "user" && strings.Contains(last.Content, known[0]) {
-			return llmtest.Query(known[1])
+			return answeringInEitherMode(known[1], words)(request)
 		}
 	}
-	return llmtest.Text("Here is what the data shows.")
+	return llmtest.Text(words)
 }
 
 // TestADay follows a new user from the first launch to the next. The model is scripted,

@@ -51,8 +51,8 @@ func TestSigningInLeadsToAnAnswerInThreeClicks(t *testing.T) {
 }
 
 func TestADownloadIsPausedAndTheModelReadsAheadOfTheQuestion(t *testing.T) {
-	model := llmtest.NewServer(t, llmtest.Text(""), llmtest.Query("SELECT count(*) FROM orders"),
-		llmtest.Text("There are 4."))
+	model := llmtest.NewServer(t, llmtest.Text(""))
+	model.Respond(answeringInEitherMode("SELECT count(*) FROM orders", "There are 4."))
 	weights := llamatest.Weights(t, model.URL)
 	content, _ := os.ReadFile(weights)
 	var stalled atomic.Bool
