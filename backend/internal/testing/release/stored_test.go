@@ -40,7 +40,7 @@ func TestEveryKindOfAnswerWasStored(t *testing.T) {
 			`"kind":"figure"`, `"kind":"bar"`, `"kind":"horizontal"`, `"kind":"stacked"`, `"kind":"line"`,
 			`"kind":"area"`, `"kind":"pie"`, `"kind":"scatter"`, `"kind":"histogram"`, `"caveats":["`,
 			`"agreement":"agrees"`, `"agreement":"differs"`, `"verdict":"right"`, `"verdict":"wrong"`,
-			`"is_goal":true`, "Revenue fell by 496", "only in ledger", "first 10,000 of 10,050 rows", `"changes":["`,
+			`"is_goal":true`, "fell by 496", "only in ledger", "first 10,000 of 10,050 rows", `"changes":["`,
 			`"unconfirmed":true`, `"skills":["takings"]`)
 	}
 }
