@@ -23,6 +23,8 @@ type attempt struct {
 	call   llm.ToolCall
 	mends  []smallmodel.Mend
 	doubts []smallmodel.Doubt
+	// retried is set unless this was the model's first query for the question.
+	retried bool
 }
 
 // try runs a call's query. Code changes it only so that it can run as the model meant it.
@@ -109,6 +111,17 @@ func (a *attempt) guesses() (count int) {
 
 // flaws weighs all that speaks against an attempt that ran.
 func (a *attempt) flaws() int { return 2*a.faults() + 2*len(a.doubts) + a.guesses() }
+
+// support counts the attempts that found the same rows, this one included. The same query written
+// twice counts once.
+func (a *attempt) support(ran []*attempt) (count int) {
+	for _, other := range ran {
+		if (other == a || other.Outcome != a.Outcome) && sameRows(a.Rows, other.Rows) {
+			count++
+		}
+	}
+	return count
+}
 
 // mendsSaid lists the mends for "How this was worked out".
 func (a *attempt) mendsSaid() (said []string) {

@@ -70,8 +70,8 @@ func (r *run) candidates(ctx context.Context) (ran []*attempt, err error) {
 		if attempts = append(attempts, tried); tried.Error != "" {
 			continue
 		}
-		ran = append(ran, tried)
-		if settled := tried.flaws() == 0 && (!r.hesitated || len(ran) > 1); settled || r.callsLeft() <= 2 {
+		ran, tried.retried = append(ran, tried), len(attempts) > 1
+		if settled := tried.flaws() == 0 && (!r.hesitated || tried.support(ran) > 1); settled || r.callsLeft() <= 2 {
 			break
 		}
 	}
@@ -141,7 +141,7 @@ func (r *run) complaint(tried *attempt) []llm.Part {
 			Tag: llm.Result, Text: "That may not fit the question:", Instead: "That may not fit the question.",
 		}
 		for _, doubt := range tried.doubts {
-			doubted.Text += " " + doubt.Message + ". " + doubt.Advice
+			doubted.Text += strings.TrimRight(" "+doubt.Message+". "+doubt.Advice, " ")
 		}
 		if !r.gate.IsSmall() {
 			again = llm.Tagged(llm.Words, "\nWrite the query again, unchanged if it is right, for: "+r.Text)
@@ -155,7 +155,9 @@ func (r *run) complaint(tried *attempt) []llm.Part {
 func hints(tried *attempt) []llm.Part {
 	var advice []string
 	for _, doubt := range tried.doubts {
-		advice = append(advice, doubt.Advice)
+		if doubt.Advice != "" {
+			advice = append(advice, doubt.Advice)
+		}
 	}
 	if len(advice) == 0 {
 		return nil
@@ -165,25 +167,19 @@ func hints(tried *attempt) []llm.Part {
 
 // choose rests the answer on the attempt with the fewest flaws, and warns the user if it is unsure.
 func (r *run) choose(ran []*attempt) *attempt {
-	support := func(a *attempt) (count int) {
-		for _, other := range ran {
-			if (other == a || other.Outcome != a.Outcome) && sameRows(a.Rows, other.Rows) {
-				count++
-			}
-		}
-		return count
-	}
-	best := slices.MinFunc(ran, func(a, b *attempt) int { return cmp.Or(a.flaws()-b.flaws(), support(b)-support(a)) })
+	best := slices.MinFunc(ran, func(a, b *attempt) int {
+		return cmp.Or(a.flaws()-b.flaws(), b.support(ran)-a.support(ran))
+	})
 	r.restOn(best)
 	unsure := func(why string) { r.Answer.Warn(LowConfidence, "This answer is unsure: "+why+".") }
 	switch {
 	case len(best.doubts) > 0:
 		r.Answer.Warn(LowConfidence, "This may not answer your question: "+best.doubts[0].Message+".")
-	case support(best) > 1:
+	case best.support(ran) > 1:
 	case best.guesses() > 0:
 		unsure("the model used a name that is not in the data, and what it meant had to be guessed")
-	case r.gate.IsSmall() && best != ran[0]:
-		unsure("the model’s tries gave different results")
+	case r.gate.IsSmall() && best.retried:
+		unsure("the model needed several tries, and no other confirmed this one")
 	case r.hesitated:
 		unsure("the model hesitated over it, and no second try confirmed it")
 	}

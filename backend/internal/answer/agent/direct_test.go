@@ -46,6 +46,7 @@ func TestAQueryOverWhichASmallModelHesitatedNeedsASecondThatAgrees(t *testing.T)
 		"SELECT sum(amount) + count(*) FROM orders": {agent.LowConfidence},
 	} {
 		h := newHarness(t, shop, hesitant(totalSQL), fenced(second), llmtest.Text("It is 42."))
+		h.Limits.Retries = 1
 		h.Mode, h.Limits.Context = agent.Direct, 8192
 		answer := h.ask("What is the total amount?")
 		h.expect(answer, agent.Answered, "It is 42.", 3)

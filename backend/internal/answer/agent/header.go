@@ -10,8 +10,7 @@ import (
 
 // headerPrompt describes the header with which a model that has no tools states an Intent.
 const headerPrompt = `Only where they apply, put these lines before the query:
--- follows_on: yes or no, if there was an earlier question
--- standalone: the whole question, if it follows on
+-- standalone: the new question in full, if there was an earlier one
 -- period: YYYY-MM-DD to YYYY-MM-DD, if it is about a period
 -- moves: day, week, month, quarter or year if that period moves with today, else never
 -- chart: bar, line, pie, area or scatter, if one is asked for

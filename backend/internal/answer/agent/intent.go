@@ -15,8 +15,8 @@ import (
 type Intent struct {
 	// FollowsOn says that the question leans on the one before it.
 	FollowsOn bool `json:"follows_on"`
-	// Standalone is the question in words that need no earlier one. Unless the question follows on,
-	// this is the question as it was typed.
+	// Standalone is the question in words that need no earlier one. Unless the model gave such
+	// words for a follow-up, this is the question as it was typed.
 	Standalone string `json:"standalone"`
 	// FirstDay and LastDay bound the period that the question is about, as YYYY-MM-DD. Both are
 	// empty if the model named no period.
@@ -80,12 +80,10 @@ func (r *run) takeIntent(call llm.ToolCall) {
 	switch follows := choiceArgument(call, "follows_on", []string{"yes", "true", "no", "false"}); {
 	case follows == "no" || follows == "false":
 		intent.FollowsOn, intent.Standalone = false, r.Text
-	case standalone != "" && standalone != r.Text:
+	case standalone != "" && words.Fold(standalone) != words.Fold(r.Text):
 		intent.FollowsOn, intent.Standalone = true, standalone
-	case follows != "" && !intent.FollowsOn:
-		// The model gave no wording of its own, so the two questions together have to do.
-		before := r.Earlier[len(r.Earlier)-1]
-		intent.FollowsOn, intent.Standalone = true, cmp.Or(before.Standalone, before.Question)+" "+r.Text
+	case follows != "":
+		intent.FollowsOn = true
 	}
 }
 

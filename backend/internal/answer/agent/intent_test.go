@@ -14,7 +14,7 @@ func TestTheModelSaysWhatTheQuestionMeans(t *testing.T) {
 		FollowsOn: true, Standalone: "Umsatz im Februar?", FirstDay: "2025-02-01", LastDay: "2025-02-28",
 		Moves: "month", Chart: chart.Pie,
 	}
-	const header = "-- follows_on: yes\n-- standalone: Umsatz im Februar?\n-- period: 2025-02-01 to 2025-02-28\n" +
+	const header = "-- standalone: Umsatz im Februar?\n-- period: 2025-02-01 to 2025-02-28\n" +
 		"-- moves: month\n-- chart: pie\n"
 	call := func(arguments string) llmtest.Reply {
 		return llmtest.Call("query_database", `{"query": "`+totalSQL+`", `+arguments+`}`)
@@ -35,7 +35,7 @@ func TestTheModelSaysWhatTheQuestionMeans(t *testing.T) {
 			agent.Tools, call(`"follows_on": false, "standalone": "Other words"`), agent.Intent{Standalone: typed},
 		},
 		"a follow-up with no wording": {
-			agent.Tools, call(`"follows_on": true`), agent.Intent{FollowsOn: true, Standalone: "Umsatz? " + typed},
+			agent.Tools, call(`"follows_on": true`), agent.Intent{FollowsOn: true, Standalone: typed},
 		},
 		"nonsense": {
 			agent.Tools, call(`"period": "2025-02-30 to 2025-03-01", "moves": "often", "chart": "radar"`),

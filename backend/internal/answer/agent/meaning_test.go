@@ -128,6 +128,15 @@ func TestAFixThatChangesTheMeaningIsOnlySuggested(t *testing.T) {
 	h.warns(answer, verify.SuspectJoin)
 }
 
+func TestARemarkAfterAQueryIsNoSecondStatement(t *testing.T) {
+	h := newHarness(t, shop, llmtest.Text(totalSQL+"; (This adds them all up.)"), llmtest.Text("It is 42."))
+	h.Mode = agent.Direct
+	h.warns(h.ask("What is the total amount?"))
+
+	h.server.Script(llmtest.Text(totalSQL+"; DELETE FROM orders"), fenced(totalSQL), llmtest.Text("It is 42."))
+	h.warns(h.ask("What is the total amount?"), agent.ReadOnly)
+}
+
 func TestAModelWithToolsGetsNoAids(t *testing.T) {
 	const listing = "SELECT name FROM customers"
 	h := newHarness(t, shop, llmtest.Query("SELECT nmae FROM customers"), llmtest.Query(listing), llmtest.Text("Two."))

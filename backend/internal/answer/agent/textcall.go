@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"sqlqueryagent/backend/internal/llm"
+	"sqlqueryagent/backend/internal/source/sqltoken"
 )
 
 const fence = "```"
@@ -94,7 +95,22 @@ func bareSQL(text string) (string, bool) {
 		return "", false
 	}
 	sql, _, _ := strings.Cut(text[start:], ";\n")
-	return strings.TrimSpace(sql), true
+	return strings.TrimSpace(withoutRemark(sql)), true
+}
+
+// withoutRemark drops what a model says after the semicolon, which the guard would refuse as a second
+// statement. A real second statement stays, so that it is refused.
+func withoutRemark(sql string) string {
+	end := -1
+	for token := range sqltoken.All(sql) {
+		if end >= 0 && !statementWord.MatchString(token.Text) {
+			return sql[:end]
+		}
+		if end = -1; token.Is(";") {
+			end = token.Offset
+		}
+	}
+	return sql
 }
 
 // withoutCode removes SQL and tool calls from a reply, which leaves the part that is meant for the user.

@@ -50,9 +50,11 @@ var (
 	cueBenchmark = newCue(`(?:than|above|below|over|under)(?: that of)?(?: the| its| their)?(?: overall)? ` +
 		`(?:average|mean|minimum|maximum|lowest|highest|any|all|every)`)
 	cueComparing = newCue(`(?:\w*[^h]er|higher|more|less) (?:\w+ ){0,3}than|above|below|(?:over|under) \d+`,
-		`before|after|since|between \d+|at least|at most|or more|or less|exceeds?|exceeding`)
+		`(?:before|after|since) \w+|between \d+|at least|at most|or more|or less|exceeds?|exceeding`)
 	cueContaining = newCue(`contains?|containing|substring|(?:the|a) (?:letter|word)`,
 		`(?:starts?|starting|begins?|beginning|ends?|ending) with`)
+	cueOrMore   = newCue(`or (?:more|less|fewer|above|below|later|earlier|\w+er)`)
+	cueAnd      = newCue(`and`)
 	cueSpelling = newCue(`substring|letter|word|with`)
 	cueOverTime = newCue(`(?:each|per|by|every|which|what) (?:year|month)|monthly|yearly|over time|trend`)
 	cueCharting = newCue(`charts?|graphs?|plots?|pie|histogram|as an? (?:line|area)|as bars`)

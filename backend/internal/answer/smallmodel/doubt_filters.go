@@ -68,6 +68,22 @@ func (d *doubter) missingNumbers() {
 	}
 }
 
+var strictBound = regexp.MustCompile(`\b(?:(?:more|less|fewer|\w+er) than|above|below|over|under) (\w+)`)
+
+// looseBounds finds "more than 3" written as >= 3.
+func (d *doubter) looseBounds() {
+	for _, match := range strictBound.FindAllStringSubmatch(words.Fold(d.question), -1) {
+		for _, test := range d.parts {
+			if test.Is(">=", "<=") && test.Args[1].IsLiteral() && len(numbersIn(match[1])) == 1 &&
+				slices.Equal(numbersIn(match[1]), numbersIn(test.Args[1].Text)) {
+				d.doubt("it includes "+test.Args[1].Text+" itself",
+					sprintf("Use %s, not %s.", test.Text[:1], test.Text))
+				return
+			}
+		}
+	}
+}
+
 var year = regexp.MustCompile(`\b(?:19|20)\d\d\b`)
 
 // otherYear finds a filter on another year than the only one that is asked about. That happens when
@@ -145,6 +161,7 @@ func (d *doubter) accountsFor(test, literal *sqltree.Expr) bool {
 	if n, err := strconv.ParseFloat(literal.Text, 64); err == nil {
 		return slices.ContainsFunc(numbersIn(said), func(asked float64) bool { return alike(asked, n) }) ||
 			n <= 2 && (test.Args[0].Meaning().Is("COUNT") || test.Args[0].Query != nil) ||
+			n == 0 && d.asks(cueNegating) ||
 			words.NamesDate(d.question) && (n > 1900 || !stored)
 	}
 	if words.NamesDate(d.question) && len(literal.Text) >= 7 && literal.Text[4] == '-' {

@@ -60,8 +60,11 @@ func (d *doubter) conjunctions() {
 		}
 	}
 	unites := d.root.Where.Has(func(e *sqltree.Expr) bool { return e.Is("OR") }) || d.combines("UNION")
-	if both && d.root.Having == nil && unites {
+	switch conditions := d.root.Where.Conjuncts(); {
+	case both && d.root.Having == nil && unites:
 		d.doubt("it takes those with either, where the question asks for both", intersect)
+	case d.asks(cueEither) && !d.asks(cueAnd, cueOrMore) && len(conditions) > 1 && !unites && !d.uses("IN"):
+		d.doubt("it asks for every condition, where the question asks for either", "Use OR, not AND.")
 	}
 }
 

@@ -238,7 +238,7 @@ func (d *doubter) oneRowRepeated() {
 	rows := d.outcome.Rows
 	if len(rows) > 2 && len(d.root.From) > 1 &&
 		!slices.ContainsFunc(rows, func(row []source.Value) bool { return !slices.Equal(row, rows[0]) }) {
-		d.doubt("all its rows are the same, which a wrong join often causes", "Check the joins.")
+		d.doubt("all its rows are the same, which a wrong join often causes", "")
 	}
 }
 
@@ -246,6 +246,6 @@ func (d *doubter) nothingFound() {
 	// A count of zero from one table is an ordinary answer.
 	isJoined := len(d.root.From) > 1 || len(d.tree.Selects) > 1
 	if d.outcome.Empty() || d.outcome.FoundNothing() && isJoined {
-		d.doubt("finding nothing often means that the question was misread", "Check the joins and filters.")
+		d.doubt("finding nothing often means that the question was misread", "")
 	}
 }

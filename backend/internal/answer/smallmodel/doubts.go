@@ -14,7 +14,7 @@ import (
 type Doubt struct {
 	// Message is a clause for the user, such as "it does not work out an average".
 	Message string
-	// Advice tells the model what to do if the doubt is justified.
+	// Advice tells the model what to do if the doubt is justified. It is empty if that is not known.
 	Advice string
 }
 
@@ -50,7 +50,8 @@ func (a Aids) Doubts(outcome *query.Outcome) []Doubt {
 	}
 	if isEnglish(d.question) {
 		checks = slices.Concat([]func(){
-			d.missingValues, d.otherYear, d.missingNumbers, d.inventedFilters, d.missingOperations, d.rankings,
+			d.missingValues, d.otherYear, d.missingNumbers, d.looseBounds, d.inventedFilters,
+			d.missingOperations, d.rankings,
 			d.exclusions, d.conjunctions,
 		}, checks,
 			[]func(){d.missingColumns, d.missingTables, d.bareKeys})

@@ -11,9 +11,6 @@ import (
 // only when it has just seen one, whatever its instructions say.
 func (a Aids) headedExamples(t topic) (examples []Example) {
 	question := a.Reading.Question
-	if a.Follows {
-		examples = append(examples, t.followUps()...)
-	}
 	if cueLately.in(question) {
 		examples = append(examples, t.lastMonth(a.Today)...)
 	}
@@ -22,6 +19,9 @@ func (a Aids) headedExamples(t topic) (examples []Example) {
 	}
 	if cuePairing.in(question) {
 		examples = append(examples, t.reconciled()...)
+	}
+	if a.Follows {
+		examples = append(examples, t.followUps()...)
 	}
 	return examples
 }
@@ -35,11 +35,12 @@ func (t topic) followUps() []Example {
 	}
 	countingEach, eachSQL := t.countEach()
 	total, each := Example{Question: counting, SQL: countSQL + ";"}, Example{Question: countingEach, SQL: eachSQL + ";"}
+	standalone := func(whole Example) string { return "-- standalone: " + whole.Question + "\n" }
 	return []Example{
-		{After: &each, Question: total.Question, Header: "-- follows_on: no\n", SQL: total.SQL},
+		{After: &each, Question: total.Question, Header: standalone(total), SQL: total.SQL},
 		{
 			After: &total, Question: "And for each " + g.name + "?",
-			Header: "-- follows_on: yes\n-- standalone: " + each.Question + "\n", SQL: each.SQL,
+			Header: standalone(each), SQL: each.SQL,
 		},
 	}
 }

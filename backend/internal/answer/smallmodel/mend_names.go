@@ -1,6 +1,7 @@
 package smallmodel
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -105,9 +106,14 @@ func (m mender) unknownColumns(_ *sqltree.Tree, s *sqltree.Select) *edit {
 }
 
 // meantColumn weighs how alike the names are against how many joins it takes to reach the column. It
-// is not sure if the names differ much, or if a column that holds something else fits as well.
+// is not sure if the names differ much, or if a column that holds something else fits about as well.
 func (m mender) meantColumn(e *sqltree.Expr, s *sqltree.Select) (best source.Field, sure, found bool) {
-	present, intended, bestScore := s.Tables(), m.Schema.Table(e.Qualifier), 0.0
+	type candidate struct {
+		field        source.Field
+		alike, score float64
+	}
+	var candidates []candidate
+	present, intended := s.Tables(), m.Schema.Table(e.Qualifier)
 	for _, r := range s.From {
 		if r.Table != nil && strings.EqualFold(r.Label(), e.Qualifier) {
 			intended = r.Table
@@ -124,14 +130,17 @@ func (m mender) meantColumn(e *sqltree.Expr, s *sqltree.Select) (best source.Fie
 			if table == intended {
 				score += 0.1
 			}
-			switch {
-			case !linked || score <= 0:
-			case score > bestScore:
-				best, bestScore, sure = field, score, alike >= 0.8
-			case score == bestScore && m.Schema.Keys.Root(field) != m.Schema.Keys.Root(best):
-				sure = false
+			if linked && score > 0 {
+				candidates = append(candidates, candidate{field, alike, score})
 			}
 		}
 	}
-	return best, sure, bestScore > 0
+	if len(candidates) == 0 {
+		return source.Field{}, false, false
+	}
+	top := slices.MaxFunc(candidates, func(a, b candidate) int { return cmp.Compare(a.score, b.score) })
+	rivalled := slices.ContainsFunc(candidates, func(other candidate) bool {
+		return top.score-other.score < 0.06 && m.Schema.Keys.Root(other.field) != m.Schema.Keys.Root(top.field)
+	})
+	return top.field, top.alike >= 0.8 && !rivalled, true
 }

@@ -157,7 +157,8 @@ func (x *index) near(folded string, marked bool) string {
 		if marked && len(value) >= 4 && extra > 0 && strings.HasPrefix(folded, value[:max(len(value)-1, 4)]) {
 			distance = min(distance, allowed)
 		}
-		if distance < bestDistance {
+		// Where two are as near, "Asian" means Asia sooner than it misspells another name.
+		if distance < bestDistance || distance == bestDistance && best != "" && strings.HasPrefix(folded, value) {
 			best, bestDistance = value, distance
 		}
 	}

@@ -199,7 +199,7 @@ func (c *Comparison) Caveats() []string {
 		}
 		if len(left) > 0 {
 			caveats = append(caveats,
-				fmt.Sprintf("Does not compare %s of %s: the other table has no such column.",
+				fmt.Sprintf("Does not compare %s of %s: it has no counterpart in the other table.",
 					words.Clip(words.List(left, "and"), 200), table.Name))
 		}
 	}
