@@ -4,7 +4,7 @@ import type { BuiltinModel, BuiltinStatus } from '../bridge/types'
 import { newId } from '../conversation/ids'
 import type { SettingsStore } from '../settings/store.svelte'
 
-/** Finds a model by its id. With no id it gives the largest that is downloaded, or else the recommended one. */
+/** Finds a model by its id. With no id it gives the last that is downloaded, or else the recommended one. */
 export function builtinModel(status: BuiltinStatus | undefined, id: string): BuiltinModel | undefined {
   const models = status?.models ?? []
   return id

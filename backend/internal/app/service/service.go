@@ -44,6 +44,3 @@ func (s *Service) Close() error {
 
 // ScratchDir is the folder for temporary files.
 func (s *Service) ScratchDir() string { return filepath.Join(s.config.CacheDir(), "scratch") }
-
-// Recover is applog.Recover.
-var Recover = applog.Recover
