@@ -13,7 +13,7 @@ import (
 
 // Arrangement says which of a result's rows to show, and in what order.
 type Arrangement struct {
-	Sort    *Sort    `json:"sort"`
+	Sort    *Sort    `json:"sort" tstype:"Sort | null,required"`
 	Filters []Filter `json:"filters"`
 	// Decimal is the user's decimal separator, for the numbers in Filters.
 	Decimal string `json:"decimal"`

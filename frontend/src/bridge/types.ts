@@ -1,12 +1,12 @@
 // What crosses the bridge. The types in generated.ts are made from Go. Those here only narrow them, in ways that
 // Go's types cannot express.
 
-import type { AnyRunEvent, Chart, EventType, Pin, Settings, StoredTurn } from './generated'
+import type { AnyRunEvent, ChartChoice, EventType, Pin, Settings, StoredTurn } from './generated'
 
 export type * from './generated'
 
 /** A kind of chart that can be drawn, which leaves out the choice of none. */
-export type ChartKind = Chart['kind']
+export type ChartKind = Exclude<ChartChoice, 'none'>
 
 /** An answer on a board. Its answer is null until the tile has first run. */
 export type Tile = Pick<StoredTurn, 'run' | 'answer'> & { pin: Pin }

@@ -15,7 +15,7 @@ const defaultMaxSteps = 25
 // Planner is the planner's own settings. An empty Provider means the answering model's provider, and an empty
 // Model means the model that is set for that provider.
 type Planner struct {
-	Provider provider.ID `json:"provider"`
+	Provider provider.ID `json:"provider" tstype:"provider.ID | ''"`
 	Model    string      `json:"model"`
 	// MaxSteps caps the questions for one goal.
 	MaxSteps int `json:"max_steps"`

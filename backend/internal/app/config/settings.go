@@ -26,7 +26,7 @@ const (
 type Settings struct {
 	Provider       provider.ID        `json:"provider"`
 	Providers      []ProviderSettings `json:"providers"`
-	Mode           string             `json:"mode"`
+	Mode           string             `json:"mode" tstype:"'auto' | 'agent' | 'direct'"`
 	TimeoutSeconds float64            `json:"timeout_seconds"`
 	MaxRetries     int                `json:"max_retries"`
 	MaxRows        int                `json:"max_rows"`
@@ -57,7 +57,7 @@ type Connection struct {
 // SettingsChange is the form as it is saved.
 type SettingsChange struct {
 	Connection     Connection `json:"connection"`
-	Mode           string     `json:"mode"`
+	Mode           string     `json:"mode" tstype:"'auto' | 'agent' | 'direct'"`
 	TimeoutSeconds float64    `json:"timeout_seconds"`
 	MaxRetries     int        `json:"max_retries"`
 	MaxRows        int        `json:"max_rows"`

@@ -24,9 +24,9 @@ type Conversation struct {
 // Recap is what later questions are told of an answered one, with the privacy policy that was in force at the
 // time. Stored conversations depend on its JSON.
 type Recap struct {
-	agent.Turn
-	Run    string         `json:"run"`
-	Policy privacy.Policy `json:"policy"`
+	agent.Turn `tstype:",extends"`
+	Run        string         `json:"run"`
+	Policy     privacy.Policy `json:"policy"`
 }
 
 // NewConversation starts a conversation, or takes one up after the given turns.

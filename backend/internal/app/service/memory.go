@@ -46,7 +46,7 @@ func (d *Database) knowledge(policy privacy.Policy) (agent.Knowledge, error) {
 // Learnt is what came of asking a model for a note.
 type Learnt struct {
 	// Note is nil if none was added.
-	Note  *knowledge.Entry `json:"note"`
+	Note  *knowledge.Entry `json:"note" tstype:"knowledge.Entry | null,required"`
 	Steps []agent.Step     `json:"steps"`
 }
 

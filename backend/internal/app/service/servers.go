@@ -29,7 +29,7 @@ func caution(account server.Account) string {
 
 // Connection is what the form for a server holds.
 type Connection struct {
-	server.Address
+	server.Address `tstype:",extends"`
 	// Password is empty to use the one that is saved for this address, if any.
 	Password string `json:"password"`
 }

@@ -14,7 +14,7 @@ import (
 
 // Request is a question or a goal. The screen makes up the id of the conversation, as it does that of the run.
 type Request struct {
-	Job
+	Job          `tstype:",extends"`
 	Conversation string `json:"conversation"`
 	Question     string `json:"question"`
 	// SQL, if given, answers the question in place of a model.

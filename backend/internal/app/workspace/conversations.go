@@ -31,7 +31,7 @@ type Turn struct {
 	// AskedAt is in Unix milliseconds.
 	AskedAt int64 `json:"asked_at"`
 	// Answer is nil for a run that never ended, and for a tile that has yet to be refreshed.
-	Answer     *Answer            `json:"answer"`
+	Answer     *Answer            `json:"answer" tstype:"Answer | null,required"`
 	Verdict    Verdict            `json:"verdict,omitempty"`
 	Check      *agent.DoubleCheck `json:"check,omitempty"`
 	LaterSteps []agent.Step       `json:"later_steps,omitempty"`

@@ -39,7 +39,7 @@ type Database struct {
 	// Main names the tables that the database is most about.
 	Main        []string `json:"main"`
 	Suggestions []string `json:"suggestions"`
-	Offer       *Offer   `json:"offer"`
+	Offer       *Offer   `json:"offer" tstype:"Offer | null,required"`
 	// Notice says what could not be remembered or taken over, or is empty.
 	Notice string `json:"notice"`
 }
@@ -53,7 +53,7 @@ type RunEvent struct {
 	Step     *agent.Step `json:"step,omitempty"`
 	Text     string      `json:"text,omitempty"`
 	Result   *Result     `json:"result,omitempty"`
-	Chart    *Chart      `json:"chart"`
+	Chart    *Chart      `json:"chart" tstype:"Chart | null,required"`
 	Answer   *Answer     `json:"answer,omitempty"`
 	// Rows counts those that an export has written.
 	Rows int `json:"rows,omitempty"`
@@ -89,7 +89,7 @@ const (
 type Answer struct {
 	Status      agent.Status      `json:"status"`
 	Text        string            `json:"text"`
-	Problem     *problem.Problem  `json:"problem"`
+	Problem     *problem.Problem  `json:"problem" tstype:"problem.Problem | null,required"`
 	Warnings    []query.Warning   `json:"warnings"`
 	Caveats     []string          `json:"caveats"`
 	Figures     []wording.Figure  `json:"figures"`
@@ -99,8 +99,8 @@ type Answer struct {
 	Skills      []string          `json:"skills"`
 	Steps       []agent.Step      `json:"steps"`
 	SQL         string            `json:"sql"`
-	Result      *Result           `json:"result"`
-	Chart       *Chart            `json:"chart"`
+	Result      *Result           `json:"result" tstype:"Result | null,required"`
+	Chart       *Chart            `json:"chart" tstype:"Chart | null,required"`
 	Model       string            `json:"model"`
 	DurationMS  int64             `json:"duration_ms"`
 	// Standalone is the question in words that need no earlier one. The first release stored none.
@@ -113,7 +113,7 @@ type Result struct {
 	Columns []chart.Column `json:"columns"`
 	Preview Page           `json:"preview"`
 	// Kinds lists the charts that suit it.
-	Kinds []chart.Kind `json:"kinds"`
+	Kinds []chart.Kind `json:"kinds" tstype:"ChartKind[]"`
 }
 
 // Page is some rows of a result. Until Complete is set, rows are still being read and Total grows.
@@ -128,7 +128,7 @@ type Page struct {
 // Cell is one value. Text holds all of a number's digits (or Infinity, -Infinity or NaN), a date as it is stored,
 // or a blob's size in bytes. Very long text is clipped.
 type Cell struct {
-	Kind string `json:"kind"`
+	Kind string `json:"kind" tstype:"'null' | 'integer' | 'real' | 'text' | 'blob' | 'boolean'"`
 	Text string `json:"text"`
 }
 
@@ -136,7 +136,7 @@ type Cell struct {
 // scatter's two series are its x and its y. Times gives each label's instant in milliseconds, to be read as UTC,
 // and is empty unless the labels are dates along a line. Edges bound the bars of a histogram, which has no labels.
 type Chart struct {
-	Kind   chart.Kind  `json:"kind"`
+	Kind   chart.Kind  `json:"kind" tstype:"ChartKind"`
 	Title  string      `json:"title"`
 	Axis   string      `json:"axis"`
 	Labels []string    `json:"labels"`

@@ -2,7 +2,7 @@
 // They are described in frontend/src/bridge/backend.ts.
 package bridge
 
-//go:generate go run ./pagetypes
+//go:generate go run ./runtygo
 
 import (
 	"context"

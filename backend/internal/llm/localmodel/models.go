@@ -104,7 +104,7 @@ type Status struct {
 	Models []Model `json:"models"`
 	// Obstacle says why no model can run here, or is empty.
 	Obstacle string    `json:"obstacle"`
-	Download *Progress `json:"download"`
+	Download *Progress `json:"download" tstype:"Progress | null,required"`
 }
 
 // Status reports what can be run now. It touches neither the network nor a server.

@@ -37,7 +37,7 @@ type Choices struct {
 	DateOrder Reading `json:"date_order"`
 	Decimal   Reading `json:"decimal"`
 	// Sheets is keyed by the sheet's name, which is empty for a text file.
-	Sheets map[string]TableChoices `json:"sheets"`
+	Sheets map[string]TableChoices `json:"sheets" tstype:"{ [sheet: string]: TableChoices } | null"`
 }
 
 // NoHeadings is the TableChoices.Heading of a sheet that has none.
@@ -51,7 +51,7 @@ type TableChoices struct {
 	// KeepAll keeps the rows that look like totals or notes.
 	KeepAll bool `json:"keep_all"`
 	// Readings is keyed by the column's name.
-	Readings map[string]Reading `json:"readings"`
+	Readings map[string]Reading `json:"readings" tstype:"{ [column: string]: Reading } | null"`
 }
 
 // Layout is the part of the choices on which a Survey depends.

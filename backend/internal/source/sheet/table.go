@@ -38,7 +38,7 @@ func (t *Table) AsidesOf(name string) (asides []string) {
 type Question struct {
 	Column string `json:"column"`
 	// About is "date_order" or "decimal", the field of Choices that answers it.
-	About   string `json:"about"`
+	About   string `json:"about" tstype:"'date_order' | 'decimal'"`
 	Example Line   `json:"example"`
 }
 
