@@ -403,6 +403,7 @@ export interface Notes {
 export interface Offer {
   name: string;
   notes: number /* int */;
+  cards: number /* int */;
   hidden: number /* int */;
   private: boolean;
   tiles: number /* int */;

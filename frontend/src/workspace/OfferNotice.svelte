@@ -12,6 +12,7 @@
   const things = $derived(
     [
       offer.notes > 0 && countOf(offer.notes, 'note'),
+      offer.cards > 0 && countOf(offer.cards, 'skill card'),
       offer.hidden > 0 && countOf(offer.hidden, 'hidden column'),
       offer.private && 'limit on what the model sees',
       offer.tiles > 0 && countOf(offer.tiles, 'pinned answer'),

@@ -18,6 +18,7 @@ func (d *Database) Folder() string { return d.place.Own }
 // Legacy is what another database has that this one could take over.
 type Legacy struct {
 	Entries []knowledge.Entry
+	Cards   []knowledge.Card
 	Policy  privacy.Policy
 	place   knowledge.Place
 }
@@ -27,7 +28,9 @@ func LegacyOf(location, folder string) (Legacy, error) {
 	place := placeOf(location, folder)
 	entries, unread := place.Memory().Entries()
 	policy, err := privacy.Load(policyFile(place))
-	return Legacy{entries, policy, place}, cmp.Or(err, unread)
+	// A card that cannot be read must not hold back the privacy choices. Inherit reports it when it copies.
+	cards, _ := place.Cards()
+	return Legacy{entries, cards, policy, place}, cmp.Or(err, unread)
 }
 
 // Inherit copies another database's notes and skill cards, and takes the stricter of the two databases'

@@ -166,3 +166,25 @@ func TestNextMonthsFileIsOfferedNotesPrivacyAndBoard(t *testing.T) {
 		t.Errorf("got %s", text)
 	}
 }
+
+func TestAFileThatHasOnlySkillCardsOffersThem(t *testing.T) {
+	s := openSales(t)
+	folder := knowledge.SkillFolder(s.database.Path)
+	if err := os.Mkdir(folder, 0o700); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(filepath.Join(folder, "revenue.md"), []byte("Amounts are in francs."), 0o600); err != nil {
+		t.Fatal(err)
+	}
+
+	s = s.restart(testkit.Database(t, salesScript))
+	if offer := s.database.Offer; offer == nil || *offer != (workspace.Offer{Name: "test.db", Cards: 1}) {
+		t.Fatalf("got %+v", offer)
+	}
+	if err := s.AnswerOffer(s.database.ID, true); err != nil {
+		t.Fatal(err)
+	}
+	if cards := must(s.Notes(s.database.ID)).Cards; len(cards) != 1 || !strings.Contains(cards[0].Text, "francs") {
+		t.Errorf("got %+v", cards)
+	}
+}

@@ -68,6 +68,7 @@ func (w *Workspace) isMissing(record history.Database) bool {
 type Offer struct {
 	Name   string `json:"name"`
 	Notes  int    `json:"notes"`
+	Cards  int    `json:"cards"`
 	Hidden int    `json:"hidden"`
 	// Private is set if the earlier file shares less than everything with a model.
 	Private bool `json:"private"`
@@ -146,7 +147,7 @@ func (w *Workspace) offerOf(earlier history.Database) *Offer {
 	legacy, _ := service.LegacyOf(earlier.Path, earlier.Folder)
 	tiles, _ := w.tiles(earlier.ID)
 	offer := Offer{
-		Notes: len(legacy.Entries), Hidden: len(legacy.Policy.Hidden),
+		Notes: len(legacy.Entries), Cards: len(legacy.Cards), Hidden: len(legacy.Policy.Hidden),
 		Private: cmp.Or(legacy.Policy.Share, privacy.Results) != privacy.Results, Tiles: len(tiles),
 	}
 	if w.isMissing(earlier) {
