@@ -49,7 +49,8 @@ func (s *screen) titles(search string) (titles []string) {
 
 func change(t *testing.T, path, script string) {
 	t.Helper()
-	db := must(sql.Open("sqlite", path))
+	// The app may still be reading the file in the background, so the change waits for its turn.
+	db := must(sql.Open("sqlite", path+"?_pragma=busy_timeout(10000)"))
 	defer db.Close()
 	must(db.Exec(script))
 }
