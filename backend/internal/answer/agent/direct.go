@@ -59,7 +59,10 @@ func (r *run) candidates(ctx context.Context) (ran []*attempt, err error) {
 		case len(attempts) == 0:
 			r.takeIntent(call)
 		}
-		r.hesitated = r.hesitated || request.Scored && reply.Surprise > maxSurprise
+		// Free wording is always surprising, so a reply that has some says nothing about its query.
+		if request.Scored && textArgument(call, "standalone") == "" {
+			r.hesitated = reply.Surprise > maxSurprise
+		}
 		if _, repeated := r.made[callKey(call)]; repeated {
 			r.repeats++
 		}

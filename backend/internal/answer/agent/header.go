@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"sqlqueryagent/backend/internal/llm"
+	"sqlqueryagent/backend/internal/source/sqltoken"
 )
 
 // headerPrompt describes the header with which a model that has no tools states an Intent.
@@ -36,6 +37,19 @@ func cutHeader(reply string) (arguments map[string]string, rest string) {
 		return ""
 	})
 	return arguments, head + reply[end:]
+}
+
+// cutFooter reads header lines that a reply has after its query, and returns the query without them.
+func cutFooter(reply, sql string) (arguments map[string]string, rest string) {
+	end := 0
+	for token := range sqltoken.All(sql) {
+		end = token.Offset + len(token.Text)
+	}
+	_, after, _ := strings.Cut(reply, sql[:end])
+	if arguments, _ = cutHeader(strings.TrimLeft(after, "; ")); len(arguments) == 0 {
+		return arguments, sql
+	}
+	return arguments, sql[:end]
 }
 
 func withoutHeader(reply string) string {

@@ -3,6 +3,7 @@ package agent
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"time"
 
 	"sqlqueryagent/backend/internal/base/words"
@@ -77,6 +78,10 @@ func (r *run) takeIntent(call llm.ToolCall) {
 		return
 	}
 	standalone := words.Clip(textArgument(call, "standalone"), maxStandaloneLength)
+	// A model that merely copies an earlier question has not reworded this one.
+	if slices.ContainsFunc(r.Earlier, func(t Turn) bool { return words.Fold(t.Question) == words.Fold(standalone) }) {
+		standalone = ""
+	}
 	switch follows := choiceArgument(call, "follows_on", []string{"yes", "true", "no", "false"}); {
 	case follows == "no" || follows == "false":
 		intent.FollowsOn, intent.Standalone = false, r.Text

@@ -30,7 +30,9 @@ func TestTheModelSaysWhatTheQuestionMeans(t *testing.T) {
 		"a header in a fence": {agent.Direct, fenced(header + totalSQL), stated},
 		"a loose header": {agent.Direct, llmtest.Text("Standalone: Umsatz im Februar?\r\nCHART: Pie chart\r\n" +
 			"Period: 2025-02-01/2025-02-28\nMoves: Month\n```sql\n" + totalSQL + "\n```"), stated},
-		"nothing": {agent.Tools, llmtest.Query(totalSQL), agent.Intent{Standalone: typed}},
+		"lines after the query":       {agent.Direct, llmtest.Text(totalSQL + ";\n" + header), stated},
+		"the earlier question copied": {agent.Tools, call(`"standalone": "umsatz?"`), agent.Intent{Standalone: typed}},
+		"nothing":                     {agent.Tools, llmtest.Query(totalSQL), agent.Intent{Standalone: typed}},
 		"a new question": {
 			agent.Tools, call(`"follows_on": false, "standalone": "Other words"`), agent.Intent{Standalone: typed},
 		},

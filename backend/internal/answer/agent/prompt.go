@@ -82,7 +82,9 @@ func (r *run) opening(examples []smallmodel.Example, note ...llm.Part) []llm.Mes
 		// Examples are made only from what may be shared.
 		messages = append(messages,
 			llm.Message{Role: llm.User, Parts: llm.Tagged(r.gate.Share, question)},
-			llm.Message{Role: llm.Assistant, Parts: llm.Tagged(r.gate.Share, example.Header+example.SQL)})
+			llm.Message{
+				Role: llm.Assistant, Parts: llm.Tagged(r.gate.Share, example.Header+example.SQL+example.Footer),
+			})
 	}
 	return append(messages, llm.Message{
 		Role: llm.User, Parts: slices.Concat(r.recap(r.gate.Context/8), asked), Gist: slices.Concat(r.recap(0), asked),

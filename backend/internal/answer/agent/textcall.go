@@ -3,6 +3,7 @@ package agent
 import (
 	"cmp"
 	"encoding/json"
+	"maps"
 	"regexp"
 	"strings"
 
@@ -38,8 +39,10 @@ func callInText(text string) (llm.ToolCall, bool) {
 	if !found {
 		return reconcileCall(arguments[reconcileTool])
 	}
-	arguments["query"] = sql
-	return newCall(queryTool, arguments), true
+	footer, sql := cutFooter(text, sql)
+	maps.Copy(footer, arguments)
+	footer["query"] = sql
+	return newCall(queryTool, footer), true
 }
 
 // maxJSONStarts keeps a reply full of braces from taking quadratic time.

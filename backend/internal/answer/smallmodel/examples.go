@@ -15,6 +15,8 @@ type Example struct {
 	// Header holds the lines with which the reply says how it read the question, if there are any.
 	Header string
 	SQL    string
+	// Footer holds such lines that come after the query.
+	Footer string
 	// After is the exchange that came before the question, if any.
 	After *Example
 }

@@ -27,6 +27,8 @@ func (a Aids) headedExamples(t topic) (examples []Example) {
 }
 
 // followUps gives a question that stands alone, and one that leans on the question before it.
+// The standalone wording comes last: a small model that writes it first tends to copy the earlier
+// question, and then answers that one.
 func (t topic) followUps() []Example {
 	counting, countSQL := t.count()
 	g, grouped := t.groups()
@@ -35,12 +37,12 @@ func (t topic) followUps() []Example {
 	}
 	countingEach, eachSQL := t.countEach()
 	total, each := Example{Question: counting, SQL: countSQL + ";"}, Example{Question: countingEach, SQL: eachSQL + ";"}
-	standalone := func(whole Example) string { return "-- standalone: " + whole.Question + "\n" }
+	standalone := func(whole Example) string { return "\n-- standalone: " + whole.Question }
 	return []Example{
-		{After: &each, Question: total.Question, Header: standalone(total), SQL: total.SQL},
+		{After: &each, Question: total.Question, SQL: total.SQL, Footer: standalone(total)},
 		{
 			After: &total, Question: "And for each " + g.name + "?",
-			Header: standalone(each), SQL: each.SQL,
+			SQL: each.SQL, Footer: standalone(each),
 		},
 	}
 }
