@@ -15,6 +15,7 @@ linters:
     - depguard
     - errorlint
     - gocritic
+    - lll
     - misspell
     - nilerr
     - nolintlint
@@ -98,6 +99,9 @@ linters:
             - pkg: sqlqueryagent/backend/internal/result
             - pkg: sqlqueryagent/backend/internal/source
             - pkg: sqlqueryagent/backend/internal/testing
+    lll:
+      line-length: 120
+      tab-width: 4
     nolintlint:
       require-explanation: true
       require-specific: true

@@ -1,9 +1,9 @@
 # shellcheck shell=bash
 # A small open model, for people who have no key and no server.
 
-# The best model comes first. Each has a folder in build/models with its Modelfile,
+# The models are tried in this order. Each has a folder in build/models with its Modelfile,
 # and with a list named "files" of the SHA-256 and Hugging Face path of each download.
-models=(qwen3-4b smollm2-1.7b)
+models=(smollm3-3b qwen3-4b smollm2-1.7b)
 
 # start_local_model exports LOCAL_MODEL_BASE_URL and LOCAL_MODEL_NAME, or says why
 # it cannot and fails. It downloads only if no model is installed yet.

@@ -32,6 +32,7 @@ func TestTheModelSaysWhatTheQuestionMeans(t *testing.T) {
 			"Period: 2025-02-01/2025-02-28\nMoves: Month\n```sql\n" + totalSQL + "\n```"), stated},
 		"lines after the query":       {agent.Direct, llmtest.Text(totalSQL + ";\n" + header), stated},
 		"the earlier question copied": {agent.Tools, call(`"standalone": "umsatz?"`), agent.Intent{Standalone: typed}},
+		"lines at the end of a fence": {agent.Direct, fenced(totalSQL + "\n" + header), stated},
 		"nothing":                     {agent.Tools, llmtest.Query(totalSQL), agent.Intent{Standalone: typed}},
 		"a new question": {
 			agent.Tools, call(`"follows_on": false, "standalone": "Other words"`), agent.Intent{Standalone: typed},
