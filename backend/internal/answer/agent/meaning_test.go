@@ -139,7 +139,7 @@ func TestARemarkAfterAQueryIsNoSecondStatement(t *testing.T) {
 
 func TestAModelWithToolsGetsNoAids(t *testing.T) {
 	const listing = "SELECT name FROM customers"
-	h := newHarness(t, shop, llmtest.Query("SELECT nmae FROM customers"), llmtest.Query(listing), llmtest.Text("Two."))
+	h := newHarness(t, shop, llmtest.Query("SELECT names FROM customers"), llmtest.Query(listing), llmtest.Text("Two."))
 	answer := h.ask("What is the average amount of orders?")
 	h.warns(answer)
 	if messages := h.server.Requests()[0].Messages; len(answer.Queries) != 2 || len(messages) != 2 {

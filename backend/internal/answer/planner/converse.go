@@ -130,6 +130,6 @@ func (v *investigation) serveChange(ctx context.Context, call llm.ToolCall, resu
 		return err
 	}
 	whole, gist := v.allTold(v.report.Findings[known:])
-	result.Parts, result.Gist = append(whole, v.outcomeTold()...), append(gist, v.outcomeTold()...)
+	result.Parts, result.Gist = slices.Concat(whole, v.outcomeTold()), slices.Concat(gist, v.outcomeTold())
 	return nil
 }
