@@ -84,6 +84,7 @@ func (a *Agent) DoubleCheck(ctx context.Context, question Question, sql string) 
 				return nil, err
 			}
 			way = setAgainst(ctx, original, tried.Outcome, slices.Contains(seen, sqlKey(tried.SQL)))
+			way.Explanation = append(way.Explanation, tried.mendsSaid()...)
 			seen = append(seen, sqlKey(tried.SQL))
 		}
 		check.Ways = append(check.Ways, way)

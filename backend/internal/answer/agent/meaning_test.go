@@ -117,6 +117,17 @@ func TestAQueryIsMendedSoThatItRunsAndEachMendIsListed(t *testing.T) {
 	}
 }
 
+func TestDoubleCheckListsItsMends(t *testing.T) {
+	h := newHarness(t, shop)
+	h.Mode, h.Text = agent.Direct, "What is the total amount?"
+	h.insistOn("SELECT total(amout) FROM orders")
+	check, err := h.agent.DoubleCheck(t.Context(), h.Question, totalSQL)
+	if err != nil {
+		t.Fatal(err)
+	}
+	h.contains(strings.Join(check.Ways[0].Explanation, " "), "Reads “amout” as the amount of orders.")
+}
+
 func TestAFixThatChangesTheMeaningIsOnlySuggested(t *testing.T) {
 	const written = "SELECT sum(o.amount) FROM orders o JOIN customers c ON c.id = o.id WHERE c.country = 'France'"
 	h := newHarness(t, shop)

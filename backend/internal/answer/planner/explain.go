@@ -20,7 +20,7 @@ func (v *investigation) admit(c claim) error {
 	if v.report.Change != nil {
 		return errors.New("a report explains one change, so use " + askTool + " for any other")
 	}
-	if _, err := c.resolve(dayOf(v.Today), v.wholeSpan()); err != nil {
+	if _, err := c.resolve(dayOf(v.Today), v.shareable(v.wholeSpan())); err != nil {
 		return err
 	}
 	if v.stepsLeft() < 2 {
@@ -74,7 +74,7 @@ func (v *investigation) explainChange(ctx context.Context, c claim) error {
 // matter. If those point to another year, the question is asked again for that year.
 func (v *investigation) askLater(ctx context.Context, c claim) (p premise, data span, later *Finding, err error) {
 	today, whole := dayOf(v.Today), v.wholeSpan()
-	if p, err = c.resolve(today, whole); err != nil {
+	if p, err = c.resolve(today, v.shareable(whole)); err != nil {
 		return p, whole, nil, err
 	}
 	if later, err = v.askOne(ctx, &Finding{Question: p.question(p.after, "")}); err != nil || later == nil {
@@ -85,7 +85,7 @@ func (v *investigation) askLater(ctx context.Context, c claim) (p premise, data 
 		whole.sampled = true
 		return p, whole, later, nil
 	}
-	if better, unfit := c.resolve(today, data); unfit == nil && !better.after.start.Equal(p.after.start) {
+	if better, unfit := c.resolve(today, v.shareable(data)); unfit == nil && !better.after.start.Equal(p.after.start) {
 		p = better
 		later, err = v.askOne(ctx, &Finding{Question: p.question(p.after, ""), after: later})
 	}
@@ -113,6 +113,9 @@ func (v *investigation) figureIn(p premise, in period, data span, f *Finding) (f
 		if data.exact() {
 			v.obstacle += fmt.Sprintf(" The data runs from %s to %s.", dayName(data.first), dayName(data.last))
 		}
+		if in.yearless && !v.shareable(data).known() {
+			v.obstacle += " Ask again, and name the year."
+		}
 		return 0, false
 	case !ok:
 		v.obstacle = fmt.Sprintf("No single figure was found for %s in %s, so no change could be worked out.",
@@ -128,9 +131,9 @@ func (v *investigation) notePeriods(p premise, data span) {
 	change := v.report.Change
 	if p.after.yearless {
 		basis := "today’s date"
-		if data.exact() {
+		if used := v.shareable(data); used.exact() {
 			basis = "the data’s own dates"
-		} else if data.known() {
+		} else if used.known() {
 			basis = "some of the data’s dates"
 		}
 		change.remark(fmt.Sprintf("No year was given, so %s was taken: the latest, going by %s.", p.after, basis))

@@ -3,6 +3,7 @@ package planner
 import (
 	"time"
 
+	"sqlqueryagent/backend/internal/llm"
 	"sqlqueryagent/backend/internal/source"
 )
 
@@ -56,6 +57,15 @@ func (v *investigation) spanOf(fields []source.Field) (s span) {
 		s.distinct = max(s.distinct, column.Distinct)
 	}
 	return s
+}
+
+// shareable returns the unknown span if stored values may not be shared. A year that is chosen from the
+// data appears in the questions that a model reads.
+func (v *investigation) shareable(data span) span {
+	if v.Gate.Share < llm.Sample {
+		return span{}
+	}
+	return data
 }
 
 // wholeSpan covers every date column in the database.

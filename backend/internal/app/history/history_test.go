@@ -283,11 +283,12 @@ func TestTheStoredFormBorrowsNoType(t *testing.T) {
 	turn := reflect.TypeFor[history.Turn]()
 	var visit func(reflect.Type)
 	visit = func(part reflect.Type) {
-		if part.PkgPath() != "" && part.PkgPath() != turn.PkgPath() {
+		switch {
+		case part.PkgPath() != "" && part.PkgPath() != turn.PkgPath():
 			t.Errorf("a change to %s would change what is stored", part)
-		} else if part.Kind() == reflect.Pointer || part.Kind() == reflect.Slice {
+		case part.Kind() == reflect.Pointer || part.Kind() == reflect.Slice:
 			visit(part.Elem())
-		} else if part.Kind() == reflect.Struct {
+		case part.Kind() == reflect.Struct:
 			for field := range part.Fields() {
 				visit(field.Type)
 			}

@@ -97,13 +97,14 @@ func TestAGoalInAnotherLanguageTakesItsYearFromTheData(t *testing.T) {
 	}
 }
 
-func TestTheYearIsFoundWhenPrivacyKeepsDatesFromThePlanner(t *testing.T) {
-	setUp(t, llmtest.Query("SELECT sum(revenue) FROM sales WHERE day LIKE '2024-03%'"),
-		llmtest.Query("SELECT sum(revenue) FROM sales WHERE day LIKE '2024-02%'"))
+func TestNoYearOfTheDataReachesAModelThatMaySeeOnlyNames(t *testing.T) {
+	model := setUp(t, llmtest.Query("SELECT sum(revenue) FROM sales WHERE day >= date('now', '-1 year')"))
 	planner := plannerServer(t, explains("revenue", "March", "fell"))
 	got := plan(t, sales, "Why did revenue fall in March?", "--share", "schema", "--max-steps", "2")
-	contains(t, got.Answer, "to 730 in March 2024 [1]")
-	lacks(t, planner.Requests()[0].Body, "2024")
+	contains(t, got.Answer, "No rows were found for March", "The data runs from", "name the year")
+	for _, request := range append(planner.Requests(), model.Requests()...) {
+		lacks(t, request.Body, "2024")
+	}
 }
 
 func TestTheYearGoesByTheDatesThatTheQueryReads(t *testing.T) {
