@@ -25,9 +25,12 @@ var (
 		`(?i)^\s*(?:select|with|values|explain|insert|update|delete|drop|alter|create|pragma|--)`)
 )
 
-// callInText finds the tool call that a model wrote as text: as JSON, or as a fenced block
+// callInText finds the tool call that a model wrote as text: as XML or JSON, or as a fenced block
 // or bare SQL under an optional header.
 func callInText(text string) (llm.ToolCall, bool) {
+	if call, found := xmlCall(text); found {
+		return call, true
+	}
 	if call, found := jsonCall(text); found {
 		return call, true
 	}
@@ -118,7 +121,7 @@ func withoutRemark(sql string) string {
 
 // withoutCode removes SQL and tool calls from a reply, which leaves the part that is meant for the user.
 func withoutCode(text string) string {
-	text = taggedCall.ReplaceAllString(text, "")
+	text = withoutXMLCalls(taggedCall.ReplaceAllString(text, ""))
 	text = fencedBlock.ReplaceAllStringFunc(text, func(block string) string {
 		if _, isCall := callInText(block); isCall {
 			return ""

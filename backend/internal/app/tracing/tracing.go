@@ -33,14 +33,26 @@ func New(settings *config.Tracing) *Tracer {
 	if settings == nil {
 		return nil
 	}
-	base := strings.TrimSuffix(strings.TrimRight(settings.Endpoint, "/"), "/api/v1")
 	exporter := &watchedExporter{SpanExporter: otlptracehttp.NewUnstarted(
-		otlptracehttp.WithEndpointURL(base+"/otel/v1/traces"),
+		otlptracehttp.WithEndpointURL(tracesURL(settings.Endpoint)),
 		otlptracehttp.WithHeaders(map[string]string{"x-api-key": settings.Key, "Langsmith-Project": settings.Project}),
 		otlptracehttp.WithTimeout(sendTimeout),
 		otlptracehttp.WithRetry(otlptracehttp.RetryConfig{}),
 	)}
 	return &Tracer{sdk.NewTracerProvider(sdk.WithBatcher(exporter), sdk.WithSampler(sdk.AlwaysSample())), exporter}
+}
+
+// tracesURL gives the address that takes traces. LangSmith's own service has it at the root. A self-hosted one
+// has it under /api/v1, and its endpoint ends in that or in /api.
+func tracesURL(endpoint string) string {
+	base := strings.TrimRight(endpoint, "/")
+	if strings.HasSuffix(base, "/api") {
+		base += "/v1"
+	}
+	if root := strings.TrimSuffix(base, "/api/v1"); strings.HasSuffix(root, ".smith.langchain.com") {
+		base = root
+	}
+	return base + "/otel/v1/traces"
 }
 
 // watchedExporter notes that sending failed, and keeps the error from OpenTelemetry. That would log it, and

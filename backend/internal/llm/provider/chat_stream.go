@@ -2,7 +2,6 @@ package provider
 
 import (
 	"cmp"
-	"encoding/json"
 	"net/http"
 	"slices"
 
@@ -65,7 +64,7 @@ func readChatMessage(message gjson.Result, out *draft) {
 		out.thought = true
 	}
 	for _, detail := range message.Get("reasoning_details").Array() {
-		out.replay.ReasoningDetails = append(out.replay.ReasoningDetails, json.RawMessage(detail.Raw))
+		out.reasoning.add(detail)
 	}
 	for _, delta := range message.Get("tool_calls").Array() {
 		readCallDelta(delta, out)

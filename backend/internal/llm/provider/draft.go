@@ -24,6 +24,8 @@ type draft struct {
 	calls  []*draftCall
 	replay replay
 
+	reasoning reasoningBlocks
+
 	// began is set once the server has sent something in the expected form.
 	began     bool
 	thought   bool
@@ -103,6 +105,7 @@ func (d *draft) reply(endpoint Endpoint) llm.Reply {
 		reply.Surprise = d.surprise
 	}
 	d.replay.Author, d.replay.Signatures = endpoint.String(), map[string]string{}
+	d.replay.ReasoningDetails = d.reasoning.whole()
 	taken := map[string]bool{"": true}
 	for _, call := range d.calls {
 		if call.name == "" {

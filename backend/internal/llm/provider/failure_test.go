@@ -65,6 +65,9 @@ func TestRefusals(t *testing.T) {
 
 		{local, 400, `{"error":{"message":"library/m does not support tools"}}`, problem.ToolsRefused},
 		{local, 500, `{"error":{"code":500,"message":"tools param requires --jinja flag"}}`, problem.ToolsRefused},
+		{local, 500, `{"error":{"code":500,"message":"Cannot use tools with stream"}}`, problem.ToolsRefused},
+		{local, 400, `{"error":"Tools are not supported in streaming mode"}`, problem.ToolsRefused},
+		{local, 500, `{"error":{"message":"The stream broke while parsing tools"}}`, problem.ProviderDown},
 		{
 			local, 400, `{"object":"error","message":"auto tool choice requires --enable-auto-tool-choice"}`,
 			problem.ToolsRefused,
@@ -177,6 +180,25 @@ func TestRetryAfter(t *testing.T) {
 			t.Errorf("got %v", err)
 		}
 	})
+}
+
+func TestAQuotaThatNoShortWaitRenewsIsNotWaitedFor(t *testing.T) {
+	gemini := func(limit, quota string) string {
+		return `[{"error":{"code":429,"status":"RESOURCE_EXHAUSTED","message":"Quota exceeded for metric: requests, ` +
+			`limit: ` + limit + `, model: m\nPlease retry in 36s.","details":[{"violations":[{"quotaId":` +
+			`"GenerateRequests` + quota + `PerProjectPerModel-FreeTier"}]},{"retryDelay":"36s"}]}}]`
+	}
+	for body, want := range map[string]string{
+		gemini("20", "PerDay"):    "today’s allowance for “m” is used up",
+		gemini("0", "PerDay"):     "no allowance for “m”",
+		gemini("10", "PerMinute"): "Wait 36 seconds",
+		`{"error":{"code":429,"message":"Rate limit exceeded: free-models-per-day"}}`: "tomorrow",
+	} {
+		client, _ := scripted(t, provider.Gemini, func(w http.ResponseWriter, _ *http.Request) {
+			http.Error(w, body, http.StatusTooManyRequests)
+		})
+		wantFailure(t, client, problem.RateLimited, want)
+	}
 }
 
 func TestUnreachableServers(t *testing.T) {

@@ -47,6 +47,9 @@ const (
 	unknownHost
 	untrusted
 	noTLS
+	frozen
+	dailyQuota
+	noQuota
 )
 
 func (f *fault) Error() string { return fmt.Sprintf("%s (status %d)", f.kind, f.status) }
@@ -146,6 +149,11 @@ func (f *fault) classify(hadTools bool) {
 		f.mentions("invalid_api_key", "api_key_invalid", "api key not valid", "valid api key", "api key expired",
 			"authentication_error", "reported as leaked"):
 		f.kind = problem.WrongKey
+	case f.status == http.StatusTooManyRequests && f.mentions("limit: 0,", "limit: 0\\n", `limit: 0"`):
+		f.kind, f.reason = problem.RateLimited, noQuota
+	case f.status == http.StatusTooManyRequests && f.mentions("perday", "free-models-per-day"):
+		// Gemini names the quota only in the details, and asks for a wait of seconds even when it is the daily one.
+		f.kind, f.reason = problem.RateLimited, dailyQuota
 	case f.status == http.StatusTooManyRequests, f.mentions("rate_limit", "slow_down"):
 		f.kind, f.passing = problem.RateLimited, true
 	case f.status == http.StatusRequestEntityTooLarge,
@@ -169,6 +177,8 @@ func (f *fault) classify(hadTools bool) {
 
 func (f *fault) refusesTools() bool {
 	return f.mentions("support tool", "support function", "--jinja", "--enable-auto-tool-choice") ||
+		// Every request streams, so a server that takes tools only without streaming takes none.
+		f.mentions("tools with stream", "tools and stream", "stream with tool", "streaming with tool") ||
 		f.mentions("tools", "tool use", "tool calling", "function calling") &&
 			f.mentions("not supported", "unsupported", "not enabled", "unrecognized", "unknown field")
 }

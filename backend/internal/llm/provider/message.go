@@ -53,6 +53,12 @@ func (f *fault) explain(endpoint Endpoint) string {
 		return server +
 			" has a security certificate that this computer does not trust. " +
 			"Check the address, or ask whoever runs your network."
+	case dailyQuota:
+		return server + " says that today’s allowance for " + model +
+			" is used up. Choose another model, move to a plan with a higher limit, or ask again tomorrow."
+	case noQuota:
+		return server + " says that your plan has no allowance for " + model +
+			". Choose another model, or move to a plan that includes it."
 	case noTLS:
 		return server + " does not use https. Start its address with http:// instead."
 	}

@@ -108,7 +108,7 @@ func TestMalformedArgumentsAreReturnedButNotSentBack(t *testing.T) {
 }
 
 func TestOpenRouterReasoningIsReplayedToItsAuthorOnly(t *testing.T) {
-	const first, second = `{"type":"reasoning.text","text":"Count."}`, `{"type":"reasoning.encrypted","data":"xyz"}`
+	const first, second = `{"text":"Count.","type":"reasoning.text"}`, `{"data":"xyz","type":"reasoning.encrypted"}`
 	client, server := scripted(t, provider.OpenRouter, llmtest.Events(
 		delta(`"reasoning":"Count.","reasoning_details":[`+first+`]`),
 		delta(`"reasoning_details":[`+second+
@@ -126,6 +126,53 @@ func TestOpenRouterReasoningIsReplayedToItsAuthorOnly(t *testing.T) {
 	ask(t, provider.New(provider.Endpoint{Provider: provider.OpenRouter, BaseURL: server.URL, Model: "other"}),
 		continued(reply))
 	wantJSON(t, server.Requests()[2].Body, map[string]string{"messages.2.reasoning_details": ""})
+}
+
+func TestStreamedReasoningGoesBackInWholeBlocks(t *testing.T) {
+	const (
+		text    = `"type":"reasoning.text"}`
+		summary = `"type":"reasoning.summary"}`
+		sealed  = `"type":"reasoning.encrypted"}`
+	)
+	for name, c := range map[string]struct{ pieces, want []string }{
+		"a late signature": {
+			[]string{
+				`{"format":"anthropic-claude-v1","index":0,"signature":"","text":"Let",` + text,
+				`{"index":0,"signature":null,"text":" me count.",` + text, `{"index":0,"signature":"Et8B",` + text,
+			},
+			[]string{`{"format":"anthropic-claude-v1","index":0,"signature":"Et8B","text":"Let me count.",` + text},
+		},
+		"two signed blocks under one index": {
+			[]string{
+				`{"text":"A",` + text, `{"signature":"a",` + text, `{"text":"B",` + text, `{"signature":"b",` + text,
+			},
+			[]string{`{"signature":"a","text":"A",` + text, `{"signature":"b","text":"B",` + text},
+		},
+		"blocks with their own indexes": {
+			[]string{`{"index":0,"text":"A",` + text, `{"index":1,"text":"B",` + text},
+			[]string{`{"index":0,"text":"A",` + text, `{"index":1,"text":"B",` + text},
+		},
+		"a summary, then sealed blocks": {
+			[]string{
+				`{"summary":"A",` + summary, `{"summary":"B",` + summary,
+				`{"data":"x",` + sealed, `{"data":"y",` + sealed,
+			},
+			[]string{`{"summary":"AB",` + summary, `{"data":"x",` + sealed, `{"data":"y",` + sealed},
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			var events []string
+			for _, piece := range c.pieces {
+				events = append(events, delta(`"reasoning_details":[`+piece+`]`))
+			}
+			events = append(events, delta(`"tool_calls":[{"function":{"name":"list_tables"}}]`), finish("tool_calls"))
+			client, server := scripted(t, provider.OpenRouter, llmtest.Events(events...), llmtest.Text("ok"))
+			reply, _ := ask(t, client, question())
+			ask(t, client, continued(reply))
+			wantJSON(t, server.Requests()[1].Body,
+				map[string]string{"messages.2.reasoning_details": "[" + strings.Join(c.want, ",") + "]"})
+		})
+	}
 }
 
 func TestGeminiSignatures(t *testing.T) {
