@@ -26,6 +26,9 @@ type Request struct {
 	Varied int
 	// Scored asks for Reply.Surprise. llama.cpp refuses that together with Tools.
 	Scored bool
+	// OnSilence, if set, is told in plain words when the server has sent nothing for a while, and is
+	// told "" when that is over. It is called on the goroutine that called Reply.
+	OnSilence func(notice string)
 }
 
 // Role says whose turn a Message is.

@@ -8,7 +8,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"sqlqueryagent/backend/internal/base/problem"
 	"sqlqueryagent/backend/internal/llm"
 	"sqlqueryagent/backend/internal/sql/query"
 )
@@ -109,9 +108,7 @@ func (a *Agent) Ask(ctx context.Context, question Question, emit func(Event)) *A
 	case ctx.Err() != nil:
 		r.Answer.Fail(ctx.Err())
 	case errors.Is(err, context.DeadlineExceeded):
-		r.giveUp(problem.New(problem.OutOfTime,
-			"No answer was found within %g minutes. Try a narrower question, or a faster model.",
-			question.Limits.Time.Minutes()))
+		r.giveUp(r.whyOutOfTime())
 	default:
 		r.Answer.Fail(err)
 	}

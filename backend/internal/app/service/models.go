@@ -8,6 +8,7 @@ import (
 	"sqlqueryagent/backend/internal/answer/agent"
 	"sqlqueryagent/backend/internal/app/config"
 	"sqlqueryagent/backend/internal/base/applog"
+	"sqlqueryagent/backend/internal/llm"
 	"sqlqueryagent/backend/internal/llm/provider"
 )
 
@@ -35,20 +36,20 @@ func (s *Service) answeringModel(ctx context.Context) (*model, error) {
 
 // modelAt returns the model at an endpoint. If that is the built-in model, it downloads and starts it first.
 func (s *Service) modelAt(ctx context.Context, endpoint provider.Endpoint) (*model, error) {
-	spokenTo, callsTools := endpoint, true
+	watch, callsTools := func(client llm.Model) llm.Model { return client }, true
 	if endpoint.Provider == provider.Builtin {
 		server, err := s.Builtin.Serve(ctx, endpoint.Model)
 		if err != nil {
 			return nil, err
 		}
 		endpoint.Model, endpoint.BaseURL, endpoint.Key = server.Model, server.BaseURL, server.Key
-		spokenTo, spokenTo.Provider, callsTools = endpoint, provider.Local, server.CallsTools
+		watch, callsTools = server.Watch, server.CallsTools
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.models[endpoint] == nil {
-		client := provider.New(spokenTo)
-		s.models[endpoint] = &model{endpoint, client, agent.New(client, recipient(endpoint))}
+		client := provider.New(endpoint)
+		s.models[endpoint] = &model{endpoint, client, agent.New(watch(client), recipient(endpoint))}
 		if !callsTools {
 			s.models[endpoint].agent.ForgoTools()
 		}
@@ -66,9 +67,7 @@ func recipient(endpoint provider.Endpoint) string {
 	return fmt.Sprintf("%s at %s (%s)", info.Name, address.Host, endpoint.Model)
 }
 
-func (m *model) isLocal() bool {
-	return m.endpoint.Provider == provider.Local || m.endpoint.Provider == provider.Builtin
-}
+func (m *model) isLocal() bool { return m.endpoint.IsLocal() }
 
 // contextSize is how many tokens the model can read.
 func (m *model) contextSize(ctx context.Context) int {

@@ -4,13 +4,18 @@ package subprocess
 import (
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"os/exec"
 	"os/signal"
+	"runtime"
 	"syscall"
 )
 
 const guardVariable = "SQL_AGENT_PRIVATE_GUARD"
+
+// A guard exits with its program's code or, as a shell does, with signalled plus the signal that ended it.
+const signalled = 128
 
 // Guarded returns a command that runs a program under a guard, which is this program started again. The guard
 // kills the program once the guard's standard input closes, and the system closes that however this program
@@ -47,5 +52,24 @@ func init() {
 		_ = command.Process.Kill()
 	}()
 	_ = command.Wait()
-	os.Exit(0)
+	if status, ok := command.ProcessState.Sys().(syscall.WaitStatus); ok && status.Signaled() {
+		os.Exit(signalled + int(status.Signal()))
+	}
+	os.Exit(command.ProcessState.ExitCode())
+}
+
+// Ending says how the program of a Guarded command ended, once the command has been waited for.
+func Ending(state *os.ProcessState) string {
+	const lastSignal = 64
+	switch code := state.ExitCode(); {
+	case code == -1:
+		return state.String()
+	case runtime.GOOS != "windows" && code > signalled && code <= signalled+lastSignal:
+		return fmt.Sprintf("exit code %d, signal: %v", code, syscall.Signal(code-signalled))
+	case uint32(code) > math.MaxUint16:
+		// Windows' own codes are known by their hexadecimal form.
+		return fmt.Sprintf("exit code 0x%X", uint32(code))
+	default:
+		return fmt.Sprintf("exit code %d", code)
+	}
 }

@@ -12,7 +12,9 @@ import (
 	"testing"
 	"time"
 
+	"sqlqueryagent/backend/internal/llm"
 	"sqlqueryagent/backend/internal/llm/localmodel"
+	"sqlqueryagent/backend/internal/llm/provider"
 	"sqlqueryagent/backend/internal/testing/llamatest"
 	"sqlqueryagent/backend/internal/testing/llmtest"
 )
@@ -90,7 +92,8 @@ func TestEachObstacleIsNamed(t *testing.T) {
 	}
 	for name, want := range map[string]string{
 		"qwen3-4b": "refused the download (403", "nothing": "no model or file", os.Args[0]: "not a GGUF file",
-		weights: "these are no weights",
+		weights: "(exit code 1). It may be too large for this computer, or its file may be damaged. " +
+			"Try again, or choose another. llama-server said: error loading model: these are no weights",
 	} {
 		if _, err := manager.Serve(t.Context(), name); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%s: got %v", name, err)
@@ -99,6 +102,32 @@ func TestEachObstacleIsNamed(t *testing.T) {
 	t.Setenv("PATH", "")
 	if _, err := manager.Serve(t.Context(), ""); err == nil || err.Error() != manager.Status().Obstacle {
 		t.Errorf("with no llama-server: got %v", err)
+	}
+}
+
+func TestAServerThatDiesInACallSaysHowAndIsStartedAgain(t *testing.T) {
+	manager, _ := setUp(t, nil)
+	model := llmtest.NewServer(t)
+	weights := llamatest.Weights(t, model.URL)
+	for _, c := range []struct {
+		reply llmtest.Reply
+		want  string
+	}{
+		{llamatest.Die("7"), "The model on this computer stopped (exit code 7)."},
+		{llamatest.Die("kill"), "(exit code 137, signal: killed). The computer may have run out of memory."},
+		{llmtest.RefuseTools(), "The model on this computer refused the request"},
+		{llmtest.Text("ok"), "<nil>"},
+	} {
+		model.Script(c.reply)
+		server, err := manager.Serve(t.Context(), weights)
+		if err != nil {
+			t.Fatal(err)
+		}
+		client := provider.New(provider.Endpoint{Provider: provider.Builtin, BaseURL: server.BaseURL, Key: server.Key})
+		_, err = server.Watch(client).Reply(t.Context(), llm.Request{}, nil)
+		if !strings.Contains(fmt.Sprint(err), c.want) {
+			t.Errorf("got %v, want %s", err, c.want)
+		}
 	}
 }
 

@@ -15,7 +15,6 @@ import (
 
 	"sqlqueryagent/backend/internal/base/problem"
 	"sqlqueryagent/backend/internal/base/subprocess"
-	"sqlqueryagent/backend/internal/base/words"
 )
 
 const (
@@ -35,7 +34,9 @@ type Server struct {
 	ready bool
 	stop  io.Closer
 	ended chan struct{}
-	log   lastLines
+	// log and ending are read only once ended is closed.
+	log    lastLines
+	ending string
 }
 
 func findServer() (string, error) {
@@ -120,6 +121,7 @@ func start(program string, model Model, path string) (*Server, error) {
 	}
 	go func() {
 		_ = command.Wait()
+		s.ending = subprocess.Ending(command.ProcessState)
 		close(s.ended)
 	}()
 	return s, nil
@@ -143,9 +145,7 @@ func (s *Server) await(ctx context.Context) error {
 			return problem.New(problem.Stalled,
 				"The model is taking too long to load. Close other programs, or choose a smaller one.")
 		case <-s.ended:
-			return problem.New(problem.Unreachable,
-				"The model could not be loaded. It may be too large for this computer, or its file may be damaged: "+
-					"choose another. llama-server said: %s", s.log.cause())
+			return s.whyEnded("The model could not be loaded")
 		case <-time.After(100 * time.Millisecond):
 		}
 	}
@@ -154,38 +154,24 @@ func (s *Server) await(ctx context.Context) error {
 
 // askProperties reports whether the model has loaded, and learns whether its chat template has tools.
 func (s *Server) askProperties(ctx context.Context) bool {
-	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
-	defer cancel()
-	request, _ := http.NewRequestWithContext(ctx, http.MethodGet, strings.TrimSuffix(s.BaseURL, "v1")+"props", nil)
-	request.Header.Set("Authorization", "Bearer "+s.Key)
-	response, err := http.DefaultClient.Do(request)
-	if err != nil {
-		return false
-	}
-	defer response.Body.Close()
-	body, err := io.ReadAll(response.Body)
-	if gjson.GetBytes(body, "chat_template_caps.supports_tools").Type == gjson.False {
+	var properties []byte
+	properties, s.ready = s.get(ctx, "props")
+	if gjson.GetBytes(properties, "chat_template_caps.supports_tools").Type == gjson.False {
 		s.CallsTools = false
 	}
-	s.ready = err == nil && response.StatusCode == http.StatusOK
 	return s.ready
 }
 
-// lastLines keeps the end of a log in memory. It is read only once the writer has ended.
-type lastLines struct{ text []byte }
-
-func (l *lastLines) Write(data []byte) (int, error) {
-	const kept = 4096
-	l.text = append(l.text[max(len(l.text)-kept, 0):], data...)
-	return len(data), nil
-}
-
-func (l *lastLines) cause() string {
-	var last string
-	for line := range strings.Lines(strings.TrimSpace(string(l.text))) {
-		if last = strings.TrimSpace(line); strings.Contains(last, "error") {
-			break
-		}
+func (s *Server) get(ctx context.Context, path string) (body []byte, ok bool) {
+	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
+	defer cancel()
+	request, _ := http.NewRequestWithContext(ctx, http.MethodGet, strings.TrimSuffix(s.BaseURL, "v1")+path, nil)
+	request.Header.Set("Authorization", "Bearer "+s.Key)
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		return nil, false
 	}
-	return words.Clip(last, 200)
+	defer response.Body.Close()
+	body, err = io.ReadAll(response.Body)
+	return body, err == nil && response.StatusCode == http.StatusOK
 }

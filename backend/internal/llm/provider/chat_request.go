@@ -34,7 +34,7 @@ func chatRequest(endpoint Endpoint, dialect dialect, request llm.Request) openai
 	default:
 		params.MaxTokens = openai.Int(dialect.tokenCap(request.MaxTokens))
 	}
-	if endpoint.Provider == Local {
+	if endpoint.IsLocal() {
 		// Only a local server is given a temperature: Ollama's default is 1, and hosted reasoning models
 		// refuse to have one set.
 		params.Temperature = openai.Float(0)

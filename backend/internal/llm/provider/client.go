@@ -36,12 +36,16 @@ var _ llm.Model = (*Client)(nil)
 
 // timing holds how long the client waits for a server.
 type timing struct {
-	// beforeText covers loading the model, reading the prompt and thinking.
-	beforeText time.Duration
+	// beforeText covers loading the model and thinking, and perToken is added for reading the prompt.
+	beforeText, perToken time.Duration
 	// afterText is the longest silence once the reply has begun.
 	afterText time.Duration
 	// afterEnd is the wait for the token counts, which follow the finish reason.
 	afterEnd time.Duration
+	// notice is how often a silence is reported.
+	notice time.Duration
+	// pulse is how long a silent local server may take to show that it still answers at all.
+	pulse time.Duration
 	// list is the wait for the list of models.
 	list time.Duration
 	// probe is the wait for facts that the client can do without, such as the context size.
@@ -64,14 +68,16 @@ func New(endpoint Endpoint) *Client {
 			beforeText: 3 * time.Minute,
 			afterText:  time.Minute,
 			afterEnd:   5 * time.Second,
+			notice:     20 * time.Second,
+			pulse:      time.Minute,
 			list:       20 * time.Second,
 			probe:      2 * time.Second,
 			backoff:    500 * time.Millisecond,
 		},
 	}
-	if endpoint.Provider == Local {
+	if endpoint.IsLocal() {
 		// A CPU reads a long prompt for minutes, and Ollama holds a tool call back until it is whole.
-		c.timing.beforeText, c.timing.afterText = 10*time.Minute, 2*time.Minute
+		c.timing.beforeText, c.timing.perToken, c.timing.afterText = 2*time.Minute, time.Second/8, 2*time.Minute
 	}
 	return c
 }
@@ -139,39 +145,34 @@ func (c *Client) prepare(
 
 // call makes one request and gathers its reply in out.
 func (c *Client) call(ctx context.Context, request llm.Request, dialect dialect, out *draft) error {
-	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	silence := errors.New("the server fell silent")
-	patience := c.timing.beforeText
-	watchdog := time.AfterFunc(patience, func() { cancel(silence) })
-	defer watchdog.Stop()
-
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
 	path, body, read := c.prepare(request, dialect)
+	events := c.listen(ctx, path, body)
 
-	// Only events reset the watchdog, because OpenRouter sends comments for as long as its upstream hangs.
-	err := c.stream(ctx, path, body, func(event string) error {
-		watchdog.Stop()
-		err := read(event, out)
+	var err error
+	for patience := c.timing.forPrompt(request); err == nil; {
+		var event string
+		if event, err = c.await(ctx, events, patience, request.OnSilence); err != nil {
+			break
+		}
+		err = read(event, out)
+		err = cmp.Or(out.checkSize(), err)
 		switch {
 		case out.finished:
 			patience = c.timing.afterEnd
 		case out.spoke():
 			patience = c.timing.afterText
 		}
-		watchdog.Reset(patience)
-		return cmp.Or(out.checkSize(), err)
-	})
+	}
 
+	failure, failed := errors.AsType[*fault](err)
 	switch {
-	case is[*fault](err):
-		return err
-	case out.finished:
+	case out.finished && (!failed || failure.kind == problem.Stalled):
 		return nil
-	case errors.Is(context.Cause(ctx), silence):
-		return &fault{kind: problem.Stalled, wait: patience}
-	case err != nil && !errors.Is(err, errEnd):
+	case !errors.Is(err, errEnd):
 		return err
-	case !out.began && c.endpoint.Provider == Local:
+	case !out.began && c.endpoint.IsLocal():
 		// LM Studio answers a prompt that is too long with an empty stream.
 		return &fault{kind: problem.PromptTooLong, reason: emptyStream}
 	default:

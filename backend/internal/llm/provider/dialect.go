@@ -40,8 +40,8 @@ func firstDialect(endpoint Endpoint) dialect {
 		sealedReasoning: openAI,
 		completionCap:   openAI,
 		streamUsage:     true,
-		logprobs:        endpoint.Provider == Local,
-		thinks:          endpoint.Provider != Local,
+		logprobs:        endpoint.IsLocal(),
+		thinks:          !endpoint.IsLocal(),
 	}
 }
 

@@ -2,6 +2,7 @@ package provider
 
 import (
 	"context"
+	"errors"
 	"net/url"
 	"strings"
 	"sync"
@@ -18,29 +19,43 @@ const (
 	ollamaLoaded   = "api/ps"
 	lmStudioModels = "api/v1/models"
 	llamaCppProps  = "props"
+	health         = "health"
 )
 
 // native fetches paths from beside /v1, all at once, since nothing says which kind
 // of server this is. A path that fails gives an empty document.
 func (c *Client) native(ctx context.Context, paths ...string) []gjson.Result {
 	documents := make([]gjson.Result, len(paths))
-	root, err := url.Parse(c.endpoint.BaseURL)
-	if err != nil {
-		return documents
-	}
-	root.Path = strings.TrimSuffix(strings.TrimRight(root.Path, "/"), "/v1") + "/"
-
 	ctx, cancel := context.WithTimeout(ctx, c.timing.probe)
 	defer cancel()
 	var fetches sync.WaitGroup
 	for i, path := range paths {
 		fetches.Go(func() {
 			defer applog.Recover(nil)
-			documents[i], _ = c.get(ctx, path, option.WithBaseURL(root.String()))
+			documents[i], _ = c.get(ctx, path, c.besideV1())
 		})
 	}
 	fetches.Wait()
 	return documents
+}
+
+func (c *Client) besideV1() option.RequestOption {
+	root, err := url.Parse(c.endpoint.BaseURL)
+	if err != nil {
+		// The SDK then fails the request.
+		return option.WithBaseURL(c.endpoint.BaseURL)
+	}
+	root.Path = strings.TrimSuffix(strings.TrimRight(root.Path, "/"), "/v1") + "/"
+	return option.WithBaseURL(root.String())
+}
+
+// responds reports whether the server answers in time, if only with a refusal. It does not ask for the list of
+// models, because some servers hold that back while they work.
+func (c *Client) responds(ctx context.Context) bool {
+	ctx, cancel := context.WithTimeout(ctx, c.timing.pulse)
+	defer cancel()
+	_, _ = c.get(ctx, health, c.besideV1())
+	return !errors.Is(ctx.Err(), context.DeadlineExceeded)
 }
 
 // localEmbedders names the models that the server says cannot chat.

@@ -31,7 +31,7 @@ func (f *fault) problem(endpoint Endpoint) *problem.Problem {
 
 func (f *fault) explain(endpoint Endpoint) string {
 	server, model := serverName(endpoint), "“"+quotable(endpoint.Model, endpoint)+"”"
-	local := endpoint.Provider == Local
+	local := endpoint.IsLocal()
 	switch f.reason {
 	case wrongAddress:
 		return server + " does not answer like a model server. Check its address, which usually ends in /v1."
@@ -53,6 +53,8 @@ func (f *fault) explain(endpoint Endpoint) string {
 		return server +
 			" has a security certificate that this computer does not trust. " +
 			"Check the address, or ask whoever runs your network."
+	case frozen:
+		return server + " has stopped responding. " + afterAStall(endpoint)
 	case dailyQuota:
 		return server + " says that today’s allowance for " + model +
 			" is used up. Choose another model, move to a plan with a higher limit, or ask again tomorrow."
@@ -77,13 +79,16 @@ func (f *fault) explain(endpoint Endpoint) string {
 		return server + " is limiting how often you can ask. Wait " + inWords(cmp.Or(f.wait, time.Minute)) +
 			", then try again."
 	case problem.Unreachable:
+		if endpoint.Provider == Builtin {
+			return server + " could not be reached. Try again."
+		}
 		if local {
 			return server +
 				" could not be reached. Start it (Ollama, LM Studio or llama.cpp) or check its address, then try again."
 		}
 		return server + " could not be reached. Check your internet connection and the address, then try again."
 	case problem.Stalled:
-		return server + " sent nothing for " + inWords(f.wait) + ". Try again, or choose a faster model."
+		return server + " sent nothing for " + inWords(f.wait) + ". " + afterAStall(endpoint)
 	case problem.CutOff:
 		return "the connection to " + server + " broke before the reply was complete. Try again."
 	case problem.UnknownModel:
@@ -111,10 +116,23 @@ func (f *fault) explain(endpoint Endpoint) string {
 	}
 }
 
+func afterAStall(endpoint Endpoint) string {
+	switch endpoint.Provider {
+	case Builtin:
+		return "Close other programs and try again, or choose a smaller model."
+	case Local:
+		return "Restart it and try again, or choose a smaller model."
+	default:
+		return "Try again in a moment, or choose another model."
+	}
+}
+
 // serverName names the server for a message. It includes the host unless that is the provider's default.
 func serverName(endpoint Endpoint) string {
 	info, _ := Find(endpoint.Provider)
 	switch {
+	case endpoint.Provider == Builtin:
+		return "the model on this computer"
 	case endpoint.Provider == Local:
 		return "the local server at " + endpoint.host()
 	case endpoint.host() == Endpoint{BaseURL: info.BaseURL}.host():

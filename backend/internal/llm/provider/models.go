@@ -42,7 +42,7 @@ func (c *Client) Models(ctx context.Context) ([]ModelChoice, error) {
 		return nil, failure.problem(*c.endpoint)
 	}
 	var embedders []string
-	if c.endpoint.Provider == Local {
+	if c.endpoint.IsLocal() {
 		embedders = c.localEmbedders(ctx)
 	}
 	choices := []ModelChoice{}
@@ -96,7 +96,7 @@ func (c *Client) chats(entry gjson.Result) bool {
 		return outputs.Get(`#(=="text")`).Exists()
 	}
 	id := entry.Get("id").Str
-	return !notChat.MatchString(id) && (c.endpoint.Provider == Local || !notHostedChat.MatchString(id))
+	return !notChat.MatchString(id) && (c.endpoint.IsLocal() || !notHostedChat.MatchString(id))
 }
 
 // ContextSize returns the model's context in tokens as the server reports it, or 0
@@ -114,7 +114,7 @@ func (c *Client) ContextSize(ctx context.Context) int {
 	defer cancel()
 	size, settled := 0, true
 	switch c.endpoint.Provider {
-	case Local:
+	case Local, Builtin:
 		size = c.localContextSize(ctx)
 		settled = size > 0
 	case OpenRouter, Anthropic:

@@ -66,6 +66,9 @@ type Endpoint struct {
 	AppName string
 }
 
+// IsLocal reports whether the model is the built-in one, or on a server of the user's own.
+func (e Endpoint) IsLocal() bool { return e.Provider == Local || e.Provider == Builtin }
+
 func (e Endpoint) String() string {
 	return fmt.Sprintf("%s model %q at %s", e.Provider, e.Model, e.host())
 }

@@ -50,7 +50,7 @@ func newSender(endpoint Endpoint) sender {
 		for name, values := range address.Query() {
 			options = append(options, option.WithQuery(name, values[0]))
 		}
-		if key == "" && endpoint.Provider == Local && address.User == nil {
+		if key == "" && endpoint.IsLocal() && address.User == nil {
 			key = placeholderKey
 		}
 	}

@@ -71,6 +71,24 @@ func ServerFolder(t testing.TB) string {
 	return folder
 }
 
+const dieHeader = "X-Die"
+
+// Die is a model's reply that makes the stand-in llama-server exit with a code or, given "kill", be killed.
+func Die(how string) func(http.ResponseWriter, *http.Request) {
+	return func(w http.ResponseWriter, _ *http.Request) { w.Header().Set(dieHeader, how) }
+}
+
+func dieIfTold(response *http.Response) error {
+	how := response.Header.Get(dieHeader)
+	if code, err := strconv.Atoi(how); err == nil {
+		os.Exit(code)
+	}
+	if self, err := os.FindProcess(os.Getpid()); err == nil && how == "kill" {
+		return self.Kill()
+	}
+	return nil
+}
+
 // init turns the test program into the stand-in for llama-server, when it is started under that name.
 func init() {
 	if filepath.Base(os.Args[0]) != "llama-server" {
@@ -87,12 +105,15 @@ func init() {
 		switch {
 		case r.Header.Get("Authorization") != "Bearer "+os.Getenv("LLAMA_API_KEY"):
 			w.WriteHeader(http.StatusUnauthorized)
+		case r.URL.Path == "/health":
 		case r.URL.Path == "/props":
 			fmt.Fprintf(w, `{"default_generation_settings": {"n_ctx": %s}}`, flag("--ctx-size"))
 		default:
 			// Otherwise the server closes the request's body as the reply begins, which can break the proxy's stream.
 			_ = http.NewResponseController(w).EnableFullDuplex()
-			httputil.NewSingleHostReverseProxy(target).ServeHTTP(w, r)
+			relay := httputil.NewSingleHostReverseProxy(target)
+			relay.ModifyResponse = dieIfTold
+			relay.ServeHTTP(w, r)
 		}
 	}
 	_ = http.ListenAndServe(flag("--host")+":"+flag("--port"), http.HandlerFunc(serve))
