@@ -15,6 +15,7 @@ require (
 	github.com/gzuidhof/tygo v0.2.19
 	github.com/jackc/pgx/v5 v5.13.0
 	github.com/joho/godotenv v1.5.1
+	github.com/mattn/go-ieproxy v0.0.12
 	github.com/mattn/go-runewidth v0.0.31
 	github.com/openai/openai-go/v3 v3.105.0
 	github.com/pbnjay/memory v0.0.0-20210728143218-7b4eea64cf58

@@ -67,6 +67,13 @@ need_window_test_tools() {
   done
 }
 
+# The tests of proxies use GNOME's settings, and GLib's service that runs a proxy's script.
+need_proxy_test_tools() {
+  have apt-get || return 0
+  apt_install dbus libglib2.0-bin gsettings-desktop-schemas glib-networking
+  [[ $(dpkg-query -W -f '${Version}' libproxy1v5) != 0.4.* ]] || apt_install libproxy1-plugin-webkit
+}
+
 # The tests start the servers themselves, on ports of their own. MariaDB's -core packages start no service.
 need_database_servers() {
   if have apt-get; then

@@ -17,6 +17,7 @@ import (
 	"sqlqueryagent/backend/internal/answer/agent"
 	"sqlqueryagent/backend/internal/app/config"
 	"sqlqueryagent/backend/internal/base/problem"
+	"sqlqueryagent/backend/internal/base/proxy"
 	"sqlqueryagent/backend/internal/llm"
 )
 
@@ -37,6 +38,7 @@ func New(settings *config.Tracing) *Tracer {
 		otlptracehttp.WithEndpointURL(tracesURL(settings.Endpoint)),
 		otlptracehttp.WithHeaders(map[string]string{"x-api-key": settings.Key, "Langsmith-Project": settings.Project}),
 		otlptracehttp.WithTimeout(sendTimeout),
+		otlptracehttp.WithProxy(proxy.For),
 		otlptracehttp.WithRetry(otlptracehttp.RetryConfig{}),
 	)}
 	return &Tracer{sdk.NewTracerProvider(sdk.WithBatcher(exporter), sdk.WithSampler(sdk.AlwaysSample())), exporter}

@@ -18,6 +18,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"sqlqueryagent/backend/internal/base/problem"
+	"sqlqueryagent/backend/internal/base/proxy"
 )
 
 // Progress is how far a download has come, in bytes.
@@ -94,13 +95,14 @@ func (m *Manager) setProgress(progress *Progress) {
 // describe returns a file's checksum and size. It reads them from the hub's own reply, and not from
 // that of the storage to which the hub redirects.
 func describe(ctx context.Context, address string) (checksum string, size int64, err error) {
-	client := &http.Client{CheckRedirect: func(next *http.Request, _ []*http.Request) error {
+	client := &http.Client{Transport: proxy.Transport}
+	client.CheckRedirect = func(next *http.Request, _ []*http.Request) error {
 		if next.Response.Header.Get("X-Linked-Etag") != "" || next.Response.Request.Response != nil {
 			return http.ErrUseLastResponse
 		}
 		// A first redirect with no checksum means that the repository has been renamed, so it is followed.
 		return nil
-	}}
+	}
 	response, err := request(ctx, client, http.MethodHead, address, 0)
 	if err != nil {
 		return "", 0, err
@@ -127,6 +129,9 @@ func request(ctx context.Context, client *http.Client, method, address string, f
 		request.Header.Set("Range", fmt.Sprintf("bytes=%d-", from))
 	}
 	response, err := client.Do(request)
+	if problem.Is(err, problem.Unreachable) {
+		return nil, problem.From(err)
+	}
 	if err != nil {
 		return nil, problem.New(problem.Unreachable,
 			"The model could not be downloaded, because %s cannot be reached. "+
@@ -146,7 +151,7 @@ func fetch(ctx context.Context, address string, file *os.File, size int64, progr
 	if progress(done); err != nil || done >= size {
 		return err
 	}
-	response, err := request(ctx, http.DefaultClient, http.MethodGet, address, done)
+	response, err := request(ctx, &http.Client{Transport: proxy.Transport}, http.MethodGet, address, done)
 	if err != nil {
 		return err
 	}

@@ -48,6 +48,7 @@ const (
 	untrusted
 	noTLS
 	frozen
+	byProxy
 	dailyQuota
 	noQuota
 )
@@ -109,6 +110,9 @@ func asFault(err error, hadTools bool) *fault {
 			f.classify(hadTools)
 		}
 		return f
+	}
+	if proxy, ok := errors.AsType[*problem.Problem](err); ok {
+		return &fault{kind: proxy.Kind, reason: byProxy, detail: proxy.Message}
 	}
 	network, _ := errors.AsType[*net.OpError](err)
 	switch {

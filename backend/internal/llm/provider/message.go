@@ -53,6 +53,8 @@ func (f *fault) explain(endpoint Endpoint) string {
 		return server +
 			" has a security certificate that this computer does not trust. " +
 			"Check the address, or ask whoever runs your network."
+	case byProxy:
+		return f.detail
 	case frozen:
 		return server + " has stopped responding. " + afterAStall(endpoint)
 	case dailyQuota:

@@ -16,6 +16,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"sqlqueryagent/backend/internal/base/problem"
+	"sqlqueryagent/backend/internal/base/proxy"
 )
 
 const (
@@ -41,6 +42,7 @@ func newSender(endpoint Endpoint) sender {
 		option.WithMaxRetries(0),
 		option.WithMiddleware(screenResponse),
 		option.WithHTTPClient(&http.Client{
+			Transport: proxy.Transport,
 			// Neither the key nor the user's data may go anywhere but the configured address.
 			CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 		}),

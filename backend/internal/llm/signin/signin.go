@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"sqlqueryagent/backend/internal/base/problem"
+	"sqlqueryagent/backend/internal/base/proxy"
 )
 
 // patience is how long a sign-in may take. It leaves the user time to make an account.
@@ -92,10 +93,14 @@ func exchange(ctx context.Context, address, code, verifier string) (string, erro
 	}
 	request.Header.Set("Content-Type", "application/json")
 	client := &http.Client{
+		Transport:     proxy.Transport,
 		Timeout:       30 * time.Second,
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}
 	response, err := client.Do(request)
+	if problem.Is(err, problem.Unreachable) {
+		return "", problem.From(err)
+	}
 	if err != nil {
 		return "", problem.New(problem.Unreachable,
 			"OpenRouter could not be reached. Check your internet connection, and sign in again.")
