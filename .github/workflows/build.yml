@@ -17,31 +17,24 @@ defaults:
   run:
     shell: bash
 
-env:
-  LLAMA_CPP_RELEASE: b9222
-
 jobs:
-  build:
-    name: ${{ matrix.system }}
+  test:
+    name: test ${{ matrix.system }}
     runs-on: ${{ matrix.runner }}
     timeout-minutes: 90
     strategy:
       fail-fast: false
       matrix:
         include:
-          # This is the oldest Ubuntu on offer, so that the package runs on the most systems.
           - system: linux
-            runner: ubuntu-22.04
+            runner: ubuntu-24.04
             stages: lint frontend go cross browser window sturdiness
-            llama: ubuntu-x64.tar.gz
           - system: darwin
             runner: macos-15
             stages: frontend go browser
-            llama: macos-arm64.tar.gz
           - system: windows
             runner: windows-2025
             stages: frontend go
-            llama: win-cpu-x64.zip
 
     steps:
       - uses: actions/checkout@v5
@@ -61,15 +54,6 @@ jobs:
         run: |
           brew install postgresql@17 mariadb
           echo "$(brew --prefix postgresql@17)/bin" >>"$GITHUB_PATH"
-
-      - name: Install the installer and signing tools
-        if: matrix.system == 'windows'
-        run: |
-          choco install --no-progress --yes nsis
-          /c/msys64/usr/bin/pacman --sync --refresh --noconfirm mingw-w64-ucrt-x86_64-osslsigncode
-          mkdir "$RUNNER_TEMP/tools"
-          cp /c/msys64/ucrt64/bin/{osslsigncode.exe,*.dll} "$RUNNER_TEMP/tools/"
-          printf '%s\n' 'C:\Program Files (x86)\NSIS' "$RUNNER_TEMP\\tools" >>"$GITHUB_PATH"
 
       # The gold and seeded tests need public data, which is kept outside the repository. build/fetch-data
       # says how to publish it. Only a fork may go without it, and those tests are then skipped.
@@ -94,17 +78,59 @@ jobs:
           STAGES: ${{ matrix.stages }}
         run: xargs build/test <<<"$STAGES"
 
-      - name: Fetch llama.cpp
-        env:
-          GH_TOKEN: ${{ github.token }}
-          ARCHIVE: llama-${{ env.LLAMA_CPP_RELEASE }}-bin-${{ matrix.llama }}
+  package:
+    name: package ${{ matrix.name }}
+    needs: test
+    runs-on: ${{ matrix.runner }}
+    container: ${{ matrix.container || '' }}
+    timeout-minutes: 60
+    env:
+      SQL_AGENT_PACKAGE_NEEDS_LLAMA: 1
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          # A package runs only on systems as new as the one that built it, and runners keep no old system for long.
+          - name: linux
+            system: linux
+            runner: ubuntu-24.04
+            container: ubuntu:22.04
+          - name: darwin
+            system: darwin
+            runner: macos-15
+          - name: darwin-intel
+            system: darwin
+            runner: macos-15-intel
+          - name: windows
+            system: windows
+            runner: windows-2025
+
+    steps:
+      - name: Prepare the container
+        if: matrix.container
         run: |
-          mkdir -p build/bin/llama.cpp && cd build/bin/llama.cpp
-          gh release download "$LLAMA_CPP_RELEASE" --repo ggml-org/llama.cpp --pattern "$ARCHIVE"
-          if [[ $ARCHIVE == *.zip ]]; then 7z x "$ARCHIVE"; else tar -xzf "$ARCHIVE" --strip-components=1; fi
-          gh api "repos/ggml-org/llama.cpp/contents/LICENSE?ref=$LLAMA_CPP_RELEASE" \
-            -H 'Accept: application/vnd.github.raw' >LICENSE
-          echo "LLAMA_CPP_DIR=$PWD" >>"$GITHUB_ENV"
+          apt-get update
+          DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends ca-certificates curl git
+          # The workspace belongs to the runner's user, and Go asks git about it.
+          git config --system --add safe.directory "$GITHUB_WORKSPACE"
+
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-go@v6
+        with:
+          go-version-file: go.mod
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 22
+          cache: npm
+          cache-dependency-path: frontend/package-lock.json
+
+      - name: Install the installer's compiler
+        if: matrix.system == 'windows'
+        run: |
+          choco install --no-progress --yes nsis
+          echo 'C:\Program Files (x86)\NSIS' >>"$GITHUB_PATH"
 
       # Without the secrets, as in a fork, the packages are not signed.
       - name: Set up signing
@@ -115,17 +141,34 @@ jobs:
           NOTARY_KEY: ${{ secrets.MACOS_NOTARY_KEY }}
           NOTARY_KEY_ID: ${{ secrets.MACOS_NOTARY_KEY_ID }}
           NOTARY_ISSUER: ${{ secrets.MACOS_NOTARY_ISSUER }}
+          WINDOWS_SIGNING_SERVICE: ${{ vars.WINDOWS_SIGNING_SERVICE }}
+          AZURE_TENANT_ID: ${{ secrets.AZURE_TENANT_ID }}
+          AZURE_CLIENT_ID: ${{ secrets.AZURE_CLIENT_ID }}
+          AZURE_CLIENT_SECRET: ${{ secrets.AZURE_CLIENT_SECRET }}
         run: .github/set-up-signing
 
       - name: Package
+        if: matrix.system != 'windows'
         env:
           SYSTEM: ${{ matrix.system }}
-          WINDOWS_CERTIFICATE_PASSWORD: ${{ matrix.system == 'windows' && secrets.WINDOWS_CERTIFICATE_PASSWORD || '' }}
-          WINDOWS_TIMESTAMP_URL: http://timestamp.digicert.com
         run: build/package "$SYSTEM"
+
+      - name: Package for Windows
+        if: matrix.system == 'windows'
+        env:
+          WINDOWS_SIGNING_SERVICE: ${{ github.event_name == 'push' && vars.WINDOWS_SIGNING_SERVICE || '' }}
+          WINDOWS_SIGNING_KEYSTORE: ${{ vars.WINDOWS_SIGNING_KEYSTORE }}
+          WINDOWS_SIGNING_ALIAS: ${{ vars.WINDOWS_SIGNING_ALIAS }}
+          WINDOWS_SIGNING_CHAIN: ${{ vars.WINDOWS_SIGNING_CHAIN }}
+          WINDOWS_SIGNING_SECRET: >-
+            ${{ github.event_name == 'push' && (env.AZURE_SIGNING_TOKEN || secrets.WINDOWS_SIGNING_SECRET) || '' }}
+          WINDOWS_SIGNING_KEY_SECRET: ${{ github.event_name == 'push' && secrets.WINDOWS_SIGNING_KEY_SECRET || '' }}
+          WINDOWS_CERTIFICATE_PASSWORD: ${{ secrets.WINDOWS_CERTIFICATE_PASSWORD }}
+          WINDOWS_TIMESTAMP_URL: ${{ vars.WINDOWS_TIMESTAMP_URL || 'http://timestamp.digicert.com' }}
+        run: build/package windows
 
       - uses: actions/upload-artifact@v4
         with:
-          name: sql-query-agent-${{ matrix.system }}
+          name: sql-query-agent-${{ matrix.name }}
           path: build/dist
           if-no-files-found: error

@@ -5,7 +5,7 @@
 make_app() {
   local app=$1 contents=$1/Contents icons size file
   MACOSX_DEPLOYMENT_TARGET=12.0 build_release darwin "$contents/MacOS"
-  add_llama_server "$contents/MacOS"
+  add_llama_server "$contents/MacOS" || go_on_without_llama_server
   mkdir -p "$contents/Resources"
   # codesign allows nothing but code in the programs' folder, so the licences move out.
   mv "$contents/MacOS"/*.txt "$contents/Resources/"

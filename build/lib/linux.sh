@@ -13,7 +13,7 @@ lay_out_linux() {
 package_linux() {
   local work=$1 name=sql-query-agent-$version
   build_release linux "$work/$name"
-  add_llama_server "$work/$name"
+  add_llama_server "$work/$name" || go_on_without_llama_server
   cp "$root/build/appicon.png" "$work/$name/icon.png"
   chmod -R u+w,go+rX,go-w "$work/$name"
   attend tar -C "$work" --owner=0 --group=0 -czf "$dist/$name-linux-$(architecture).tar.gz" "$name"

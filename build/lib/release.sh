@@ -62,18 +62,3 @@ list_licences() {
   printf '\n\n'
   cat "$root/frontend/dist/licenses.md"
 }
-
-# add_llama_server FOLDER takes llama.cpp's server and its libraries from a release that is unpacked in LLAMA_CPP_DIR.
-add_llama_server() {
-  local folder=$1
-  if [[ -z ${LLAMA_CPP_DIR:-} ]]; then
-    say "llama-server is left out, because LLAMA_CPP_DIR is not set." \
-      "The choice \"On this computer\" will look for it on the PATH."
-    return
-  fi
-  compgen -G "$LLAMA_CPP_DIR/llama-server*" >/dev/null || die "There is no llama-server in $LLAMA_CPP_DIR."
-  find "$LLAMA_CPP_DIR" -maxdepth 1 \
-    \( -name llama-server -o -name llama-server.exe -o -name '*.so*' -o -name '*.dylib' -o -name '*.dll' \) \
-    -exec cp -P {} "$folder/" \;
-  { printf '\n\n## llama.cpp\n\n' && cat "$LLAMA_CPP_DIR"/LICENSE*; } >>"$folder/THIRD-PARTY-LICENSES.txt"
-}

@@ -109,7 +109,7 @@ need_browser() {
 need_actionlint() {
   use_tool actionlint
   have actionlint || conda_install actionlint actionlint ||
-    GOBIN=$cache/tools/actionlint/bin go install github.com/rhysd/actionlint/cmd/actionlint@v1.7.7
+    GOBIN=$cache/tools/actionlint/bin go install github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
   hash -r
 }
 
