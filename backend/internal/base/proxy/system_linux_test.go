@@ -25,7 +25,8 @@ func gnome(t *testing.T) (set func(schema, key, value string)) {
 		t.Skipf("needs gsettings and GNOME's schemas (%v)", err)
 	}
 	return func(schema, key, value string) {
-		if output, err := exec.Command("gsettings", "set", gnomeSchema+schema, key, value).CombinedOutput(); err != nil {
+		output, err := exec.Command("gsettings", "set", gnomeSchema+schema, key, value).CombinedOutput()
+		if err != nil {
 			t.Fatalf("%v: %s", err, output)
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -63,6 +64,9 @@ func Weights(t testing.TB, modelURL string) (path string) {
 // ServerFolder returns a folder to put on the PATH. Its llama-server is a link to the test program itself.
 func ServerFolder(t testing.TB) string {
 	t.Helper()
+	if runtime.GOOS == "windows" {
+		t.Skip("skipped: the stand-in for llama-server needs a name without .exe, and signals")
+	}
 	self, _ := os.Executable()
 	folder := t.TempDir()
 	if err := os.Symlink(self, filepath.Join(folder, "llama-server")); err != nil {
