@@ -397,6 +397,7 @@ export interface Notes {
   entries: Note[];
   cards: Card[];
   card_folder: string;
+  replaced?: Note;
 }
 
 /** workspace.Offer */

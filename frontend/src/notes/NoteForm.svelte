@@ -1,42 +1,42 @@
 <script lang="ts">
-  import { untrack } from 'svelte'
-  import type { Note, Table } from '../bridge/types'
+  import type { Table } from '../bridge/types'
   import Button from '../ui/Button.svelte'
   import Select from '../ui/Select.svelte'
+  import { choosesSubject, type Draft } from './drafts'
   import { kinds } from './kinds'
 
   interface Props {
-    note: Note
+    draft: Draft
     tables: Table[]
-    onsave: (note: Note) => void
+    onsave: () => void
     oncancel: () => void
   }
 
-  let { note, tables, onsave, oncancel }: Props = $props()
+  let { draft = $bindable(), tables, onsave, oncancel }: Props = $props()
 
-  const draft = $state(untrack(() => ({ ...note })))
-  const names = kinds.find(({ kind }) => kind === draft.kind)
-  const choosesSubject = draft.kind === 'description' && !draft.id
-
-  let table = $state(untrack(() => tables[0]?.name ?? ''))
-  let column = $state('')
-  const columns = $derived(tables.find(({ name }) => name === table)?.columns ?? [])
+  const names = $derived(kinds.find(({ kind }) => kind === draft.kind))
+  const columns = $derived(tables.find(({ name }) => name === draft.table)?.columns ?? [])
   const toOption = ({ name }: { name: string }) => ({ value: name, name })
 
   function onsubmit(event: SubmitEvent) {
     event.preventDefault()
-    onsave({ ...draft, subject: choosesSubject ? [table, column].filter(Boolean).join('.') : draft.subject })
+    onsave()
   }
 </script>
 
 <form {onsubmit} {@attach (form) => form.querySelector<HTMLElement>('.text-input')?.focus()}>
-  {#if choosesSubject}
+  {#if choosesSubject(draft)}
     <div>
-      <Select aria-label="Table" options={tables.map(toOption)} bind:value={table} onchange={() => (column = '')} />
+      <Select
+        aria-label="Table"
+        options={tables.map(toOption)}
+        bind:value={draft.table}
+        onchange={() => (draft.column = '')}
+      />
       <Select
         aria-label="Column"
         options={[{ value: '', name: 'The whole table' }, ...columns.map(toOption)]}
-        bind:value={column}
+        bind:value={draft.column}
       />
     </div>
   {:else if names?.subject}

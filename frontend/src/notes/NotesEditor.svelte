@@ -10,39 +10,67 @@
   import Notice from '../ui/Notice.svelte'
   import Verbatim from '../ui/Verbatim.svelte'
   import { Task } from '../ui/task.svelte'
+  import { noteOf, type Draft } from './drafts'
   import { kinds } from './kinds'
   import NoteForm from './NoteForm.svelte'
   import NoteText from './NoteText.svelte'
 
-  let { database }: { database: Database } = $props()
+  /** Each draft has a form of its own, and lasts until it is saved or cancelled. */
+  let { database, drafts = $bindable() }: { database: Database; drafts: Draft[] } = $props()
 
   const backend = getBackend()
   const task = new Task()
   let notes = $state.raw<Notes>()
-  let editing = $state.raw<Note>()
-  let deleted = $state.raw<Note>()
+  /** The note that the last change did away with, which Undo adds again. */
+  let lost = $state.raw<{ note: Note; message: string }>()
 
   const update = (change: () => Promise<Notes>) => task.run(async () => (notes = await change()))
 
-  async function save(note: Note) {
-    if (await update(() => backend.saveNote(database.id, note))) editing = deleted = undefined
+  const draftOf = (note: Pick<Note, 'kind' | 'id'>) =>
+    drafts.find(({ kind, id }) => kind === note.kind && id === note.id)
+
+  function edit(note: Note) {
+    if (!draftOf(note)) drafts = [...drafts, { ...note, table: database.tables[0]?.name ?? '', column: '' }]
+  }
+
+  function drop(draft: Draft) {
+    drafts = drafts.filter((other) => other !== draft)
+  }
+
+  async function save(note: Note): Promise<boolean> {
+    const saved = await update(() => backend.saveNote(database.id, note))
+    if (saved) lost = undefined
+    return saved
+  }
+
+  async function saveDraft(draft: Draft) {
+    if (!(await save(noteOf(draft)))) return
+    drop(draft)
+    const note = notes?.replaced
+    if (note) lost = { note, message: `This took the place of “${note.subject && `${note.subject}: `}${note.text}”.` }
   }
 
   async function remove(note: Note) {
-    if (await update(() => backend.deleteNote(database.id, note.id))) deleted = { ...note, id: '' }
+    if (await update(() => backend.deleteNote(database.id, note.id))) lost = { note, message: 'The note was deleted.' }
   }
 
   onMount(() => void update(() => backend.notes(database.id)))
 </script>
 
-{#snippet form(note: Note)}
-  {#key note}<NoteForm {note} tables={database.tables} onsave={save} oncancel={() => (editing = undefined)} />{/key}
+{#snippet form(draft: Draft)}
+  <NoteForm
+    bind:draft={() => draft, () => undefined}
+    tables={database.tables}
+    onsave={() => saveDraft(draft)}
+    oncancel={() => drop(draft)}
+  />
 {/snippet}
 
 <div class="dialog-body">
   <p class="aside">The model reads these before it answers.</p>
   {#if notes?.notice}<Notice tone="caution" message={notes.notice} />{/if}
   {#each notes?.file ? kinds : [] as { kind, heading, hint, add } (kind)}
+    {const added = $derived(draftOf({ kind, id: '' }))}
     <section aria-label={heading}>
       <header>
         <h3>{heading}</h3>
@@ -50,22 +78,23 @@
           <Button
             size="small"
             variant="quiet"
-            onclick={() => (editing = { id: '', kind, subject: '', text: '', unconfirmed: false })}
+            onclick={() => edit({ id: '', kind, subject: '', text: '', unconfirmed: false })}
           >
             <Plus size={14} />{add}
           </Button>
         {/if}
       </header>
-      {#if editing?.kind === kind && !editing.id}{@render form(editing)}{/if}
+      {#if added}{@render form(added)}{/if}
       <ul class="plain-list">
         {#each notes?.entries.filter((note) => note.kind === kind) ?? [] as note, index (index)}
+          {const edited = $derived(draftOf(note))}
           <li>
-            {#if editing?.id === note.id}
-              {@render form(editing)}
+            {#if edited}
+              {@render form(edited)}
             {:else}
               <NoteText {note} />
               {#if note.unconfirmed}<Button size="small" onclick={() => save(note)}>Accept</Button>{/if}
-              <Button size="icon" variant="quiet" aria-label="Edit" title="Edit" onclick={() => (editing = note)}>
+              <Button size="icon" variant="quiet" aria-label="Edit" title="Edit" onclick={() => edit(note)}>
                 <Pencil size={14} />
               </Button>
               <Button size="icon" variant="quiet" aria-label="Delete" title="Delete" onclick={() => remove(note)}>
@@ -92,10 +121,10 @@
 
 <footer class="dialog-footer">
   {#if task.failure}<Notice tone="bad" message={task.failure} />{/if}
-  {#if deleted}
-    {const note = $derived(deleted)}
-    <Notice tone="calm" message="The note was deleted.">
-      <Button size="small" onclick={() => save(note)}>Undo</Button>
+  {#if lost}
+    {const { note, message } = $derived(lost)}
+    <Notice tone="calm" {message}>
+      <Button size="small" onclick={() => save({ ...note, id: '' })}>Undo</Button>
     </Notice>
   {/if}
   {#if notes?.file}<p class="aside">Kept in {notes.file}</p>{/if}

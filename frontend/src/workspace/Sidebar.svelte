@@ -57,7 +57,9 @@
   <footer>{@render footer()}</footer>
 </aside>
 
-<Modal title="Notes on {open.database.name}" bind:open={notesOpen}><NotesEditor database={open.database} /></Modal>
+<Modal title="Notes on {open.database.name}" bind:open={notesOpen}>
+  <NotesEditor database={open.database} bind:drafts={open.noteDrafts} />
+</Modal>
 <Modal title="Privacy for {open.database.name}" bind:open={privacyOpen}>
   <PrivacyEditor database={open.database} onclose={() => (privacyOpen = false)} />
 </Modal>

@@ -3,6 +3,7 @@ import type { Backend } from '../bridge/backend'
 import type { Database, Offer, Table } from '../bridge/types'
 import { Conversation } from '../conversation/conversation.svelte'
 import type { Runs } from '../conversation/runs'
+import type { Draft } from '../notes/drafts'
 import { RowCounts } from '../tables/rowCounts.svelte'
 import { Task } from '../ui/task.svelte'
 
@@ -13,6 +14,8 @@ export class OpenDatabase {
   /** These are set until the user has dismissed the notes on its spreadsheets, and the caution on its account. */
   readingUnseen = $state(true)
   cautionUnseen = $state(true)
+  /** The notes that are half typed, which outlast their dialog. */
+  noteDrafts = $state<Draft[]>([])
   readonly board: Board
   /** The latest change to the list of conversations. */
   readonly listing = new Task()

@@ -62,7 +62,7 @@ func (a *Agent) DoubleCheck(ctx context.Context, question Question, sql string) 
 	}
 	if original.Error != "" {
 		return nil, problem.New(problem.BadInput,
-			"The answer’s query no longer runs: %s Ask the question again.", original.Error)
+			"The answer’s query no longer runs: %s Ask the question again.", original.ErrorForUser)
 	}
 
 	check, seen := &DoubleCheck{}, []string{sqlKey(sql)}

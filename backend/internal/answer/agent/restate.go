@@ -18,7 +18,7 @@ func Restate(ctx context.Context, runner *query.Runner, question, sql string, em
 	case err != nil:
 		r.Answer.Fail(err)
 	case outcome.Error != "":
-		r.Answer.Fail(problem.New(problem.BadInput, "The query did not run: %s", outcome.Error))
+		r.Answer.Fail(problem.New(problem.BadInput, "The query did not run: %s", outcome.ErrorForUser))
 	default:
 		r.restOn(&attempt{Outcome: outcome})
 		outcome.Result.Wait(ctx)

@@ -24,6 +24,9 @@ const maxCards = 200
 // SkillFolder is where cards that belong with a database file go.
 func SkillFolder(database string) string { return beside(database, ".skills") }
 
+// CardFolder is where the user can put a new card.
+func (p Place) CardFolder() string { return SkillFolder(p.Database) }
+
 // ownCards is the folder for a database's cards among the app's own files.
 func (p Place) ownCards() string { return filepath.Join(p.Own, "skills") }
 
@@ -34,7 +37,7 @@ type cardFile struct{ name, path string }
 // with the same name, in any letter case, only the first counts.
 func (p Place) cardFiles() []cardFile {
 	var cards []cardFile
-	for _, folder := range []string{SkillFolder(p.Database), p.ownCards()} {
+	for _, folder := range []string{p.CardFolder(), p.ownCards()} {
 		files, _ := os.ReadDir(folder) // Most databases have no such folder.
 		for _, file := range files {
 			ending := filepath.Ext(file.Name())

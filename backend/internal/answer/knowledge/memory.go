@@ -131,12 +131,22 @@ func (m Memory) Add(entry Entry) (Entry, error) {
 	return entry, unsaved(err)
 }
 
-// Replace changes the words of the entry that has the same ID, and marks it as confirmed.
+// Replace changes the words of the entry that has the same ID, and marks it as confirmed. It refuses to move the
+// entry to another's subject, which would then have two meanings.
 func (m Memory) Replace(entry Entry) error {
 	id := entry.ID
 	entry, err := entry.tidied()
 	if err != nil {
 		return err
+	}
+	known, err := m.Entries()
+	if err != nil {
+		return err
+	}
+	rivals := slices.DeleteFunc(known, func(other Entry) bool { return entry.Kind == Note || !entry.repeats(other) })
+	if len(rivals) > 0 && !slices.ContainsFunc(rivals, func(other Entry) bool { return other.ID == id }) {
+		return problem.New(problem.BadInput,
+			"There is already an entry for “%s”. Edit or delete that one, or use another name.", rivals[0].Subject)
 	}
 	return m.change(id, func(old Entry) []string {
 		entry.Kind, entry.From, entry.Unconfirmed = old.Kind, old.From, false

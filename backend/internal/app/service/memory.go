@@ -30,6 +30,9 @@ func (d *Database) Memory() (knowledge.Memory, error) {
 // Cards reads the database's skill cards.
 func (d *Database) Cards() ([]knowledge.Card, error) { return d.place.Cards() }
 
+// CardFolder is where the user can put a new skill card.
+func (d *Database) CardFolder() string { return d.place.CardFolder() }
+
 // knowledge reads all that a policy lets a model know. It returns what it could read, even with an error.
 func (d *Database) knowledge(policy privacy.Policy) (agent.Knowledge, error) {
 	var entries []knowledge.Entry

@@ -3,6 +3,7 @@ package workspace
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"sqlqueryagent/backend/internal/answer/agent"
 	"sqlqueryagent/backend/internal/answer/knowledge"
@@ -20,6 +21,8 @@ type Notes struct {
 	Cards   []Card            `json:"cards"`
 	// CardFolder is where a new card can be put.
 	CardFolder string `json:"card_folder"`
+	// Replaced is the entry on the same subject whose place a new one has just taken, if there was one.
+	Replaced *knowledge.Entry `json:"replaced,omitempty"`
 }
 
 // Card is a skill card.
@@ -36,13 +39,25 @@ func (w *Workspace) Notes(id string) (*Notes, error) {
 
 // SaveNote adds an entry that has no id. It rewords and confirms an entry that has one.
 func (w *Workspace) SaveNote(id string, entry knowledge.Entry) (*Notes, error) {
-	return w.changeNotes(id, func(memory knowledge.Memory) error {
+	var before []knowledge.Entry
+	notes, err := w.changeNotes(id, func(memory knowledge.Memory) (err error) {
 		if entry.Unconfirmed = false; entry.ID != "" {
 			return memory.Replace(entry)
 		}
-		_, err := memory.Add(entry)
+		if before, err = memory.Entries(); err == nil {
+			_, err = memory.Add(entry)
+		}
 		return err
 	})
+	if err != nil {
+		return nil, err
+	}
+	for _, old := range before {
+		if !slices.ContainsFunc(notes.Entries, func(kept knowledge.Entry) bool { return kept.ID == old.ID }) {
+			notes.Replaced = &old
+		}
+	}
+	return notes, nil
 }
 
 // DeleteNote removes an entry.
@@ -55,7 +70,7 @@ func (w *Workspace) changeNotes(id string, change func(knowledge.Memory) error) 
 	if err != nil {
 		return nil, err
 	}
-	notes := &Notes{Entries: []knowledge.Entry{}, Cards: []Card{}, CardFolder: knowledge.SkillFolder(d.record.Path)}
+	notes := &Notes{Entries: []knowledge.Entry{}, Cards: []Card{}, CardFolder: d.CardFolder()}
 	cards, err := d.Cards()
 	if err != nil {
 		notes.Notice = err.Error()

@@ -38,6 +38,19 @@ func (s Schema) Explain(sql string, failure *source.QueryError) string {
 	return strings.TrimRight(failure.Message, ".!") + ". " + strings.Join(hints, " ")
 }
 
+// ExplainToUser says why a query failed to the person who edited or pinned it. It leaves out what only a model
+// should be told.
+func (s Schema) ExplainToUser(sql string, failure *source.QueryError) string {
+	switch failure.Fault {
+	case source.Hidden:
+		return "It would read a column that is hidden under Privacy. Stop hiding that column, or use a query " +
+			"that names only the others."
+	case source.UnknownFunction, source.Syntax:
+		return strings.TrimRight(failure.Message, ".!") + "."
+	}
+	return s.Explain(sql, failure)
+}
+
 func (s Schema) tableHints(name string) []string {
 	var hints, names []string
 	for _, table := range s.Readable() {

@@ -30,7 +30,7 @@ func (p *program) queryCommand() *cobra.Command {
 				case err != nil:
 					return err
 				case outcome.Error != "":
-					return problem.New(problem.BadInput, "%s", outcome.Error)
+					return problem.New(problem.BadInput, "%s", outcome.ErrorForUser)
 				}
 				printed := printedQuery{Outcome: outcome}
 				if p.options.statistics {

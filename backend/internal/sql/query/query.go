@@ -52,8 +52,10 @@ type Outcome struct {
 	Findings []verify.Finding `json:"-"`
 
 	// Fault is the kind of Error. It is empty when Error is.
-	Fault      source.Fault `json:"-"`
-	quotesData bool
+	Fault source.Fault `json:"-"`
+	// ErrorForUser is Error without the advice that is meant for a model.
+	ErrorForUser string `json:"-"`
+	quotesData   bool
 	// Result holds every row of a statement that ran. The caller closes it.
 	Result *result.Result `json:"-"`
 }
@@ -68,7 +70,7 @@ type Warning struct {
 func Failure(sql string, fault source.Fault, reason string) *Outcome {
 	return &Outcome{
 		SQL: sql, Columns: []string{}, Rows: [][]source.Value{}, Error: reason, Warnings: []Warning{},
-		Caveats: []string{}, Fault: fault,
+		Caveats: []string{}, Fault: fault, ErrorForUser: reason,
 	}
 }
 
@@ -131,7 +133,7 @@ func (r *Runner) run(ctx context.Context, sql, question string, stopAt int) (*Ou
 	})
 	if failure, ok := errors.AsType[*source.QueryError](err); ok {
 		outcome := Failure(sql, failure.Fault, r.Schema.Explain(sql, failure))
-		outcome.quotesData = failure.QuotesData
+		outcome.ErrorForUser, outcome.quotesData = r.Schema.ExplainToUser(sql, failure), failure.QuotesData
 		return outcome, nil
 	}
 	if err != nil {
