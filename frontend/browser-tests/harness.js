@@ -28,6 +28,11 @@ export const query = (sql, meaning = {}) => calls('query_database', { query: sql
 export const says = (content) => ({ content })
 /** A reply that never comes. */
 export const silence = null
+/** A reply that comes once its `send` has been called. */
+export function held(reply) {
+  let send
+  return Object.assign(new Promise((resolve) => (send = () => resolve(reply))), { send })
+}
 
 export async function listen(t, handle) {
   const server = createServer(handle).listen(0, '127.0.0.1')
@@ -43,7 +48,7 @@ async function scriptedModel(t) {
     const body = await text(request)
     model.received.push(body)
     const asksForNote = body.includes('The sentence, or NONE')
-    const delta = asksForNote ? says(model.note ?? 'NONE') : model.replies.shift()
+    const delta = asksForNote ? says(model.note ?? 'NONE') : await model.replies.shift()
     if (delta === silence) return
     const chunk = { choices: [{ delta, finish_reason: delta?.tool_calls ? 'tool_calls' : 'stop' }] }
     response
@@ -53,8 +58,11 @@ async function scriptedModel(t) {
   return model
 }
 
-/** Serves the app on a sample with a scripted model, and opens it in Chromium. With no sample, no database is named. */
-export async function start(t, sample, locale = 'en-US') {
+/**
+ * Serves the app on a sample with a scripted model, and opens it in Chromium. With no sample, no database is named.
+ * `variables` go over those that set the model up.
+ */
+export async function start(t, sample, locale = 'en-US', variables = {}) {
   const home = mkdtempSync(join(tmpdir(), 'sql-agent-'))
   const model = await scriptedModel(t)
   const base = `${model.url}/v1`
@@ -65,6 +73,7 @@ export async function start(t, sample, locale = 'en-US') {
     HF_ENDPOINT: base,
   }
   Object.assign(env, { OPENROUTER_BASE_URL: base, OPENROUTER_API_KEY: 'test-key', OPENROUTER_MODEL: 'scripted' })
+  Object.assign(env, { OPENAI_BASE_URL: base }, variables)
   const database = join(home, `${sample ?? 'shop'}.db`)
   execFileSync(program, ['init-sample', '--kind', sample ?? 'shop', '--db', database], { env, cwd: home })
 

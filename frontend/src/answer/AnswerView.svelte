@@ -81,7 +81,11 @@
       <DoubleCheck checking={turn.checking} onstart={() => conversation.doubleCheck(turn)} />
       {#if turn.result}<PinButton {turn} board={conversation.board} />{/if}
       {#if conversation.turns.includes(turn)}
-        <Feedback {turn} busy={conversation.running} onask={(question) => conversation.ask(question)} />
+        <Feedback
+          {turn}
+          busy={conversation.running}
+          onask={(question) => conversation.ask(question, false, { corrects: turn.request.run })}
+        />
       {/if}
     </div>
   {/if}

@@ -66,6 +66,14 @@
     gap: 8px;
   }
 
+  form {
+    flex-wrap: wrap;
+  }
+
+  input {
+    flex: 1 1 240px;
+  }
+
   p {
     padding-inline: 8px;
   }

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { onMount } from 'svelte'
+  import { onMount, untrack } from 'svelte'
   import type { Command } from '../bridge/backend'
   import { getBackend } from '../bridge/context'
   import type { Conversation } from '../conversation/conversation.svelte'
@@ -19,7 +19,7 @@
   const backend = getBackend()
   const settings = new SettingsStore(backend)
   const setup = new ModelSetup(backend, settings)
-  const runs = new Runs(backend)
+  const runs = new Runs(backend, settings)
   const workspace = new Workspace(backend, runs)
   const saving = savingFor(backend)
 
@@ -62,6 +62,10 @@
     void workspace.reread()
     if (settings.needsModel && !settings.open) void settings.load()
   }
+
+  $effect(() => {
+    if (settings.current?.ready) untrack(() => runs.release())
+  })
 
   onMount(() => {
     backend.onRunEvent((event) => {

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import PanelLeft from '@lucide/svelte/icons/panel-left'
   import type { Snippet } from 'svelte'
   import BoardView from '../board/BoardView.svelte'
   import ConnectionDialog from '../connection/ConnectionDialog.svelte'
@@ -10,6 +11,7 @@
   import type { ModelSetup } from '../setup/setup.svelte'
   import ImportDialog from '../spreadsheets/ImportDialog.svelte'
   import TableView from '../tables/TableView.svelte'
+  import Button from '../ui/Button.svelte'
   import DropOverlay from '../workspace/DropOverlay.svelte'
   import OpeningBanner from '../workspace/OpeningBanner.svelte'
   import Sidebar from '../workspace/Sidebar.svelte'
@@ -30,12 +32,29 @@
   export function search() {
     void sidebar?.search()
   }
+
+  // On a narrow screen, the sidebar gives way to whatever was chosen in it.
+  $effect(() => {
+    const open = workspace.current
+    void [open?.view, workspace.opening.doing]
+    if (open) open.sidebarShown = false
+  })
 </script>
 
 {#if workspace.current}
   {const open = $derived(workspace.current)}
-  <div class="workspace">
-    <Sidebar bind:this={sidebar} {workspace} {open} {footer} {onreport} />
+  <div class={['workspace', { 'sidebar-shown': open.sidebarShown }]}>
+    <header>
+      <Button
+        variant="quiet"
+        aria-expanded={open.sidebarShown}
+        onclick={() => (open.sidebarShown = !open.sidebarShown)}
+      >
+        <PanelLeft size={17} />Menu
+      </Button>
+      <span class="aside one-line">{open.database.name}</span>
+    </header>
+    <div class="side"><Sidebar bind:this={sidebar} {workspace} {open} {footer} {onreport} /></div>
     <main>
       <OpeningBanner {workspace} {open} />
       <DownloadBanner {setup} />
@@ -72,5 +91,39 @@
     display: flex;
     flex-direction: column;
     min-width: 0;
+  }
+
+  .side {
+    display: grid;
+    grid-template: minmax(0, 1fr) / minmax(0, 1fr);
+  }
+
+  header {
+    display: none;
+  }
+
+  /* The sidebar and the view take turns in one place, under a bar that switches between them. */
+  @media (max-width: 720px) {
+    .workspace {
+      grid-template: auto minmax(0, 1fr) / minmax(0, 1fr);
+    }
+
+    header {
+      display: flex;
+      align-items: center;
+      gap: 4px;
+      padding: 4px 12px 4px 4px;
+      border-bottom: 1px solid var(--line);
+    }
+
+    .side,
+    main {
+      grid-area: 2 / 1;
+    }
+
+    .sidebar-shown main,
+    .workspace:not(.sidebar-shown) .side {
+      visibility: hidden;
+    }
   }
 </style>

@@ -46,7 +46,7 @@
     grid-template-columns: repeat(auto-fill, minmax(min(100%, 560px), 1fr));
     align-items: start;
     gap: 16px;
-    padding: 2px 16px 28px 28px;
+    padding: 2px calc(var(--gutter) - var(--scroll-bar)) 28px var(--gutter);
     overflow-y: scroll;
   }
 

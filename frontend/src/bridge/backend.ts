@@ -33,6 +33,8 @@ export interface Bridge {
   ask(request: Wire.Request): Promise<void>
   /** Starts the run of a goal. Each question that it asks is a run of its own, with this one as parent. */
   investigate(request: Wire.Request): Promise<void>
+  /** The page's first call. Gives the questions that were under way before a reload, and ends all other work. */
+  rejoin(): Promise<Wire.Ongoing>
   /** Works an answer out again. It sends no events, and `stop` ends it. */
   doubleCheck(request: Wire.Request, given: Wire.Given): Promise<Wire.DoubleCheck>
   /** Lets the model take a note on the answer of a run that has ended. A new question cuts it short. */
@@ -91,7 +93,10 @@ export interface Bridge {
   saveSettings(change: Wire.SettingsChange): Promise<Wire.Settings>
   forgetKey(provider: Wire.ProviderId): Promise<Wire.Settings>
   listModels(connection: Wire.Connection): Promise<Wire.ModelChoice[]>
+  /** The first release's test, which cannot be stopped. */
   testModel(connection: Wire.Connection): Promise<Wire.TestOutcome>
+  /** Finds out whether a model answers and calls tools. `stop` ends it. */
+  tryModel(run: string, connection: Wire.Connection): Promise<Wire.TestOutcome>
   builtinStatus(): Promise<Wire.BuiltinStatus>
   /** Downloads and starts the built-in model if it is the one in use. Otherwise it stops that model. */
   prepareModel(run: string): Promise<void>

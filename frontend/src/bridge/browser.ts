@@ -1,12 +1,15 @@
+import { newId } from '../conversation/ids'
 import { withBridge, type Backend, type Bridge, type Host } from './backend'
 import { toError } from './problem'
+import { acrossReload } from './reload'
 import { Socket } from './socket'
 import type { Saved } from './types'
 
 /** The backend of a page that `sql-agent ui` serves. */
 export function browserBackend(): Backend {
   const token = new URLSearchParams(location.search).get('token') ?? ''
-  const socket = new Socket(`ws://${location.host}/bridge?${new URLSearchParams({ token })}`)
+  const tab: string = acrossReload('tab', () => tab) ?? newId()
+  const socket = new Socket(`ws://${location.host}/bridge?${new URLSearchParams({ token, tab })}`)
   const invoke = (method: string, args: unknown[]) => socket.call(method, args)
   const bridge = withBridge({}, invoke)
 

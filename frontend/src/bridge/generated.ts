@@ -62,6 +62,7 @@ export interface EarlierTurn {
   written: string;
   rows: string;
   answer: string;
+  choices?: string[];
 }
 
 /** agent.Usage */
@@ -470,6 +471,7 @@ export interface Request extends Job {
   question: string;
   sql?: string;
   replaces?: string;
+  corrects?: string;
 }
 
 /** workspace.Result */
@@ -551,12 +553,27 @@ export interface StoredTurn {
   later_steps?: Step[];
   recap?: Recap;
   pin?: Pin;
+  corrects?: string;
 }
 
 /** workspace.Verdict */
 export type Verdict =
   | "right"
   | "wrong";
+
+/** workspace.Ongoing */
+export interface Ongoing {
+  databases: Database[];
+  runs: Underway[];
+}
+
+/** workspace.Underway */
+export interface Underway {
+  request: Request;
+  is_goal: boolean;
+  asked_at: number /* int64 */;
+  events: AnyRunEvent[];
+}
 
 /** problem.Kind */
 export type ProblemKind =
@@ -581,8 +598,8 @@ export type ProblemKind =
   | "no_query"
   | "out_of_time"
   | "stopped"
-  | "internal"
-  | "interrupted";
+  | "interrupted"
+  | "internal";
 
 /** problem.Problem */
 export interface Problem {

@@ -39,7 +39,7 @@
 </script>
 
 <div class="box">
-  <div class="field" data-text={text}>
+  <div class="field" data-text={text || placeholder}>
     <textarea
       bind:this={field}
       bind:value={text}
@@ -119,5 +119,17 @@
     outline: none;
     background: none;
     resize: none;
+  }
+
+  @media (max-width: 560px) {
+    .box {
+      flex-wrap: wrap;
+      justify-content: end;
+      row-gap: 0;
+    }
+
+    .field {
+      flex-basis: 100%;
+    }
   }
 </style>

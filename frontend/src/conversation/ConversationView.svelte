@@ -5,6 +5,7 @@
   import { saveReport } from '../export/saveReport'
   import { savingFor } from '../export/saving.svelte'
   import ReportView from '../report/ReportView.svelte'
+  import ModelChoices from '../setup/ModelChoices.svelte'
   import type { ModelSetup } from '../setup/setup.svelte'
   import Notice from '../ui/Notice.svelte'
   import { formatMoment } from '../values/quantities'
@@ -42,9 +43,11 @@
     composer.focus()
   }
 
-  function stopOnEscape(event: KeyboardEvent) {
-    const closesOverlay = document.querySelector('[role="dialog"], [role="menu"]')
-    if (event.key === 'Escape' && !event.isComposing && !closesOverlay) conversation.stop()
+  // Escape belongs first to a dialog or a menu, and to any field that is being typed in besides the composer.
+  function stopOnEscape({ key, isComposing, repeat, target }: KeyboardEvent) {
+    if (key !== 'Escape' || isComposing || repeat) return
+    const inOtherField = target instanceof Element && target.matches(':is(input, textarea, select):not(.composer *)')
+    if (!inOtherField && !document.querySelector('[role="dialog"], [role="menu"]')) conversation.stop()
   }
 
   // A new question is scrolled to the top once. Its answer grows into the room below, so no more scrolling is needed.
@@ -65,7 +68,10 @@
           Asked {formatMoment(turn.askedAt)}
         </p>{/if}
       <h2 id="question-{run}" dir="auto">{question}</h2>
-      {#if turn.isGoal}
+      {#if turn.held && setup.settings.needsModel}
+        <ModelChoices {setup} />
+        <p class="aside held" role="status">Your question is asked as soon as you have chosen.</p>
+      {:else if turn.isGoal}
         <ReportView
           {turn}
           {conversation}
@@ -106,7 +112,7 @@
 
   .scroller,
   .composer {
-    padding-inline: max(32px, (100% - var(--reading-width)) / 2);
+    padding-inline: max(var(--gutter), (100% - var(--reading-width)) / 2);
   }
 
   /* Leaves out the scroll bar's width, so that the composer lines up with the answers. */
@@ -125,6 +131,11 @@
   article:last-child {
     padding-bottom: 28px;
     min-height: 100%;
+  }
+
+  .held {
+    margin-top: 8px;
+    text-align: center;
   }
 
   .asked {

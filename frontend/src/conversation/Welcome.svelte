@@ -56,12 +56,12 @@
 
   ul {
     display: grid;
-    grid-template-columns: 1fr 1fr;
+    grid-template-columns: repeat(auto-fit, minmax(min(100%, 240px), 1fr));
     gap: 10px;
   }
 
   li:last-child:nth-child(odd) {
-    grid-column: span 2;
+    grid-column: 1 / -1;
   }
 
   button {

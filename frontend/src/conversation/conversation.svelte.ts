@@ -44,6 +44,18 @@ export class Conversation {
     return this.turns.at(-1)?.answer === null
   }
 
+  /** All that the user has typed here, and that a reload would lose. */
+  get typed(): string {
+    const last = this.turns.at(-1)
+    return last?.held ? `${last.request.question}\n${this.unsent}`.trim() : this.unsent
+  }
+
+  /** Takes up a turn that was under way when the page was reloaded. */
+  rejoin(turn: Turn): void {
+    this.turns = [...this.turns, turn]
+    void this.load()
+  }
+
   async load(): Promise<void> {
     if (this.loaded) return
     await this.loading.run(async () => {
@@ -56,12 +68,13 @@ export class Conversation {
               findings: turn.is_goal ? restore(turn.run) : [],
             }),
           )
-      if (!this.loaded) this.turns = restore('')
+      const isLive = ({ request }: Turn) => this.turns.some((live) => live.request.run === request.run)
+      if (!this.loaded) this.turns = [...restore('').filter((turn) => !isLive(turn)), ...this.turns]
       this.loaded = true
     })
   }
 
-  ask(question: string, isGoal = false, more: Pick<Request, 'sql' | 'replaces'> = {}): void {
+  ask(question: string, isGoal = false, more: Pick<Request, 'sql' | 'replaces' | 'corrects'> = {}): void {
     if (this.running || !this.loaded) return
     const turn = new Turn(
       { run: newId(), database: this.board.database, conversation: this.id, question, ...more },
@@ -98,9 +111,9 @@ export class Conversation {
   retry(): void {
     const turn = this.turns.at(-1)
     if (!turn || this.running) return
-    const { question, sql, run } = turn.request
+    const { question, sql, run, corrects } = turn.request
     this.turns = this.turns.slice(0, -1)
-    this.ask(question, turn.isGoal, { sql, replaces: run })
+    this.ask(question, turn.isGoal, { sql, replaces: run, corrects })
   }
 
   /** Puts the last question back in the composer, ahead of anything typed there since. */

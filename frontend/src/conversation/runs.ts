@@ -1,22 +1,46 @@
 import type { Backend } from '../bridge/backend'
 import { toProblem } from '../bridge/problem'
-import type { Problem, RunEvent } from '../bridge/types'
+import type { Database, Problem, RunEvent, Underway } from '../bridge/types'
+import type { SettingsStore } from '../settings/store.svelte'
 import { newId } from './ids'
 import { Turn } from './turn.svelte'
 
 /** Starts and stops runs, and takes each event to its turn, whether or not that is on screen. */
 export class Runs {
   readonly #backend: Backend
+  readonly #settings: SettingsStore | undefined
   readonly #running = new Map<string, Turn>()
   readonly #watched = new Map<string, (name: string, percent: number) => void>()
+  /** The number of the last event that `rejoin` gave for each run. Any up to that may arrive again. */
+  readonly #replayed = new Map<string, number>()
+  /** The events that arrive while `rejoin` waits for its reply. */
+  #early: RunEvent[] | undefined
 
-  constructor(backend: Backend) {
+  /** With `settings`, a question waits until there is a model to answer it. */
+  constructor(backend: Backend, settings?: SettingsStore) {
     this.#backend = backend
+    this.#settings = settings
   }
 
   async start(turn: Turn): Promise<void> {
+    const settings = this.#settings
+    this.#running.set(turn.request.run, turn)
+    if (!settings || settings.current?.ready || turn.request.sql) return this.#send(turn)
+    turn.held = true
+    // A local server may have been started since the settings were read.
+    await settings.load()
+    if (!settings.needsModel) this.release()
+  }
+
+  /** Sends the questions that were waiting for a model. */
+  release(): void {
+    for (const turn of this.#running.values()) if (turn.held) void this.#send(turn)
+  }
+
+  async #send(turn: Turn): Promise<void> {
     const { request } = turn
-    this.#running.set(request.run, turn)
+    turn.held = false
+    turn.startedAt = Date.now()
     try {
       await (turn.isGoal ? this.#backend.investigate(request) : this.#backend.ask(request))
     } catch (failure) {
@@ -25,7 +49,33 @@ export class Runs {
     }
   }
 
+  /** Takes over the questions that were under way when the page was reloaded, with their databases. */
+  async rejoin(): Promise<{ databases: Database[]; turns: Turn[] }> {
+    const early: RunEvent[] = (this.#early = [])
+    try {
+      const { databases, runs } = await this.#backend.rejoin().finally(() => (this.#early = undefined))
+      return { databases, turns: runs.map((run) => this.#replay(run)) }
+    } finally {
+      for (const event of early) this.deliver(event)
+    }
+  }
+
+  #replay({ request, is_goal, asked_at, events }: Underway): Turn {
+    const turn = new Turn(request, is_goal)
+    this.#running.set(request.run, turn)
+    for (const event of events as RunEvent[]) {
+      this.deliver(event)
+      this.#replayed.set(event.run, event.sequence)
+    }
+    turn.askedAt = turn.startedAt = asked_at
+    return turn
+  }
+
   async stop(turn: Turn): Promise<void> {
+    if (turn.held) {
+      this.#running.delete(turn.request.run)
+      return turn.fail({ kind: 'stopped', message: 'Stopped.' })
+    }
     turn.stopping = true
     await this.#backend.stop(turn.request.run).catch(() => (turn.stopping = false))
   }
@@ -55,6 +105,8 @@ export class Runs {
   }
 
   deliver(event: RunEvent): void {
+    if (this.#early) return void this.#early.push(event)
+    if (event.sequence <= (this.#replayed.get(event.run) ?? -1)) return
     if (event.type === 'reading') return this.#watched.get(event.run)?.(event.text, event.percent ?? 0)
     const goal = this.#running.get(event.parent)
     if (goal && event.type === 'asked') {

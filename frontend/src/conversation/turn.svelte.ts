@@ -31,6 +31,8 @@ export class Turn {
   chart = $state.raw<Chart | null>(null)
   /** Null while the run goes on. */
   answer = $state.raw<Answer | null>(null)
+  /** Set while the question is not sent, because there is no model to answer it yet. */
+  held = $state(false)
   stopping = $state(false)
   /** The double-check of the answer, once one is asked for. */
   checking = $state.raw<Checking>()
@@ -47,8 +49,8 @@ export class Turn {
 
   /** A turn from an earlier run of the app. */
   static restore(stored: StoredTurn, database: string, conversation: string): Turn {
-    const { run, question, sql, answer, check } = stored
-    const turn = new Turn({ run, database, conversation, question, sql }, stored.is_goal)
+    const { run, question, sql, corrects, answer, check } = stored
+    const turn = new Turn({ run, database, conversation, question, sql, corrects }, stored.is_goal)
     if (answer) turn.apply({ run, parent: '', sequence: 0, type: 'end', answer })
     else
       turn.fail({
@@ -106,6 +108,7 @@ export class Turn {
 
   /** Ends a turn whose run will send no `end`. */
   fail(problem: Problem): void {
+    this.held = false
     this.answer = {
       status: 'failed',
       text: '',

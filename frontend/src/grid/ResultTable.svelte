@@ -134,7 +134,9 @@
   footer {
     display: flex;
     flex: none;
+    flex-wrap: wrap;
     align-items: center;
+    justify-content: end;
     gap: 2px;
     padding: 3px 6px 3px 16px;
     border-top: 1px solid var(--line);

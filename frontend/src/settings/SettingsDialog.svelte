@@ -6,11 +6,18 @@
   import type { SettingsStore } from './store.svelte'
 
   let { store }: { store: SettingsStore } = $props()
+
+  let editor = $state<SettingsEditor>()
+
+  function close() {
+    if (editor) editor.close()
+    else store.open = false
+  }
 </script>
 
-<Modal title="Settings" bind:open={store.open}>
+<Modal title="Settings" bind:open={() => store.open, close}>
   {#if store.current}
-    <SettingsEditor settings={store.current} {store} />
+    <SettingsEditor bind:this={editor} settings={store.current} {store} />
   {:else}
     <div class="dialog-body">
       {#if store.failure}

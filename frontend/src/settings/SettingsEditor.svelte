@@ -22,7 +22,12 @@
   const form = untrack(() => new SettingsForm(settings, store, backend))
   const hosted = $derived(form.provider?.needs_key)
 
-  onMount(() => void form.listModels())
+  export const close = () => form.close()
+
+  onMount(() => {
+    void form.listModels()
+    return () => form.cancelTest()
+  })
 
   function onsubmit(event: SubmitEvent) {
     event.preventDefault()
@@ -37,13 +42,14 @@
       {#if form.isBuiltin}
         <BuiltinField bind:model={form.connection.model} />
       {:else}
-        {#if hosted}<KeyField {form} />{:else}<AddressField {form} />{/if}
+        {#if !hosted}<AddressField {form} />{/if}
+        <KeyField {form} />
         <ModelField {form} />
       {/if}
     {/key}
     <Disclosure label="Advanced">
       <div class="advanced">
-        {#if hosted}<AddressField {form} />{:else if !form.isBuiltin}<KeyField {form} />{/if}
+        {#if hosted}<AddressField {form} />{/if}
         <AnsweringFields {form} />
         <PlannerFields bind:planner={form.planner} providers={settings.providers} />
       </div>
@@ -55,16 +61,17 @@
     {#if form.outcome}<Notice {...form.outcome} />{/if}
     <div class="buttons">
       {#if !form.isBuiltin}
+        {const testing = $derived(form.busy === 'testing')}
         <Button
-          title="Check that the model answers"
-          disabled={form.lacksKey || !!form.busy}
-          onclick={() => form.test()}
+          title={testing ? undefined : 'Check that the model answers'}
+          disabled={!testing && (form.lacksKey || !!form.busy)}
+          onclick={() => (testing ? form.cancelTest() : form.test())}
         >
-          {#if form.busy === 'testing'}<Spinner />Testing…{:else}Test{/if}
+          {#if testing}<Spinner />Cancel the test{:else}Test{/if}
         </Button>
       {/if}
       <span></span>
-      <Button variant="quiet" onclick={() => (store.open = false)}>Close</Button>
+      <Button variant="quiet" onclick={close}>Close</Button>
       <Button variant="primary" type="submit" disabled={form.busy === 'saving'}>
         {form.busy === 'saving' ? 'Saving…' : 'Save'}
       </Button>
@@ -88,6 +95,7 @@
 
   .buttons {
     display: flex;
+    flex-wrap: wrap;
     gap: 8px;
   }
 

@@ -9,11 +9,17 @@ import type {
   ProviderSettings,
   Settings,
 } from '../bridge/types'
+import { newId } from '../conversation/ids'
 import type { SettingsStore } from './store.svelte'
 
 interface Outcome {
   tone: 'good' | 'caution' | 'bad'
   message: string
+}
+
+const unsavedKey: Outcome = {
+  tone: 'caution',
+  message: 'The key that you entered is not saved yet. Choose Save, or close again to drop it.',
 }
 
 /** The settings as they are being edited. Each provider has its own fields, so a key never passes to another. */
@@ -31,6 +37,8 @@ export class SettingsForm {
   readonly #store: SettingsStore
   readonly #backend: Backend
   #latestListing = 0
+  /** The run of the latest test, save or removal of a key. Only a test can be stopped by it. */
+  #latestRun = ''
 
   constructor(settings: Settings, store: SettingsStore, backend: Backend) {
     this.#store = store
@@ -58,6 +66,7 @@ export class SettingsForm {
   }
 
   choose(provider: ProviderId): Promise<void> {
+    this.cancelTest()
     this.connection = this.#connectionOf(provider)
     this.outcome = undefined
     return this.listModels()
@@ -80,10 +89,24 @@ export class SettingsForm {
   }
 
   test(): Promise<void> {
-    return this.#attempt('testing', async () => {
-      const { calls_tools, message } = await this.#backend.testModel(this.#entered())
+    return this.#attempt('testing', async (run) => {
+      const { calls_tools, message } = await this.#backend.tryModel(run, this.#entered())
       return { tone: calls_tools ? 'good' : 'caution', message }
     })
+  }
+
+  cancelTest(): void {
+    if (this.busy !== 'testing') return
+    this.#backend.stop(this.#latestRun).catch(() => undefined)
+    this.#latestRun = ''
+    this.busy = undefined
+  }
+
+  /** Closes the dialog. If that would drop a key, which its maker may show only once, the user is told first. */
+  close(): void {
+    const dropsKey = this.connection.key.trim() !== '' && this.busy !== 'saving'
+    if (dropsKey && this.outcome !== unsavedKey) this.outcome = unsavedKey
+    else this.#store.open = false
   }
 
   /** Saves, and closes the dialog unless there is a notice to read, such as that the key could not be stored. */
@@ -107,12 +130,15 @@ export class SettingsForm {
   }
 
   /** A test's outcome is dropped if the user edited or saved the form while it ran. */
-  async #attempt(activity: typeof this.busy, action: () => Promise<Outcome | undefined>): Promise<void> {
+  async #attempt(activity: typeof this.busy, action: (run: string) => Promise<Outcome | undefined>): Promise<void> {
+    this.cancelTest()
     const before = JSON.stringify(this.connection)
+    const run = (this.#latestRun = newId())
     this.busy = activity
     this.outcome = undefined
-    const outcome = await action().catch((failure): Outcome => ({ tone: 'bad', message: toProblem(failure).message }))
-    if (this.busy !== activity) return
+    const failed = (failure: unknown): Outcome => ({ tone: 'bad', message: toProblem(failure).message })
+    const outcome = await action(run).catch(failed)
+    if (this.#latestRun !== run) return
     if (activity !== 'testing' || before === JSON.stringify(this.connection)) this.outcome = outcome
     this.busy = undefined
   }

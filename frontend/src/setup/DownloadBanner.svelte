@@ -53,7 +53,7 @@
 <style>
   .banner {
     margin-right: var(--scroll-bar);
-    padding: 16px max(32px, (100% - var(--reading-width)) / 2) 8px;
+    padding: 16px max(var(--gutter), (100% - var(--reading-width)) / 2) 8px;
   }
 
   .download {

@@ -67,6 +67,12 @@
     background: var(--accent-wash);
   }
 
+  @media (max-width: 560px) {
+    section {
+      grid-template-columns: minmax(0, 1fr);
+    }
+  }
+
   h2,
   .across {
     grid-column: 1 / -1;

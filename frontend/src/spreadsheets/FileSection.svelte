@@ -89,8 +89,12 @@
     color: var(--accent-text);
   }
 
+  header {
+    flex-wrap: wrap;
+  }
+
   h3 {
-    flex: 1;
+    flex: 1 1 140px;
     color: var(--text);
     font-size: 15px;
     font-weight: 600;
@@ -98,6 +102,7 @@
 
   div {
     width: 470px;
+    max-width: 100%;
     color: var(--text);
   }
 </style>

@@ -33,7 +33,7 @@
       {#if importing.host}
         <label>
           <input type="checkbox" bind:checked={() => importing.joined, (joined) => importing.join(joined)} />
-          <span class="one-line">Add to “{importing.host.name}”, so that a question can use both</span>
+          <span>Add to “{importing.host.name}”, so that a question can use both</span>
         </label>
       {/if}
       {#if unanswered}<p class="aside">Answer the question above first.</p>{/if}
@@ -50,9 +50,10 @@
 <style>
   label {
     display: flex;
+    flex: 1 1 280px;
     align-items: center;
     gap: 8px;
     min-width: 0;
-    margin-right: auto;
+    overflow-wrap: anywhere;
   }
 </style>

@@ -83,14 +83,15 @@
 <style>
   header {
     display: flex;
+    flex-wrap: wrap;
     align-items: center;
-    gap: 14px;
+    gap: 6px 14px;
     min-height: 52px;
     padding: 8px 8px 8px 14px;
   }
 
   h4 {
-    flex: 1;
+    flex: 1 1 180px;
     font-size: 14px;
     font-weight: 600;
   }
@@ -107,6 +108,7 @@
   .heading {
     display: flex;
     width: 260px;
+    max-width: 100%;
   }
 
   .question {

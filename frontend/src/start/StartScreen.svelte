@@ -61,7 +61,7 @@
   main {
     display: grid;
     gap: 20px;
-    width: min(660px, 100% - 64px);
+    width: min(660px, 100% - 2 * var(--gutter));
     margin: auto;
     padding-top: 32px;
     text-align: center;

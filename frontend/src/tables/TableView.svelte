@@ -28,6 +28,6 @@
     flex: 1;
     flex-direction: column;
     min-height: 0;
-    padding: 0 28px 20px;
+    padding: 0 var(--gutter) 20px;
   }
 </style>

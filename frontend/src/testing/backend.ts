@@ -56,6 +56,7 @@ export function fakeBackend(): FakeBackend {
     doubleCheck: vi.fn<Backend['doubleCheck']>(() =>
       Promise.resolve({ agreement: 'agrees', message: 'The same result.', ways: [], usage, steps: [] }),
     ),
+    rejoin: vi.fn(() => Promise.resolve({ databases: [], runs: [] })),
     investigate: vi.fn(() => Promise.resolve()),
     learn: vi.fn(() => Promise.resolve({ note: null, steps: [] })),
     markRight: vi.fn(() => Promise.resolve()),
@@ -72,7 +73,8 @@ export function fakeBackend(): FakeBackend {
     saveSettings: vi.fn(() => Promise.resolve(settings())),
     forgetKey: vi.fn(() => Promise.resolve(settings())),
     listModels: vi.fn(() => Promise.resolve([{ id: 'small', name: 'Small' }])),
-    testModel: vi.fn(() => Promise.resolve({ calls_tools: true, message: 'The key works.' })),
+    testModel: vi.fn(),
+    tryModel: vi.fn(() => Promise.resolve({ calls_tools: true, message: 'The key works.' })),
     copyText: vi.fn(() => Promise.resolve()),
     onRunEvent: vi.fn(),
     onFiles: vi.fn(),

@@ -6,10 +6,13 @@
     size?: 'small' | 'medium' | 'large' | 'icon'
   }
 
-  let { variant = 'plain', size = 'medium', children, ...attributes }: Props = $props()
+  let { variant = 'plain', size = 'medium', children, onclick, ...attributes }: Props = $props()
+
+  // A double click counts as one. Its second half may land on a button that has taken the first one's place.
+  const onceOnly: Props['onclick'] = (event) => (event.detail > 1 ? event.preventDefault() : onclick?.(event))
 </script>
 
-<button type="button" class={[variant, size]} {...attributes}>{@render children?.()}</button>
+<button type="button" class={[variant, size]} onclick={onceOnly} {...attributes}>{@render children?.()}</button>
 
 <style>
   button {

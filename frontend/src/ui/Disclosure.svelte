@@ -4,18 +4,19 @@
 
   let { label, children }: { label: string; children: Snippet } = $props()
 
-  let open = $state(false)
+  // The children stay once they have been shown, so that a form still checks the fields that are folded away.
+  let shown = $state(false)
 
   async function reveal({ currentTarget }: { currentTarget: HTMLDetailsElement }) {
-    open = currentTarget.open
+    shown = true
     await tick()
     if (currentTarget.open) currentTarget.scrollIntoView({ block: 'nearest' })
   }
 </script>
 
-<details ontoggle={reveal}>
+<details ontoggle={reveal} oninvalidcapture={({ currentTarget }) => (currentTarget.open = true)}>
   <summary><ChevronRight size={15} />{label}</summary>
-  {#if open}{@render children()}{/if}
+  {#if shown}{@render children()}{/if}
 </details>
 
 <style>

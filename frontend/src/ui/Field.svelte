@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { Snippet } from 'svelte'
+  import { holdStill } from './holdStill'
 
   interface Props {
     label: string
@@ -16,7 +17,7 @@
 <div>
   <label for={id}>{label}</label>
   <div class="control">{@render children({ id, 'aria-describedby': `${id}-hint` })}</div>
-  <p id="{id}-hint" aria-live="polite">{hint}</p>
+  <p id="{id}-hint" aria-live="polite" {@attach holdStill}>{hint}</p>
 </div>
 
 <style>
@@ -36,6 +37,7 @@
   p {
     color: var(--text-quiet);
     font-size: 12.5px;
+    overflow: hidden;
     overflow-wrap: anywhere;
   }
 </style>

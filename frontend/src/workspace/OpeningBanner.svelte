@@ -49,6 +49,6 @@
 <style>
   div {
     margin-right: var(--scroll-bar);
-    padding: 16px max(32px, (100% - var(--reading-width)) / 2) 8px;
+    padding: 16px max(var(--gutter), (100% - var(--reading-width)) / 2) 8px;
   }
 </style>

@@ -1,11 +1,21 @@
 import { Board } from '../board/board.svelte'
 import type { Backend } from '../bridge/backend'
-import type { Database, Offer, Table } from '../bridge/types'
+import type { Database, Offer, StoredConversation, Table } from '../bridge/types'
 import { Conversation } from '../conversation/conversation.svelte'
 import type { Runs } from '../conversation/runs'
+import type { Turn } from '../conversation/turn.svelte'
 import type { Draft } from '../notes/drafts'
 import { RowCounts } from '../tables/rowCounts.svelte'
 import { Task } from '../ui/task.svelte'
+
+/** Where the user was in a database when the page was reloaded. */
+export interface Bookmark {
+  path: string
+  name: string
+  inFront: boolean
+  /** The conversation that was shown, and any others in which something was typed. */
+  conversations: { id: string; shown: boolean; typed: string }[]
+}
 
 /** A database with what the window holds about it until it is closed. */
 export class OpenDatabase {
@@ -16,6 +26,8 @@ export class OpenDatabase {
   cautionUnseen = $state(true)
   /** The notes that are half typed, which outlast their dialog. */
   noteDrafts = $state<Draft[]>([])
+  /** On a narrow screen, whether the sidebar is shown in place of the view. */
+  sidebarShown = $state(false)
   readonly board: Board
   /** The latest change to the list of conversations. */
   readonly listing = new Task()
@@ -72,14 +84,48 @@ export class OpenDatabase {
   show(conversation: Conversation): void {
     this.conversation = conversation
     this.view = 'conversation'
+    this.sidebarShown = false
     void conversation.load()
+  }
+
+  /** Shows a turn that was under way when the page was reloaded, in its conversation. */
+  rejoin(turn: Turn): void {
+    const id = turn.request.conversation
+    const conversation = this.#find(id) ?? this.#add({ id, title: '' })
+    conversation.rejoin(turn)
+    this.conversation = conversation
+  }
+
+  bookmark(inFront: boolean): Bookmark {
+    const conversations = this.conversations
+      .map((one) => ({ id: one.id, shown: one === this.conversation, typed: one.typed }))
+      .filter(({ shown, typed }) => shown || typed)
+    return { path: this.database.path, name: this.database.name, inFront, conversations }
+  }
+
+  async returnTo({ conversations }: Bookmark): Promise<void> {
+    await this.listConversations()
+    for (const { id, shown, typed } of conversations) {
+      const conversation =
+        this.#find(id) ?? this.conversations.find(({ isEmpty, unsent }) => isEmpty && !unsent) ?? this.#add()
+      conversation.unsent ||= typed
+      if (shown) this.show(conversation)
+    }
+  }
+
+  #find(id: string): Conversation | undefined {
+    return this.conversations.find((conversation) => conversation.id === id)
+  }
+
+  #add(stored?: StoredConversation): Conversation {
+    const added = new Conversation(this.board, this.#backend, this.#runs, stored)
+    this.conversations = [added, ...this.conversations]
+    return added
   }
 
   /** Goes to the empty conversation, making one if there is none. */
   startConversation(): void {
-    const empty = this.conversations.find(({ isEmpty }) => isEmpty)
-    this.show(empty ?? new Conversation(this.board, this.#backend, this.#runs))
-    if (!empty) this.conversations = [this.conversation, ...this.conversations]
+    this.show(this.conversations.find(({ isEmpty }) => isEmpty) ?? this.#add())
   }
 
   async delete(conversation: Conversation): Promise<void> {

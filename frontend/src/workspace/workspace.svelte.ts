@@ -1,11 +1,12 @@
 import type { Backend } from '../bridge/backend'
 import { toProblem } from '../bridge/problem'
+import { acrossReload } from '../bridge/reload'
 import type { Database, Recent, SampleName } from '../bridge/types'
 import { ConnectionForm } from '../connection/form.svelte'
 import type { Runs } from '../conversation/runs'
 import { Importing } from '../spreadsheets/importing.svelte'
 import { Activity } from './activity.svelte'
-import { OpenDatabase } from './openDatabase.svelte'
+import { OpenDatabase, type Bookmark } from './openDatabase.svelte'
 
 /** The databases that are open, and the opening of more. A failure leaves the open ones as they are. */
 export class Workspace {
@@ -27,11 +28,47 @@ export class Workspace {
     this.opening = new Activity(runs)
   }
 
-  /** Opens the databases that were left open, and then brings to the front any that the app was started with. */
+  /** After a reload, goes back to where the user was. Otherwise it opens what the app starts with. */
   async resume(): Promise<void> {
-    const launching = this.#backend.launchFiles().catch(this.#failAs('Could not start'))
-    await this.#list(this.#backend.recent())
-    const launched = (await launching) ?? []
+    // The earlier bookmarks stand until they have been followed, in case the page is reloaded again meanwhile.
+    let earlier: Bookmark[] | undefined = acrossReload(
+      'bookmarks',
+      () => earlier ?? this.databases.map((open) => open.bookmark(open === this.current)),
+    )
+    const [launched] = await Promise.all([
+      this.#backend.launchFiles().catch(this.#failAs('Could not start')),
+      this.#rejoin().catch(this.#failAs('Could not start')),
+      this.#list(this.#backend.recent()),
+    ])
+    await (earlier?.length ? this.#returnTo(earlier) : this.#start(launched ?? []))
+    earlier = undefined
+  }
+
+  async #rejoin(): Promise<void> {
+    const { databases, turns } = await this.#runs.rejoin()
+    for (const database of databases) {
+      const open = await this.#show(database)
+      for (const turn of turns) if (turn.request.database === database.id) open.rejoin(turn)
+    }
+  }
+
+  async #returnTo(bookmarks: Bookmark[]): Promise<void> {
+    let front: OpenDatabase | undefined
+    for (const bookmark of bookmarks) {
+      const { path, name, inFront } = bookmark
+      if (!this.#at(path)) await this.#open(path, `“${name}”`)
+      await this.#at(path)?.returnTo(bookmark)
+      if (inFront) front = this.#at(path)
+    }
+    this.current = front ?? this.current
+  }
+
+  #at(path: string): OpenDatabase | undefined {
+    return this.databases.find((open) => open.database.path === path)
+  }
+
+  /** Opens the databases that were left open, and then brings to the front any that the app was started with. */
+  async #start(launched: string[]): Promise<void> {
     const left = this.recent.files.filter(
       ({ path, was_open, missing }) => was_open && !missing && !launched.includes(path),
     )
@@ -86,7 +123,7 @@ export class Workspace {
     this.importing?.activity.cancel()
     this.importing = new Importing(paths, inFront, this.#backend, new Activity(this.#runs), async (database) => {
       this.importing = undefined
-      const outdated = this.databases.find((open) => open.database.path === database.path)
+      const outdated = this.#at(database.path)
       this.databases = this.databases.filter((open) => open !== outdated)
       const shown = await this.#show(database)
       shown.readingUnseen = false
@@ -154,7 +191,7 @@ export class Workspace {
   }
 
   async #show(database: Database): Promise<OpenDatabase> {
-    const known = this.databases.find((open) => open.database.path === database.path)
+    const known = this.#at(database.path)
     const shown = (this.current = known ?? new OpenDatabase(database, this.#backend, this.#runs))
     void shown.listConversations()
     if (!known) this.databases = [...this.databases, shown]

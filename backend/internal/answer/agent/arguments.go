@@ -3,6 +3,7 @@ package agent
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -63,10 +64,13 @@ func choiceArgument(call llm.ToolCall, name string, allowed []string) string {
 	return ""
 }
 
-// listArgument also takes the comma-separated string that models send in place of a list.
+// listArgument also takes the string that models send in place of a list, whether it holds JSON or plain entries.
 func listArgument(call llm.ToolCall, name string) []string {
 	given := argument(call, name)
-	entries := strings.Split(given.Str, ",")
+	if inner := gjson.Parse(given.Str); inner.IsArray() && gjson.Valid(given.Str) {
+		given = inner
+	}
+	entries := splitList(given.Str)
 	if given.IsArray() {
 		for _, entry := range given.Array() {
 			entries = append(entries, entry.String())
@@ -79,6 +83,27 @@ func listArgument(call llm.ToolCall, name string) []string {
 		}
 	}
 	return list
+}
+
+// listPiece matches a comma that separates entries, or else a stretch whose commas do not: a number, or words in
+// brackets or quotes.
+var listPiece = regexp.MustCompile(`\d+(?:,\d{1,3}\b)+|\([^()]*\)|"[^"]*"|“[^”]*”|,`)
+
+// splitList splits at the clearest separator that a text has.
+func splitList(text string) (entries []string) {
+	text = strings.TrimSpace(text)
+	for _, separator := range []string{"\n", "|", ";"} {
+		if strings.Contains(text, separator) {
+			return strings.Split(text, separator)
+		}
+	}
+	start := 0
+	for _, at := range listPiece.FindAllStringIndex(text, -1) {
+		if text[at[0]] == ',' {
+			entries, start = append(entries, text[start:at[0]]), at[1]
+		}
+	}
+	return append(entries, text[start:])
 }
 
 func sqlArgument(call llm.ToolCall) string {

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"fmt"
 	"slices"
 
 	"sqlqueryagent/backend/internal/base/words"
@@ -18,6 +19,8 @@ type Turn struct {
 	// Rows sums up the result or, for a goal, the findings.
 	Rows   string `json:"rows"`
 	Answer string `json:"answer"`
+	// Choices are the readings that Answer offered the user, in the order in which they were shown.
+	Choices []string `json:"choices,omitempty"`
 }
 
 const turnRowsBudget = 150
@@ -31,7 +34,7 @@ const (
 
 // Turn sums the answer up for the questions that follow it.
 func (a *Answer) Turn(question string) Turn {
-	turn := Turn{Question: question, Answer: a.Text}
+	turn := Turn{Question: question, Answer: a.Text, Choices: a.Choices}
 	if a.Intent.FollowsOn {
 		turn.Standalone = a.Intent.Standalone
 	}
@@ -68,7 +71,11 @@ func (t Turn) parts() []llm.Part {
 		return append(parts, llm.Tagged(llm.Result, "What was found: "+words.Clip(t.Rows, 6*turnRowsBudget)+"\n\n")...)
 	case t.Answer != "":
 		// A reply that rests on no query was made from what could be shared.
-		return append(parts, llm.Tagged(llm.Schema, "Your reply: "+t.Answer+"\n\n")...)
+		reply := "Your reply: " + t.Answer + "\n"
+		for i, choice := range t.Choices {
+			reply += fmt.Sprintf("Choice %d that you offered: %s\n", i+1, choice)
+		}
+		return append(parts, llm.Tagged(llm.Schema, reply+"\n")...)
 	}
 	return parts
 }

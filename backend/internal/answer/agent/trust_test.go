@@ -2,6 +2,7 @@ package agent_test
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -67,6 +68,30 @@ func TestAskUserOffersChoices(t *testing.T) {
 	h.expect(answer, agent.NeedsClarification, "Best by what?", 1)
 	if !slices.Equal(answer.Choices, []string{"By amount", "By orders"}) {
 		t.Errorf("choices: %q", answer.Choices)
+	}
+
+	h.Earlier = []agent.Turn{answer.Turn("Who is the best customer?")}
+	h.server.Script(llmtest.Query(totalSQL), llmtest.Text("It is 42."))
+	h.ask("The second one")
+	h.contains(h.lastMessage(1), "Choice 1 that you offered: By amount", "Choice 2 that you offered: By orders")
+}
+
+func TestChoicesThatComeAsOneTextAreSplitOnlyBetweenChoices(t *testing.T) {
+	h := newHarness(t, shop)
+	for given, want := range map[string][]string{
+		"Over 1,000 dollars":                    {"Over 1,000 dollars"},
+		"Over 1,000,000 dollars, Over 2,5 tons": {"Over 1,000,000 dollars", "Over 2,5 tons"},
+		"By amount,By orders":                   {"By amount", "By orders"},
+		"2023,2024, 2025":                       {"2023", "2024", "2025"},
+		"Lost (cancelled, refunded), All":       {"Lost (cancelled, refunded)", "All"},
+		"Paris, France\nParis, Texas":           {"Paris, France", "Paris, Texas"},
+		"Paris, France; Paris, Texas":           {"Paris, France", "Paris, Texas"},
+		`["Paris, France", "Over 1,000"]`:       {"Paris, France", "Over 1,000"},
+	} {
+		h.server.Script(llmtest.Call("ask_user", `{"question": "Which?", "choices": `+strconv.Quote(given)+"}"))
+		if got := h.ask("Who is the best customer?").Choices; !slices.Equal(got, want) {
+			t.Errorf("%q gave %q", given, got)
+		}
 	}
 }
 

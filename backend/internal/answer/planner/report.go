@@ -218,7 +218,7 @@ func (v *investigation) warn(found []*Finding, err error) {
 	}
 	switch {
 	case errors.Is(err, context.Canceled):
-		report.Warn(Incomplete, "You stopped this investigation. The report has what was found until then.")
+		report.Warn(Incomplete, "This investigation was stopped. The report has what was found until then.")
 	case err != nil:
 		report.Warn(Incomplete, "The investigation ended early. "+agent.Failure(err).Error)
 	case v.capped:

@@ -105,7 +105,8 @@ func (c *Config) Settings(ctx context.Context) Settings {
 }
 
 // Save puts a change into force at once, over any flag or variable, and keeps it for later runs. It fails
-// only on a bad value. If something could not be kept, the settings' Notice says so.
+// only on a bad value, or if a model that works would give way to one with no key. If something could not be
+// kept, the settings' Notice says so.
 func (c *Config) Save(ctx context.Context, change SettingsChange) (Settings, error) {
 	info, wanted, key, err := c.readForm(change.Connection)
 	switch {
@@ -123,6 +124,10 @@ func (c *Config) Save(ctx context.Context, change SettingsChange) (Settings, err
 	case !change.Planner.valid():
 		return Settings{}, problem.New(problem.BadSetting,
 			"An investigation needs a known provider, and a limit of 1 question or more.")
+	case info.NeedsKey && key == "" && c.keyFor(ctx, info.ID, wanted.baseURL) == "" && c.isReady(ctx):
+		return Settings{}, problem.New(problem.BadSetting,
+			"%s needs an API key for this address. Paste one, and save again. Until then, the AI that you have "+
+				"stays in use.", info.Name)
 	}
 	planner := Planner{
 		Provider: change.Planner.Provider, Model: strings.TrimSpace(change.Planner.Model),
@@ -159,6 +164,11 @@ func (c *Config) Save(ctx context.Context, change SettingsChange) (Settings, err
 		c.storeKey(ctx, info.ID, PublicAddress(wanted.baseURL), key)
 	}
 	return c.Settings(ctx), nil
+}
+
+func (c *Config) isReady(ctx context.Context) bool {
+	_, err := c.Endpoint(ctx)
+	return err == nil
 }
 
 // Address is where a hosted provider is reached.

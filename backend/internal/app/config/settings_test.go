@@ -86,10 +86,32 @@ func TestTheEnvironmentsKey(t *testing.T) {
 		t.Error("the keyring was asked")
 	}
 
-	save(t, c, config.Connection{Provider: "openai", BaseURL: proxy})
+	save(t, c, config.Connection{Provider: "openai", BaseURL: proxy, Key: "for a while"})
+	if _, err := c.ForgetKey(t.Context(), "openai"); err != nil {
+		t.Fatal(err)
+	}
 	wantNoModel(t, c, "OPENAI_API_KEY is not sent")
 	save(t, c, config.Connection{Provider: "openai", BaseURL: proxy, Model: "m", Key: "the proxy's"})
 	wantEndpoint(t, m.restart(), "openai "+proxy+" m the proxy's")
+}
+
+func TestAWorkingModelDoesNotGiveWayToOneWithNoKey(t *testing.T) {
+	m := newMachine(t, nil)
+	c := m.restart()
+	// With no model there is nothing to lose, so the rest of the form is saved.
+	if settings := save(t, c, openAI("")); settings.Ready || settings.MaxRows != 50 {
+		t.Errorf("got %+v", settings)
+	}
+	save(t, c, openAI(savedKeyText))
+	for _, keyless := range []config.Connection{{Provider: "gemini"}, {Provider: "openai", BaseURL: proxy}} {
+		_, err := c.Save(t.Context(),
+			config.SettingsChange{Connection: keyless, Mode: "auto", TimeoutSeconds: 1, MaxRows: 1})
+		wantProblem(t, err, problem.BadSetting, "needs an API key")
+		wantEndpoint(t, c, openAIByKey+savedKeyText)
+	}
+	save(t, c, config.Connection{Provider: "gemini", Key: "another"})
+	save(t, m.restart(), openAI(""))
+	wantEndpoint(t, m.restart(), openAIByKey+savedKeyText)
 }
 
 func TestCredentialsInAnAddressAreUsedButNeverShownOrSaved(t *testing.T) {

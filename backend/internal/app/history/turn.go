@@ -24,6 +24,8 @@ type Turn struct {
 	Pin        *Pin         `json:"pin,omitempty"`
 	// Intent is zero in a turn that the first release stored.
 	Intent Intent `json:"intent,omitzero"`
+	// Corrects is the run of the wrong answer for which the question was asked again, or empty.
+	Corrects string `json:"corrects,omitempty"`
 }
 
 // Intent is what the model took the question to ask.
@@ -219,6 +221,8 @@ type Recap struct {
 	Policy   Policy `json:"policy"`
 	// Standalone is empty unless the question followed on.
 	Standalone string `json:"standalone,omitempty"`
+	// Choices are the readings that Answer offered the user.
+	Choices []string `json:"choices,omitempty"`
 }
 
 // Policy is what a model was allowed to see.

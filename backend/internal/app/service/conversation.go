@@ -15,6 +15,8 @@ const turnsKept = 10
 type Conversation struct {
 	database *Database
 	id       string
+	// trunk is the conversation that this one branched from, or nil.
+	trunk *Conversation
 
 	mu      sync.Mutex
 	earlier []Recap
@@ -34,6 +36,14 @@ func (d *Database) NewConversation(earlier ...Recap) *Conversation {
 	return &Conversation{
 		database: d, id: rand.Text(), earlier: earlier[max(len(earlier)-turnsKept, 0):], count: len(earlier),
 	}
+}
+
+// Branch returns the conversation with other turns as its past, so that a question can follow on from an earlier
+// point. An answer that is given there is added to both.
+func (c *Conversation) Branch(earlier ...Recap) *Conversation {
+	branch := c.database.NewConversation(earlier...)
+	branch.id, branch.trunk = c.id, c
+	return branch
 }
 
 // Recap returns a run's turn, or nil if the conversation no longer keeps it.
@@ -60,6 +70,9 @@ func (c *Conversation) turnsUnder(policy privacy.Policy) (turns []agent.Turn, co
 }
 
 func (c *Conversation) add(t Recap) {
+	if c.trunk != nil {
+		c.trunk.add(t)
+	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.earlier = append(c.earlier[max(len(c.earlier)-turnsKept+1, 0):], t)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"iter"
 	"strings"
+	"time"
 
 	"sqlqueryagent/backend/internal/answer/agent"
 	"sqlqueryagent/backend/internal/app/history"
@@ -21,6 +22,9 @@ type Request struct {
 	SQL string `json:"sql,omitempty"`
 	// Replaces is the run of a failed turn that this one tries again, or empty.
 	Replaces string `json:"replaces,omitempty"`
+	// Corrects is the run of an answer that was marked wrong, or empty. The question then follows on from the
+	// turns that came before that one, and not from the latest.
+	Corrects string `json:"corrects,omitempty"`
 }
 
 // Ask starts a run and returns at once.
@@ -47,23 +51,33 @@ func (w *Workspace) begin(
 	// Text that is too long is cut to just over the limit. It is still refused, but not stored whole first.
 	request.Question = words.Clip(strings.TrimSpace(request.Question), service.MaxQuestionLength+1)
 	request.SQL = request.SQL[:min(len(request.SQL), guard.MaxStatementSize+1)]
-	return w.start(request.Job, func(ctx context.Context, r *run) {
-		a := &asking{Workspace: w, Request: request, run: r}
+	told := &Underway{Request: request, IsGoal: isGoal, AskedAt: time.Now().UnixMilli(), Events: []RunEvent{}}
+	untrack := w.track(told)
+	err := w.start(request.Job, func(ctx context.Context, r *run) {
+		defer untrack()
+		a := &asking{Workspace: w, Request: request, run: r, told: told}
 		a.serve(func() iter.Seq[service.Event] {
-			a.conversation = w.conversation(r.database, request.Conversation)
+			a.conversation = w.conversationAt(r.database, request.Conversation, request.Corrects)
 			if request.Replaces != "" {
 				a.unsaved = w.history.Delete(request.Replaces)
 			}
-			a.add(history.Turn{Run: request.Run, Question: request.Question, SQL: request.SQL, IsGoal: isGoal})
+			a.add(history.Turn{
+				Run: request.Run, Question: request.Question, SQL: request.SQL, IsGoal: isGoal,
+				Corrects: request.Corrects,
+			})
 			return ask(ctx, a)
 		})
 	})
+	if err != nil {
+		untrack()
+	}
+	return err
 }
 
 // DoubleCheck works an answer out again.
 func (w *Workspace) DoubleCheck(request Request, given service.Given) (*agent.DoubleCheck, error) {
 	return await(w, request.Job, func(ctx context.Context, r *run) (*agent.DoubleCheck, error) {
-		conversation := w.conversation(r.database, request.Conversation)
+		conversation := w.conversationAt(r.database, request.Conversation, given.Run)
 		check, err := w.service.DoubleCheck(ctx, conversation, w.withStandalone(given))
 		if err == nil {
 			w.amend(given.Run, func(turn *history.Turn) {

@@ -37,6 +37,8 @@ type Turn struct {
 	LaterSteps []agent.Step       `json:"later_steps,omitempty"`
 	Recap      *service.Recap     `json:"recap,omitempty"`
 	Pin        *Pin               `json:"pin,omitempty"`
+	// Corrects is the run of the wrong answer for which the question was asked again, or empty.
+	Corrects string `json:"corrects,omitempty"`
 }
 
 // Verdict is what the user said of an answer.
@@ -104,16 +106,39 @@ func (w *Workspace) conversation(d *database, id string) *service.Conversation {
 	}
 	// If the store cannot be read, the user is told when the next turn cannot be saved.
 	turns, _ := w.history.Turns(d.place(id))
-	var earlier []service.Recap
-	for _, turn := range turns {
-		if turn.Recap != nil {
-			earlier = append(earlier, restoredRecap(*turn.Recap))
-		}
-	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	d.conversations[id] = cmp.Or(d.conversations[id], d.NewConversation(earlier...))
+	d.conversations[id] = cmp.Or(d.conversations[id], d.NewConversation(recapsOf(turns)...))
 	return d.conversations[id]
+}
+
+// conversationAt returns a conversation as it stood when a run had been answered. A run that corrects another
+// stands in that one's place. With no run, or one that is not stored, it returns the conversation as it is now.
+func (w *Workspace) conversationAt(d *database, id, run string) *service.Conversation {
+	whole := w.conversation(d, id)
+	if run == "" {
+		return whole
+	}
+	turns, _ := w.history.Turns(d.place(id))
+	var own []history.Turn
+	for at, turn := range slices.Backward(turns) {
+		if run != "" && turn.Run == run {
+			own, turns, run = append(own, turn), turns[:at], turn.Corrects
+		}
+	}
+	if len(own) == 0 {
+		return whole
+	}
+	return whole.Branch(recapsOf(append(turns, own[0]))...)
+}
+
+func recapsOf(turns []history.Turn) (recaps []service.Recap) {
+	for _, turn := range turns {
+		if turn.Recap != nil {
+			recaps = append(recaps, restoredRecap(*turn.Recap))
+		}
+	}
+	return recaps
 }
 
 // Conversations lists the conversations of a database that have every word of search.

@@ -21,6 +21,8 @@ type asking struct {
 	*run
 	conversation *service.Conversation
 	started      time.Time
+	// told holds what the screen has been sent.
+	told *Underway
 	// unended holds the runs whose end the screen still waits for, each with the number of its next event.
 	// A goal comes before its questions.
 	unended []RunEvent
@@ -70,7 +72,7 @@ func (a *asking) abandon(cause error) {
 		_ = guarded(func() {
 			a.amend(event.Run, func(turn *history.Turn) { turn.Answer = optional(event.Answer, storedAnswer) })
 		})
-		a.screen.Send(event)
+		a.tell(event)
 	}
 }
 
@@ -109,7 +111,7 @@ func (a *asking) relay(event service.Event) {
 
 // send passes an event to the screen, and notes whether its run has ended.
 func (a *asking) send(view RunEvent) {
-	a.screen.Send(view)
+	a.tell(view)
 	next := RunEvent{Run: view.Run, Parent: view.Parent, Sequence: view.Sequence + 1}
 	switch at := slices.IndexFunc(a.unended, func(other RunEvent) bool { return other.Run == view.Run }); {
 	case view.Type == EndEvent:
@@ -129,6 +131,9 @@ func (a *asking) end(event service.Event, answer *agent.Answer) *Answer {
 		started = answer.Steps[0].Started
 	}
 	view := d.answerView(answer, wanted, time.Since(started))
+	if answer.ErrorKind == problem.Stopped {
+		view.Problem = cmp.Or(a.interruption(), view.Problem)
+	}
 	if view.Result != nil && !suits(wanted, view.Result) {
 		view.Caveats = append(slices.Clip(view.Caveats), unsuited(wanted))
 	}
@@ -150,4 +155,18 @@ func (a *asking) end(event service.Event, answer *agent.Answer) *Answer {
 		d.teaching[event.Run] = answer
 	}
 	return view
+}
+
+// interruption says why the run was cut short. It is nil if the user stopped it.
+func (a *asking) interruption() *problem.Problem {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	switch {
+	case a.stopped:
+		return nil
+	case a.databases[a.Database] == nil:
+		return problem.New(problem.Interrupted,
+			"This was not answered, because the page, the app or the database was closed first.")
+	}
+	return problem.New(problem.Interrupted, "This was not answered, because the privacy choices changed meanwhile.")
 }

@@ -20,7 +20,7 @@ func restoredTurn(t history.Turn) Turn {
 		Run: t.Run, Parent: t.Parent, Question: t.Question, SQL: t.SQL, IsGoal: t.IsGoal, AskedAt: t.AskedAt,
 		Answer: optional(t.Answer, restoredAnswer), Verdict: Verdict(t.Verdict),
 		Check: optional(t.Check, restoredCheck), LaterSteps: each(t.LaterSteps, restoredStep),
-		Recap: optional(t.Recap, restoredRecap), Pin: optional(t.Pin, restoredPin),
+		Recap: optional(t.Recap, restoredRecap), Pin: optional(t.Pin, restoredPin), Corrects: t.Corrects,
 	}
 	if turn.Answer != nil {
 		turn.Answer.Standalone = t.Intent.Standalone
@@ -124,7 +124,7 @@ func restoredRecap(r history.Recap) service.Recap {
 	return service.Recap{
 		Turn: agent.Turn{
 			Question: r.Question, Standalone: r.Standalone, SQL: r.SQL, Written: r.Written, Rows: r.Rows,
-			Answer: r.Answer,
+			Answer: r.Answer, Choices: r.Choices,
 		},
 		Run:    r.Run,
 		Policy: privacy.Policy{Share: privacy.Level(r.Policy.Share), Hidden: each(r.Policy.Hidden, hidden)},

@@ -22,6 +22,8 @@ type run struct {
 	database *database
 	// optional is set for work that gives way to a question, since a local model does one thing at a time.
 	optional bool
+	// stopped is set if the user asked for the run to end.
+	stopped bool
 	// found holds, by run, the results on screen that the agent still owns.
 	found map[string]*result.Result
 }
@@ -36,7 +38,7 @@ func (w *Workspace) register(ctx context.Context, id string, d *database) (conte
 	if earlier != nil {
 		cancel()
 	}
-	w.runs[id] = &run{cancel: cancel, database: d, found: map[string]*result.Result{}}
+	w.runs[id] = &run{cancel: cancel, database: d, stopped: earlier != nil, found: map[string]*result.Result{}}
 	return ctx, w.runs[id], nil
 }
 
@@ -104,6 +106,7 @@ func (w *Workspace) Stop(id string) {
 	case r == nil:
 		w.runs[id] = &run{}
 	case r.cancel != nil:
+		r.stopped = true
 		r.cancel()
 	}
 }

@@ -123,7 +123,7 @@ func storedRecap(r service.Recap) history.Recap {
 	}
 	return history.Recap{
 		Question: r.Question, Standalone: r.Standalone, SQL: r.SQL, Written: r.Written, Rows: r.Rows,
-		Answer: r.Answer, Run: r.Run,
+		Answer: r.Answer, Choices: r.Choices, Run: r.Run,
 		Policy: history.Policy{Share: string(r.Policy.Share), Hidden: each(r.Policy.Hidden, hidden)},
 	}
 }

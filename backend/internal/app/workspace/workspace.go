@@ -47,7 +47,9 @@ type Workspace struct {
 	mu        sync.Mutex
 	databases map[string]*database
 	runs      map[string]*run
-	sampling  sync.Mutex
+	// underway holds the questions and goals that have yet to end, oldest first.
+	underway []*Underway
+	sampling sync.Mutex
 }
 
 type database struct {
@@ -111,11 +113,11 @@ func (w *Workspace) CloseDatabase(id string) error {
 
 // CloseDatabases ends every run. The databases are opened again at the next start.
 func (w *Workspace) CloseDatabases() error {
-	w.stopAll(func(*run) bool { return true })
 	w.mu.Lock()
 	databases := w.databases
 	w.databases = map[string]*database{}
 	w.mu.Unlock()
+	w.stopAll(func(*run) bool { return true })
 	var errs []error
 	for _, d := range databases {
 		errs = append(errs, d.close())

@@ -45,8 +45,10 @@ const (
 	NoQuery   Kind = "no_query"
 	OutOfTime Kind = "out_of_time"
 	// Stopped means that the user stopped the work.
-	Stopped  Kind = "stopped"
-	Internal Kind = "internal"
+	Stopped Kind = "stopped"
+	// Interrupted means that something other than the user's Stop ended the work, such as closing the app.
+	Interrupted Kind = "interrupted"
+	Internal    Kind = "internal"
 )
 
 // Problem is an error that is fit to show. Message names the cause and the next

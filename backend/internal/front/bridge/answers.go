@@ -20,6 +20,10 @@ func (b *Bridge) Investigate(request workspace.Request) error {
 	return do(b, func() error { return b.workspace.Investigate(request) })
 }
 
+func (b *Bridge) Rejoin() (workspace.Ongoing, error) {
+	return call(b, func() (workspace.Ongoing, error) { return b.workspace.Rejoin() })
+}
+
 func (b *Bridge) DoubleCheck(request workspace.Request, given service.Given) (*agent.DoubleCheck, error) {
 	return call(b, func() (*agent.DoubleCheck, error) { return b.workspace.DoubleCheck(request, given) })
 }

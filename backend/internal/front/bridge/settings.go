@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/pkg/browser"
@@ -30,6 +31,16 @@ func (b *Bridge) ListModels(connection config.Connection) ([]provider.ModelChoic
 
 func (b *Bridge) TestModel(connection config.Connection) (service.TestOutcome, error) {
 	return call(b, func() (service.TestOutcome, error) { return b.service.TestModel(b.ctx, connection) })
+}
+
+func (b *Bridge) TryModel(run string, connection config.Connection) (service.TestOutcome, error) {
+	return call(b, func() (outcome service.TestOutcome, err error) {
+		err = b.workspace.Stoppable(b.ctx, run, func(ctx context.Context) error {
+			outcome, err = b.service.TestModel(ctx, connection)
+			return cmp.Or(ctx.Err(), err)
+		})
+		return outcome, err
+	})
 }
 
 func (b *Bridge) BuiltinStatus() (localmodel.Status, error) {

@@ -122,7 +122,7 @@ func TestWithoutToolsTheQuestionsAreListedAndAStopKeepsWhatWasFound(t *testing.T
 		strings.NewReader(""), &stdout, &stderr)
 	got := decode[report](t, outcome{status, stdout.String(), stderr.String()})
 	if status != 0 || got.Answer != "- How many sales are there? Here it is. [1]" || len(got.Findings) != 3 ||
-		!strings.Contains(got.Warnings[0].Message, "You stopped") {
+		!strings.Contains(got.Warnings[0].Message, "was stopped") {
 		t.Errorf("got %d %+v", status, got)
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"net/http"
 	"reflect"
-	"sync"
 
 	"github.com/coder/websocket"
 	"github.com/coder/websocket/wsjson"
@@ -43,8 +42,8 @@ type tab struct {
 // LaunchFile returns the database that the app was started with, or "".
 func (t tab) LaunchFile() (string, error) { return t.launchFile, nil }
 
-// connect gives a tab a workspace, for as long as its socket is open.
-func (s *Server) connect(w http.ResponseWriter, r *http.Request) {
+// connect serves a tab's calls for as long as its socket is open. The context serving ends with the server.
+func (s *Server) connect(serving context.Context, w http.ResponseWriter, r *http.Request) {
 	s.tabs.Add(1)
 	defer s.tabs.Done()
 	socket, err := websocket.Accept(w, r, nil)
@@ -60,31 +59,22 @@ func (s *Server) connect(w http.ResponseWriter, r *http.Request) {
 			cancel()
 		}
 	}
-	open := workspace.New(s.Config, s.Service, workspace.Screen{
-		Send:            func(event workspace.RunEvent) { send(message{Event: &event}) },
-		ChooseFile:      s.newDownload,
-		NamedInTerminal: s.LaunchFile,
-	})
-	methods := reflect.ValueOf(tab{bridge.New(ctx, s.Config, s.Service, open), s.LaunchFile})
-
-	var calls sync.WaitGroup
+	v := s.arrive(r.URL.Query().Get("tab"), cancel)
+	v.send.Store(&send)
+	methods := reflect.ValueOf(tab{bridge.New(ctx, s.Config, s.Service, v.Workspace), s.LaunchFile})
 	for {
 		var next call
 		if wsjson.Read(ctx, socket, &next) != nil {
 			break
 		}
-		calls.Go(func() {
+		v.calls.Go(func() {
 			if err := next.reply(methods, send); err != nil {
 				send(message{ID: next.ID, Problem: problem.From(err)})
 			}
 		})
 	}
 	cancel()
-	// Closing the databases ends the runs that calls are waiting for. A call that is still under way may open
-	// another database, so the workspace is closed again after the last call.
-	_ = open.CloseDatabases()
-	calls.Wait()
-	_ = open.Close()
+	s.depart(serving, v)
 }
 
 // reply carries a call out and sends the reply. It fails only if that panics.

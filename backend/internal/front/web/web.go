@@ -27,11 +27,15 @@ type Server struct {
 	// Page is the built frontend, and LaunchFile the database that it opens at once, if any.
 	Page       fs.FS
 	LaunchFile string
+	// Patience is how long questions go on once their page has gone. Zero means a minute.
+	Patience time.Duration
 
 	host     string
 	token    string
 	listener net.Listener
 	tabs     sync.WaitGroup
+	// visits holds the latest *visit of each tab, by the tab's name.
+	visits sync.Map
 }
 
 // Listen takes the port, and returns the link that lets a browser in. Port 0 is any free one.
@@ -60,7 +64,7 @@ func (s *Server) Serve(ctx context.Context) error {
 	routes := http.NewServeMux()
 	routes.Handle("GET /assets/", http.FileServerFS(s.Page))
 	routes.Handle("GET /{$}", s.withToken(s.page))
-	routes.Handle("GET /bridge", s.withToken(s.connect))
+	routes.Handle("GET /bridge", s.withToken(func(w http.ResponseWriter, r *http.Request) { s.connect(ctx, w, r) }))
 	routes.Handle("POST /upload", s.withToken(s.upload))
 	routes.Handle("GET /download", s.withToken(s.download))
 	defer os.RemoveAll(s.downloads())

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 	"testing/fstest"
+	"time"
 
 	"github.com/coder/websocket"
 
@@ -19,13 +20,19 @@ import (
 
 func serve(t *testing.T) *url.URL {
 	t.Helper()
-	testkit.Isolate(t, llmtest.NewServer(t).URL)
+	return serveWith(t, llmtest.NewServer(t), 0)
+}
+
+func serveWith(t *testing.T, model *llmtest.Server, patience time.Duration) *url.URL {
+	t.Helper()
+	testkit.Isolate(t, model.URL)
 	cfg, err := config.Load(config.Overrides{})
 	if err != nil {
 		t.Fatal(err)
 	}
 	server := &web.Server{
 		Config: cfg, Service: service.New(cfg), Page: fstest.MapFS{"index.html": {Data: []byte("page")}},
+		Patience: patience,
 	}
 	ctx, stop := context.WithCancel(t.Context())
 	link, err := server.Listen(ctx, "127.0.0.1", 0)

@@ -23,6 +23,12 @@ const locateControl = `name => {
 
 type point struct{ X, Y int }
 
+// Two clicks that are further apart than either of these are not a double click, of which a button heeds only half.
+const (
+	doubleClickDistance = 10
+	doubleClickTime     = 500 * time.Millisecond
+)
+
 // Click clicks the control whose name starts with this text, once it has stopped moving.
 func (w *Window) Click(name string) {
 	w.t.Helper()
@@ -35,7 +41,11 @@ func (w *Window) Click(name string) {
 		return still
 	})
 	w.moveTo(before)
+	if dx, dy := before.X-w.clicked.X, before.Y-w.clicked.Y; max(dx, -dx, dy, -dy) <= doubleClickDistance {
+		time.Sleep(time.Until(w.clickedAt.Add(doubleClickTime)))
+	}
 	w.display.xdotool("click", 1)
+	w.clicked, w.clickedAt = before, time.Now()
 }
 
 // moveTo moves the pointer to a point of the page. The page begins below the window's menu bar.

@@ -41,9 +41,9 @@ func TestSigningInLeadsToAnAnswerInThreeClicks(t *testing.T) {
 		"SQL_AGENT_LOCAL_SERVERS="+openRouter.URL+"/none", "SQL_AGENT_MEMORY_ENABLED=false").Launch()
 
 	w.Click("Try a sample")
-	w.Click("Sign in with OpenRouter")
-	w.WaitForAll("#choose-model")
 	w.Click("How many orders were placed")
+	w.WaitFor("article", "as soon as you have chosen")
+	w.Click("Sign in with OpenRouter")
 	w.WaitFor(prose, "Here it is.")
 	if key := model.Requests()[0].Header.Get("Authorization"); key != "Bearer signed-in" {
 		t.Errorf("got %q", key)

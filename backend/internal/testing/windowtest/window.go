@@ -23,6 +23,9 @@ type Window struct {
 	inspector *inspector
 	stop      func()
 	process   *os.Process
+	// clicked and clickedAt say where and when the last click was.
+	clicked   point
+	clickedAt time.Time
 }
 
 // Quit ends the app.

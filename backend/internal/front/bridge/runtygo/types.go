@@ -17,7 +17,7 @@ var crossing = map[string][]string{
 		"Answer", "Card", "Cell", "Chart", "ColumnPreview", "ColumnStatistics", "Content", "Database", "Dates",
 		"EventType", "Export", "FilePreview", "Frequency", "Import", "Job", "Notes", "Offer", "Page", "Pin", "Range",
 		"Recent", "RecentFile", "Ref", "Request", "Result", "RunEvent", "Saved", "Series", "Speaker", "Statistics",
-		"TablePreview", "Turn", "Verdict",
+		"TablePreview", "Turn", "Verdict", "Ongoing", "Underway",
 	},
 	"base/problem":    {"Kind", "Problem"},
 	"llm/localmodel":  {"Model", "Progress", "Status"},
@@ -66,6 +66,4 @@ var renamed = map[string]string{
 var furtherValues = map[string][]string{
 	"chart.Grain":   {""},
 	"sheet.Reading": {""},
-	// The page itself reports a run that will never end, because the app has closed.
-	"problem.Kind": {"interrupted"},
 }
