@@ -12,9 +12,16 @@
     await tick()
     if (currentTarget.open) currentTarget.scrollIntoView({ block: 'nearest' })
   }
+
+  function showInvalid({ currentTarget, target }: Event & { currentTarget: HTMLDetailsElement }) {
+    if (currentTarget.open || !(target instanceof HTMLInputElement)) return
+    currentTarget.open = true
+    // WebKit points to a field only if it was already laid out when the form was checked.
+    requestAnimationFrame(() => setTimeout(() => target.reportValidity()))
+  }
 </script>
 
-<details ontoggle={reveal} oninvalidcapture={({ currentTarget }) => (currentTarget.open = true)}>
+<details ontoggle={reveal} oninvalidcapture={showInvalid}>
   <summary><ChevronRight size={15} />{label}</summary>
   {#if shown}{@render children()}{/if}
 </details>

@@ -42,6 +42,16 @@ func TestWithoutAKeyringTheKeyIsHeldInMemory(t *testing.T) {
 	saveKey(w)
 	w.WaitFor(dialog, "kept only until you close the app")
 	w.WaitFor(dialog+" .notice.caution", "key")
+
+	// A field that was emptied and folded away is shown again, and is not saved as 0.
+	w.Click("Advanced")
+	w.Fill("Retries", "1")
+	w.Press("BackSpace")
+	w.Click("Advanced")
+	w.WaitForAll("details[open]")
+	w.Click("Save")
+	w.WaitFor("details[open] input:invalid:focus", "")
+	keep(w, "emptied-retries")
 	w.Click("Close")
 	w.Ask("How many orders?")
 	w.WaitForAll(prose, "There are 4.")
