@@ -78,11 +78,27 @@ need_proxy_test_tools() {
 need_database_servers() {
   if have apt-get; then
     compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null || apt_install postgresql
-    apt_install mariadb-server-core mariadb-client-core
+    apt_install mariadb-server-core mariadb-client-core pgbouncer
   elif [[ $os != windows ]]; then
     need_command initdb
     need_command mariadbd
+    have pgbouncer || brew_install pgbouncer
   fi
+  [[ $os != linux ]] || need_oracle_mysql
+}
+
+# Debian has no build of Oracle's MySQL, so its tests run only where there is a conda client.
+need_oracle_mysql() {
+  if ! have micromamba && ! have mamba && ! have conda; then
+    say "SKIPPED: the tests on Oracle's MySQL, which need micromamba to install it"
+    return
+  fi
+  local version
+  for version in 8.4 9; do
+    [[ -x $cache/tools/mysql-$version/bin/mysqld ]] || conda_install "mysql-$version" "mysql-server=$version" ||
+      die "MySQL $version could not be installed from conda-forge."
+  done
+  export SQL_AGENT_TEST_MYSQL=$cache/tools
 }
 
 need_trino() {

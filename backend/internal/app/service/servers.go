@@ -3,6 +3,7 @@ package service
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"sqlqueryagent/backend/internal/base/words"
 	"sqlqueryagent/backend/internal/source/mysql"
@@ -20,11 +21,11 @@ func connect(ctx context.Context, address server.Address, password string) (*ser
 
 func caution(account server.Account) string {
 	if account.Power == "" {
-		return ""
+		return account.Caveat
 	}
-	return "This account " + account.Power +
+	return strings.TrimSpace("This account " + account.Power +
 		". The app runs only queries that read, but the surest guard is an account that can do nothing else. " +
-		"Ask your administrator for one."
+		"Ask your administrator for one. " + account.Caveat)
 }
 
 // Connection is what the form for a server holds.
@@ -43,7 +44,7 @@ func ReadConnection(link string) (Connection, error) {
 // ConnectionTest is what trying a connection showed.
 type ConnectionTest struct {
 	Message string `json:"message"`
-	// Caution says that the account could write, or is empty.
+	// Caution says that the account could write or that times may be off, or is empty.
 	Caution string `json:"caution"`
 	// Location is the server's URL without its password, to be passed to Open.
 	Location string `json:"location"`

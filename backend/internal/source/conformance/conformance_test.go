@@ -27,7 +27,6 @@ import (
 )
 
 func isolate(t *testing.T) {
-	testkit.WithDuckDB(t)
 	testkit.Isolate(t, llmtest.NewServer(t).URL)
 	keyring.MockInit()
 }
@@ -36,7 +35,8 @@ func TestSources(t *testing.T) {
 	isolate(t)
 	for name, prepare := range map[string]func(*testing.T) subject{
 		"SQLite": sqliteSubject, "Spreadsheets": spreadsheetSubject, "Joined": joinedSubject, "DuckDB": duckDBSubject,
-		"PostgreSQL": postgresSubject, "MariaDB": mariaDBSubject, "Trino": trinoSubject,
+		"PostgreSQL": postgresSubject, "PgBouncer": pooledSubject, "Trino": trinoSubject,
+		"MariaDB": mariaDBSubject, "MySQL8.4": oracleSubject("8.4"), "MySQL9": oracleSubject("9"),
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := &suite{subject: prepare(t)}
@@ -45,7 +45,7 @@ func TestSources(t *testing.T) {
 			for title, test := range map[string]func(*testing.T){
 				"catalogue": s.catalogue, "values": s.exactValues, "limits": s.limits, "stop": s.stopping,
 				"writes": s.writes, "faults": s.faults, "checks": s.checks, "derived": s.derivedQueries,
-				"examples": s.examples, "mending": s.mending, "hidden": s.hiddenColumns,
+				"examples": s.examples, "mending": s.mending, "hidden": s.hiddenColumns, "grouping": s.grouping,
 			} {
 				t.Run(title, test)
 			}
@@ -153,12 +153,16 @@ func (s *suite) exactValues(t *testing.T) {
 	}
 }
 
-// endless is a FROM clause that gives ten thousand million rows.
-const endless = " FROM orders a, orders b, orders c, orders d, orders e"
+// vast is a FROM clause that gives a hundred million rows, and endless a hundred times as many. Oracle's MySQL
+// joins all tables but the last before it sends a row, so only vast gives its first rows at once.
+const (
+	vast    = " FROM orders a, orders b, orders c, orders d"
+	endless = vast + ", orders e"
+)
 
 func (s *suite) limits(t *testing.T) {
 	for range 6 {
-		rows, err := s.db.Rows(t.Context(), "SELECT a.id, b.id, c.id, d.id, e.id"+endless, 700)
+		rows, err := s.db.Rows(t.Context(), "SELECT a.id, b.id, c.id, d.id"+vast, 700)
 		if err != nil || len(rows) != 700 {
 			t.Fatalf("got %d rows: %v", len(rows), err)
 		}
@@ -247,6 +251,22 @@ func (s *suite) faults(t *testing.T) {
 		"SELECT id FROM orders WHERE AND":  {source.Syntax, s.tables(t).Dialect.Tips},
 	} {
 		if got := s.try(t, sql); got.Fault != want.fault || !strings.Contains(got.Error, want.hint) {
+			t.Errorf("%s: %s: %s", sql, got.Fault, got.Error)
+		}
+	}
+}
+
+// grouping checks that a server never answers with the value of whichever row it met first.
+func (s *suite) grouping(t *testing.T) {
+	if s.server == nil {
+		return
+	}
+	for sql, want := range map[string]source.Fault{
+		"SELECT status, customer_id, sum(amount) FROM orders GROUP BY status":              source.Ungrouped,
+		"SELECT status, max(amount) FROM orders":                                           source.Ungrouped,
+		"SELECT status, customer_id, sum(amount) FROM orders GROUP BY status, customer_id": "",
+	} {
+		if got := s.try(t, sql); got.Fault != want {
 			t.Errorf("%s: %s: %s", sql, got.Fault, got.Error)
 		}
 	}

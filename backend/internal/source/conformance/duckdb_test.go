@@ -16,10 +16,12 @@ import (
 	"sqlqueryagent/backend/internal/base/problem"
 	"sqlqueryagent/backend/internal/source"
 	"sqlqueryagent/backend/internal/source/duckdb"
+	"sqlqueryagent/backend/internal/testing/testkit"
 )
 
 func TestParquet(t *testing.T) {
 	isolate(t)
+	testkit.WithDuckDB(t)
 	folder := t.TempDir()
 	path, other := filepath.Join(folder, "orders [1].parquet"), filepath.Join(folder, "other.csv")
 	write := func(rows string) {
@@ -57,6 +59,7 @@ func TestParquet(t *testing.T) {
 
 func TestSamplesAreTheSameInDuckDB(t *testing.T) {
 	isolate(t)
+	testkit.WithDuckDB(t)
 	for name, sql := range map[string]string{
 		"shop": "SELECT count(*) FROM order_items", "company": "SELECT count(*), min(name) FROM employees",
 		"finance": "SELECT count(*), CAST(round(100 * sum(amount)) AS BIGINT), max(booked_date) FROM transactions",

@@ -18,26 +18,35 @@ import (
 
 func TestConnections(t *testing.T) {
 	isolate(t)
-	for scheme, engine := range map[string]struct {
-		start  func(testing.TB) *servers.Server
-		script string
+	const mySQLScript = "CREATE TABLE t (a INT COMMENT 'How many') COMMENT 'Things'; CREATE DATABASE other;" +
+		"CREATE TABLE other.`Order` (id INT PRIMARY KEY, `Net Total` INT); " +
+		"CREATE TABLE other.t (order_id INT, FOREIGN KEY (order_id) REFERENCES other.`Order` (id));"
+	type tests = map[string]func(connections, *testing.T)
+	for name, engine := range map[string]struct {
+		start          func(testing.TB) *servers.Server
+		scheme, script string
+		own            tests
 	}{
-		"postgresql": {servers.Postgres,
+		"PostgreSQL": {servers.Postgres, "postgresql",
 			`CREATE TABLE t (a INT); COMMENT ON TABLE t IS 'Things'; COMMENT ON COLUMN t.a IS 'How many';
 			CREATE SCHEMA other; CREATE TABLE other."Order" (id INT PRIMARY KEY, "Net Total" INT);
-			CREATE TABLE other.t (order_id INT REFERENCES other."Order");`},
-		"mysql": {servers.MariaDB,
-			"CREATE TABLE t (a INT COMMENT 'How many') COMMENT 'Things'; CREATE DATABASE other;" +
-				"CREATE TABLE other.`Order` (id INT PRIMARY KEY, `Net Total` INT); " +
-				"CREATE TABLE other.t (order_id INT, FOREIGN KEY (order_id) REFERENCES other.`Order` (id));"},
+			CREATE TABLE other.t (order_id INT REFERENCES other."Order");`,
+			tests{"pooler": connections.pooler, "named schema": connections.namedSchema}},
+		"MariaDB": {servers.MariaDB, "mysql", mySQLScript,
+			tests{"zones": connections.zones, "cleartext": connections.cleartext}},
+		"MySQL": {func(t testing.TB) *servers.Server { return servers.MySQL(t, "8.4") }, "mysql", mySQLScript,
+			tests{"zones": connections.zones}},
 	} {
-		t.Run(scheme, func(t *testing.T) {
+		t.Run(name, func(t *testing.T) {
 			server := engine.start(t)
 			must(t, server.Exec(engine.script+"INSERT INTO other.t VALUES (NULL)"))
-			c := connections{server, server.URL(scheme, "reader"), server.URL(scheme, "admin")}
+			c := connections{server, server.URL(engine.scheme, "reader"), server.URL(engine.scheme, "admin")}
 			t.Run("messages", c.messages)
 			t.Run("password", c.password)
 			t.Run("schemas", c.schemas)
+			for title, test := range engine.own {
+				t.Run(title, func(t *testing.T) { test(c, t) })
+			}
 			t.Run("recovery", c.recovery)
 		})
 	}
@@ -49,12 +58,11 @@ type connections struct {
 }
 
 func (c connections) messages(t *testing.T) {
-	svc := newService(t, config.Overrides{})
 	byNumber := strings.Replace(c.reader, "localhost", "127.0.0.1", 1)
 	wrongPassword := strings.Replace(c.reader, servers.Password, servers.Password+"x", 1)
 	wrongPort := strings.Replace(c.reader, fmt.Sprint(c.Port), fmt.Sprint(servers.FreePort(t)), 1)
 	authority := "&sslrootcert=" + c.Authority
-	for link, want := range map[string]string{
+	wantOutcomes(t, map[string]string{
 		c.reader:                      "1 table. The connection is encrypted.|",
 		c.reader + "?sslmode=disable": "not encrypted.|",
 		c.admin:                       "|This account",
@@ -67,7 +75,14 @@ func (c connections) messages(t *testing.T) {
 		wrongPassword:  "did not accept the user “reader”",
 		c.reader + "s": "has no database “shops”",
 		wrongPort:      "Nothing answers",
-	} {
+	})
+}
+
+// wantOutcomes tests each link, and looks for a text in the error, or in the message and caution joined by "|".
+func wantOutcomes(t *testing.T, outcomes map[string]string) {
+	t.Helper()
+	svc := newService(t, config.Overrides{})
+	for link, want := range outcomes {
 		connection, err := service.ReadConnection(link)
 		must(t, err)
 		test, err := svc.TestConnection(t.Context(), connection, false)

@@ -124,6 +124,7 @@ func joinedSubject(t *testing.T) subject {
 }
 
 func duckDBSubject(t *testing.T) subject {
+	testkit.WithDuckDB(t)
 	path := filepath.Join(t.TempDir(), "q#1 ü [a].duckdb")
 	must(t, duckdb.Create(t.Context(), path, strings.NewReader(script("TIMESTAMP", true))))
 	return subject{
@@ -156,6 +157,13 @@ func duckDBSubject(t *testing.T) subject {
 			"SELECT * EXCLUDE (id) FROM customers",
 		},
 	}
+}
+
+func pooledSubject(t *testing.T) subject {
+	s := postgresSubject(t)
+	pooler := servers.PgBouncer(t, s.server, true)
+	s.location = strings.Replace(s.location, fmt.Sprint(s.server.Port), fmt.Sprint(pooler.Port), 1)
+	return s
 }
 
 func postgresSubject(t *testing.T) subject {
@@ -211,8 +219,13 @@ func postgresSubject(t *testing.T) subject {
 	}
 }
 
-func mariaDBSubject(t *testing.T) subject {
-	server := servers.MariaDB(t)
+func mariaDBSubject(t *testing.T) subject { return mySQLSubject(t, servers.MariaDB(t)) }
+
+func oracleSubject(version string) func(*testing.T) subject {
+	return func(t *testing.T) subject { return mySQLSubject(t, servers.MySQL(t, version)) }
+}
+
+func mySQLSubject(t *testing.T, server *servers.Server) subject {
 	must(t, server.Exec(script("DATETIME", true)+
 		"CREATE FUNCTION meddle() RETURNS INT BEGIN SET GLOBAL max_connections = 99; RETURN 1; END"))
 	return subject{
@@ -225,6 +238,10 @@ func mariaDBSubject(t *testing.T) subject {
 			"JSON_ARRAY(1, 2)": `"[1, 2]"`,
 			"x'0102'":          `{"bytes":2}`, "DATE '2024-03-05'": `"2024-03-05"`,
 			"FROM_UNIXTIME(86400)": `"1970-01-02 05:30:00"`, `'a\'`: `"a\\"`, "'a' || 'b'": `"ab"`, "''": `""`,
+			"(SELECT count(*) FROM (SELECT name FROM customers UNION SELECT 'z') d WHERE name <> 'O''Brien')": "5",
+			`(SELECT count(*) FROM (SELECT 'a\b' AS s UNION SELECT name FROM customers) d WHERE s = 'a\b')`:   "1",
+			"(SELECT count(*) FROM customers WHERE name <> CAST(id AS CHAR))":                                 "4",
+			"CONVERT_TZ(concat('2024-03-05', ' 10:00'), '+00:00', '+02:00') = '2024-03-05 12:00'":             "1",
 		},
 		refused: []string{
 			"SELECT 1 /*!50000 INTO OUTFILE '{out}' */", "SELECT 1 /*M! INTO OUTFILE '{out}' */",
@@ -238,7 +255,9 @@ func mariaDBSubject(t *testing.T) subject {
 		},
 		allowed: []string{
 			"SHOW TABLES", "DESCRIBE orders", "SHOW CREATE TABLE orders", "EXPLAIN FORMAT=JSON SELECT 1",
-			"SELECT `status` FROM `orders` # ; done",
+			"SELECT `status` FROM `orders` # ; done", "SELECT id, sum(amount) OVER () FROM orders",
+			"SELECT status, sum(amount) / sum(sum(amount)) OVER () FROM orders GROUP BY status",
+			"SELECT YEAR(placed_at), count(*) FROM orders GROUP BY YEAR(placed_at) ORDER BY YEAR(placed_at)",
 		},
 		revealing: []string{
 			"SELECT `secret` FROM customers", "DESCRIBE customers", "SHOW CREATE TABLE customers",

@@ -38,7 +38,7 @@ var writing = regexp.MustCompile(`insert|update`)
 // Account describes the signed-in account. It looks at the rights on each column,
 // because those include the rights that come from roles.
 func (e engine) Account(run func(string) ([][]source.Value, error)) (account server.Account, err error) {
-	rows, err := run(`SELECT VERSION(), CONCAT_WS(',',
+	rows, err := run(`SELECT VERSION(), @@time_zone, CONCAT_WS(',',
 		(SELECT GROUP_CONCAT(DISTINCT privileges) FROM information_schema.columns
 			WHERE table_schema = COALESCE(DATABASE(), table_schema) AND table_schema <> 'performance_schema'),
 		(SELECT 'update' FROM (SELECT grantee, privilege_type FROM information_schema.user_privileges
@@ -53,10 +53,9 @@ func (e engine) Account(run func(string) ([][]source.Value, error)) (account ser
 	if account.Product = "MySQL " + version; strings.Contains(rest, "MariaDB") {
 		account.Product = "MariaDB " + version
 	}
-	if writing.MatchString(rows[0][1].Text) {
+	if writing.MatchString(rows[0][2].Text) {
 		account.Power = "could change data"
 	}
-	rows, err = run("SHOW SESSION STATUS LIKE 'Ssl_cipher'")
-	account.Encrypted = len(rows) > 0 && rows[0][1].Text != ""
-	return account, err
+	account.Encrypted, account.Caveat = e.encrypted.Load(), zoneCaveat(e.address.TimeZone, rows[0][1].Text)
+	return account, nil
 }

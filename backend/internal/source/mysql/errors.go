@@ -18,7 +18,7 @@ var faults = map[uint16]source.Fault{
 	1054: source.UnknownColumn, 1052: source.AmbiguousColumn,
 	1305: source.UnknownFunction, 1370: source.UnknownFunction,
 	1630: source.UnknownFunction, 1582: source.UnknownFunction,
-	1064: source.Syntax, 1055: source.Ungrouped,
+	1064: source.Syntax, 1055: source.Ungrouped, 1140: source.Ungrouped,
 }
 
 var symptoms = []source.Symptom{
@@ -47,6 +47,10 @@ func explain(err error) error {
 
 func (e engine) SignInFailure(err error) error {
 	switch cause, ok := errors.AsType[*mysql.MySQLError](err); {
+	case errors.Is(err, mysql.ErrCleartextPassword):
+		return problem.New(problem.NoConnection,
+			"%s asks for the password itself, which is sent only to a server that has proved who it is. "+
+				"Under Encryption, choose “Always, and check the server’s name” (sslmode=verify-full).", e.address.Host)
 	case !ok:
 		return nil
 	case cause.Number == 1045 || cause.Number == 1698:

@@ -3,12 +3,13 @@ package mysql
 
 import (
 	"context"
+	"crypto/tls"
 	"database/sql"
 	"database/sql/driver"
-	"errors"
 	"fmt"
 	"strconv"
 	"strings"
+	"sync/atomic"
 
 	"github.com/go-sql-driver/mysql"
 
@@ -21,6 +22,8 @@ import (
 type engine struct {
 	address   server.Address
 	connector driver.Connector
+	// encrypted is set by our own handshake. Behind a proxy, the server knows only of the proxy's connection.
+	encrypted *atomic.Bool
 }
 
 // Open signs in to the server, and returns the database as a source.
@@ -38,18 +41,31 @@ func Open(ctx context.Context, address server.Address, password string) (*server
 	if config.TLS, err = address.TLS(); err != nil {
 		return nil, err
 	}
+	encrypted := new(atomic.Bool)
+	if config.TLS != nil {
+		verify := config.TLS.VerifyConnection
+		config.TLS.VerifyConnection = func(state tls.ConnectionState) error {
+			if encrypted.Store(true); verify == nil {
+				return nil
+			}
+			return verify(state)
+		}
+	}
+	// Accounts that sign in through LDAP, PAM or a cloud's tokens hand the server the password itself.
+	config.AllowCleartextPasswords = address.Identifies()
 	connector, err := mysql.NewConnector(config)
 	if err != nil {
 		return nil, err
 	}
-	return server.Open(ctx, engine{address, connector}, connector, address, password)
+	return server.Open(ctx, engine{address, connector, encrypted}, connector, address, password)
 }
 
 func (engine) Dialect() source.Dialect {
 	return source.Dialect{
 		Name: "MySQL",
 		Tips: "Use DATE_FORMAT(), YEAR(), DATEDIFF() and INTERVAL 1 MONTH for dates. Put text in single quotes, " +
-			"where a backslash is an ordinary character. There is no FULL JOIN and no FILTER.",
+			"where a backslash is an ordinary character. There is no FULL JOIN and no FILTER. " +
+			"GROUP BY every selected column that is not aggregated.",
 		Syntax: sqltoken.MySQL, QuoteName: source.QuoteWith("`", false), Typed: true, Remote: true,
 		TextType: "CHAR", RealType: "DOUBLE", Same: "<=>",
 		Year: "YEAR(%s)", Month: "DATE_FORMAT(%s, '%%Y-%%m')",
@@ -57,41 +73,23 @@ func (engine) Dialect() source.Dialect {
 	}
 }
 
-// settings replace the server's sql_mode with the one that the guard assumes when it reads a statement. In
-// that mode a misspelt "name" is an error instead of text, and || joins text. Without the last two
-// settings, long lists would be cut short and ratios rounded, with no warning.
-const settings = "SET SESSION sql_mode = 'NO_BACKSLASH_ESCAPES,ANSI_QUOTES,PIPES_AS_CONCAT,NO_UNSIGNED_SUBTRACTION', " +
-	"lock_wait_timeout = 5, sql_select_limit = 18446744073709551615, group_concat_max_len = 16777216, " +
-	"div_precision_increment = 10"
-
 func (e engine) Read(ctx context.Context, conn *sql.Conn, statement guard.Statement, sink source.Sink) error {
 	called, err := checkWords(statement)
 	if err != nil {
 		return err
 	}
-	var id int64
-	var version string
-	if err := conn.QueryRowContext(ctx, "SELECT CONNECTION_ID(), VERSION()").Scan(&id, &version); err != nil {
-		return errors.Join(server.ErrStale, err)
-	}
-	limit := server.TimeLimit(ctx)
-	own := fmt.Sprint(", max_execution_time = ", limit.Milliseconds())
-	if strings.Contains(version, "MariaDB") {
-		own = fmt.Sprintf(", max_statement_time = %.3f", limit.Seconds())
-	}
-	if e.address.TimeZone != "" {
-		own += fmt.Sprintf(", time_zone = CONVERT(x'%x' USING utf8mb4)", e.address.TimeZone)
-	}
-	for _, step := range []string{settings + own, "START TRANSACTION READ ONLY"} {
-		if _, err := conn.ExecContext(ctx, step); err != nil {
-			return explain(err)
-		}
+	id, err := e.begin(ctx, conn)
+	if err != nil {
+		return err
 	}
 
 	running, abandon := context.WithCancel(ctx)
 	defer abandon()
 	var rows *sql.Rows
 	if err = checkRoutines(running, conn, called); err == nil {
+		err = checkZones(running, conn, statement)
+	}
+	if err == nil {
 		if rows, err = conn.QueryContext(running, statement.Text); err == nil {
 			defer rows.Close()
 			err = server.Send(rows, sink, valueOf, explain)

@@ -1,9 +1,6 @@
 package postgres
 
-import (
-	"sqlqueryagent/backend/internal/source"
-	"sqlqueryagent/backend/internal/source/server"
-)
+import "sqlqueryagent/backend/internal/source"
 
 // usable is a FROM clause for the tables that the account can read. It leaves out
 // partitions, which are read through their parent.
@@ -41,17 +38,4 @@ func (engine) Listing() source.Listing {
 			JOIN pg_catalog.pg_attribute pa ON pa.attrelid = p.oid AND pa.attnum = pair.parent
 			ORDER BY k.oid, pair.place`,
 	}
-}
-
-func (engine) Account(run func(string) ([][]source.Value, error)) (server.Account, error) {
-	rows, err := run(`SELECT 'PostgreSQL ' || split_part(current_setting('server_version'), ' ', 1),
-		coalesce((SELECT ssl FROM pg_catalog.pg_stat_ssl WHERE pid = pg_backend_pid()), false),
-		CASE WHEN current_setting('is_superuser') = 'on' THEN 'is an administrator’s, and could change anything'
-			WHEN EXISTS (SELECT FROM` + usable +
-		` WHERE has_table_privilege(c.oid, 'DELETE, TRUNCATE') OR has_any_column_privilege(c.oid, 'INSERT, UPDATE'))
-			THEN 'could change data' END`)
-	if err != nil {
-		return server.Account{}, err
-	}
-	return server.Account{Product: rows[0][0].Text, Encrypted: rows[0][1].Text == "true", Power: rows[0][2].Text}, nil
 }

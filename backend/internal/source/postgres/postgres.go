@@ -4,11 +4,13 @@ package postgres
 import (
 	"cmp"
 	"context"
+	"crypto/tls"
 	"database/sql"
 	"errors"
 	"fmt"
 	"net/url"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -22,7 +24,11 @@ import (
 	"sqlqueryagent/backend/internal/source/sqltoken"
 )
 
-type engine struct{ address server.Address }
+type engine struct {
+	address server.Address
+	// encrypted describes our own latest connection. Behind a pooler, the server knows only of the pooler's.
+	encrypted *atomic.Bool
+}
 
 // Open signs in to the server, and returns the database as a source. With no
 // password, it uses PGPASSWORD and ~/.pgpass as libpq would.
@@ -47,7 +53,13 @@ func Open(ctx context.Context, address server.Address, password string) (*server
 	config.Password, config.ConnectTimeout = cmp.Or(password, config.Password), server.ConnectTimeout
 	config.RuntimeParams["application_name"], config.RuntimeParams["client_encoding"] = "SQL Query Agent", "UTF8"
 	address.User, address.Database = config.User, cmp.Or(config.Database, config.User)
-	return server.Open(ctx, engine{address}, stdlib.GetConnector(*config), address, config.Password)
+	e := engine{address, new(atomic.Bool)}
+	connector := stdlib.GetConnector(*config, stdlib.OptionAfterConnect(func(_ context.Context, conn *pgx.Conn) error {
+		_, encrypted := conn.PgConn().Conn().(*tls.Conn)
+		e.encrypted.Store(encrypted)
+		return nil
+	}))
+	return server.Open(ctx, e, connector, address, config.Password)
 }
 
 func (engine) Dialect() source.Dialect {
@@ -83,10 +95,9 @@ func (e engine) opening(ctx context.Context) string {
 		`BEGIN READ ONLY; SET LOCAL standard_conforming_strings = on; SET LOCAL DateStyle = 'ISO, YMD';
 		SET LOCAL bytea_output = hex; SET LOCAL extra_float_digits = 3; SET LOCAL cursor_tuple_fraction = 1;
 		SET LOCAL lock_timeout = '5s'; SET LOCAL statement_timeout = %d;`, server.TimeLimit(ctx).Milliseconds())
-	if e.address.Schema != "" {
-		var path []string
-		for name := range strings.SplitSeq(e.address.Schema, ",") {
-			path = append(path, source.Quoted(strings.Trim(name, `" `), `"`))
+	if path := e.schemas(); len(path) > 0 {
+		for i, name := range path {
+			path[i] = source.Quoted(name, `"`)
 		}
 		opening += "SET LOCAL search_path = " + strings.Join(path, ", ") + ", public;"
 	}
@@ -94,6 +105,16 @@ func (e engine) opening(ctx context.Context) string {
 		opening += "SET LOCAL TimeZone = " + source.Quoted(zone, `"`)
 	}
 	return opening
+}
+
+// schemas returns the names in the address's schema, which may be a list as in a search_path.
+func (e engine) schemas() (names []string) {
+	for name := range strings.SplitSeq(e.address.Schema, ",") {
+		if name = strings.Trim(name, `" `); name != "" {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 type session struct{ *pgconn.PgConn }

@@ -52,6 +52,14 @@ func (a Address) Checks() bool {
 	return a.Encryption == Signed || a.Encryption == Verified || a.Encryption == Always && a.Authority != ""
 }
 
+// Identifies reports whether the connection is encrypted, and can reach only the server that was meant. A
+// certificate for any name will do only if it comes from an authority that the user chose.
+func (a Address) Identifies() bool {
+	return !a.IsSocket() && (a.Encryption == Verified || a.Checks() && a.hasOwnAuthority())
+}
+
+func (a Address) hasOwnAuthority() bool { return a.Authority != "" && a.Authority != "system" }
+
 // TLS returns the connection's TLS configuration, or nil for a connection that is never encrypted.
 func (a Address) TLS() (*tls.Config, error) {
 	if a.Encryption == Never || a.IsSocket() {
@@ -60,7 +68,7 @@ func (a Address) TLS() (*tls.Config, error) {
 	config := &tls.Config{
 		ServerName: a.Host, InsecureSkipVerify: a.Encryption != Verified, MinVersion: tls.VersionTLS12,
 	}
-	if a.Authority != "" && a.Authority != "system" {
+	if a.hasOwnAuthority() {
 		certificates, _ := os.ReadFile(a.Authority)
 		if config.RootCAs = x509.NewCertPool(); !config.RootCAs.AppendCertsFromPEM(certificates) {
 			return nil, problem.New(problem.BadSetting,

@@ -6,9 +6,11 @@ import (
 	"fmt"
 	"net"
 	"os"
+	"slices"
 	"strings"
 
 	"sqlqueryagent/backend/internal/base/problem"
+	"sqlqueryagent/backend/internal/base/words"
 	"sqlqueryagent/backend/internal/source"
 )
 
@@ -28,6 +30,30 @@ func (a Address) WrongPassword() error {
 func (a Address) NoSuchDatabase() error {
 	return problem.New(problem.NoConnection,
 		"%s has no database “%s” that this account may use. Check its name, with its capitals.", a.Host, a.Database)
+}
+
+// MustHave fails unless each wanted name is among those that a query lists. thing says what they are names of.
+func (a Address) MustHave(run func(string) ([][]source.Value, error), thing, listing string, wanted ...string) error {
+	rows, err := run(listing)
+	if err != nil {
+		return err
+	}
+	var names []string
+	for _, row := range rows {
+		names = append(names, row[0].Text)
+	}
+	for _, name := range wanted {
+		if slices.Contains(names, name) {
+			continue
+		}
+		choices := words.Clip(words.List(names, "or"), 400)
+		if name == "" {
+			return problem.New(problem.NoConnection, "Name a %s that %s has: %s.", thing, a.Host, choices)
+		}
+		return problem.New(problem.NoConnection,
+			"%s has no %s “%s” that this account may use. Name one of these: %s.", a.Host, thing, name, choices)
+	}
+	return nil
 }
 
 func (s *Source) notSignedIn(err error) error {

@@ -45,6 +45,8 @@ type Account struct {
 	// Power says what the account could do beyond reading, as the end of the sentence
 	// "This account …". It is empty for an account that can only read.
 	Power string
+	// Caveat says how answers from this server may be off. It is usually empty.
+	Caveat string
 }
 
 // ErrStale marks a connection that failed before the statement was sent. Query then tries another connection.

@@ -11,14 +11,12 @@ import (
 	"net/http"
 	"net/url"
 	"regexp"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/trinodb/trino-go-client/trino"
 
 	"sqlqueryagent/backend/internal/base/problem"
-	"sqlqueryagent/backend/internal/base/words"
 	"sqlqueryagent/backend/internal/source"
 	"sqlqueryagent/backend/internal/source/guard"
 	"sqlqueryagent/backend/internal/source/server"
@@ -58,6 +56,8 @@ func Open(ctx context.Context, address server.Address, password string) (*server
 		HTTPClient: &http.Client{Transport: &http.Transport{
 			Proxy: http.ProxyFromEnvironment, TLSClientConfig: encryption, IdleConnTimeout: time.Minute,
 			DialContext: (&net.Dialer{Timeout: server.ConnectTimeout}).DialContext,
+			// Trino replies within seconds even while a query runs, and nothing else limits the wait for a rollback.
+			ResponseHeaderTimeout: time.Minute,
 		}},
 	})
 	if err != nil {
@@ -91,8 +91,12 @@ func (engine) Read(caller context.Context, conn *sql.Conn, statement guard.State
 	}
 	ctx, abandon := context.WithCancel(caller)
 	defer abandon()
-	tx, err := conn.BeginTx(context.WithoutCancel(ctx), &sql.TxOptions{ReadOnly: true})
-	if err != nil {
+	// Only the wait for the transaction ends with ctx. Once begun, it must last until its query has been cancelled.
+	lasting, giveUp := context.WithCancel(context.WithoutCancel(ctx))
+	defer giveUp()
+	begun := context.AfterFunc(ctx, giveUp)
+	tx, err := conn.BeginTx(lasting, &sql.TxOptions{ReadOnly: true})
+	if begun(); err != nil {
 		return explain(err)
 	}
 	defer func() { _ = tx.Rollback() }()
@@ -168,11 +172,11 @@ func (e engine) Listing() source.Listing {
 }
 
 func (e engine) Account(run func(string) ([][]source.Value, error)) (server.Account, error) {
-	if err := e.mustList(run, "SHOW CATALOGS", "catalogue", e.address.Database); err != nil {
+	if err := e.address.MustHave(run, "catalogue", "SHOW CATALOGS", strings.ToLower(e.address.Database)); err != nil {
 		return server.Account{}, err
 	}
 	if e.address.Schema != "" {
-		if err := e.mustList(run, "SHOW SCHEMAS", "schema", e.address.Schema); err != nil {
+		if err := e.address.MustHave(run, "schema", "SHOW SCHEMAS", strings.ToLower(e.address.Schema)); err != nil {
 			return server.Account{}, err
 		}
 	}
@@ -184,17 +188,4 @@ func (e engine) Account(run func(string) ([][]source.Value, error)) (server.Acco
 		Product: "Trino " + rows[0][0].Text, Encrypted: e.encrypted,
 		Power: "may be able to change data: Trino does not say",
 	}, nil
-}
-
-func (e engine) mustList(run func(string) ([][]source.Value, error), listing, thing, wanted string) error {
-	rows, err := run(listing)
-	var names []string
-	for _, row := range rows {
-		names = append(names, row[0].Text)
-	}
-	if err != nil || slices.Contains(names, strings.ToLower(wanted)) {
-		return err
-	}
-	return problem.New(problem.NoConnection, "Name a %s that %s has: %s.", thing, e.address.Host,
-		words.Clip(words.List(names, "or"), 400))
 }

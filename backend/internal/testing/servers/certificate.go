@@ -12,18 +12,31 @@ import (
 	"time"
 )
 
-func (s *Server) writeCertificate() string {
+// writeCertificates makes an authority for this server alone, and has it sign a certificate for localhost.
+func (s *Server) writeCertificates() {
+	authority := &x509.Certificate{
+		Subject: pkix.Name{CommonName: "Test authority"}, IsCA: true, BasicConstraintsValid: true,
+	}
+	own := &x509.Certificate{Subject: pkix.Name{CommonName: "localhost"}, DNSNames: []string{"localhost"}}
+	authorityKey, ownKey := s.newKey(), s.newKey()
+	sign := func(name string, template *x509.Certificate, key *ecdsa.PrivateKey) string {
+		template.NotBefore, template.NotAfter = time.Now().Add(-time.Hour), time.Now().Add(24*time.Hour)
+		signed, err := x509.CreateCertificate(rand.Reader, template, authority, key.Public(), authorityKey)
+		check(s.t, err)
+		return s.writePEM(name, "CERTIFICATE", signed)
+	}
+	s.Authority, s.certificate = sign("authority.pem", authority, authorityKey), sign("certificate.pem", own, ownKey)
+	secret, err := x509.MarshalPKCS8PrivateKey(ownKey)
+	check(s.t, err)
+	s.key = s.writePEM("key.pem", "PRIVATE KEY", secret)
+}
+
+func (s *Server) newKey() *ecdsa.PrivateKey {
 	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
 	check(s.t, err)
-	template := &x509.Certificate{
-		Subject: pkix.Name{CommonName: "localhost"}, DNSNames: []string{"localhost"},
-		IsCA: true, BasicConstraintsValid: true,
-		NotBefore: time.Now().Add(-time.Hour), NotAfter: time.Now().Add(24 * time.Hour),
-	}
-	certificate, err := x509.CreateCertificate(rand.Reader, template, template, key.Public(), key)
-	check(s.t, err)
-	secret, err := x509.MarshalPKCS8PrivateKey(key)
-	check(s.t, err)
-	s.write("key.pem", string(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: secret})))
-	return s.write("certificate.pem", string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certificate})))
+	return key
+}
+
+func (s *Server) writePEM(name, kind string, content []byte) string {
+	return s.write(name, string(pem.EncodeToMemory(&pem.Block{Type: kind, Bytes: content})))
 }

@@ -30,17 +30,10 @@ func Postgres(t testing.TB) *Server {
 	s.command = []string{
 		filepath.Join(filepath.Dir(initdb), "postgres"), "-D", data, "-F", "-c", "TimeZone=UTC",
 		"-h", "127.0.0.1", "-p", fmt.Sprint(s.Port), "-k", s.folder,
-		"-c", "ssl=on", "-c", "ssl_cert_file=" + s.Authority,
-		"-c", "ssl_key_file=" + filepath.Join(s.folder, "key.pem"),
+		"-c", "ssl=on", "-c", "ssl_cert_file=" + s.certificate, "-c", "ssl_key_file=" + s.key,
 	}
 	s.Exec = func(script string) error {
-		conn, err := pgconn.Connect(context.Background(),
-			fmt.Sprintf("host=%s port=%d user=admin dbname=%s", s.folder, s.Port, database))
-		if err != nil {
-			return err
-		}
-		defer conn.Close(context.Background())
-		return conn.Exec(context.Background(), script).Close()
+		return runPostgres(fmt.Sprintf("host=%s port=%d user=admin dbname=%s", s.folder, s.Port, database), script)
 	}
 	s.Start()
 	check(t, s.Exec("CREATE DATABASE shop"))
@@ -50,32 +43,96 @@ func Postgres(t testing.TB) *Server {
 	return s
 }
 
+// PgBouncer starts a pooler in front of a PostgreSQL server, which lends a connection for one transaction at a
+// time. It encrypts on one side only: towards its clients if forClients is set, and else towards the server.
+func PgBouncer(t testing.TB, behind *Server, forClients bool) *Server {
+	daemon := program(t, "pgbouncer", "/usr/sbin")
+	s := prepare(t)
+	clients, server := "disable", "require"
+	if forClients {
+		clients, server = server, clients
+	}
+	accounts := s.write("accounts", fmt.Sprintf("\"admin\" %q\n\"reader\" %[1]q\n", Password))
+	s.command = []string{daemon, s.write("pgbouncer.ini", fmt.Sprintf(`[databases]
+shop = host=127.0.0.1 port=%d
+[pgbouncer]
+listen_addr = 127.0.0.1
+listen_port = %d
+unix_socket_dir =
+pool_mode = transaction
+auth_type = md5
+auth_file = %s
+client_tls_sslmode = %s
+client_tls_cert_file = %s
+client_tls_key_file = %s
+server_tls_sslmode = %s
+`, behind.Port, s.Port, accounts, clients, s.certificate, s.key, server))}
+	s.Exec = func(script string) error {
+		return runPostgres(fmt.Sprintf("host=127.0.0.1 port=%d user=admin password=%s dbname=shop", s.Port, Password),
+			script)
+	}
+	s.Start()
+	return s
+}
+
+func runPostgres(address, script string) error {
+	conn, err := pgconn.Connect(context.Background(), address)
+	if err != nil {
+		return err
+	}
+	defer conn.Close(context.Background())
+	return conn.Exec(context.Background(), script).Close()
+}
+
 // MariaDB starts a server with the database "shop", the administrator "admin" and the account "reader".
 func MariaDB(t testing.TB) *Server {
 	daemon, install := program(t, "mariadbd", "/usr/sbin"), program(t, "mariadb-install-db")
 	s := prepare(t)
-	socket, database := filepath.Join(s.folder, "socket"), ""
 	options := []string{
 		"--no-defaults", "--datadir=" + filepath.Join(s.folder, "data"), "--innodb-log-file-size=8M",
 		"--innodb-buffer-pool-size=32M",
 	}
 	installing := []string{"--auth-root-authentication-method=normal", "--skip-test-db"}
 	s.run(slices.Concat([]string{install}, options, installing)...)
-	s.command = slices.Concat([]string{daemon}, options, []string{
-		"--socket=" + socket, fmt.Sprint("--port=", s.Port), "--bind-address=127.0.0.1",
-		"--character-set-server=utf8mb4",
-		"--ssl-cert=" + s.Authority, "--ssl-key=" + filepath.Join(s.folder, "key.pem"),
-	})
+	s.command = slices.Concat([]string{daemon}, options)
+	s.startMySQL()
+	return s
+}
+
+// MySQL starts Oracle's server of a version such as "8.4", set up as MariaDB is. It skips the test unless
+// SQL_AGENT_TEST_MYSQL names a folder that holds conda-forge's mysql-server under the name mysql-VERSION.
+func MySQL(t testing.TB, version string) *Server {
+	if mySQLTools == "" {
+		t.Skip("skipped: Oracle's MySQL is not installed; build/test installs it where there is a conda client")
+	}
+	s := prepare(t)
+	// The program may lie in root's home, where no other account can run it. The server heeds --user only as root.
+	s.account = nil
+	command := []string{
+		filepath.Join(mySQLTools, "mysql-"+version, "bin", "mysqld"), "--no-defaults", "--user=root",
+		"--datadir=" + filepath.Join(s.folder, "data"), "--innodb-buffer-pool-size=32M", "--skip-log-bin",
+		"--innodb-redo-log-capacity=32M", "--innodb-flush-method=nosync", "--innodb-doublewrite=OFF",
+	}
+	s.run(append(command, "--initialize-insecure", "--auto-generate-certs=OFF")...)
+	s.command = slices.Concat(command, []string{"--mysqlx=OFF", "--secure-file-priv="})
+	s.startMySQL()
+	return s
+}
+
+func (s *Server) startMySQL() {
+	socket, database := filepath.Join(s.folder, "socket"), ""
+	s.command = append(s.command,
+		"--socket="+socket, fmt.Sprint("--port=", s.Port), "--bind-address=127.0.0.1", "--character-set-server=utf8mb4",
+		"--ssl-cert="+s.certificate, "--ssl-key="+s.key)
 	s.Exec = func(script string) error {
 		return runAll("mysql", "root@unix("+socket+")/"+database+"?multiStatements=true",
 			strings.TrimSuffix("DO 0;"+script, ";"))
 	}
 	s.Start()
-	check(t, s.Exec(fmt.Sprintf(`CREATE DATABASE shop;
+	check(s.t, s.Exec(fmt.Sprintf(`CREATE DATABASE shop CHARACTER SET utf8mb4;
 		CREATE USER admin IDENTIFIED BY '%s', reader IDENTIFIED BY '%[1]s';
 		GRANT ALL ON *.* TO admin; GRANT SELECT ON shop.* TO reader`, Password)))
 	database = "shop"
-	return s
 }
 
 // Trino starts a server with the catalogues tpch and memory, and no passwords.

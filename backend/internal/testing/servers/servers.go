@@ -19,10 +19,16 @@ import (
 // Password is every account's password. It holds characters that break a URL unless they are escaped.
 const Password = "s3cr@t/#word"
 
+// These are read at the start, because testkit.Isolate empties every variable that begins with SQL_AGENT_.
+var (
+	required   = os.Getenv("SQL_AGENT_TEST_NEEDS_SERVERS") != ""
+	mySQLTools = os.Getenv("SQL_AGENT_TEST_MYSQL")
+)
+
 // Server is a running database server. It ends with its test.
 type Server struct {
 	Port int
-	// Authority is the file of the server's own certificate, which is for localhost.
+	// Authority is the file of the private authority that signed the server's certificate, which is for localhost.
 	Authority string
 	// Exec runs a script as an administrator, in the database "shop".
 	Exec func(script string) error
@@ -33,6 +39,8 @@ type Server struct {
 	command []string
 	signal  syscall.Signal
 	process *exec.Cmd
+	// These are the files of the server's certificate and its key.
+	certificate, key string
 }
 
 // program finds a server's program. If it is not installed, the test is skipped, or fails if
@@ -45,7 +53,7 @@ func program(t testing.TB, name string, patterns ...string) string {
 		}
 	}
 	found, err := exec.LookPath(name)
-	if err != nil && os.Getenv("SQL_AGENT_TEST_NEEDS_SERVERS") == "" {
+	if err != nil && !required {
 		t.Skipf("skipped: %s is not installed; build/test installs it", name)
 	}
 	check(t, err)
@@ -75,7 +83,7 @@ func prepare(t testing.TB) *Server {
 		s.account = &syscall.Credential{Uid: uint32(uid), Gid: uint32(gid)}
 	}
 	s.own(folder)
-	s.Authority = s.writeCertificate()
+	s.writeCertificates()
 	return s
 }
 
