@@ -10,6 +10,8 @@ import (
 
 	"modernc.org/sqlite"
 	lib "modernc.org/sqlite/lib"
+
+	"sqlqueryagent/backend/internal/base/sqlitefile"
 )
 
 // markEnding ends the name of an empty file, which is left beside the store when damage is met. The next start
@@ -32,7 +34,7 @@ func mend(path string) (db *sql.DB, notice string, err error) {
 		return nil, "", err
 	}
 	outcome := "none could be read from it"
-	if damaged, err := sql.Open("sqlite", uri(aside)+"?mode=ro"); err == nil {
+	if damaged, err := sql.Open("sqlite", sqlitefile.URI(aside, "mode=ro")); err == nil {
 		defer damaged.Close()
 		saved := 0
 		if transact(db, func(tx *sql.Tx) error {

@@ -6,13 +6,13 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"net/url"
 	"os"
 	"path/filepath"
 
 	"modernc.org/sqlite"
 
 	"sqlqueryagent/backend/internal/base/problem"
+	"sqlqueryagent/backend/internal/base/sqlitefile"
 )
 
 // migrations take the file from each version to the next. A released one never changes.
@@ -84,10 +84,11 @@ func Open(path string) *Store {
 
 const inMemory = ":memory:"
 
-func uri(path string) string { return "file:" + (&url.URL{Path: filepath.ToSlash(path)}).EscapedPath() }
-
 func connect(path string) (*sql.DB, error) {
+	const options = "_txlock=immediate&_pragma=busy_timeout(10000)&_pragma=foreign_keys(1)&_pragma=secure_delete(1)"
+	address := inMemory + "?" + options
 	if path != inMemory {
+		address = sqlitefile.URI(path, options)
 		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 			return nil, err
 		}
@@ -96,8 +97,7 @@ func connect(path string) (*sql.DB, error) {
 			_ = file.Close()
 		}
 	}
-	const options = "?_txlock=immediate&_pragma=busy_timeout(10000)&_pragma=foreign_keys(1)&_pragma=secure_delete(1)"
-	db, err := sql.Open("sqlite", uri(path)+options)
+	db, err := sql.Open("sqlite", address)
 	if err != nil {
 		return nil, err
 	}

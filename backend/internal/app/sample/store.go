@@ -5,12 +5,12 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"net/url"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	_ "modernc.org/sqlite" // registers the driver
+
+	"sqlqueryagent/backend/internal/base/sqlitefile"
 )
 
 // table is the rows of one table, with their columns in the order of its schema.
@@ -27,11 +27,7 @@ const rowsPerInsert = 25
 
 // store writes tables into a new database file.
 func store(ctx context.Context, path, schema string, tables []table) (err error) {
-	uri, err := fileURI(path)
-	if err != nil {
-		return err
-	}
-	db, err := sql.Open("sqlite", uri)
+	db, err := sql.Open("sqlite", sqlitefile.URI(path))
 	if err != nil {
 		return err
 	}
@@ -67,13 +63,4 @@ func insert(ctx context.Context, tx *sql.Tx, table string, rows []row) error {
 
 func repeatWithCommas(text string, count int) string {
 	return text + strings.Repeat(","+text, count-1)
-}
-
-// fileURI escapes path, in which the driver would take a "?" for the start of its options.
-func fileURI(path string) (string, error) {
-	absolute, err := filepath.Abs(path)
-	if err != nil {
-		return "", err
-	}
-	return "file:" + url.PathEscape(absolute), nil
 }

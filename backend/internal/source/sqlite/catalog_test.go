@@ -80,12 +80,11 @@ func TestUnusableTablesSayWhy(t *testing.T) {
 	db := openScript(t, shop+`
 		CREATE VIEW broken AS SELECT * FROM gone;
 		CREATE VIEW custom AS SELECT their_function(a) FROM t;
-		CREATE TABLE old_content(a); CREATE TABLE old_segdir(a);
 		PRAGMA writable_schema = ON;
-		INSERT INTO sqlite_schema VALUES ('table', 'old', 'old', 0, 'CREATE VIRTUAL TABLE old USING fts4(a)');`)
+		INSERT INTO sqlite_schema VALUES ('table', 'old', 'old', 0, 'CREATE VIRTUAL TABLE old USING spellfix1(a)');`)
 	catalog := catalogOf(t, db)
-	wantTables(t, catalog, "broken", "custom", "old", "old_content", "t")
-	for name, words := range map[string]string{"broken": "gone", "custom": "their_function", "old": "fts4"} {
+	wantTables(t, catalog, "broken", "custom", "old", "t")
+	for name, words := range map[string]string{"broken": "gone", "custom": "their_function", "old": "spellfix1"} {
 		if got := catalog.Table(name).Error; !strings.Contains(got, words) {
 			t.Errorf("%s: got the reason %q, want %q in it", name, got, words)
 		}

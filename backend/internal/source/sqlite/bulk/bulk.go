@@ -13,6 +13,8 @@ import (
 	"modernc.org/libc"
 	lib "modernc.org/sqlite/lib"
 
+	"sqlqueryagent/backend/internal/base/sqlitefile"
+
 	"sqlqueryagent/backend/internal/base/applog"
 	"sqlqueryagent/backend/internal/source"
 	"sqlqueryagent/backend/internal/source/sheet"
@@ -39,9 +41,9 @@ type File struct {
 func Create(path string) (*File, error) {
 	f := &File{tls: libc.NewTLS()}
 	f.out = f.tls.Alloc(int(unsafe.Sizeof(f.out)))
-	err := f.withString(path, func(name uintptr) int32 {
+	err := f.withString(sqlitefile.URI(path), func(name uintptr) int32 {
 		code := lib.Xsqlite3_open_v2(f.tls, name, f.out,
-			lib.SQLITE_OPEN_READWRITE|lib.SQLITE_OPEN_CREATE|lib.SQLITE_OPEN_NOMUTEX, 0)
+			lib.SQLITE_OPEN_READWRITE|lib.SQLITE_OPEN_CREATE|lib.SQLITE_OPEN_NOMUTEX|lib.SQLITE_OPEN_URI, 0)
 		f.db = f.returned()
 		return code
 	})

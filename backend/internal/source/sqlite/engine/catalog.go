@@ -43,16 +43,8 @@ func (c *conn) catalog() (*source.Catalog, error) {
 
 func (c *conn) listTables() ([]*table, error) {
 	var tables []*table
-	internal := map[string]bool{}
 	err := c.each("PRAGMA table_list", func(row *statement) error {
 		name, kind := row.text(1), row.text(2)
-		if kind == "virtual" {
-			// SQLite marks inner tables as shadow tables only for modules that it has, so those of FTS3 and FTS4 are
-			// left out by name. The _content table stays, as it is the only way to read the text.
-			for _, suffix := range []string{"_segments", "_segdir", "_docsize", "_stat"} {
-				internal[name+suffix] = true
-			}
-		}
 		if kind != "shadow" && !strings.HasPrefix(foldName(name), "sqlite_") {
 			tables = append(tables, &table{Table: source.Table{
 				Name: name, View: kind == "view", Columns: []source.Column{}, ForeignKeys: []source.ForeignKey{},
@@ -60,7 +52,6 @@ func (c *conn) listTables() ([]*table, error) {
 		}
 		return nil
 	})
-	tables = slices.DeleteFunc(tables, func(t *table) bool { return internal[t.Name] })
 	slices.SortFunc(tables, func(a, b *table) int { return cmp.Compare(foldName(a.Name), foldName(b.Name)) })
 	return tables, err
 }

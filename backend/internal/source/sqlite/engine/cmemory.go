@@ -4,6 +4,7 @@ import (
 	"unsafe"
 
 	"modernc.org/libc"
+	lib "modernc.org/sqlite/lib"
 )
 
 // SQLite, translated from C, holds its pointers as integers. They point outside
@@ -39,3 +40,20 @@ func pushString(tls *libc.TLS, s string) (address uintptr, pop func()) {
 func addressOf[T any](variable *T) uintptr { return uintptr(unsafe.Pointer(variable)) }
 
 const pointerSize = int(unsafe.Sizeof(uintptr(0)))
+
+// allocate returns a zeroed T in SQLite's heap, or 0 if memory ran out.
+func allocate[T any](tls *libc.TLS) uintptr {
+	var zero T
+	address := lib.Xsqlite3_malloc(tls, int32(unsafe.Sizeof(zero)))
+	if address != 0 {
+		*at[T](address) = zero
+	}
+	return address
+}
+
+// allocateString copies s into SQLite's heap, for SQLite to free. It returns 0 if memory ran out.
+func allocateString(tls *libc.TLS, s string) uintptr {
+	address := lib.Xsqlite3_malloc(tls, int32(len(s)+1))
+	copy(view[byte](address, len(s)+1), s+"\x00")
+	return address
+}

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"os"
 
@@ -78,6 +79,10 @@ func (c *conn) configure() error {
 			return err
 		}
 	}
+	// SQLite tells a module's inner tables apart as it loads the schema, which the next statement does.
+	if err := c.addOldSearchModules(); err != nil {
+		return err
+	}
 	if info, err := os.Stat(c.imported); c.imported != "" && (err != nil || !os.SameFile(info, c.file.info)) {
 		imported := &file{path: c.imported, access: withoutLog}
 		if err := c.each("ATTACH "+sqltoken.Quote(imported.uri())+" AS imported", nil); err != nil {
@@ -87,7 +92,7 @@ func (c *conn) configure() error {
 	lib.Xsqlite3_limit(c.tls, c.db, lib.SQLITE_LIMIT_ATTACHED, 0)
 	lib.Xsqlite3_limit(c.tls, c.db, lib.SQLITE_LIMIT_LENGTH, maxValueSize)
 	lib.Xsqlite3_busy_timeout(c.tls, c.db, lockWaitMillis)
-	if err := c.addFunctions(); err != nil {
+	if err := cmp.Or(c.addFunctions(), c.addCollations()); err != nil {
 		return err
 	}
 	// The cache is 32 MB, which is also how much a sort may hold before it spills to disk.
@@ -130,6 +135,8 @@ func (c *conn) prepare(sql string) (_ *statement, tail string, _ error) {
 func (c *conn) inSnapshot(work func(*conn) error) error {
 	return c.each("SELECT max(rowid) FROM sqlite_schema", func(*statement) error {
 		c.file.markLocked()
+		c.ignoreForeignIndexes()
+		c.followLocale()
 		return work(c)
 	})
 }

@@ -104,6 +104,14 @@ var symptoms = []source.Symptom{
 		Pattern: regexp.MustCompile(`^(?:table|view) .* may not be (?:modified|altered|dropped)|^cannot modify `),
 		Fault:   source.Refused,
 	},
+	{
+		Pattern: regexp.MustCompile(`^unable to use function MATCH`), Fault: source.Failed,
+		Advice: "Only FTS5 tables can be searched that way here. Use LIKE on a column.",
+	},
+	{
+		Pattern: regexp.MustCompile(`^no such collation sequence`), Fault: source.Failed,
+		Advice: "It belongs to the program that made the file. Put COLLATE NOCASE or COLLATE BINARY after the column.",
+	},
 }
 
 func classify(message string) *source.QueryError {

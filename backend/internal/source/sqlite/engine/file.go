@@ -5,11 +5,11 @@ import (
 	"errors"
 	"io"
 	"io/fs"
-	"net/url"
 	"os"
 	"path/filepath"
-	"strings"
 	"time"
+
+	"sqlqueryagent/backend/internal/base/sqlitefile"
 )
 
 // access is a way to open a database that sees all of its rows and changes nothing in its folder. SQLite's
@@ -118,12 +118,7 @@ func readHead(path string, size int64) ([]byte, error) {
 }
 
 func (f *file) uri() string {
-	path := filepath.ToSlash(f.path)
-	if !strings.HasPrefix(path, "/") {
-		// In a URI, a slash comes before a Windows drive letter.
-		path = "/" + path
-	}
-	return (&url.URL{Scheme: "file", Path: path, RawQuery: accessParameters[f.access]}).String()
+	return sqlitefile.URI(f.path, "vfs="+readingVFSName, accessParameters[f.access])
 }
 
 // markLocked records the state of the file as the read begins. A writer may have saved up to this moment. From

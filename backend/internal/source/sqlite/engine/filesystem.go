@@ -3,11 +3,15 @@ package engine
 import (
 	"modernc.org/libc"
 	lib "modernc.org/sqlite/lib"
+
+	"sqlqueryagent/backend/internal/base/sqlitefile"
 )
 
 // SQLite reaches files only through this wrapper of the system's own layer (its
 // VFS). The wrapper opens every named file for reading alone, deletes none, and
 // caps the nameless temporary files.
+
+const readingVFSName = "read"
 
 // privateIndexParameter, in a database's URI, keeps the index of its log in memory.
 const privateIndexParameter = "private_index"
@@ -22,7 +26,6 @@ type (
 var (
 	systemVFS           uintptr
 	readingVFS          lib.Tsqlite3_vfs
-	readingVFSName      = [...]byte{'r', 'e', 'a', 'd', 0}
 	privateIndexMethods lib.Tsqlite3_io_methods
 	spillMethods        lib.Tsqlite3_io_methods
 )
@@ -36,9 +39,17 @@ var spill struct {
 
 func registerFileSystem(tls *libc.TLS, maxSpill int64) int32 {
 	spill.sizes, spill.free = map[uintptr]int64{}, maxSpill
-	systemVFS = lib.Xsqlite3_vfs_find(tls, 0)
+	var name uintptr
+	if vfs := sqlitefile.VFS(); vfs != "" {
+		var pop func()
+		name, pop = pushString(tls, vfs)
+		defer pop()
+	}
+	if systemVFS = lib.Xsqlite3_vfs_find(tls, name); systemVFS == 0 {
+		return lib.SQLITE_ERROR
+	}
 	readingVFS = *at[lib.Tsqlite3_vfs](systemVFS)
-	readingVFS.FzName = addressOf(&readingVFSName)
+	readingVFS.FzName = allocateString(tls, readingVFSName)
 	readingVFS.FxOpen = callback(openFile)
 	readingVFS.FxDelete = callback(refuseDelete)
 	const asDefault = 1
