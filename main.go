@@ -25,6 +25,10 @@ var icon []byte
 func main() {
 	app := newApp(os.Args[1:])
 	app.program = desktop.Start(desktop.Window{SendRunEvent: app.sendRunEvent, ChooseFile: app.chooseFile})
+	if app.program.HandOver() {
+		app.program.Stop()
+		return
+	}
 	size, state := app.program.Size(), options.Normal
 	if size.Maximised {
 		state = options.Maximised

@@ -57,6 +57,8 @@ func Start(window Window) *Program {
 		}
 	}
 	ctx, cancel := context.WithCancel(context.Background())
+	// This comes first, because the service may put a temporary folder in the place of the app's own.
+	id := fmt.Sprintf("%s.h%.6x", appID, sha256.Sum256([]byte(cfg.DataDir())))
 	svc := service.New(cfg)
 	open := workspace.New(cfg, svc, workspace.Screen{
 		Send: func(event workspace.RunEvent) { window.SendRunEvent(event) },
@@ -66,7 +68,7 @@ func Start(window Window) *Program {
 		},
 	})
 	return &Program{
-		ID:      fmt.Sprintf("%s.h%.6x", appID, sha256.Sum256([]byte(cfg.DataDir()))),
+		ID:      id,
 		Methods: bridge.New(ctx, cfg, svc, open),
 		Stop: func() {
 			cancel()

@@ -1,9 +1,9 @@
 import { newId } from '../conversation/ids'
 import { withBridge, type Backend, type Bridge, type Host } from './backend'
-import { toError } from './problem'
 import { acrossReload } from './reload'
 import { Socket } from './socket'
 import type { Saved } from './types'
+import { grouped, upload, type Upload } from './upload'
 
 /** The backend of a page that `sql-agent ui` serves. */
 export function browserBackend(): Backend {
@@ -14,11 +14,13 @@ export function browserBackend(): Backend {
   const bridge = withBridge({}, invoke)
 
   // A browser gives no paths. A chosen file has a made-up path until it is opened, and is then uploaded.
-  const chosen = new Map<string, File>()
-  function choose(file: File): string {
-    const path = `chosen/${file.name}`
-    chosen.set(path, file)
-    return path
+  const chosen = new Map<string, Upload>()
+  function choose(files: File[]): string[] {
+    return grouped(files).map((group) => {
+      const path = `chosen/${group.file.name}`
+      chosen.set(path, group)
+      return path
+    })
   }
 
   const host: Host & Partial<Bridge> = {
@@ -26,11 +28,11 @@ export function browserBackend(): Backend {
     saveFile: (...args) => bridge.saveFile(...args).then(download),
     saveProblemReport: () => bridge.saveProblemReport().then(download),
     async locate(path) {
-      const file = chosen.get(path)
-      return file ? upload(file, token) : path
+      const group = chosen.get(path)
+      return group ? upload(group, token) : path
     },
     launchFiles: async () => [(await socket.call('LaunchFile', [])) as string].filter(Boolean),
-    pickFiles: async () => (await showFileDialog()).map(choose),
+    pickFiles: async () => choose(await showFileDialog()),
     pickPath: null,
     copyText: async (text) => navigator.clipboard.writeText(text),
     onRunEvent(listener) {
@@ -40,7 +42,7 @@ export function browserBackend(): Backend {
     // In a browser the app has no menu bar, so no commands arrive.
     onCommand: () => undefined,
     onFiles: (listener) =>
-      addEventListener('drop', ({ dataTransfer }) => listener(Array.from(dataTransfer?.files ?? [], choose))),
+      addEventListener('drop', ({ dataTransfer }) => listener(choose(Array.from(dataTransfer?.files ?? [])))),
     onLost: (listener) => (socket.onlost = listener),
   }
   return withBridge(host, invoke)
@@ -57,20 +59,4 @@ function showFileDialog(): Promise<File[]> {
     input.onchange = input.oncancel = () => resolve(Array.from(input.files ?? []))
     input.click()
   })
-}
-
-/** Uploads a file, and gives the path of the app's copy. */
-async function upload(file: File, token: string): Promise<string> {
-  const response = await fetch(`/upload?${new URLSearchParams({ token, name: file.name })}`, {
-    method: 'POST',
-    body: file,
-  }).catch(() => {
-    throw toError({
-      kind: 'bad_file',
-      message: 'The browser could not hand it over. Check that it is a file, and that the app is still running.',
-    })
-  })
-  const text = await response.text()
-  if (!response.ok) throw toError({ kind: 'bad_file', message: text })
-  return text
 }

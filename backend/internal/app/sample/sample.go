@@ -13,6 +13,7 @@ import (
 
 	"sqlqueryagent/backend/internal/answer/knowledge"
 	"sqlqueryagent/backend/internal/base/problem"
+	"sqlqueryagent/backend/internal/base/scratch"
 )
 
 //go:embed shop.sql company.sql finance.sql cards
@@ -98,17 +99,18 @@ func (k Kind) replace(ctx context.Context, path string, today time.Time) error {
 		return err
 	}
 	// The database is built in a temporary folder, because a temporary file would not get ordinary permissions.
-	scratch, err := os.MkdirTemp(folder, ".sample-")
+	drafts := scratch.New(folder, ".sample-")
+	temporary, err := drafts.Path()
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(scratch)
+	defer drafts.Remove()
 
-	draft := filepath.Join(scratch, "sample.db")
+	draft := filepath.Join(temporary, "sample.db")
 	schema, _ := files.ReadFile(k.Name + ".sql")
 	write := store
 	if strings.EqualFold(filepath.Ext(path), ".duckdb") {
-		draft, write = filepath.Join(scratch, filepath.Base(path)), storeInDuckDB
+		draft, write = filepath.Join(temporary, filepath.Base(path)), storeInDuckDB
 	}
 	if err := write(ctx, draft, string(schema), k.tables(today)); err != nil {
 		return err

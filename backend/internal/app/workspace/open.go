@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -71,7 +72,8 @@ func (w *Workspace) open(ctx context.Context, run, location, name string) (*Data
 	}
 	_, isSample := w.sampleAt(location)
 	view, err := d.describe(ctx, Database{
-		ID: rand.Text(), Name: name, Path: location, Sample: isSample, Kind: opened.Kind, Caution: opened.Caution,
+		ID: rand.Text(), Name: name, Path: location, Sample: isSample, Kind: opened.Kind,
+		Caution: cmp.Or(opened.Caution, w.service.UploadCaution(location)),
 	})
 	if err != nil {
 		return nil, errors.Join(err, opened.Close())

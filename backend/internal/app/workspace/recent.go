@@ -37,7 +37,7 @@ type RecentFile struct {
 // Recent lists the files that were opened last, the latest first, and all that were left open.
 func (w *Workspace) Recent() (Recent, error) {
 	known, err := w.history.Databases()
-	recent := Recent{Files: []RecentFile{}, Notice: w.history.Notice}
+	recent := Recent{Files: []RecentFile{}, Notice: cmp.Or(w.service.Notice(), w.history.Notice)}
 	for _, record := range known {
 		if record.OpenedAt > 0 && (record.IsOpen || len(recent.Files) < maxRecent) {
 			recent.Files = append(recent.Files,

@@ -140,6 +140,9 @@ func (p *program) withService(command *cobra.Command, use func(svc *service.Serv
 // newService returns a service that reports each tenth of a model's download.
 func (p *program) newService(cfg *config.Config) *service.Service {
 	svc, reported := service.New(cfg), int64(-1)
+	if notice := svc.Notice(); notice != "" {
+		fmt.Fprintln(p.stderr, notice)
+	}
 	svc.Builtin.Report = func(progress localmodel.Progress) {
 		if tenths := 10 * progress.Done / max(progress.Total, 1); tenths != reported {
 			reported = tenths

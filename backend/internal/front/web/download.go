@@ -2,7 +2,6 @@ package web
 
 import (
 	"crypto/rand"
-	"fmt"
 	"mime"
 	"net/http"
 	"net/url"
@@ -13,21 +12,22 @@ import (
 	"sqlqueryagent/backend/internal/app/workspace"
 )
 
-// downloads is the folder that holds each export until the browser has fetched it, or the server ends.
-func (s *Server) downloads() string {
-	return filepath.Join(s.Service.ScratchDir(), fmt.Sprint("downloads-", os.Getpid()))
-}
-
 func (s *Server) newDownload(name string) (workspace.Destination, error) {
+	folder, err := s.transit.Path()
+	if err != nil {
+		return workspace.Destination{}, err
+	}
 	file := filepath.Join(rand.Text(), name)
-	path := filepath.Join(s.downloads(), file)
+	path := filepath.Join(folder, file)
 	link := "/download?" + url.Values{"token": {s.token}, "file": {file}}.Encode()
 	return workspace.Destination{Path: path, Link: link}, os.MkdirAll(filepath.Dir(path), 0o700)
 }
 
 func (s *Server) download(w http.ResponseWriter, r *http.Request) {
 	name := r.URL.Query().Get("file")
-	file, err := os.OpenInRoot(s.downloads(), name)
+	// If there is no folder, opening fails.
+	folder, _ := s.transit.Path()
+	file, err := os.OpenInRoot(folder, name)
 	if err != nil {
 		http.Error(w, "This file is no longer here. Export it again.", http.StatusNotFound)
 		return

@@ -2,7 +2,9 @@ package web
 
 import (
 	"cmp"
+	"errors"
 	"io"
+	"io/fs"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -23,8 +25,8 @@ func (s *Server) upload(w http.ResponseWriter, r *http.Request) {
 			http.StatusRequestEntityTooLarge)
 		return
 	}
-	path := filepath.Join(s.Config.CacheDir(), "uploads", name)
-	if err := store(path, http.MaxBytesReader(w, r.Body, maxUploadSize)); err != nil {
+	path := filepath.Join(s.Service.UploadsDir(), name)
+	if err := s.store(path, http.MaxBytesReader(w, r.Body, maxUploadSize)); err != nil {
 		http.Error(w, "The file could not be copied ("+err.Error()+"). Open it with: sql-agent ui --db FILE",
 			http.StatusInternalServerError)
 		return
@@ -33,11 +35,13 @@ func (s *Server) upload(w http.ResponseWriter, r *http.Request) {
 	_, _ = io.WriteString(w, path)
 }
 
-func store(path string, content io.Reader) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+// store replaces a copy. The page sends a database's log or journal after the database itself.
+func (s *Server) store(path string, content io.Reader) error {
+	folder, err := s.transit.Path()
+	if err := cmp.Or(err, os.MkdirAll(filepath.Dir(path), 0o700)); err != nil {
 		return err
 	}
-	partial, err := os.CreateTemp(filepath.Dir(path), ".partial-*")
+	partial, err := os.CreateTemp(folder, "upload-")
 	if err != nil {
 		return err
 	}
@@ -45,6 +49,12 @@ func store(path string, content io.Reader) error {
 	_, err = io.Copy(partial, content)
 	if err := cmp.Or(err, partial.Close()); err != nil {
 		return err
+	}
+	// An engine would replay an earlier copy's log into this one.
+	for _, suffix := range []string{"-wal", "-shm", "-journal", ".wal"} {
+		if err := os.Remove(path + suffix); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
 	}
 	return os.Rename(partial.Name(), path)
 }

@@ -9,7 +9,6 @@ import (
 	"io/fs"
 	"net"
 	"net/http"
-	"os"
 	"strconv"
 	"strings"
 	"sync"
@@ -18,6 +17,7 @@ import (
 	"sqlqueryagent/backend/internal/app/config"
 	"sqlqueryagent/backend/internal/app/service"
 	"sqlqueryagent/backend/internal/base/problem"
+	"sqlqueryagent/backend/internal/base/scratch"
 )
 
 // Server is one run of the app in a browser.
@@ -36,6 +36,8 @@ type Server struct {
 	tabs     sync.WaitGroup
 	// visits holds the latest *visit of each tab, by the tab's name.
 	visits sync.Map
+	// transit holds each export until the browser has fetched it, and each upload until it is whole.
+	transit *scratch.Folder
 }
 
 // Listen takes the port, and returns the link that lets a browser in. Port 0 is any free one.
@@ -67,7 +69,8 @@ func (s *Server) Serve(ctx context.Context) error {
 	routes.Handle("GET /bridge", s.withToken(func(w http.ResponseWriter, r *http.Request) { s.connect(ctx, w, r) }))
 	routes.Handle("POST /upload", s.withToken(s.upload))
 	routes.Handle("GET /download", s.withToken(s.download))
-	defer os.RemoveAll(s.downloads())
+	s.transit = scratch.New(s.Service.ScratchDir(), "transit-")
+	defer s.transit.Remove()
 	server := &http.Server{
 		Handler: s.guarded(routes), ReadHeaderTimeout: 10 * time.Second,
 		BaseContext: func(net.Listener) context.Context { return ctx },

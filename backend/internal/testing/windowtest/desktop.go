@@ -74,16 +74,18 @@ func (d *Desktop) start(program string, args ...string) (w *Window, address stri
 	return w, address
 }
 
-// LaunchAgain starts a second copy in a folder, and waits for it to end.
+// LaunchAgain starts a second copy in a folder, and waits for it to end without a failure.
 func (d *Desktop) LaunchAgain(folder string, args ...string) {
 	d.t.Helper()
 	app := d.display.command(d.binary, args...)
 	app.Env, app.Dir = d.env, folder
 	check(d.t, app.Start())
 	overdue := time.AfterFunc(patience, func() { _ = app.Process.Kill() })
-	if _ = app.Wait(); !overdue.Stop() {
+	err := app.Wait()
+	if !overdue.Stop() {
 		d.t.Fatal("the second launch did not end")
 	}
+	check(d.t, err)
 }
 
 func (d *Desktop) connect(address string) (page *inspector) {

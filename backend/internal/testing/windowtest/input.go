@@ -98,7 +98,24 @@ func (w *Window) Ask(question string) {
 // ChooseFile answers the system's file dialog.
 func (w *Window) ChooseFile(path string) {
 	w.t.Helper()
-	w.answerDialog("Open a database", "ctrl+l", path)
+	w.Choose("Open a database", path)
+}
+
+// Choose answers the system's dialog for opening a file, given the dialog's title.
+func (w *Window) Choose(title, path string) {
+	w.t.Helper()
+	w.answerDialog(title, "ctrl+l", path)
+}
+
+// CancelSaving closes the system's dialog for saving.
+func (w *Window) CancelSaving() {
+	w.t.Helper()
+	w.display.focus("Save as")
+	w.Await("the file dialog to close", func() bool {
+		w.Press("Escape")
+		return eventually(time.Second, func() bool { return w.display.find("Save as") == "" })
+	})
+	w.display.focus(windowTitle)
 }
 
 // SaveAs answers the system's dialog for saving.

@@ -39,6 +39,12 @@ func TestASpreadsheetJoinsTheOpenDatabaseAndIsReadAgain(t *testing.T) {
 	w.Ask("And now?")
 	w.WaitForAll(cells, "France")
 	w.WaitFor(tables, "targets\n3")
+
+	// Coming back to the window, here from a dialog, is enough to have a changed file read.
+	w.Press("ctrl+s")
+	writeFile(t, targets, "country;goal\nPeru;100\n")
+	w.CancelSaving()
+	w.WaitFor(tables, "targets\n1")
 	w.Quit()
 
 	w = desktop.Launch()

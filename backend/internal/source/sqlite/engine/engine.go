@@ -3,7 +3,7 @@
 // connection truly read-only and rewrites the values that it reads.
 //
 // New configures SQLite for the whole process, so a process has one Engine and
-// no other use of SQLite. Only IsKeyword is for use elsewhere.
+// no other use of SQLite. Only IsKeyword and KeepsLog are for use elsewhere.
 package engine
 
 import (

@@ -36,6 +36,7 @@ var accessParameters = [...]string{
 }
 
 const (
+	headerSize    = 100
 	logHeaderSize = 32
 	// clockGrain is the coarsest resolution of modification times on common disks. A
 	// second change within that time may leave no trace.
@@ -75,15 +76,25 @@ func inspect(path string) (*file, error) {
 	if !bytes.HasPrefix(head, []byte(sqliteMagic)) {
 		return nil, identify(head)
 	}
-	const headerSize, readVersion, loggedVersion = 100, 19, 2
 	if len(head) < headerSize {
 		return nil, damaged
 	}
-	access, err := chooseAccess(path, head[readVersion] == loggedVersion)
+	access, err := chooseAccess(path, keepsLog(head))
 	if err != nil {
 		return nil, err
 	}
 	return &file{path, info, access, time.Since(info.ModTime()).Abs() > clockGrain}, nil
+}
+
+// KeepsLog reports whether path is a database that is set to keep a write-ahead log.
+func KeepsLog(path string) bool {
+	head, _ := readHead(path, headerSize)
+	return len(head) == headerSize && bytes.HasPrefix(head, []byte(sqliteMagic)) && keepsLog(head)
+}
+
+func keepsLog(header []byte) bool {
+	const readVersion, loggedVersion = 19, 2
+	return header[readVersion] == loggedVersion
 }
 
 func chooseAccess(path string, keepsLog bool) (access, error) {
