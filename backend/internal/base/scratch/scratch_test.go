@@ -19,7 +19,8 @@ func TestOnlyAbandonedFoldersAreDeleted(t *testing.T) {
 	killed, otherKind, removed := New(parent, "a-"), New(parent, "b-"), New(parent, "a-")
 	users := filepath.Join(parent, "a-folder of the user's")
 	stays := map[string]bool{
-		pathOf(New(parent, "a-")): true, users: true, pathOf(otherKind): true, pathOf(killed): false, pathOf(removed): false,
+		pathOf(New(parent, "a-")): true, users: true, pathOf(otherKind): true,
+		pathOf(killed): false, pathOf(removed): false,
 	}
 	if err := os.Mkdir(users, 0o700); err != nil {
 		t.Fatal(err)

@@ -29,7 +29,8 @@ func (c connections) namedSchema(t *testing.T) {
 		c.admin + "?search_path=$user,other": "Connected",
 		c.admin + "?schema=Other":            "has no schema “Other” that this account may use",
 		c.admin + "?schema=other,gone":       "has no schema “gone”",
-		c.reader + "?schema=other":           "has no schema “other” that this account may use. Name one of these: public",
+		c.reader + "?schema=other": "has no schema “other” that this account may use. " +
+			"Name one of these: public",
 	})
 }
 

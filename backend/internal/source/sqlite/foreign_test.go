@@ -70,7 +70,8 @@ func TestOldSearchTablesAreReadAsPlainOnes(t *testing.T) {
 	catalog := catalogOf(t, db)
 	wantTables(t, catalog, "loop", "mail", "notes", "plain", "stale", "subjects", "textless", "titles", "whole")
 	wantEqual(t, catalog.Table("mail").Columns, []source.Column{{Name: "subject"}, {Name: "the body"}})
-	wantEqual(t, catalog.Table("textless").Error, "Its definition cannot be used (it is a search index that keeps no text).")
+	wantEqual(t, catalog.Table("textless").Error,
+		"Its definition cannot be used (it is a search index that keeps no text).")
 	for sql, want := range map[string]string{
 		"SELECT docid, rowid, subject FROM mail":                          "3,3,Rent; 7,7,Lunch; 9,9,Zoë",
 		`SELECT count(*), count("the body") FROM mail`:                    "3,2",

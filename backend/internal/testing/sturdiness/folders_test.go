@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -86,7 +87,7 @@ func TestAReadOnlyHome(t *testing.T) {
 	built.Must(built.Call[any](app, "OpenSample", "company"))
 	app.Kill()
 
-	command := append(bound, "ask", "--db", path, "How many sales are there?")
+	command := slices.Concat(bound, []string{"ask", "--db", path, "How many sales are there?"})
 	output, err := exec.Command(command[0], command[1:]...).CombinedOutput()
 	if text := string(output); err != nil || !strings.Contains(text, "Here is the count.") ||
 		strings.Count(text, "Nothing is kept") != 1 {

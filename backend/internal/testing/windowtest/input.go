@@ -70,6 +70,12 @@ func (w *Window) Point(selector string) {
 	w.moveTo(at)
 }
 
+// OpenFileMenu clicks the first menu of the menu bar.
+func (w *Window) OpenFileMenu() {
+	w.t.Helper()
+	w.display.xdotool("mousemove", "--window", w.id, 15, 10, "click", 1)
+}
+
 // Press presses keys, named as xdotool names them: Return, ctrl+a.
 func (w *Window) Press(keys ...string) {
 	w.t.Helper()

@@ -45,8 +45,9 @@ func TestTheSaveDialogsWriteWhereTheUserChose(t *testing.T) {
 	w.SaveAs(filepath.Join(folder, "report.html"))
 	wantSaved("report.html", "France brought in the most.")
 
-	// F10 opens the menu bar's first menu, and the last one lies to the left of that.
-	w.Press("F10", "Left", "Return")
+	// Help is the last menu, which the arrow keys reach by going left from the first.
+	w.OpenFileMenu()
+	w.Press("Left", "Down", "Return")
 	w.SaveAs(filepath.Join(folder, "problem"))
 	wantSaved("problem.txt", applog.ReportTitle)
 

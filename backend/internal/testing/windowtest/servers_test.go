@@ -13,7 +13,8 @@ import (
 
 func TestMySQLIsTypedInAndVerifiedByAPrivateAuthority(t *testing.T) {
 	server := servers.MariaDB(t)
-	if err := server.Exec("CREATE TABLE sales (amount DECIMAL(9, 2)); INSERT INTO sales VALUES (1.5), (2)"); err != nil {
+	const sales = "CREATE TABLE sales (amount DECIMAL(9, 2)); INSERT INTO sales VALUES (1.25), (2)"
+	if err := server.Exec(sales); err != nil {
 		t.Fatal(err)
 	}
 	model := llmtest.NewServer(t, llmtest.Query("SELECT sum(amount) FROM sales"), llmtest.Text("That is all of it."))
@@ -46,7 +47,7 @@ func TestMySQLIsTypedInAndVerifiedByAPrivateAuthority(t *testing.T) {
 	w = desktop.Launch()
 	w.WaitFor(tables, "sales")
 	w.Ask("What is the total?")
-	w.WaitForAll(figures, "3.50")
+	w.WaitForAll(figures, "3.25")
 	w.Quit()
 	if prompt := model.Requests()[0].Body; !strings.Contains(prompt, "a MySQL database") {
 		t.Errorf("the prompt does not name the dialect: %s", prompt)

@@ -80,7 +80,8 @@ func (l oldSearchLayout) declaration(name string) string {
 	for _, column := range l.columns {
 		columns = append(columns, source.Quoted(column, `"`))
 	}
-	return fmt.Sprintf("CREATE TABLE x(%s, %s HIDDEN, docid HIDDEN)", strings.Join(columns, ", "), source.Quoted(name, `"`))
+	return fmt.Sprintf("CREATE TABLE x(%s, %s HIDDEN, docid HIDDEN)",
+		strings.Join(columns, ", "), source.Quoted(name, `"`))
 }
 
 // selection returns a query for the declared columns, in which the table's own name is NULL and docid comes last.
@@ -90,5 +91,6 @@ func (l oldSearchLayout) selection() string {
 		// Without its table, a missing column in double quotes would be taken for text.
 		columns = append(columns, "t."+source.Quoted(column, `"`))
 	}
-	return fmt.Sprintf("SELECT %s, NULL, t.rowid FROM main.%s AS t", strings.Join(columns, ", "), source.Quoted(l.holder, `"`))
+	return fmt.Sprintf("SELECT %s, NULL, t.rowid FROM main.%s AS t",
+		strings.Join(columns, ", "), source.Quoted(l.holder, `"`))
 }

@@ -112,7 +112,8 @@ func planOldSearch(tls *libc.TLS, table, request uintptr) int32 {
 	usage := view[lib.Tsqlite3_index_constraint_usage](plan.FaConstraintUsage, int(plan.FnConstraint))
 	clauses, used, rows := " WHERE 1", int32(0), 1e6
 	for i, condition := range view[lib.Tsqlite3_index_constraint](plan.FaConstraint, int(plan.FnConstraint)) {
-		if operator := comparisons[condition.Fop]; operator != "" && condition.Fusable != 0 && isID(condition.FiColumn) {
+		operator := comparisons[condition.Fop]
+		if operator != "" && condition.Fusable != 0 && isID(condition.FiColumn) {
 			used++
 			usage[i].FargvIndex, usage[i].Fomit = used, 1
 			clauses += " AND t.rowid " + operator + " ?"
