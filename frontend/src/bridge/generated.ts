@@ -110,6 +110,14 @@ export interface Privacy {
   hidden: ColumnName[];
 }
 
+/** privacy.Table */
+export interface TableOutline {
+  name: string;
+  key: string;
+  view?: boolean;
+  columns: string[];
+}
+
 /** wording.Cell */
 export interface Place {
   row: number /* int */;
@@ -237,6 +245,18 @@ export type DatabaseKind =
 export interface Learnt {
   note: Note | null;
   steps: Step[];
+}
+
+/** service.PrivacyChoice */
+export interface PrivacyChoice extends Privacy {
+  basis: string;
+}
+
+/** service.PrivacyReview */
+export interface PrivacyReview extends PrivacyChoice {
+  doubts: string[];
+  personal: ColumnName[];
+  tables: TableOutline[];
 }
 
 /** service.Recap */

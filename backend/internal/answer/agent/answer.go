@@ -76,6 +76,7 @@ const (
 	LowConfidence    = "low_confidence"
 	ReadOnly         = "read_only"
 	NotesUnread      = "notes_unread"
+	PrivacyUndecided = "privacy_undecided"
 )
 
 // NewAnswer returns an answer with nothing in it yet.

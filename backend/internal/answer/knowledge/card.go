@@ -142,14 +142,3 @@ func (c Card) String() string {
 	}
 	return strings.Join(lines, "\n")
 }
-
-// Cards leaves out each rule and example that names a hidden column.
-func (s Screen) Cards(cards []Card) (kept []Card) {
-	for _, card := range cards {
-		if !s.catches(card.Name) {
-			kept = append(kept,
-				Card{card.Name, slices.DeleteFunc(slices.Clone(card.Rules), s.catches), s.Entries(card.Examples)})
-		}
-	}
-	return kept
-}

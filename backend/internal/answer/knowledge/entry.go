@@ -5,14 +5,12 @@ package knowledge
 import (
 	"crypto/sha256"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"sqlqueryagent/backend/internal/base/problem"
 	"sqlqueryagent/backend/internal/base/words"
-	"sqlqueryagent/backend/internal/source"
 )
 
 // Kind is the sort of an entry.
@@ -126,35 +124,4 @@ func (e Entry) repeats(other Entry) bool {
 	}
 	return e.Kind == other.Kind && strings.EqualFold(e.Subject, other.Subject) &&
 		(e.Kind != Note || strings.EqualFold(e.Text, other.Text))
-}
-
-// Screen finds what would give a hidden column away.
-type Screen struct {
-	hidden []source.ColumnName
-	names  *regexp.Regexp
-}
-
-// NewScreen looks for each name in any letter case, with or without its separators.
-func NewScreen(hidden []source.ColumnName) Screen {
-	var names []string
-	for _, name := range hidden {
-		names = append(names, regexp.QuoteMeta(name.Column))
-		if parts := words.Split(name.Column); len(parts) > 0 {
-			for i, part := range parts {
-				parts[i] = regexp.QuoteMeta(part)
-			}
-			names = append(names, strings.Join(parts, `[\s_-]?`))
-		}
-	}
-	pattern := `(?i)(?:^|[^\pL\pN])(?:` + strings.Join(names, "|") + `)(?:e?s)?(?:$|[^\pL\pN])`
-	return Screen{hidden, regexp.MustCompile(pattern)}
-}
-
-func (s Screen) catches(text string) bool { return len(s.hidden) > 0 && s.names.MatchString(text) }
-
-// Entries leaves out each entry that names a hidden column, or was learnt from one.
-func (s Screen) Entries(entries []Entry) []Entry {
-	return slices.DeleteFunc(slices.Clone(entries), func(e Entry) bool {
-		return s.catches(e.Subject + "\n" + e.Text + "\n" + strings.Join(e.From, "\n"))
-	})
 }

@@ -44,6 +44,7 @@ func (s *Service) answer(
 	if answer.Status != agent.Failed {
 		conversation.add(Recap{answer.Turn(question), run, asking.policy})
 	}
+	asking.tellOfDoubts(answer)
 	return answer, nil
 }
 
@@ -52,6 +53,8 @@ type asking struct {
 	agent.Question
 	model  *model
 	policy privacy.Policy
+	// doubts say why the policy shares less than the user chose.
+	doubts []string
 	// unread says why the notes or skill cards could not be read, or is nil.
 	unread error
 	tracer *tracing.Tracer
@@ -68,10 +71,11 @@ func (s *Service) prepare(ctx context.Context, conversation *Conversation, quest
 	}
 	database := conversation.database
 	log := database.auditLog()
-	policy, runner, err := database.sharedRunner(ctx, log)
+	shared, err := database.share(ctx, log)
 	if err != nil {
 		return nil, err
 	}
+	policy, runner := shared.policy, shared.runner
 	if len(runner.Schema.Readable()) == 0 {
 		return nil, problem.New(problem.BadFile,
 			"This database has no tables that can be read, so there is nothing to ask about. Open another file.")
@@ -88,14 +92,14 @@ func (s *Service) prepare(ctx context.Context, conversation *Conversation, quest
 	limits.Retries = settings.MaxRetries
 	limits.Time = max(limits.Time, 2*settings.Timeout)
 	limits.Context = model.contextSize(ctx)
-	known, unread := database.knowledge(policy)
-	earlier, count := conversation.turnsUnder(policy)
+	known, unread := database.knowledge(shared.screen)
+	earlier, count := conversation.turnsUnder(policy, shared.screen)
 	return &asking{
 		Question: agent.Question{
 			Text: question, Earlier: earlier, Today: time.Now(), Runner: runner,
 			Mode: agent.Mode(settings.Mode), Limits: limits, Share: policy.Share.Tag(), Knowledge: known,
 		},
-		model: model, policy: policy, unread: unread, tracer: s.tracer,
+		model: model, policy: policy, doubts: shared.doubts, unread: unread, tracer: s.tracer,
 		traced: tracing.Run{
 			Database: database.Location, MaxRows: settings.MaxRows, Conversation: conversation.id, Turn: count + 1,
 			Share: policy.Share.Tag(),
@@ -120,4 +124,13 @@ func (a *asking) ask(ctx context.Context, emit func(agent.Event)) *agent.Answer 
 	}
 	endTrace(answer)
 	return answer
+}
+
+// tellOfDoubts says on an answer why the model saw only names. The doubts name hidden columns, so they are added
+// only when no model or trace will see the answer again.
+func (a *asking) tellOfDoubts(answer *agent.Answer) {
+	if len(a.doubts) > 0 {
+		answer.Warn(agent.PrivacyUndecided,
+			"The model saw only names, because you have yet to decide what it may see. "+strings.Join(a.doubts, " "))
+	}
 }

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"sqlqueryagent/backend/internal/answer/agent"
+	"sqlqueryagent/backend/internal/answer/knowledge"
 	"sqlqueryagent/backend/internal/answer/privacy"
 )
 
@@ -55,13 +56,13 @@ func (c *Conversation) Recap(run string) *Recap {
 }
 
 // turnsUnder returns the turns that are kept, and counts all the turns that there have been. For a turn that
-// was answered under another policy it gives only the question, because the query and the result may hold
-// what is now private.
-func (c *Conversation) turnsUnder(policy privacy.Policy) (turns []agent.Turn, count int) {
+// was answered under another policy, or whose query the screen holds back, it gives only the question, because
+// the query and the result may hold what is now private.
+func (c *Conversation) turnsUnder(policy privacy.Policy, screen knowledge.Screen) (turns []agent.Turn, count int) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for _, t := range c.earlier {
-		if !t.Policy.Equal(policy) {
+		if !t.Policy.Equal(policy) || t.SQL != "" && screen.HoldsQuery(t.SQL) {
 			t.Turn = agent.Turn{Question: t.Question}
 		}
 		turns = append(turns, t.Turn)

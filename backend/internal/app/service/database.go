@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"sqlqueryagent/backend/internal/answer/knowledge"
-	"sqlqueryagent/backend/internal/answer/privacy"
 	"sqlqueryagent/backend/internal/base/problem"
 	"sqlqueryagent/backend/internal/catalog/profile"
 	"sqlqueryagent/backend/internal/catalog/schema"
@@ -37,8 +36,10 @@ type Database struct {
 	place  knowledge.Place
 
 	mu      sync.Mutex
-	flagged privacy.Policy
-	view    *view
+	flagged privacyFlags
+	// kin holds the folders that were given to RelateTo.
+	kin  []string
+	view *view
 }
 
 // Remarks returns what the user should know about the source: a server's Caution, or else the ImportNotes. It
@@ -61,7 +62,11 @@ func (d *Database) Close() error {
 // Study begins to profile the database in the background, ahead of any question. The function that it returns
 // waits until the profiling ends.
 func (d *Database) Study(ctx context.Context) (wait func()) {
-	_, seen, err := d.visible(ctx)
+	var seen *view
+	a, err := d.assess(ctx, false)
+	if err == nil {
+		seen, err = d.visible(ctx, a)
+	}
 	if err != nil {
 		// The first question will report the failure.
 		return func() {}

@@ -100,7 +100,8 @@ func writeFile(t *testing.T, path, content string) {
 
 func setPolicy(t *testing.T, d *service.Database, share privacy.Level, hidden ...source.ColumnName) {
 	t.Helper()
-	if err := d.SetPolicy(privacy.Policy{Share: share, Hidden: hidden}); err != nil {
+	policy := privacy.Policy{Share: share, Hidden: hidden}
+	if err := d.SetPrivacy(t.Context(), service.PrivacyChoice{Policy: policy}); err != nil {
 		t.Fatal(err)
 	}
 }

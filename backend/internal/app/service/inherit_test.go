@@ -135,7 +135,7 @@ func TestAnHeirTakesTheNotesAndTheStricterPrivacyChoices(t *testing.T) {
 		inherit(t, moved, s.database) // Inheriting again adds nothing.
 
 		want := privacy.Policy{Share: privacy.Schema, Hidden: []source.ColumnName{email, name}}
-		if got, err := moved.Policy(); err != nil || !got.Equal(want) {
+		if got, err := moved.Privacy(t.Context()); err != nil || !got.Equal(want) {
 			t.Errorf("got %+v (%v), want %+v", got, err, want)
 		}
 		if got := notesOf(t, moved); !slices.Equal(got, []string{"Totals are net."}) {

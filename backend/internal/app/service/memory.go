@@ -33,8 +33,8 @@ func (d *Database) Cards() ([]knowledge.Card, error) { return d.place.Cards() }
 // CardFolder is where the user can put a new skill card.
 func (d *Database) CardFolder() string { return d.place.CardFolder() }
 
-// knowledge reads all that a policy lets a model know. It returns what it could read, even with an error.
-func (d *Database) knowledge(policy privacy.Policy) (agent.Knowledge, error) {
+// knowledge reads all that a screen lets a model know. It returns what it could read, even with an error.
+func (d *Database) knowledge(screen knowledge.Screen) (agent.Knowledge, error) {
 	var entries []knowledge.Entry
 	cards, unread := d.Cards()
 	if memory, err := d.Memory(); err == nil {
@@ -42,7 +42,6 @@ func (d *Database) knowledge(policy privacy.Policy) (agent.Knowledge, error) {
 			unread = err
 		}
 	}
-	screen := knowledge.NewScreen(policy.Hidden)
 	return agent.Knowledge{Entries: screen.Entries(entries), Cards: screen.Cards(cards)}, unread
 }
 

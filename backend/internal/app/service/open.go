@@ -14,7 +14,6 @@ import (
 	"time"
 
 	"sqlqueryagent/backend/internal/answer/knowledge"
-	"sqlqueryagent/backend/internal/answer/privacy"
 	"sqlqueryagent/backend/internal/base/applog"
 	"sqlqueryagent/backend/internal/base/problem"
 	"sqlqueryagent/backend/internal/source"
@@ -116,15 +115,14 @@ func (s *Service) open(ctx context.Context, opening Opening) (*Database, error) 
 	}
 	extras := s.config.Extras()
 	d := &Database{
-		service: s, Location: location, Kind: KindOf(location), flagged: privacy.Policy{Share: extras.Share},
-		place: placeOf(location, s.ownFolder(location)),
+		service: s, Location: location, Kind: KindOf(location), place: placeOf(location, s.ownFolder(location)),
 	}
 	d.place.Named = extras.MemoryFile
 	d.place.Beside = opening.NotesBeside && d.Kind != Server
 	if err := d.connect(ctx, opening); err != nil {
 		return nil, err
 	}
-	d.flagged.Hidden, err = d.columnsNamed(ctx, extras.Hide)
+	err = d.readPrivacyFlags(ctx)
 	if slices.ContainsFunc(d.Files(), func(path string) bool {
 		return isSameFile(path, extras.MemoryFile) || isSameFile(path, extras.AuditLog)
 	}) {

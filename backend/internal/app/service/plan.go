@@ -86,6 +86,7 @@ func (s *Service) investigate(
 	if report.Status != agent.Failed {
 		conversation.add(Recap{agent.Turn{Question: goal, Rows: report.Text}, run, asking.policy})
 	}
+	asking.tellOfDoubts(report.Answer)
 	return report, nil
 }
 

@@ -52,12 +52,12 @@ func TestChoicesThatCannotBeReadSendNothing(t *testing.T) {
 
 func TestFlagsHoldUntilTheUserChoosesAnew(t *testing.T) {
 	s := newShop(t, config.Overrides{Share: "schema", Hide: []string{" EMAIL"}})
-	got, err := s.database.Policy()
+	got, err := s.database.Privacy(t.Context())
 	if err != nil || got.Share != privacy.Schema || len(got.Hidden) != 1 || got.Hidden[0] != hiddenEmail {
 		t.Errorf("got %+v (%v)", got, err)
 	}
 	setPolicy(t, s.database, privacy.Samples)
-	if got, err := s.database.Policy(); err != nil || !got.Equal(privacy.Policy{Share: privacy.Samples}) {
+	if got, err := s.database.Privacy(t.Context()); err != nil || !got.Equal(privacy.Policy{Share: privacy.Samples}) {
 		t.Errorf("got %+v (%v)", got, err)
 	}
 }

@@ -42,9 +42,9 @@ func (d *Database) Restate(ctx context.Context, question, sql string) (answer *a
 func (d *Database) restate(
 	ctx context.Context, question, sql string, emit func(agent.Event),
 ) (*agent.Answer, privacy.Policy) {
-	policy, runner, err := d.sharedRunner(ctx, d.auditLog())
+	shared, err := d.share(ctx, d.auditLog())
 	if err != nil {
-		return agent.Failure(err), policy
+		return agent.Failure(err), shared.policy
 	}
-	return agent.Restate(ctx, runner, question, sql, emit), policy
+	return agent.Restate(ctx, shared.runner, question, sql, emit), shared.policy
 }

@@ -13,7 +13,6 @@ import (
 	"sqlqueryagent/backend/internal/answer/privacy"
 	"sqlqueryagent/backend/internal/app/workspace"
 	"sqlqueryagent/backend/internal/result/chart"
-	"sqlqueryagent/backend/internal/source"
 	"sqlqueryagent/backend/internal/testing/llmtest"
 	"sqlqueryagent/backend/internal/testing/testkit"
 )
@@ -61,7 +60,7 @@ func TestAConversationOutlastsARestartAndAMove(t *testing.T) {
 	s := openSales(t)
 	must(s.Redraw(s.ref(s.answer("c", "Sales in Zürich and elsewhere?", byTown).Result), chart.Pie))
 	s.answer("c", "All numbers", many)
-	must(s.SetPrivacy(s.database.ID, privacy.Policy{Share: privacy.Samples}))
+	s.choose(privacy.Samples)
 	moved := filepath.Join(t.TempDir(), "renamed #1.db")
 	if err := os.Rename(s.database.Path, moved); err != nil {
 		t.Fatal(err)
@@ -139,8 +138,7 @@ func TestNextMonthsFileIsOfferedNotesPrivacyAndBoard(t *testing.T) {
 	s := openSales(t)
 	s.answer("c", "Towns", byTown)
 	must(s.PinAnswer(workspace.Request{Job: s.job(), Conversation: "c"}, "Towns"))
-	must(s.SetPrivacy(s.database.ID,
-		privacy.Policy{Share: privacy.Results, Hidden: []source.ColumnName{{Table: "sales", Column: "buyer"}}}))
+	s.choose(privacy.Results, "sales.buyer")
 	t.Setenv("SQL_AGENT_MEMORY_ENABLED", "true")
 	s = s.restart(s.database.Path)
 	must(s.SaveNote(s.database.ID, knowledge.Entry{Kind: knowledge.Note, Text: "In francs"}))

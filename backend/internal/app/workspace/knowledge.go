@@ -7,7 +7,6 @@ import (
 
 	"sqlqueryagent/backend/internal/answer/agent"
 	"sqlqueryagent/backend/internal/answer/knowledge"
-	"sqlqueryagent/backend/internal/answer/privacy"
 	"sqlqueryagent/backend/internal/app/history"
 	"sqlqueryagent/backend/internal/app/service"
 )
@@ -135,27 +134,4 @@ func (w *Workspace) MarkWrong(request Request, given service.Given, fault string
 		w.amend(given.Run, func(turn *history.Turn) { turn.Verdict, turn.Recap = string(Wrong), nil })
 	}
 	return question, err
-}
-
-// Privacy returns what a model may see of a database.
-func (w *Workspace) Privacy(id string) (privacy.Policy, error) {
-	d, err := w.database(id)
-	if err != nil {
-		return privacy.Policy{}, err
-	}
-	return d.Policy()
-}
-
-// SetPrivacy changes what a model may see. It stops the database's runs, which began under the old policy.
-func (w *Workspace) SetPrivacy(id string, policy privacy.Policy) (privacy.Policy, error) {
-	d, err := w.database(id)
-	if err == nil {
-		err = d.SetPolicy(policy)
-	}
-	if err != nil {
-		return privacy.Policy{}, err
-	}
-	w.stopAll(func(r *run) bool { return r.database == d })
-	d.Study(d.ctx)
-	return d.Policy()
 }

@@ -110,6 +110,7 @@ func (w *Workspace) recognise(d *database, path, name string) (*Offer, error) {
 	if err != nil {
 		return nil, err
 	}
+	relate(d, known)
 	isNew := !slices.ContainsFunc(known, func(other history.Database) bool { return other.Path == path })
 	alike := slices.DeleteFunc(known, func(other history.Database) bool {
 		return other.Shape != d.record.Shape || other.Path == path
@@ -147,8 +148,8 @@ func (w *Workspace) offerOf(earlier history.Database) *Offer {
 	legacy, _ := service.LegacyOf(earlier.Path, earlier.Folder)
 	tiles, _ := w.tiles(earlier.ID)
 	offer := Offer{
-		Notes: len(legacy.Entries), Cards: len(legacy.Cards), Hidden: len(legacy.Policy.Hidden),
-		Private: cmp.Or(legacy.Policy.Share, privacy.Results) != privacy.Results, Tiles: len(tiles),
+		Notes: len(legacy.Entries), Cards: len(legacy.Cards), Hidden: len(legacy.Privacy.Hidden),
+		Private: legacy.Privacy.Unreadable == nil && legacy.Privacy.Share != privacy.Results, Tiles: len(tiles),
 	}
 	if w.isMissing(earlier) {
 		conversations, _ := w.history.Conversations(earlier.ID, "")

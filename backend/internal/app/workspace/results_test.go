@@ -10,7 +10,6 @@ import (
 	"sqlqueryagent/backend/internal/app/export"
 	"sqlqueryagent/backend/internal/app/workspace"
 	"sqlqueryagent/backend/internal/result"
-	"sqlqueryagent/backend/internal/source"
 )
 
 func TestAStoredCopyIsSortedAndExportedWhole(t *testing.T) {
@@ -56,17 +55,12 @@ func TestBrowsingViewingAndTheRowsBehindATotal(t *testing.T) {
 
 func TestAnEditedQueryMeetsTheSameGuard(t *testing.T) {
 	s := openSales(t)
-	must(s.SetPrivacy(s.database.ID,
-		privacy.Policy{Share: privacy.Results, Hidden: []source.ColumnName{{Table: "sales", Column: "buyer"}}}))
+	s.choose(privacy.Results, "sales.buyer")
 	for sql, want := range map[string]string{
 		"DELETE FROM sales": "Only", "SELECT buyer FROM sales": "hidden",
 		"SELECT sum(amount) / 7 FROM sales": "rounded down",
 	} {
-		request := workspace.Request{Job: s.job(), Conversation: "c", Question: "Edited", SQL: sql}
-		if err := s.Ask(request); err != nil {
-			t.Fatal(err)
-		}
-		if answer := s.finish(request.Run); !strings.Contains(fmt.Sprint(answer.Problem, answer.Warnings), want) {
+		if answer := s.restate(sql); !strings.Contains(fmt.Sprint(answer.Problem, answer.Warnings), want) {
 			t.Errorf("%s: got %v %v", sql, answer.Problem, answer.Warnings)
 		}
 	}

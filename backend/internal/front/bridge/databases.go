@@ -2,7 +2,7 @@ package bridge
 
 import (
 	"sqlqueryagent/backend/internal/answer/knowledge"
-	"sqlqueryagent/backend/internal/answer/privacy"
+	"sqlqueryagent/backend/internal/app/service"
 	"sqlqueryagent/backend/internal/app/workspace"
 )
 
@@ -46,10 +46,10 @@ func (b *Bridge) DeleteNote(database, entry string) (*workspace.Notes, error) {
 	return call(b, func() (*workspace.Notes, error) { return b.workspace.DeleteNote(database, entry) })
 }
 
-func (b *Bridge) Privacy(database string) (privacy.Policy, error) {
-	return call(b, func() (privacy.Policy, error) { return b.workspace.Privacy(database) })
+func (b *Bridge) Privacy(database string) (service.PrivacyReview, error) {
+	return call(b, func() (service.PrivacyReview, error) { return b.workspace.Privacy(database) })
 }
 
-func (b *Bridge) SetPrivacy(database string, policy privacy.Policy) (privacy.Policy, error) {
-	return call(b, func() (privacy.Policy, error) { return b.workspace.SetPrivacy(database, policy) })
+func (b *Bridge) SetPrivacy(database string, choice service.PrivacyChoice) (service.PrivacyReview, error) {
+	return call(b, func() (service.PrivacyReview, error) { return b.workspace.SetPrivacy(database, choice) })
 }

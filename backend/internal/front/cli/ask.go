@@ -52,6 +52,7 @@ type session struct {
 
 func (p *program) withSession(command *cobra.Command, use func(*session) error) error {
 	return p.withDatabase(command, func(svc *service.Service, database *service.Database) error {
+		p.advisePrivacy(command.Context(), database)
 		return use(&session{program: p, service: svc, database: database, conversation: database.NewConversation()})
 	})
 }

@@ -64,18 +64,23 @@ type screen struct {
 	columns map[string][]string
 	// omitted holds the bare names of the tables that are hidden whole, and of views that may read anything hidden.
 	omitted map[string]bool
+	// unlisted holds the bare names of the tables that have hidden columns, but are not in the catalogue.
+	unlisted map[string]bool
 }
 
 func newScreen(whole *source.Catalog, hidden []source.ColumnName, dialect source.Dialect) *screen {
 	s := &screen{
-		dialect: dialect,
-		visible: &source.Catalog{Tables: []source.Table{}},
-		columns: map[string][]string{},
-		omitted: map[string]bool{},
+		dialect:  dialect,
+		visible:  &source.Catalog{Tables: []source.Table{}},
+		columns:  map[string][]string{},
+		omitted:  map[string]bool{},
+		unlisted: map[string]bool{},
 	}
 	for _, name := range hidden {
 		table := whole.Table(name.Table)
 		if table == nil {
+			// The table may be in a schema that is not listed, where a view that is listed can still read it.
+			s.unlisted[strings.ToLower(name.Table[strings.LastIndex(name.Table, ".")+1:])] = true
 			continue
 		}
 		for _, column := range table.Columns {
@@ -112,7 +117,7 @@ func (s *screen) mayReveal(table source.Table) bool {
 	for token := range s.dialect.Syntax.All(table.Basis) {
 		name := strings.ToLower(token.Unquoted())
 		if token.Kind != sqltoken.Symbol && name != strings.ToLower(table.Bare()) &&
-			(s.columns[name] != nil || s.omitted[name]) {
+			(s.columns[name] != nil || s.omitted[name] || s.unlisted[name]) {
 			return true
 		}
 	}

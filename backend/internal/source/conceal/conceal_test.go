@@ -20,6 +20,7 @@ CREATE TABLE pins(pin TEXT);
 CREATE VIEW pay AS SELECT salary AS amount FROM staff;
 CREATE VIEW highest AS SELECT max(amount) AS top FROM pay;
 CREATE VIEW opaque AS SELECT id FROM posts;
+CREATE VIEW abroad AS SELECT id FROM posts;
 CREATE VIEW vacancies AS SELECT id FROM posts;
 INSERT INTO staff VALUES ('b1', 'x', 1200);
 INSERT INTO posts VALUES (1, 'b1', 900);`
@@ -38,7 +39,9 @@ func (s *server) Catalog(ctx context.Context) (*source.Catalog, error) {
 		return nil, err
 	}
 	catalog.Table("staff").Column("monthly").Generated = true
-	for view, reads := range map[string]string{"pay": `"Staff"`, "highest": "pay", "vacancies": "posts"} {
+	for view, reads := range map[string]string{
+		"pay": `"Staff"`, "highest": "pay", "vacancies": "posts", "abroad": "hr.unlisted",
+	} {
 		catalog.Table(view).Basis = "SELECT 1 FROM " + reads
 	}
 	return catalog, nil
@@ -61,7 +64,7 @@ func open(t *testing.T) (whole *server, concealed source.Source) {
 	whole = &server{Source: src}
 	return whole, conceal.Columns(whole, []source.ColumnName{
 		{Table: "STAFF", Column: "Salary"}, {Table: "staff", Column: "badge"}, {Table: "pins", Column: "pin"},
-		{Table: "since_dropped", Column: "name"},
+		{Table: "since_dropped", Column: "name"}, {Table: "hr.unlisted", Column: "pay"},
 	})
 }
 

@@ -14,9 +14,8 @@ const readsHidden = "read what is hidden"
 // concealment lists what no statement may read. The names in it have been through foldName.
 type concealment struct {
 	columns map[source.ColumnName]bool
-	// virtualTables are hidden whole, with their inner tables, because a search index
-	// can give a column away in many ways.
-	virtualTables []string
+	// tables are hidden whole.
+	tables map[string]bool
 }
 
 // conceal returns the concealment for the columns that the user hid, together with all
@@ -25,36 +24,15 @@ func (c *conn) conceal(chosen []source.ColumnName) (*concealment, error) {
 	if len(chosen) == 0 {
 		return nil, nil
 	}
-	hidden, tables := &concealment{columns: map[source.ColumnName]bool{}}, map[string]bool{}
+	hidden := &concealment{columns: map[source.ColumnName]bool{}, tables: map[string]bool{}}
 	for _, name := range chosen {
-		hidden.columns[folded(name.Table, name.Column)], tables[foldName(name.Table)] = true, true
+		hidden.columns[folded(name.Table, name.Column)] = true
 	}
-	err := c.each("PRAGMA table_list", func(row *statement) error {
-		table, kind := row.text(1), row.text(2)
-		switch {
-		case !tables[foldName(table)] || kind == "view":
-			return nil
-		case kind == "virtual":
-			hidden.virtualTables = append(hidden.virtualTables, foldName(table))
-			return nil
-		}
-		// All of the table's generated columns are hidden, since the authorizer is not told what they read.
-		return c.each("PRAGMA table_xinfo("+sqltoken.Quote(table)+")", func(column *statement) error {
-			if generated := column.integer(6) > 1; generated {
-				hidden.columns[folded(table, column.text(1))] = true
-			}
-			return nil
-		})
-	})
-	return hidden, err
+	return hidden, c.hideDerived(hidden)
 }
 
 func folded(table, column string) source.ColumnName {
 	return source.ColumnName{Table: foldName(table), Column: foldName(column)}
-}
-
-var innerTables = []string{
-	"", "_content", "_data", "_idx", "_docsize", "_segments", "_segdir", "_stat", "_node", "_rowid", "_parent",
 }
 
 // covers reports whether a column is hidden. SQLite's own tables count as hidden too,
@@ -65,10 +43,7 @@ func (h *concealment) covers(table, column string) bool {
 	}
 	name := folded(table, column)
 	describes := strings.HasPrefix(name.Table, "sqlite_") || strings.HasPrefix(name.Table, "pragma_")
-	return h.columns[name] || describes || slices.ContainsFunc(h.virtualTables, func(virtual string) bool {
-		suffix, within := strings.CutPrefix(name.Table, virtual)
-		return within && slices.Contains(innerTables, suffix)
-	})
+	return h.columns[name] || h.tables[name.Table] || describes
 }
 
 // isBypassedBy reports whether sql may match or sort by a hidden column in a way that SQLite
@@ -102,8 +77,11 @@ func (h *concealment) coversSome(column string) bool {
 // withoutHidden takes hidden columns out of a table. It reports false if nothing of it can be read,
 // as with a view that is made from a hidden column.
 func (c *conn) withoutHidden(t *table) bool {
-	if concealed == nil || t.Error != "" {
+	if concealed == nil {
 		return true
+	}
+	if t.Error != "" {
+		return !concealed.tables[foldName(t.Name)]
 	}
 	t.Columns = slices.DeleteFunc(t.Columns, func(column source.Column) bool {
 		return concealed.covers(t.Name, column.Name)
