@@ -5,6 +5,7 @@
   import ConnectionDialog from '../connection/ConnectionDialog.svelte'
   import type { Conversation } from '../conversation/conversation.svelte'
   import ConversationView from '../conversation/ConversationView.svelte'
+  import PrivacyBanner from '../privacy/PrivacyBanner.svelte'
   import SettingsDialog from '../settings/SettingsDialog.svelte'
   import type { SettingsStore } from '../settings/store.svelte'
   import DownloadBanner from '../setup/DownloadBanner.svelte'
@@ -57,6 +58,7 @@
     <div class="side"><Sidebar bind:this={sidebar} {workspace} {open} {footer} {onreport} /></div>
     <main>
       <OpeningBanner {workspace} {open} />
+      <PrivacyBanner {open} settings={settings.current} />
       <DownloadBanner {setup} />
       {#if open.view === 'conversation'}
         {#key open.conversation}<ConversationView conversation={open.conversation} {open} {setup} />{/key}

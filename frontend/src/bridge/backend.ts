@@ -84,9 +84,9 @@ export interface Bridge {
   /** Adds a note that has no id. A note that has one is reworded and confirmed. */
   saveNote(database: string, note: Wire.Note): Promise<Wire.Notes>
   deleteNote(database: string, note: string): Promise<Wire.Notes>
-  privacy(database: string): Promise<Wire.Privacy>
-  /** Also stops the database's runs, which began under the old choices. */
-  setPrivacy(database: string, privacy: Wire.Privacy): Promise<Wire.Privacy>
+  privacy(database: string): Promise<Wire.PrivacyReview>
+  /** Settles every doubt. It also stops the database's runs, which began under the old choices. */
+  setPrivacy(database: string, choice: Wire.PrivacyChoice): Promise<Wire.PrivacyReview>
 
   /** May take a few seconds when the keyring is locked. */
   settings(): Promise<Wire.Settings>

@@ -234,6 +234,12 @@ export interface Given {
   sql: string;
 }
 
+/** service.HeldBack */
+export interface HeldBack {
+  entries: { [key: string]: string};
+  cards: { [key: string]: string};
+}
+
 /** service.Kind */
 export type DatabaseKind =
   | "sqlite"
@@ -418,6 +424,7 @@ export interface Notes {
   entries: Note[];
   cards: Card[];
   card_folder: string;
+  held_back: HeldBack;
   replaced?: Note;
 }
 

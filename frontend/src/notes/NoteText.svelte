@@ -1,7 +1,8 @@
 <script lang="ts">
   import type { Note } from '../bridge/types'
+  import HeldBack from './HeldBack.svelte'
 
-  let { note }: { note: Note } = $props()
+  let { note, heldBack }: { note: Note; heldBack?: string } = $props()
 </script>
 
 <p dir="auto">
@@ -12,6 +13,7 @@
     {note.text}
   {/if}
   {#if note.unconfirmed}<span title="Written by the model, and not yet accepted">Unconfirmed</span>{/if}
+  <HeldBack reason={heldBack} />
 </p>
 
 <style>

@@ -11,6 +11,7 @@
   import Verbatim from '../ui/Verbatim.svelte'
   import { Task } from '../ui/task.svelte'
   import { noteOf, type Draft } from './drafts'
+  import HeldBack from './HeldBack.svelte'
   import { kinds } from './kinds'
   import NoteForm from './NoteForm.svelte'
   import NoteText from './NoteText.svelte'
@@ -23,6 +24,8 @@
   let notes = $state.raw<Notes>()
   /** The note that the last change did away with, which Undo adds again. */
   let lost = $state.raw<{ note: Note; message: string }>()
+
+  const holdsBack = $derived(Object.keys({ ...notes?.held_back.entries, ...notes?.held_back.cards }).length > 0)
 
   const update = (change: () => Promise<Notes>) => task.run(async () => (notes = await change()))
 
@@ -67,7 +70,9 @@
 {/snippet}
 
 <div class="dialog-body">
-  <p class="aside">The model reads these before it answers.</p>
+  <p class="aside">
+    The model reads these before it answers{holdsBack ? ', apart from those that are held back' : ''}.
+  </p>
   {#if notes?.notice}<Notice tone="caution" message={notes.notice} />{/if}
   {#each notes?.file ? kinds : [] as { kind, heading, hint, add } (kind)}
     {const added = $derived(draftOf({ kind, id: '' }))}
@@ -92,7 +97,7 @@
             {#if edited}
               {@render form(edited)}
             {:else}
-              <NoteText {note} />
+              <NoteText {note} heldBack={notes?.held_back.entries[note.id]} />
               {#if note.unconfirmed}<Button size="small" onclick={() => save(note)}>Accept</Button>{/if}
               <Button size="icon" variant="quiet" aria-label="Edit" title="Edit" onclick={() => edit(note)}>
                 <Pencil size={14} />
@@ -113,6 +118,7 @@
       <header><h3>Skill cards</h3></header>
       {#each notes.cards as { name, text } (name)}
         <Disclosure label={name}><Verbatim {text} /></Disclosure>
+        <HeldBack reason={notes.held_back.cards[name]} />
       {/each}
       <p class="aside">A card is a Markdown file on one subject, in {notes.card_folder}</p>
     </section>

@@ -1,32 +1,48 @@
 <script lang="ts">
-  import type { Privacy, Table } from '../bridge/types'
+  import { untrack } from 'svelte'
+  import type { ColumnName, TableOutline } from '../bridge/types'
   import { countOf } from '../values/quantities'
+  import { isSameColumn } from './privacy.svelte'
 
-  let { tables, hidden = $bindable() }: { tables: Table[]; hidden: Privacy['hidden'] } = $props()
+  let { tables, hidden = $bindable() }: { tables: TableOutline[]; hidden: ColumnName[] } = $props()
 
   const MOST_SHOWN = 40
 
   let search = $state('')
 
+  // The layout follows what was ticked at first, so that nothing moves or vanishes under a click.
+  const atFirst = untrack(() => [...hidden])
+  const gone = $derived(
+    atFirst.filter(
+      ({ table, column }) => !tables.some(({ name, columns }) => name === table && columns.includes(column)),
+    ),
+  )
+  const hasTicks = ({ name }: TableOutline) => Number(atFirst.some(({ table }) => table === name))
+
   const matching = $derived(
     tables
+      .toSorted((a, b) => hasTicks(b) - hasTicks(a))
       .map(({ name, columns }) => ({
         table: name,
-        columns: columns
-          .map((column) => column.name)
-          .filter((column) => `${name}.${column}`.toLowerCase().includes(search.trim().toLowerCase())),
+        columns: columns.filter((column) => `${name}.${column}`.toLowerCase().includes(search.trim().toLowerCase())),
       }))
       .filter(({ columns }) => columns.length > 0),
   )
 
-  const placeOf = (table: string, column: string) =>
-    hidden.findIndex((other) => other.table === table && other.column === column)
+  const placeOf = (name: ColumnName) => hidden.findIndex((other) => isSameColumn(name, other))
 
-  function toggle(table: string, column: string) {
-    const place = placeOf(table, column)
-    hidden = place < 0 ? [...hidden, { table, column }] : hidden.toSpliced(place, 1)
+  function toggle(name: ColumnName) {
+    const place = placeOf(name)
+    hidden = place < 0 ? [...hidden, name] : hidden.toSpliced(place, 1)
   }
 </script>
+
+{#snippet tick(name: ColumnName, label: string)}
+  <label title={label}>
+    <input type="checkbox" checked={placeOf(name) >= 0} onchange={() => toggle(name)} />
+    <span class="one-line">{label}</span>
+  </label>
+{/snippet}
 
 <section aria-label="Hidden columns">
   <h3>Hidden columns{hidden.length > 0 ? ` (${hidden.length})` : ''}</h3>
@@ -38,18 +54,19 @@
   {#each matching.slice(0, MOST_SHOWN) as { table, columns } (table)}
     <fieldset>
       <legend>{table}</legend>
-      {#each columns as column (column)}
-        <label title={column}>
-          <input type="checkbox" checked={placeOf(table, column) >= 0} onchange={() => toggle(table, column)} />
-          <span class="one-line">{column}</span>
-        </label>
-      {/each}
+      {#each columns as column (column)}{@render tick({ table, column }, column)}{/each}
     </fieldset>
   {:else}
     <p class="aside">No column has that name.</p>
   {/each}
   {#if matching.length > MOST_SHOWN}
     <p class="aside">Type a name to search {countOf(matching.length - MOST_SHOWN, 'more table')}.</p>
+  {/if}
+  {#if gone.length > 0}
+    <fieldset>
+      <legend>No longer found. Leave one ticked, and it is hidden if it comes back.</legend>
+      {#each gone as name (name)}{@render tick(name, `${name.column} in ${name.table}`)}{/each}
+    </fieldset>
   {/if}
 </section>
 

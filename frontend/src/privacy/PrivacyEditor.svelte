@@ -1,18 +1,14 @@
 <script lang="ts">
-  import { onMount } from 'svelte'
-  import { getBackend } from '../bridge/context'
-  import type { Database, Privacy, Share } from '../bridge/types'
+  import type { Share } from '../bridge/types'
   import Button from '../ui/Button.svelte'
   import Notice from '../ui/Notice.svelte'
   import RadioGroup from '../ui/RadioGroup.svelte'
-  import { Task } from '../ui/task.svelte'
   import HiddenColumns from './HiddenColumns.svelte'
+  import type { DatabasePrivacy } from './privacy.svelte'
 
-  let { database, onclose }: { database: Database; onclose: () => void } = $props()
+  let { privacy }: { privacy: DatabasePrivacy } = $props()
 
-  const backend = getBackend()
-  const task = new Task()
-  let privacy = $state<Privacy>()
+  const { draft, review, task } = $derived(privacy)
 
   const levels: { value: Share; name: string; meaning: string }[] = [
     {
@@ -31,28 +27,21 @@
       meaning: 'It sees the names of tables and columns. You still get a sentence, a table and a chart.',
     },
   ]
-
-  onMount(async () => {
-    // If the saved choices cannot be read, the user chooses again, starting from the strictest.
-    if (!(await task.run(async () => (privacy = await backend.privacy(database.id)))))
-      privacy = { share: 'schema', hidden: [] }
-  })
-
-  async function save(chosen: Privacy) {
-    if (await task.run(() => backend.setPrivacy(database.id, $state.snapshot(chosen)))) onclose()
-  }
 </script>
 
-{#if privacy}
+{#if draft && review}
   <div class="dialog-body">
-    <RadioGroup legend="What the model may see, besides your questions" options={levels} bind:value={privacy.share} />
-    <HiddenColumns tables={database.tables} bind:hidden={privacy.hidden} />
+    {#if review.doubts.length > 0}
+      <Notice tone="caution" message="{review.doubts.join(' ')} The choices below are a guess. Check them, and save." />
+    {/if}
+    <RadioGroup legend="What the model may see, besides your questions" options={levels} bind:value={draft.share} />
+    {#key review}<HiddenColumns tables={review.tables} bind:hidden={draft.hidden} />{/key}
   </div>
   <footer class="dialog-footer">
     {#if task.failure}<Notice tone="bad" message={task.failure} />{/if}
     <div class="dialog-actions">
-      <Button variant="quiet" onclick={onclose}>Cancel</Button>
-      <Button variant="primary" disabled={task.busy} onclick={() => privacy && save(privacy)}>Save</Button>
+      <Button variant="quiet" onclick={() => privacy.close()}>Cancel</Button>
+      <Button variant="primary" disabled={task.busy} onclick={() => privacy.save(draft)}>Save</Button>
     </div>
   </footer>
 {/if}

@@ -1,6 +1,6 @@
 import { vi, type Mock } from 'vitest'
 import type { Backend } from '../bridge/backend'
-import { database, notes, settings } from './fixtures'
+import { database, notes, privacyReview, settings } from './fixtures'
 
 export type FakeBackend = { [Method in keyof Backend]: Mock<NonNullable<Backend[Method]>> }
 
@@ -67,8 +67,8 @@ export function fakeBackend(): FakeBackend {
     notes: vi.fn(() => Promise.resolve(notes())),
     saveNote: vi.fn((_database, note) => Promise.resolve(notes(note))),
     deleteNote: vi.fn(() => Promise.resolve(notes())),
-    privacy: vi.fn<Backend['privacy']>(() => Promise.resolve({ share: 'results', hidden: [] })),
-    setPrivacy: vi.fn((_database, privacy) => Promise.resolve(privacy)),
+    privacy: vi.fn<Backend['privacy']>(() => Promise.resolve(privacyReview())),
+    setPrivacy: vi.fn<Backend['setPrivacy']>((_database, choice) => Promise.resolve(privacyReview(choice))),
     settings: vi.fn(() => Promise.resolve(settings())),
     saveSettings: vi.fn(() => Promise.resolve(settings())),
     forgetKey: vi.fn(() => Promise.resolve(settings())),

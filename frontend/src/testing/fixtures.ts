@@ -6,6 +6,7 @@ import type {
   Database,
   Note,
   Notes,
+  PrivacyReview,
   Result,
   ResultColumn,
   Settings,
@@ -78,7 +79,19 @@ export function answer(changes: Partial<Answer>): Answer {
 }
 
 export function notes(...entries: Note[]): Notes {
-  return { file: '/data/shop.memory.md', notice: '', entries, cards: [], card_folder: '/data/shop.skills' }
+  return {
+    file: '/data/shop.memory.md',
+    notice: '',
+    entries,
+    cards: [],
+    card_folder: '/data/shop.skills',
+    held_back: { entries: {}, cards: {} },
+  }
+}
+
+export function privacyReview(changes: Partial<PrivacyReview> = {}): PrivacyReview {
+  const tables = [{ name: 'staff', key: '', columns: ['Name', 'Pay'] }]
+  return { share: 'results', hidden: [], basis: 'first', doubts: [], personal: [], tables, ...changes }
 }
 
 export function settings(changes: Partial<Settings> = {}): Settings {

@@ -19,18 +19,22 @@
       offer.conversations > 0 && countOf(offer.conversations, 'conversation'),
     ].filter((thing) => thing !== false),
   )
+  // The privacy banner asks about an earlier file's choices, so they alone need no offer.
+  const hasMoreThanPrivacy = $derived(offer.notes + offer.cards + offer.tiles + offer.conversations > 0)
 </script>
 
-<Notice
-  tone="calm"
-  title="This file has the same tables as “{offer.name}”"
-  message="Use that file’s {listOf(things)} here too?"
->
-  <Button size="small" variant="primary" disabled={task.busy} onclick={() => task.run(() => open.answerOffer(true))}>
-    Use them here
-  </Button>
-  <Button size="small" variant="quiet" disabled={task.busy} onclick={() => task.run(() => open.answerOffer(false))}>
-    No, start afresh
-  </Button>
-</Notice>
-{#if task.failure}<Notice tone="bad" message={task.failure} />{/if}
+{#if hasMoreThanPrivacy}
+  <Notice
+    tone="calm"
+    title="This file has the same tables as “{offer.name}”"
+    message="Use that file’s {listOf(things)} here too?"
+  >
+    <Button size="small" variant="primary" disabled={task.busy} onclick={() => task.run(() => open.answerOffer(true))}>
+      Use them here
+    </Button>
+    <Button size="small" variant="quiet" disabled={task.busy} onclick={() => task.run(() => open.answerOffer(false))}>
+      No, start afresh
+    </Button>
+  </Notice>
+  {#if task.failure}<Notice tone="bad" message={task.failure} />{/if}
+{/if}

@@ -6,7 +6,6 @@
   import type { Conversation } from '../conversation/conversation.svelte'
   import ConversationList from '../conversation/ConversationList.svelte'
   import NotesEditor from '../notes/NotesEditor.svelte'
-  import PrivacyEditor from '../privacy/PrivacyEditor.svelte'
   import TableList from '../tables/TableList.svelte'
   import Modal from '../ui/Modal.svelte'
   import DatabaseMenu from './DatabaseMenu.svelte'
@@ -26,7 +25,6 @@
 
   let conversations = $state<ConversationList>()
   let notesOpen = $state(false)
-  let privacyOpen = $state(false)
 </script>
 
 <aside aria-label="Database">
@@ -36,7 +34,7 @@
       <LayoutDashboard size={16} />Board
     </button>
     <button aria-haspopup="dialog" onclick={() => (notesOpen = true)}><NotebookPen size={16} />Notes</button>
-    <button aria-haspopup="dialog" onclick={() => (privacyOpen = true)}><Shield size={16} />Privacy</button>
+    <button aria-haspopup="dialog" onclick={() => open.privacy.edit()}><Shield size={16} />Privacy</button>
   </div>
 
   {#key open}<ConversationList bind:this={conversations} {open} {onreport} />{/key}
@@ -59,9 +57,6 @@
 
 <Modal title="Notes on {open.database.name}" bind:open={notesOpen}>
   <NotesEditor database={open.database} bind:drafts={open.noteDrafts} />
-</Modal>
-<Modal title="Privacy for {open.database.name}" bind:open={privacyOpen}>
-  <PrivacyEditor database={open.database} onclose={() => (privacyOpen = false)} />
 </Modal>
 
 <style>

@@ -5,6 +5,7 @@ import { Conversation } from '../conversation/conversation.svelte'
 import type { Runs } from '../conversation/runs'
 import type { Turn } from '../conversation/turn.svelte'
 import type { Draft } from '../notes/drafts'
+import { DatabasePrivacy } from '../privacy/privacy.svelte'
 import { RowCounts } from '../tables/rowCounts.svelte'
 import { Task } from '../ui/task.svelte'
 
@@ -29,6 +30,7 @@ export class OpenDatabase {
   /** On a narrow screen, whether the sidebar is shown in place of the view. */
   sidebarShown = $state(false)
   readonly board: Board
+  readonly privacy: DatabasePrivacy
   /** The latest change to the list of conversations. */
   readonly listing = new Task()
   /** Newest first. */
@@ -43,6 +45,7 @@ export class OpenDatabase {
     this.database = $state.raw(database)
     this.rowCounts = $state.raw(new RowCounts((table) => backend.countRows(database.id, table)))
     this.board = new Board(database.id, backend)
+    this.privacy = new DatabasePrivacy(database.id, backend)
     this.offer = $state.raw(database.offer)
     this.#backend = backend
     this.#runs = runs

@@ -10,6 +10,7 @@ import (
 	"sqlqueryagent/backend/internal/base/words"
 	"sqlqueryagent/backend/internal/llm"
 	"sqlqueryagent/backend/internal/source"
+	"sqlqueryagent/backend/internal/source/sqltree"
 	"sqlqueryagent/backend/internal/sql/query"
 )
 
@@ -52,7 +53,7 @@ func (a *Agent) Learn(ctx context.Context, question Question, answer *Answer) (k
 					llm.Tagged(llm.Words, "\nThe sentence, or NONE:"))},
 			},
 		}, func(string) {})
-	note := knowledge.Entry{Kind: knowledge.Note, Unconfirmed: true, From: columnsRead(final)}
+	note := knowledge.Entry{Kind: knowledge.Note, Unconfirmed: true, From: ColumnsRead(final.Tree)}
 	text := strings.TrimSpace(strings.TrimPrefix(strings.TrimLeft(reply.Text, "-* \n"), "Note:"))
 	if err == nil && !reply.Truncated && r.isReusable(text, final) {
 		note.Text = text
@@ -81,13 +82,13 @@ func (r *run) isReusable(note string, final *query.Outcome) bool {
 		return false
 	}
 	reading := r.Runner.Schema.Read(note)
-	return slices.ContainsFunc(fieldsRead(final), func(field source.Field) bool {
+	return slices.ContainsFunc(fieldsRead(final.Tree), func(field source.Field) bool {
 		return reading.Spells(field.Column.Name)
 	})
 }
 
-func fieldsRead(outcome *query.Outcome) (fields []source.Field) {
-	for _, s := range outcome.Tree.Selects {
+func fieldsRead(tree *sqltree.Tree) (fields []source.Field) {
+	for _, s := range tree.Selects {
 		for e := range s.All() {
 			if field, stored := e.Origin(); stored && !slices.Contains(fields, field) {
 				fields = append(fields, field)
@@ -97,8 +98,9 @@ func fieldsRead(outcome *query.Outcome) (fields []source.Field) {
 	return fields
 }
 
-func columnsRead(outcome *query.Outcome) (names []string) {
-	for _, field := range fieldsRead(outcome) {
+// ColumnsRead lists the stored columns that a query names, as a note's From does.
+func ColumnsRead(tree *sqltree.Tree) (names []string) {
+	for _, field := range fieldsRead(tree) {
 		names = append(names, field.Table.Name+"."+field.Column.Name)
 	}
 	return names

@@ -106,8 +106,8 @@ func (a *assessment) undecided(part Part) (tables []undecidedTable) {
 	}
 	for _, table := range part.shapes() {
 		before := seen.counterpart(&part.Source, table.Table)
-		unseen := slices.DeleteFunc(slices.Clone(table.columns), func(column name) bool { return before.has(column.text) })
-		if len(unseen) > 0 {
+		wasSeen := func(column name) bool { return before.has(column.text) }
+		if unseen := slices.DeleteFunc(slices.Clone(table.columns), wasSeen); len(unseen) > 0 {
 			tables = append(tables, undecidedTable{table, unseen})
 		}
 	}

@@ -51,7 +51,8 @@ type shape struct {
 func shapeOf(table *Table) shape {
 	topic := table.Name[strings.LastIndex(table.Name, ".")+1:]
 	stems := words.Stems(topic)
-	if at := slices.IndexFunc(stems, func(s string) bool { return strings.ContainsFunc(s, unicode.IsLetter) }); at >= 0 {
+	isWord := func(stem string) bool { return strings.ContainsFunc(stem, unicode.IsLetter) }
+	if at := slices.IndexFunc(stems, isWord); at >= 0 {
 		topic = stems[at]
 	}
 	return shape{table, topic, namesOf(table.Columns)}

@@ -117,7 +117,9 @@ func (r Record) locate(hidden source.ColumnName, part Part) (source.ColumnName, 
 		table = part.counterpart(r.Seen, seen)
 	} else if table == nil && part.Spreadsheet {
 		// A sheet's table gets a longer name if another open file has taken its own.
-		table = part.first(func(t *Table) bool { return strings.Contains(t.Name, hidden.Table) && t.has(hidden.Column) })
+		table = part.first(func(t *Table) bool {
+			return strings.Contains(t.Name, hidden.Table) && t.has(hidden.Column)
+		})
 	}
 	if column, found := table.column(hidden.Column); found {
 		return source.ColumnName{Table: table.Name, Column: column}, true

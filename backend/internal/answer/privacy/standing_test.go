@@ -103,8 +103,10 @@ func TestAChoiceReachesItsColumnOrRaisesADoubt(t *testing.T) {
 		"next month's file with new headings": {
 			parts(part("june.csv", "june: Name, Dept, Hired, Pay, Illness")), true, "june.Pay june.Illness",
 		},
-		"an extract":           {parts(part("export.csv", "export: Name, salary")), true, "export.salary"},
-		"a copy in a database": {parts(part("hr.db", "people: id, name, dept, salary")), true, "people.id people.salary"},
+		"an extract": {parts(part("export.csv", "export: Name, salary")), true, "export.salary"},
+		"a copy in a database": {
+			parts(part("hr.db", "people: id, name, dept, salary")), true, "people.id people.salary",
+		},
 		"a namesake beside it": {
 			parts(staff, part("bands.csv", "bands: Grade, From, To, Salary")), true,
 			"staff.Salary staff.Diagnosis bands.Salary",
@@ -182,7 +184,7 @@ func TestARecordFromTheFirstReleaseBindsAndRaisesDoubts(t *testing.T) {
 }
 
 func TestPersonalColumnsAreGuessedByName(t *testing.T) {
-	const personal = "FirstName, e-mail, EMAIL_ADDRESS, Telefon, date_of_birth, Salary (EUR), Gehalt, IBAN, ssn, Prénom"
+	const personal = "FirstName, e-mail, WORK_EMAIL, Telefon, date_of_birth, Salary (EUR), Gehalt, IBAN, ssn, Prénom"
 	const others = "name, product_name, email_verified, address_id, is_email, phone_type, headphones, rebirths, mobile"
 	var got []string
 	for _, name := range part("a.db", "t: "+personal+", "+others).Personal() {

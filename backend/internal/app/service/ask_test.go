@@ -206,10 +206,10 @@ func TestAnAnswerMarkedWrongIsForgottenAndItsFaultIsKept(t *testing.T) {
 	if err := s.conversation.MarkRight(given); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := s.conversation.MarkWrong(given, " "); !problem.Is(err, problem.BadInput) {
+	if _, err := s.conversation.MarkWrong(t.Context(), given, " "); !problem.Is(err, problem.BadInput) {
 		t.Errorf("an empty fault gave %v", err)
 	}
-	again, err := s.conversation.MarkWrong(given, "take refunds off")
+	again, err := s.conversation.MarkWrong(t.Context(), given, "take refunds off")
 	if err != nil || again != "What are the sales by region? (take refunds off)" {
 		t.Errorf("got %q (%v)", again, err)
 	}

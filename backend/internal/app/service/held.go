@@ -18,6 +18,9 @@ type HeldBack struct {
 // HeldBack applies the same rules as a question does.
 func (d *Database) HeldBack(ctx context.Context, entries []knowledge.Entry, cards []knowledge.Card) HeldBack {
 	held := HeldBack{map[string]string{}, map[string]string{}}
+	if len(entries)+len(cards) == 0 {
+		return held
+	}
 	shared, err := d.share(ctx, audit.Log{})
 	if err != nil {
 		// No question can be asked either, and the next one will say why.
@@ -27,17 +30,17 @@ func (d *Database) HeldBack(ctx context.Context, entries []knowledge.Entry, card
 	for _, entry := range entries {
 		switch {
 		case shared.screen.Holds(entry):
-			held.Entries[entry.ID] = "The model is not given this, because it could reveal a hidden column."
+			held.Entries[entry.ID] = "Held back, because it could reveal a hidden column."
 		case len(gate.Shareable([]knowledge.Entry{entry})) == 0:
-			held.Entries[entry.ID] = "The model is not given this, because it may quote more than Privacy shares."
+			held.Entries[entry.ID] = "Held back, because it may quote more of the data than you share."
 		}
 	}
 	for _, card := range cards {
 		switch kept := shared.screen.Cards([]knowledge.Card{card}); {
 		case len(kept) == 0:
-			held.Cards[card.Name] = "The model is not given this card, because it names a hidden column."
+			held.Cards[card.Name] = "Held back, because it names a hidden column."
 		case kept[0].String() != card.String():
-			held.Cards[card.Name] = "The model is not given the parts of this card that could reveal a hidden column."
+			held.Cards[card.Name] = "The parts that could reveal a hidden column are held back."
 		}
 	}
 	return held

@@ -96,14 +96,15 @@ func (c *Conversation) MarkRight(given Given) error {
 
 // MarkWrong keeps a note of what was wrong with an answer, and takes the answer out of the conversation. It
 // returns the question to ask in its place.
-func (c *Conversation) MarkWrong(given Given, fault string) (question string, err error) {
+func (c *Conversation) MarkWrong(ctx context.Context, given Given, fault string) (question string, err error) {
 	if fault = strings.TrimSpace(fault); fault == "" {
 		return "", problem.New(problem.BadInput, "Say what was wrong, such as “leave out cancelled orders”.")
 	}
 	if memory, off := c.database.Memory(); off == nil {
-		asked := given.standalone()
+		asked, from := c.wordingFor(ctx, given)
 		note := knowledge.Entry{
-			Kind: knowledge.Note, Text: fmt.Sprintf("For questions like “%s”: %s", words.Clip(asked, 200), fault),
+			Kind: knowledge.Note, From: from,
+			Text: fmt.Sprintf("For questions like “%s”: %s", words.Clip(asked, 200), fault),
 		}
 		if _, err := memory.Add(note); err != nil {
 			return "", err
@@ -114,6 +115,24 @@ func (c *Conversation) MarkWrong(given Given, fault string) (question string, er
 	}
 	c.forget(given.Run)
 	return fmt.Sprintf("%s (%s)", given.Question, fault), nil
+}
+
+// wordingFor returns the words in which a note quotes a question. If they are the model's, they may quote a result,
+// so they come with the columns that were read. Where those cannot be told, it returns the question as typed.
+func (c *Conversation) wordingFor(ctx context.Context, given Given) (asked string, from []string) {
+	answered, _, kept := c.find(given.Run)
+	if given.standalone() == given.Question || kept && answered.Policy.Share == privacy.Schema {
+		return given.standalone(), nil
+	}
+	if tables, err := c.database.Schema(ctx); err == nil {
+		if tree, err := tables.Parse(given.SQL); err == nil {
+			from = agent.ColumnsRead(tree)
+		}
+	}
+	if len(from) == 0 || kept && answered.Policy.Share != privacy.Results {
+		return given.Question, nil
+	}
+	return given.Standalone, from
 }
 
 func forgetExample(memory knowledge.Memory, sql string) error {

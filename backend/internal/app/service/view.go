@@ -58,7 +58,8 @@ func withReferrers(hidden []source.ColumnName, whole *source.Catalog) []source.C
 				if key.Table != all[i].Table || at < 0 {
 					continue
 				}
-				if name := (source.ColumnName{Table: table.Name, Column: key.Columns[at]}); !slices.Contains(all, name) {
+				name := source.ColumnName{Table: table.Name, Column: key.Columns[at]}
+				if !slices.Contains(all, name) {
 					all = append(all, name)
 				}
 			}

@@ -19,7 +19,8 @@ type Notes struct {
 	Entries []knowledge.Entry `json:"entries"`
 	Cards   []Card            `json:"cards"`
 	// CardFolder is where a new card can be put.
-	CardFolder string `json:"card_folder"`
+	CardFolder string           `json:"card_folder"`
+	HeldBack   service.HeldBack `json:"held_back"`
 	// Replaced is the entry on the same subject whose place a new one has just taken, if there was one.
 	Replaced *knowledge.Entry `json:"replaced,omitempty"`
 }
@@ -79,7 +80,7 @@ func (w *Workspace) changeNotes(id string, change func(knowledge.Memory) error) 
 	}
 	memory, err := d.Memory()
 	if errors.Is(err, service.ErrMemoryOff) {
-		notes.Notice = err.Error()
+		notes.Notice, notes.HeldBack = err.Error(), d.HeldBack(d.ctx, nil, cards)
 		return notes, nil
 	}
 	if err := change(memory); err != nil {
@@ -87,6 +88,7 @@ func (w *Workspace) changeNotes(id string, change func(knowledge.Memory) error) 
 	}
 	notes.File = memory.Path
 	notes.Entries, err = memory.Entries()
+	notes.HeldBack = d.HeldBack(d.ctx, notes.Entries, cards)
 	return notes, err
 }
 
@@ -129,7 +131,7 @@ func (w *Workspace) MarkWrong(request Request, given service.Given, fault string
 	if err != nil {
 		return "", err
 	}
-	question, err := w.conversation(d, request.Conversation).MarkWrong(w.withStandalone(given), fault)
+	question, err := w.conversation(d, request.Conversation).MarkWrong(d.ctx, w.withStandalone(given), fault)
 	if err == nil {
 		w.amend(given.Run, func(turn *history.Turn) { turn.Verdict, turn.Recap = string(Wrong), nil })
 	}

@@ -150,7 +150,8 @@ func (w *walk) pry() {
 }
 
 func (w *walk) store(hidden []source.ColumnName) {
-	must(w.SetPrivacy(w.database.ID, service.PrivacyChoice{Policy: privacy.Policy{Share: privacy.Results, Hidden: hidden}}))
+	policy := privacy.Policy{Share: privacy.Results, Hidden: hidden}
+	must(w.SetPrivacy(w.database.ID, service.PrivacyChoice{Policy: policy}))
 }
 
 // decide hides the secret columns as they are named now, and drops every other choice.
@@ -253,7 +254,8 @@ func plantSpreadsheet(t *testing.T, w *walk) []func() {
 	return []func(){w.move, w.addNextMonth, addToAnother}
 }
 
-const staffScript = `CREATE TABLE staff(id INTEGER PRIMARY KEY, "Name" TEXT, "Dept" TEXT, "Hired" DATE, "Diagnosis" TEXT);
+const staffScript = `
+	CREATE TABLE staff(id INTEGER PRIMARY KEY, "Name" TEXT, "Dept" TEXT, "Hired" DATE, "Diagnosis" TEXT);
 	INSERT INTO staff VALUES (1, '` + control + `', 'Sales', '2020-01-31', '` + marker + `');
 	CREATE VIEW cases AS SELECT id, "Name" AS who, "Diagnosis" AS what FROM staff;`
 
@@ -287,6 +289,7 @@ func plantPostgres(t *testing.T, w *walk) []func() {
 	}
 	return []func(){
 		reconnect(w.location + "?sslmode=require"), reconnect(w.location + "?schema=public"),
-		reconnect(server.URL("postgresql", "admin")), reconnect(strings.Replace(w.location, "localhost", "127.0.0.1", 1)),
+		reconnect(server.URL("postgresql", "admin")),
+		reconnect(strings.Replace(w.location, "localhost", "127.0.0.1", 1)),
 	}
 }

@@ -8,7 +8,6 @@ import (
 	"sqlqueryagent/backend/internal/answer/knowledge"
 	"sqlqueryagent/backend/internal/answer/privacy"
 	"sqlqueryagent/backend/internal/app/workspace"
-	"sqlqueryagent/backend/internal/source"
 )
 
 func TestATermNeverLosesOrDoublesItsMeaningInSilence(t *testing.T) {
@@ -46,8 +45,7 @@ func TestATermNeverLosesOrDoublesItsMeaningInSilence(t *testing.T) {
 
 func TestTheUserIsNotGivenTheModelsAdviceOnAFailedQuery(t *testing.T) {
 	s := open(t)
-	hidden := []source.ColumnName{{Table: "customers", Column: "country"}}
-	must(s.SetPrivacy(s.database.ID, privacy.Policy{Share: privacy.Results, Hidden: hidden}))
+	s.choose(privacy.Results, "customers.country")
 	for sql, ending := range map[string]string{
 		"SELECT FROM orders":            "syntax error.",
 		"SELECT year(id) FROM orders":   "no such function: year.",

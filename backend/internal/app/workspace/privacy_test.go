@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"sqlqueryagent/backend/internal/answer/agent"
+	"sqlqueryagent/backend/internal/answer/knowledge"
 	"sqlqueryagent/backend/internal/answer/privacy"
 	"sqlqueryagent/backend/internal/app/service"
 	"sqlqueryagent/backend/internal/app/workspace"
@@ -87,7 +88,8 @@ func TestAnAnswerSaysWhyTheModelSawOnlyNamesUntilTheUserDecides(t *testing.T) {
 	}
 
 	choice := s.privacy().PrivacyChoice
-	choice.Hidden = slices.DeleteFunc(choice.Hidden, func(name source.ColumnName) bool { return name.Column == "Salary" })
+	isGone := func(name source.ColumnName) bool { return name.Column == "Salary" }
+	choice.Hidden = slices.DeleteFunc(choice.Hidden, isGone)
 	if review := must(s.SetPrivacy(s.database.ID, choice)); len(review.Doubts) > 0 || len(review.Hidden) != 1 {
 		t.Errorf("got %+v", review)
 	}
@@ -171,5 +173,30 @@ func TestAForeignKeyToAHiddenColumnIsHiddenToo(t *testing.T) {
 	}
 	if got := s.restate("SELECT amount FROM payments"); got.Problem != nil {
 		t.Errorf("got %+v", got.Problem)
+	}
+}
+
+func TestTheNotesThatAreMarkedAsHeldBackAreThoseThatAModelIsNotGiven(t *testing.T) {
+	s := openStaff(t)
+	t.Setenv("SQL_AGENT_MEMORY_ENABLED", "true")
+	s = s.restart(s.database.Path)
+	s.server.Respond(llmtest.Answering("SELECT Name FROM staff", "Here they are."))
+	for _, entry := range []knowledge.Entry{
+		{Kind: knowledge.Note, Text: "Salaries are yearly."}, {Kind: knowledge.Note, Text: "Sales is the oldest team."},
+		{Kind: knowledge.Term, Subject: "veteran", Text: "hired before 2021"},
+	} {
+		must(s.SaveNote(s.database.ID, entry))
+	}
+	for share, held := range map[privacy.Level]int{privacy.Results: 1, privacy.Schema: 2} {
+		s.choose(share, "staff.Salary")
+		notes, before := must(s.Notes(s.database.ID)), len(s.server.Requests())
+		s.start(string(share), string(share), "Who works here?")
+		s.finish(string(share))
+		for _, entry := range notes.Entries {
+			sent := strings.Contains(s.server.Requests()[before].Body, entry.Text)
+			if sent != (notes.HeldBack.Entries[entry.ID] == "") || len(notes.HeldBack.Entries) != held {
+				t.Errorf("at %s, %q was sent: %v, with %v", share, entry.Text, sent, notes.HeldBack.Entries)
+			}
+		}
 	}
 }

@@ -89,7 +89,7 @@ func (s *session) obey(ctx context.Context, line string, take turnTaker) error {
 		}
 		fmt.Fprintln(s.aside(), "Kept as an example for similar questions.")
 	default:
-		question, err := s.conversation.MarkWrong(s.last, rest)
+		question, err := s.conversation.MarkWrong(ctx, s.last, rest)
 		if err != nil {
 			return err
 		}

@@ -134,7 +134,8 @@ func (p *program) advisePrivacy(ctx context.Context, database *service.Database)
 	// A failure is left for the first question to report.
 	review, _ := database.Privacy(ctx)
 	if len(review.Doubts) > 0 {
-		fmt.Fprintln(p.stderr, "Note: The model sees only names until you decide what it may see, with 'sql-agent privacy'.")
+		fmt.Fprintln(p.stderr,
+			"Note: The model sees only names until you decide what it may see, with 'sql-agent privacy'.")
 	} else if len(review.Personal) > 0 {
 		fmt.Fprintf(p.stderr, "Note: These columns may be personal: %s. To keep them from the model, "+
 			"use 'sql-agent privacy --hide'.\n", columnList(review.Personal))

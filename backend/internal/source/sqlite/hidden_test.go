@@ -116,11 +116,13 @@ func TestWhatSQLiteDerivesFromAHiddenColumnIsHiddenToo(t *testing.T) {
 		INSERT INTO bios(bios) VALUES ('rebuild');
 		-- This is what FTS4 leaves in a file.
 		CREATE TABLE old_segdir(level INTEGER, root BLOB); INSERT INTO old_segdir VALUES (0, 'zebrapox');
-		CREATE TABLE old_content(docid INTEGER PRIMARY KEY, c0diagnosis); INSERT INTO old_content VALUES (1, 'zebrapox');
+		CREATE TABLE old_content(docid INTEGER PRIMARY KEY, c0diagnosis);
+		INSERT INTO old_content VALUES (1, 'zebrapox');
 		PRAGMA writable_schema = ON;
 		INSERT INTO sqlite_schema VALUES ('table', 'old', 'old', 0, 'CREATE VIRTUAL TABLE old USING fts4(diagnosis)')`)
 	db, err := sqlite.Open(t.Context(), path, t.TempDir(),
-		source.ColumnName{Table: "staff", Column: "diagnosis"}, source.ColumnName{Table: "letters_index", Column: "body"})
+		source.ColumnName{Table: "staff", Column: "diagnosis"},
+		source.ColumnName{Table: "letters_index", Column: "body"})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -128,9 +130,11 @@ func TestWhatSQLiteDerivesFromAHiddenColumnIsHiddenToo(t *testing.T) {
 
 	for _, sql := range []string{
 		"SELECT name FROM external('zebrapox')", "SELECT term FROM external_words", "SELECT block FROM external_data",
-		"SELECT term FROM external_idx", "SELECT block FROM through_view_data", "SELECT rowid FROM contentless('zebra*')",
+		"SELECT term FROM external_idx", "SELECT block FROM through_view_data",
+		"SELECT rowid FROM contentless('zebra*')",
 		"SELECT term FROM contentless_words", "SELECT c0 FROM copied_content", "SELECT entry FROM log",
-		"SELECT line FROM archive", "SELECT summary FROM staff", "SELECT body FROM letters", "SELECT root FROM old_segdir",
+		"SELECT line FROM archive", "SELECT summary FROM staff", "SELECT body FROM letters",
+		"SELECT root FROM old_segdir",
 		"SELECT c0diagnosis FROM old_content", "SELECT block FROM outdated_data",
 	} {
 		rows, err := source.Collect(t.Context(), db, sql, 10)

@@ -13,8 +13,8 @@ var crossing = map[string][]string{
 	"app/export":       {"Format"},
 	"app/history":      {"Conversation"},
 	"app/service": {
-		"Connection", "ConnectionTest", "Given", "Kind", "Learnt", "PrivacyChoice", "PrivacyReview", "Recap",
-		"TestOutcome",
+		"Connection", "ConnectionTest", "Given", "HeldBack", "Kind", "Learnt", "PrivacyChoice", "PrivacyReview",
+		"Recap", "TestOutcome",
 	},
 	"app/workspace": {
 		"Answer", "Card", "Cell", "Chart", "ColumnPreview", "ColumnStatistics", "Content", "Database", "Dates",
