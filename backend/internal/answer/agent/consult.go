@@ -15,7 +15,6 @@ func (r *run) consult(ctx context.Context, request llm.Request) (llm.Reply, erro
 	if request.MaxTokens = r.replyTokens(); !r.direct {
 		request.Tools = r.tools()
 	}
-	request.OnSilence = r.ShowSilence
 	draft := draft{emit: r.Emit, hidden: r.Answer.Final == nil || r.Answer.FinalQuery().Empty() || r.gate.IsBlind()}
 	request, reply, err := r.gate.Send(ctx, r.Journal, r.thinking(), request, draft.add)
 	if err != nil {

@@ -23,6 +23,7 @@ func (g Gate) Send(
 	ctx context.Context, journal Journal, step Step, request llm.Request, onText func(string),
 ) (llm.Request, llm.Reply, error) {
 	request = request.Prepared(g.Share, g.Context)
+	request.OnSilence = journal.ShowSilence
 	step.Kind, step.Input, step.Recipient = ModelStep, request.Transcript(), g.Recipient
 	step, end := journal.begin(step)
 	reply, err := g.Model.Reply(ctx, request, onText)

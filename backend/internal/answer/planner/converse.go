@@ -74,7 +74,6 @@ func (v *investigation) converse(ctx context.Context) (summary string, err error
 
 func (v *investigation) consult(ctx context.Context, step agent.Step, request llm.Request) (llm.Reply, error) {
 	request.MaxTokens = min(max(v.Gate.Context/40, 200), 2000)
-	request.OnSilence = v.ShowSilence
 	_, reply, err := v.Gate.Send(ctx, v.Journal, step, request, func(string) {})
 	return reply, err
 }
