@@ -236,8 +236,8 @@ export interface Given {
 
 /** service.HeldBack */
 export interface HeldBack {
-  entries: { [key: string]: string};
-  cards: { [key: string]: string};
+  entries: { [id: string]: string } | null;
+  cards: { [name: string]: string } | null;
 }
 
 /** service.Kind */

@@ -97,7 +97,7 @@
             {#if edited}
               {@render form(edited)}
             {:else}
-              <NoteText {note} heldBack={notes?.held_back.entries[note.id]} />
+              <NoteText {note} heldBack={notes?.held_back.entries?.[note.id]} />
               {#if note.unconfirmed}<Button size="small" onclick={() => save(note)}>Accept</Button>{/if}
               <Button size="icon" variant="quiet" aria-label="Edit" title="Edit" onclick={() => edit(note)}>
                 <Pencil size={14} />
@@ -118,7 +118,7 @@
       <header><h3>Skill cards</h3></header>
       {#each notes.cards as { name, text } (name)}
         <Disclosure label={name}><Verbatim {text} /></Disclosure>
-        <HeldBack reason={notes.held_back.cards[name]} />
+        <HeldBack reason={notes.held_back.cards?.[name]} />
       {/each}
       <p class="aside">A card is a Markdown file on one subject, in {notes.card_folder}</p>
     </section>

@@ -78,7 +78,7 @@ func (h *harness) profiled() *harness {
 	profiler := profile.NewProfiler(h.Runner.Source, h.TempDir(), "test")
 	defer profiler.Close()
 	profiler.Start()
-	profiler.Wait()
+	profiler.Wait(h.Context())
 	h.Runner.Schema = schema.New(h.Runner.Schema.Catalog, h.Runner.Schema.Dialect, profiler.Current(h.Context()))
 	return h
 }

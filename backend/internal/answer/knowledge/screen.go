@@ -21,7 +21,7 @@ type Screen struct {
 }
 
 // NewScreen returns the screen for a database of which only a part is visible. It looks for each name in any letter
-// case, with or without its separators.
+// case, singular or plural, and with or without its separators.
 func NewScreen(hidden []source.ColumnName, whole *source.Catalog, visible schema.Schema) Screen {
 	screen := Screen{visible: &visible, readable: map[string]bool{}}
 	for _, table := range visible.Tables {
@@ -32,9 +32,10 @@ func NewScreen(hidden []source.ColumnName, whole *source.Catalog, visible schema
 	var patterns []string
 	for _, name := range concealedNames(hidden, whole, visible.Catalog) {
 		patterns = append(patterns, regexp.QuoteMeta(name))
+		// The parts hold only letters and digits, so they need no quoting.
 		if parts := words.Split(name); len(parts) > 0 {
 			for i, part := range parts {
-				parts[i] = regexp.QuoteMeta(part)
+				parts[i] = "(?:" + part + "|" + words.Singular(part) + "|" + words.Plural(part) + ")"
 			}
 			patterns = append(patterns, strings.Join(parts, `[\s_-]?`))
 		}

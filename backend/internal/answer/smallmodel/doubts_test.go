@@ -29,7 +29,7 @@ func open(t *testing.T, path string) *query.Runner {
 	profiler := profile.NewProfiler(src, t.TempDir(), "test")
 	defer profiler.Close()
 	profiler.Start()
-	profiler.Wait()
+	profiler.Wait(t.Context())
 	return &query.Runner{
 		Source: src, Schema: schema.New(catalog, src.Dialect(), profiler.Current(t.Context())),
 		MaxRows: 100, Timeout: time.Minute, SpoolDir: t.TempDir(),

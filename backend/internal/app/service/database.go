@@ -60,7 +60,7 @@ func (d *Database) Close() error {
 }
 
 // Study begins to profile the database in the background, ahead of any question. The function that it returns
-// waits until the profiling ends.
+// waits until the profiling or ctx ends.
 func (d *Database) Study(ctx context.Context) (wait func()) {
 	var seen *view
 	a, err := d.assess(ctx, false)
@@ -72,7 +72,7 @@ func (d *Database) Study(ctx context.Context) (wait func()) {
 		return func() {}
 	}
 	seen.profiler.Start()
-	return seen.profiler.Wait
+	return func() { seen.profiler.Wait(ctx) }
 }
 
 // Schema reads the tables as they are now, including any hidden columns.

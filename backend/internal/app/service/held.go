@@ -11,8 +11,8 @@ import (
 // HeldBack says what privacy keeps from a model of a database's notes and skill cards.
 type HeldBack struct {
 	// Entries gives the reason for each entry that is held back, by its ID, and Cards for each card, by its name.
-	Entries map[string]string `json:"entries"`
-	Cards   map[string]string `json:"cards"`
+	Entries map[string]string `json:"entries" tstype:"{ [id: string]: string } | null"`
+	Cards   map[string]string `json:"cards" tstype:"{ [name: string]: string } | null"`
 }
 
 // HeldBack applies the same rules as a question does.

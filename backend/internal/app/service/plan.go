@@ -33,6 +33,8 @@ func (s *Service) investigate(
 	ctx context.Context, run string, conversation *Conversation, goal string, send func(Event),
 ) (report *planner.Report, err error) {
 	defer applog.Recover(&err)
+	// A change is split by the categories that the profile finds, and a goal can afford to wait for them.
+	conversation.database.Study(ctx)()
 	asking, err := s.prepare(ctx, conversation, goal)
 	if err != nil {
 		return nil, err

@@ -63,7 +63,7 @@ func TestOnlyStopIsPutDownToTheUser(t *testing.T) {
 		"stop":  {func(s *screen) { s.Stop("r") }, problem.Stopped, "Stopped"},
 		"close": {func(s *screen) { _ = s.CloseDatabases() }, problem.Interrupted, "closed"},
 		"privacy": {
-			func(s *screen) { _, _ = s.SetPrivacy(s.database.ID, privacy.Policy{Share: privacy.Schema}) },
+			func(s *screen) { s.choose(privacy.Schema) },
 			problem.Interrupted, "privacy",
 		},
 	} {

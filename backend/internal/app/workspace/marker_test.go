@@ -162,6 +162,10 @@ func (w *walk) decide() {
 
 func (w *walk) restart() {
 	w.took("restart")
+	// Closing the service sends its last traces.
+	if err := w.service.Close(); err != nil {
+		w.Fatal(err)
+	}
 	// A password that was given in a URL is held only until the app closes.
 	w.screen = w.screen.restart(strings.Replace(w.database.Path, "@", ":"+servers.Password+"@", 1))
 }
@@ -186,7 +190,6 @@ func (w *walk) teach() {
 	}
 	must(w.PinAnswer(request, w.lastRun))
 	w.decide()
-	// Closing sends the last traces of that time.
 	w.restart()
 	w.mu.Lock()
 	defer w.mu.Unlock()
@@ -232,7 +235,7 @@ func (w *walk) newPath(ending string) string {
 
 func (w *walk) move() {
 	w.took("move")
-	_ = w.Close()
+	_, _ = w.Close(), w.service.Close()
 	moved := w.newPath(filepath.Ext(w.location))
 	if err := os.Rename(w.location, moved); err != nil {
 		w.Fatal(err)

@@ -37,7 +37,7 @@ func finished(t *testing.T, src source.Source, cache string) *profile.Profile {
 	profiler := profile.NewProfiler(src, cache, "shop")
 	defer profiler.Close()
 	profiler.Start()
-	profiler.Wait()
+	profiler.Wait(t.Context())
 	return profiler.Current(t.Context())
 }
 

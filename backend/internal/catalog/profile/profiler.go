@@ -37,6 +37,8 @@ type Profiler struct {
 	// soon ends when the profile in progress is done, or turns out not to be worth
 	// waiting for. It is nil when no profile is in progress.
 	soon context.Context
+	// ended is closed when the latest profiling ends.
+	ended chan struct{}
 }
 
 // NewProfiler returns a profiler that reads nothing until it is started. The
@@ -59,8 +61,10 @@ func (p *Profiler) Start() {
 		return
 	}
 	soon, release := context.WithTimeout(p.ctx, headStart)
-	p.soon = soon
+	ended := make(chan struct{})
+	p.soon, p.ended = soon, ended
 	p.working.Go(func() {
+		defer close(ended)
 		// After a panic p.soon stays set, so profiling is not tried again, and questions do without it.
 		defer release()
 		defer applog.Recover(nil)
@@ -97,15 +101,25 @@ func (p *Profiler) Current(ctx context.Context) *Profile {
 	return p.latest
 }
 
-// Wait returns when no profile is being made.
-func (p *Profiler) Wait() { p.working.Wait() }
+// Wait returns when the profiling that was last started has ended, or ctx has.
+func (p *Profiler) Wait(ctx context.Context) {
+	p.mu.Lock()
+	ended := p.ended
+	p.mu.Unlock()
+	if ended != nil {
+		select {
+		case <-ended:
+		case <-ctx.Done():
+		}
+	}
+}
 
 // Close stops the work, and caches what it had learnt.
 func (p *Profiler) Close() {
 	p.mu.Lock()
 	p.cancel()
 	p.mu.Unlock()
-	p.Wait()
+	p.working.Wait()
 }
 
 // learn fills in what the profile lacks, within the time budget. It calls onLarge if the database

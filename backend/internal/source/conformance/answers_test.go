@@ -41,7 +41,7 @@ func (s *suite) profiled(t *testing.T) schema.Schema {
 	profiler := profile.NewProfiler(asSource{s.db, tables}, t.TempDir(), "")
 	defer profiler.Close()
 	profiler.Start()
-	profiler.Wait()
+	profiler.Wait(t.Context())
 	return schema.New(tables.Catalog, tables.Dialect, profiler.Current(t.Context()))
 }
 

@@ -90,7 +90,8 @@ func TestAnAnswerMarkedWrongStaysOutOfItsConversation(t *testing.T) {
 
 func TestHiddenColumnsStayHidden(t *testing.T) {
 	eachRelease(t, func(t *testing.T, r restored) {
-		r.model.Script(llmtest.Query("SELECT email FROM customers"), llmtest.Query("SELECT * FROM customers"))
+		r.model.Script(llmtest.Query("SELECT email FROM customers"), llmtest.Query("SELECT * FROM customers"),
+			llmtest.Query("SELECT name FROM customers"))
 		r.model.Respond(always(llmtest.Text("Here they are.")))
 		p := openPage(t)
 
