@@ -99,8 +99,8 @@ func (c *checker) partialPeriod(s *sqltree.Select) {
 	if c.isCorrelated(reader, reader.FromSpan) {
 		return
 	}
-	span := c.days("%sSELECT min(%s) %s UNION ALL SELECT max(%[2]s) %[3]s", c.Tree.With(reader.Query, nil), iso,
-		c.input(reader, nil))
+	span := c.days("%sSELECT min(%s) %s UNION ALL SELECT max(%[2]s) %[3]s ORDER BY 1",
+		c.Tree.With(reader.Query, nil), iso, c.input(reader, nil))
 	if last := p.start(days[0]); len(span) < 2 || span[1].Before(last) || !span[0].Before(last) {
 		return
 	}
