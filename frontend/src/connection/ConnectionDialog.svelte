@@ -146,4 +146,10 @@
   .place {
     grid-template-columns: 180px minmax(0, 1fr) 80px;
   }
+
+  @media (width < 560px) {
+    .place {
+      grid-template-columns: minmax(0, 1fr);
+    }
+  }
 </style>

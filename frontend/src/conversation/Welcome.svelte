@@ -23,7 +23,7 @@
   {#if setup.settings.needsModel}<ModelChoices {setup} />{/if}
 
   <ul class="plain-list" aria-label="Suggested questions">
-    {#each database.suggestions as question, index (index)}
+    {#each database.suggestions.filter((question) => !open.privacy.isHiddenIn(question)) as question, index (index)}
       <li><button onclick={() => onask(question)}>{question}<ArrowRight size={15} /></button></li>
     {/each}
   </ul>

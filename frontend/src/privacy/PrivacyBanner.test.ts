@@ -6,6 +6,7 @@ import { Runs } from '../conversation/runs'
 import { fakeBackend } from '../testing/backend'
 import { database, privacyReview, settings } from '../testing/fixtures'
 import { OpenDatabase } from '../workspace/openDatabase.svelte'
+import { DatabasePrivacy } from './privacy.svelte'
 import PrivacyBanner from './PrivacyBanner.svelte'
 
 const pay = { table: 'staff', column: 'Pay' }
@@ -57,3 +58,10 @@ test.each([
     expect(screen.queryByText(/may be personal/) !== null).toBe(offered)
   },
 )
+
+test('a suggestion is known to name a hidden column, but not by a part of a word', () => {
+  const privacy = new DatabasePrivacy('staff', fakeBackend())
+  privacy.review = privacyReview({ hidden: [pay, { table: 'staff', column: 'BirthDate' }] })
+  const questions = ['What is the average pay?', 'Staff by birth date', 'How many payments are there?']
+  expect(questions.map((question) => privacy.isHiddenIn(question))).toEqual([true, true, false])
+})

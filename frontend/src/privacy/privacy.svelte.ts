@@ -30,6 +30,11 @@ export class DatabasePrivacy {
     })
   }
 
+  /** Says whether one of the app's own texts, such as a suggested question, names a hidden column. */
+  isHiddenIn(text: string): boolean {
+    return this.review?.hidden.some(({ column }) => wordsOf(text).includes(wordsOf(column))) ?? false
+  }
+
   close(): void {
     this.draft = undefined
     this.task.failure = ''
@@ -44,6 +49,10 @@ export class DatabasePrivacy {
       this.draft = choiceFrom(this.review, choice.hidden)
   }
 }
+
+/** Gives the same text for BirthDate, birth_date and "birth date", with a space on each side of every word. */
+const wordsOf = (text: string) =>
+  ` ${text.replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2')} `.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, ' ')
 
 export const isSameColumn = (a: ColumnName, b: ColumnName) => a.table === b.table && a.column === b.column
 
