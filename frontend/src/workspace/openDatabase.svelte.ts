@@ -54,10 +54,11 @@ export class OpenDatabase {
     this.conversation = $state.raw(first)
   }
 
-  /** Shows the tables as they are after a spreadsheet has changed. */
+  /** Shows the tables as they are after a file has changed. */
   update(database: Database): void {
     const { browsed } = this
     this.readingUnseen ||= database.import_notes.join() !== this.database.import_notes.join()
+    this.cautionUnseen ||= database.caution !== this.database.caution
     this.database = database
     this.rowCounts = new RowCounts((table) => this.#backend.countRows(database.id, table))
     if (browsed) this.view = database.tables.find(({ name }) => name === browsed.name) ?? 'conversation'

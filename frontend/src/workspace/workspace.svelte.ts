@@ -195,7 +195,12 @@ export class Workspace {
     const shown = (this.current = known ?? new OpenDatabase(database, this.#backend, this.#runs))
     void shown.listConversations()
     if (!known) this.databases = [...this.databases, shown]
-    else if (known.database.id !== database.id) await this.#backend.closeDatabase(database.id)
+    else if (known.database.id !== database.id) {
+      // The file may have been replaced, as by a new upload. Spreadsheets are read again by other means.
+      const { tables, caution } = database
+      if (database.sheets.length === 0) known.update({ ...known.database, tables, caution })
+      await this.#backend.closeDatabase(database.id)
+    }
     return shown
   }
 

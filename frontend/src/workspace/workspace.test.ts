@@ -19,15 +19,16 @@ test('a bad file among good ones is reported, and the others open', async () => 
   expect(workspace.current?.database.name).toBe('b.db')
 })
 
-test('a file that is already open keeps its conversations', async () => {
+test('a file that is already open keeps its conversations, and takes any new caution', async () => {
   const { backend, workspace } = setUp()
   await workspace.openFiles(['a.db'])
   workspace.current?.conversation.ask('How many?')
   await workspace.openFiles(['b.db'])
-  backend.openDatabase.mockResolvedValueOnce({ ...database('a.db'), id: 'again' })
+  backend.openDatabase.mockResolvedValueOnce({ ...database('a.db'), id: 'again', caution: 'Rows may be missing.' })
   await workspace.openFiles(['a.db'])
 
   expect(workspace.current?.conversation.title).toBe('How many?')
+  expect(workspace.current?.database).toEqual({ ...database('a.db'), caution: 'Rows may be missing.' })
   expect(backend.closeDatabase.mock.calls).toEqual([['again']])
 })
 

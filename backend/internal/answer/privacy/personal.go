@@ -18,7 +18,7 @@ var personalNames = regexp.MustCompile(`(?:^| )(?:` + strings.Join([]string{
 	`dob|birth ?(?:date|day)?|geburts(?:datum|tag)|naissance|nacimiento|nascita|nascimento|geboortedatum`,
 	`ssn|social security|national (?:id|insurance)|passport|tax (?:id|number)|driver s? ?licen[cs]e|dni|cpf|bsn`,
 	`iban|bank account|(?:credit )?card (?:no|number)|credit card|password|passwort`,
-	`salary|salaries|wages?|gehalt|lohn|salaire|sal[aá]rio|sueldo|stipendio|salaris`,
+	`salary|salaries|wages?|gehalt|lohn|salaire|sal[aá]ri[os]|sueldo|stipendio`,
 	`diagnos(?:is|es|e|i|tic)|diagn[oó]stico|medication|disability|ethnicity|religion|sexual orientation`,
 }, "|") + `)(?: |$)`)
 

@@ -34,7 +34,7 @@ type Database struct {
 	// Sheets names the tables that come from spreadsheets, and ImportNotes say what was left out of them.
 	Sheets      []string `json:"sheets"`
 	ImportNotes []string `json:"import_notes"`
-	// Caution says that a server's account could write, or is empty.
+	// Caution says that a server's account could write, or that an upload may lack rows. It may be empty.
 	Caution string `json:"caution"`
 	// Main names the tables that the database is most about.
 	Main        []string `json:"main"`
