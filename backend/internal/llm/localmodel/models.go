@@ -29,7 +29,7 @@ type Model struct {
 	repository, file string
 	// needs is the least memory of a computer that runs it beside other programs.
 	needs uint64
-	// direct marks a model that was measured in direct mode, and so is not offered tools in auto mode.
+	// direct marks a model that has been run in direct mode only, and so is not offered tools in auto mode.
 	direct bool
 }
 
@@ -43,7 +43,7 @@ const unmeasured = "Its accuracy has not been measured."
 // by their file names, so neither may change.
 var offered = []Model{
 	{
-		ID: "smollm3-3b", Name: "SmolLM3 3B", About: "The model that this app is tested with.",
+		ID: "smollm3-3b", Name: "SmolLM3 3B", About: "The one that this app has been tried with. " + unmeasured,
 		Size: 3_275_574_624, needs: 7 * gigabyte, direct: true,
 		repository: "ggml-org/SmolLM3-3B-GGUF", file: "SmolLM3-Q8_0.gguf",
 	},
@@ -75,7 +75,7 @@ func offeredWith(totalMemory uint64) []Model {
 	return models
 }
 
-// PrefersDirect reports whether id names an offered model that was measured in direct mode.
+// PrefersDirect reports whether id names an offered model that has been run in direct mode only.
 func PrefersDirect(id string) bool {
 	return slices.ContainsFunc(offered, func(model Model) bool { return model.ID == id && model.direct })
 }
