@@ -23,7 +23,8 @@
   {/if}
 </header>
 
-<div class="tiles">
+<!-- svelte-ignore a11y_no_noninteractive_tabindex (it may scroll) -->
+<section class="tiles" aria-label="Pinned answers" tabindex="0">
   {#if board.task.failure}<Notice tone="bad" message={board.task.failure} />{/if}
   {#each board.tiles ?? [] as tile (tile.run)}
     <TileView {tile} {board} />
@@ -36,7 +37,7 @@
       </div>
     {/if}
   {/each}
-</div>
+</section>
 
 <style>
   .tiles {
