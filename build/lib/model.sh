@@ -60,6 +60,8 @@ install_model() {
 
   say "Importing the model, which takes a few minutes"
   cp "$recipe/Modelfile" "$folder/" || return
+  # Ollama refuses weights whose path holds a link, as it does when the cache was moved to another disk.
+  folder=$(cd "$folder" && pwd -P) || return
   if ! call_ollama create "$name" --file "$folder/Modelfile" ${quantize:+--quantize "$quantize"} \
     >"$folder/import.log" 2>&1; then
     say "Ollama could not import the model: $(tail -n 1 "$folder/import.log")"
