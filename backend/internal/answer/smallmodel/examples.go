@@ -61,7 +61,11 @@ func (t topic) plainExamples(count int) (examples []Example) {
 			continue
 		}
 		question, sql := pattern.build()
-		if example := (Example{Question: question, SQL: sql + ";"}); sql != "" && !slices.Contains(examples, example) {
+		// The question itself is no example, because a small model that is asked twice changes its reply.
+		if sql == "" || words.Fold(question) == words.Fold(q) {
+			continue
+		}
+		if example := (Example{Question: question, SQL: sql + ";"}); !slices.Contains(examples, example) {
 			examples = append(examples, example)
 		}
 	}
