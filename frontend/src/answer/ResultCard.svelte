@@ -48,13 +48,13 @@
   {/if}
   {#if redrawing.failure}<Notice tone="caution" message={redrawing.failure} />{/if}
   {#if plot}
-    <Plot chart={plot} {totals} onbehind={(row) => table.showBehind(row)} />
+    <Plot chart={plot} {totals} onbehind={(place) => table.showBehind(place)} />
   {:else if chart}
     <Figures
       series={chart.series}
       lit={lit.map(({ column }) => column)}
       {totals}
-      onbehind={() => table.showBehind(0)}
+      onbehind={(column) => table.showBehind({ row: 0, column })}
     />
   {/if}
   {const folded = $derived(figuresShowAll || (bare && !!plot))}

@@ -70,7 +70,7 @@ export interface Bridge {
   /** These three make a result, which `closeResult` frees. */
   browse(job: Wire.Job, table: string): Promise<Wire.Result>
   arrange(job: Wire.Job, result: string, arrangement: Wire.Arrangement): Promise<Wire.Result>
-  behind(job: Wire.Job, result: string, row: number): Promise<Wire.Result>
+  behindCell(job: Wire.Job, result: string, row: number, column: number): Promise<Wire.Result>
   closeResult(ref: Wire.ResultRef): Promise<void>
   content(job: Wire.Job, result: string, row: number, column: number): Promise<Wire.Content>
   /** Gives a range as text for the clipboard. */

@@ -8,7 +8,7 @@
     /** The columns to light up, and those whose rows can be shown. */
     lit: number[]
     totals: boolean[]
-    onbehind: () => void
+    onbehind: (column: number) => void
   }
 
   let { series, lit, totals, onbehind }: Props = $props()
@@ -22,7 +22,7 @@
       <div>
         <dt>{name}</dt>
         <dd class={[cell.kind, { lit: lit.includes(column) }]} title={exactText(cell)}>
-          {#if totals[column]}<button title="Show the rows behind {exactText(cell)}" onclick={onbehind}>
+          {#if totals[column]}<button title="Show the rows behind {exactText(cell)}" onclick={() => onbehind(column)}>
               {text}
             </button>{:else}{text}{/if}
         </dd>

@@ -1,12 +1,12 @@
 <script lang="ts">
   import { MediaQuery } from 'svelte/reactivity'
-  import type { Chart } from '../bridge/types'
+  import type { Chart, Place } from '../bridge/types'
   import { kinds } from './kinds'
   import { readPalette } from './palette'
   import { coloursOf, heightOf, keyOf, titleOf } from './shape'
 
-  /** `onbehind` is given the row of a total that is clicked. */
-  let { chart, totals, onbehind }: { chart: Chart; totals: boolean[]; onbehind: (row: number) => void } = $props()
+  /** `onbehind` is given the place of a total that is clicked. */
+  let { chart, totals, onbehind }: { chart: Chart; totals: boolean[]; onbehind: (place: Place) => void } = $props()
 
   const dark = new MediaQuery('prefers-color-scheme: dark')
   const palette = $derived(readPalette(document.body, dark.current))

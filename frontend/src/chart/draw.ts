@@ -3,7 +3,7 @@ import { GridComponent, LegendPlainComponent, TitleComponent, TooltipComponent }
 import { init, use } from 'echarts/core'
 import { LabelLayout } from 'echarts/features'
 import { SVGRenderer } from 'echarts/renderers'
-import type { Chart } from '../bridge/types'
+import type { Chart, Place } from '../bridge/types'
 import { chartOption } from './option'
 import { paperPalette, type Palette } from './palette'
 import { heightOf, keyOf, titleOf } from './shape'
@@ -27,14 +27,14 @@ export function drawChart(
   chart: Chart,
   palette: Palette,
   totals: boolean[],
-  onbehind: (row: number) => void,
+  onbehind: (place: Place) => void,
 ): () => void {
   const drawing = init(element, null, { renderer: 'svg' })
   drawing.setOption(chartOption(chart, palette, totals))
   drawing.on('click', ({ seriesIndex = 0, dataIndex }) => {
     const series = chart.series[chart.kind === 'scatter' ? 1 : seriesIndex]
     const row = series?.rows[dataIndex] ?? -1
-    if (series && totals[series.column] && row >= 0) onbehind(row)
+    if (series && totals[series.column] && row >= 0) onbehind({ row, column: series.column })
   })
   const observer = new ResizeObserver(() => drawing.resize())
   observer.observe(element)

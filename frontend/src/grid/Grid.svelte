@@ -18,7 +18,7 @@
     onsort: (column: number) => void
     oncopy: (block: Block, headings: boolean) => void
     onview: (place: Place) => void
-    onbehind: (row: number) => void
+    onbehind: (place: Place) => void
   }
 
   let { rows, lit, visible, sort, onsort, oncopy, onview, onbehind }: Props = $props()
@@ -102,7 +102,7 @@
     } else if (command === 'c') {
       oncopy(selected, rows.total > 1 && selected.end_row - selected.row === rows.total)
     } else if (event.key === 'Enter') {
-      if (rows.columns[cursor.column]?.total) onbehind(cursor.row)
+      if (rows.columns[cursor.column]?.total) onbehind(cursor)
       else onview(cursor)
     } else return
     event.preventDefault()
@@ -169,7 +169,7 @@
               index < selected.end_column}
             onpoint={(extend) => moveTo({ row, column: index }, extend)}
             onview={() => onview({ row, column: index })}
-            onbehind={() => onbehind(row)}
+            onbehind={() => onbehind({ row, column: index })}
           />
         {/each}
       </div>

@@ -48,10 +48,10 @@
 
   onDestroy(() => sheet.close())
 
-  export function showBehind(row: number, from = result) {
+  export function showBehind({ row, column }: Place, from = result) {
     const cells = (from === sheet.shown ? rows.at(row) : from.preview.rows[row]) ?? []
-    const labels = cells.filter((cell, column) => cell.text && !result.columns[column]?.total)
-    total = { result: from.id, row, label: labels.map(({ text }) => text).join(', ') }
+    const labels = cells.filter((cell, index) => cell.text && !result.columns[index]?.total)
+    total = { result: from.id, row, column, label: labels.map(({ text }) => text).join(', ') }
   }
 
   const copy = (block: Block, headings: boolean) => saving.copy(() => sheet.copy(block, headings))
@@ -71,7 +71,7 @@
         onsort={(column) => sheet.sortBy(column)}
         oncopy={copy}
         onview={(place) => (viewed = place)}
-        onbehind={(row) => showBehind(row, sheet.shown)}
+        onbehind={(place) => showBehind(place, sheet.shown)}
       />
     {/if}
   </div>

@@ -1,8 +1,9 @@
 <script lang="ts" module>
-  /** A row of a result, with the words that name it in the dialog's title. */
+  /** A cell of a result, with the words that name it in the dialog's title. */
   export interface Total {
     result: string
     row: number
+    column: number
     label: string
   }
 </script>
@@ -21,10 +22,10 @@
 
 <Modal {title} wide bind:open={() => total !== undefined, () => (total = undefined)}>
   {#if total}
-    {const { result, row } = total}
+    {const { result, row, column } = total}
     <div class="dialog-body">
       <p class="aside">As they are in the database now.</p>
-      <div><Loaded {database} {title} read={(job) => backend.behind(job, result, row)} /></div>
+      <div><Loaded {database} {title} read={(job) => backend.behindCell(job, result, row, column)} /></div>
     </div>
   {/if}
 </Modal>

@@ -26,7 +26,7 @@ export function fakeBackend(): FakeBackend {
     redraw: vi.fn(),
     browse: vi.fn(),
     arrange: vi.fn(),
-    behind: vi.fn(),
+    behindCell: vi.fn(),
     closeResult: vi.fn(() => Promise.resolve()),
     content: vi.fn(),
     rangeText: vi.fn(),

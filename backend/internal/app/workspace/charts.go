@@ -21,14 +21,11 @@ func (d *database) chartData(rows *result.Result) (data chart.Data, err error) {
 	defer applog.Recover(&err)
 	page, err := rows.Page(0, chart.MaxRows)
 	tree := d.parse(rows.SQL)
+	known := lineage.Of(tree, len(rows.Columns))
 	data = chart.Data{
-		Columns: chart.Describe(rows.Columns, page.Rows), Page: page, Partial: lineage.LeavesGroupsOut(tree),
-		Today: time.Now(),
-	}
-	data.Unsorted = tree != nil && len(tree.Root.OrderBy) == 0 && len(tree.Selects) == 1
-	adding, totals := lineage.Adding(tree, len(rows.Columns)), lineage.Totals(tree, len(rows.Columns))
-	for i := range data.Columns {
-		data.Columns[i].Adds, data.Columns[i].Total = adding[i], totals[i]
+		Columns: lineage.Display(known, rows.Columns, page.Rows), Page: page, Partial: lineage.LeavesGroupsOut(tree),
+		Unsorted: tree != nil && len(tree.Root.OrderBy) == 0 && len(tree.Selects) == 1, Today: time.Now(),
+		Stacks: func(a, b int) bool { return lineage.Stacks(known[a], known[b]) },
 	}
 	data.Numbers = func(column int) (all []float64) {
 		if !page.Complete {

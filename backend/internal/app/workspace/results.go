@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"sqlqueryagent/backend/internal/base/problem"
@@ -156,14 +157,21 @@ func (w *Workspace) row(ref Ref, index int) (*database, *result.Result, []source
 	return d, rows, page.Rows[0], nil
 }
 
-// Behind reads the rows that one row of a result sums up, as they are now.
-func (w *Workspace) Behind(job Job, id string, index int) (*Result, error) {
+// FirstTotal stands for the first column of a result that has rows behind it.
+const FirstTotal = -1
+
+// Behind reads the rows that one cell of a result sums up, as they are now.
+func (w *Workspace) Behind(job Job, id string, index, column int) (*Result, error) {
 	return await(w, job, func(ctx context.Context, _ *run) (*Result, error) {
 		d, rows, row, err := w.row(Ref{job.Database, id}, index)
 		if err != nil {
 			return nil, err
 		}
-		sql, groups := lineage.Behind(d.parse(rows.SQL), row)
+		tree := d.parse(rows.SQL)
+		if column == FirstTotal {
+			column = slices.IndexFunc(lineage.Of(tree, len(row)), func(c lineage.Column) bool { return c.Total })
+		}
+		sql, groups := lineage.Behind(tree, row, column)
 		if groups != "" {
 			count, err := d.Rows(ctx, groups, 1)
 			if err != nil {

@@ -37,7 +37,7 @@ func TestAStoredCopyIsSortedAndExportedWhole(t *testing.T) {
 
 func TestBrowsingViewingAndTheRowsBehindATotal(t *testing.T) {
 	s := openSales(t)
-	behind := must(s.Behind(s.job(), s.answer("c", "Towns", byTown).Result.ID, 0))
+	behind := must(s.Behind(s.job(), s.answer("c", "Towns", byTown).Result.ID, 0, workspace.FirstTotal))
 	if behind.Preview.Total != 3 || len(behind.Columns) != 4 {
 		t.Errorf("got %+v", behind)
 	}

@@ -26,8 +26,13 @@ func (b *Bridge) Arrange(job workspace.Job, id string, arrangement result.Arrang
 	return call(b, func() (*workspace.Result, error) { return b.workspace.Arrange(job, id, arrangement) })
 }
 
+// Behind is BehindCell for the first total of a row. It is a released route, which the page does not use.
 func (b *Bridge) Behind(job workspace.Job, id string, row int) (*workspace.Result, error) {
-	return call(b, func() (*workspace.Result, error) { return b.workspace.Behind(job, id, row) })
+	return b.BehindCell(job, id, row, workspace.FirstTotal)
+}
+
+func (b *Bridge) BehindCell(job workspace.Job, id string, row, column int) (*workspace.Result, error) {
+	return call(b, func() (*workspace.Result, error) { return b.workspace.Behind(job, id, row, column) })
 }
 
 func (b *Bridge) CloseResult(ref workspace.Ref) error {

@@ -37,7 +37,7 @@ func (l *layout) preferred() Kind {
 
 func (l *layout) asLine(kind Kind) *Chart {
 	stacks := kind == Area && len(l.Series) > 1
-	if !l.data.allAtHand() || !l.runsInOrder() && l.axis.grain == "" || stacks && !l.adds() {
+	if !l.data.allAtHand() || !l.runsInOrder() && l.axis.grain == "" || stacks && !l.stacks() {
 		return nil
 	}
 	if l.Kind, l.Grain = kind, l.axis.grain; l.Grain != "" {
@@ -57,7 +57,7 @@ func (l *layout) asLine(kind Kind) *Chart {
 func (l *layout) asBars(kind Kind) *Chart {
 	l.Kind = kind
 	switch count, whole := len(l.Labels), l.data.allAtHand(); {
-	case kind == Stacked && (len(l.Series) < 2 || !l.adds()):
+	case kind == Stacked && (len(l.Series) < 2 || !l.stacks()):
 		return nil
 	case whole && count <= maxBars && l.data.Unsorted && !l.axis.ordered && !startWithDigits(l.Labels):
 		l.gather(largest(l.sizes(), maxBars))

@@ -61,6 +61,8 @@ type Data struct {
 	Page result.Page
 	// Numbers returns the numbers in one column from all of the result's rows, including those beyond Page.
 	Numbers func(column int) []float64
+	// Stacks reports whether two columns are separate parts of one whole.
+	Stacks func(a, b int) bool
 	// Partial is set if the query leaves some groups out.
 	Partial bool
 	// Unsorted is set if the query asks for no order.

@@ -41,6 +41,7 @@ func parse(table string) chart.Data {
 	for i, name := range strings.Split(lines[0], ",") {
 		data.Columns[i].Adds = strings.HasPrefix(name, "+")
 	}
+	data.Stacks = func(int, int) bool { return true }
 	data.Numbers = func(column int) (all []float64) {
 		for _, row := range page.Rows {
 			f, _ := row[column].Float()
@@ -74,7 +75,6 @@ func TestChoose(t *testing.T) {
 		{"a missing category", "country,n; US,3; ,2", "bar [US (empty)] N[3 2]"},
 		{"names before ids", "id,name,n; 1,a,3; 2,b,2", "bar [a b] N[3 2]"},
 		{"full names", "FirstName,LastName,n; A,X,3; B,Y,2", "bar [A X B Y] N[3 2]"},
-		{"a number grouped by", "rating,n; 1,30; 2,20; 3,50", "bar [1 2 3] N[30 20 50]"},
 		{
 			"measures on other scales", "country,orders,revenue; US,2,900.5; DE,3,700.5; FR,1,100.5",
 			"bar [US DE FR] Revenue[900.5 700.5 100.5]",
@@ -103,6 +103,24 @@ func TestChoose(t *testing.T) {
 	} {
 		if got := sketch(parse(c.table).Choose()); got != c.want {
 			t.Errorf("%s: got %s, want %s", c.name, got, c.want)
+		}
+	}
+}
+
+func TestANumberThatWasGroupedByIsTheAxis(t *testing.T) {
+	data := parse("rating,n; 1,30; 2,20; 3,50")
+	data.Columns[0].Role = chart.Label
+	if got := sketch(data.Choose()); got != "bar [1 2 3] N[30 20 50]" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestSeriesThatOverlapAreNotStacked(t *testing.T) {
+	data := parse("town,+orders,+late; Oslo,5,2; Rome,4,3")
+	for _, separate := range []bool{true, false} {
+		data.Stacks = func(int, int) bool { return separate }
+		if offered := slices.Contains(data.Kinds(), chart.Stacked); offered != separate {
+			t.Errorf("separate is %v, but offered is %v", separate, offered)
 		}
 	}
 }

@@ -3,8 +3,6 @@ package chart
 import (
 	"slices"
 	"strings"
-
-	"sqlqueryagent/backend/internal/source"
 )
 
 const maxSeries = 6
@@ -43,10 +41,7 @@ func (d Data) layOut() *layout {
 func (d Data) split() (dimensions []dimension, measures []Series) {
 	for i, column := range d.Columns {
 		series := d.series(i)
-		// In a result such as "rating, count", the first of the two numbers is what was grouped by, and not a measure.
-		groups := i == 0 && len(d.Columns) == 2 && d.Columns[1].Role == Measure && !column.Adds &&
-			!slices.ContainsFunc(series.Values, func(v source.Value) bool { return v.Kind != source.Integer })
-		if column.Role == Measure && !groups {
+		if column.Role == Measure {
 			measures = append(measures, series)
 		} else {
 			dimensions = append(dimensions, newDimension(column, series.Values))
@@ -97,6 +92,18 @@ func (l *layout) arrange(dimensions []dimension) bool {
 // adds reports whether the chart's values may be added up.
 func (l *layout) adds() bool {
 	return !slices.ContainsFunc(l.Series, func(s Series) bool { return !l.data.Columns[s.Column].Adds })
+}
+
+// stacks reports whether the series may be drawn on top of each other. A subset may not stand on its whole.
+func (l *layout) stacks() bool {
+	for i, series := range l.Series {
+		for _, below := range l.Series[:i] {
+			if !l.pivoted && !l.data.Stacks(below.Column, series.Column) {
+				return false
+			}
+		}
+	}
+	return l.adds()
 }
 
 // gather rebuilds the axis, with one new place for each list of old places. A list

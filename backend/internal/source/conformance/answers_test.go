@@ -99,13 +99,15 @@ func (s *suite) derivedQueries(t *testing.T) {
 	dialect := s.tables(t).Dialect
 	for _, sql := range []string{
 		"SELECT count(*), customer_id FROM orders GROUP BY 2",
+		"SELECT count(CASE WHEN id > 1 THEN 1 END), customer_id FROM orders GROUP BY 2",
+		"WITH n AS (SELECT customer_id, count(*) AS n FROM orders GROUP BY 1) SELECT n, customer_id FROM n",
 		"SELECT count(*), placed_at FROM orders WHERE id < 3 GROUP BY placed_at",
 		"SELECT count(*), " + fmt.Sprintf(dialect.Month, "placed_at") + " AS m FROM orders GROUP BY 2",
 		"SELECT count(*), c.name FROM orders o JOIN customers c ON c.id = o.customer_id GROUP BY c.id, c.name",
 	} {
 		got := s.try(t, sql)
 		for _, row := range got.Rows[:2] {
-			behind, groups := lineage.Behind(got.Tree, row)
+			behind, groups := lineage.Behind(got.Tree, row, 0)
 			if fmt.Sprint(len(s.rows(t, behind))) != row[0].Text ||
 				groups != "" && s.rows(t, groups)[0][0].Text != "1" {
 				t.Errorf("%s: not %s rows", behind, row[0].Text)
