@@ -8,6 +8,9 @@ import (
 // Catalog lists a database's tables and views, by name.
 type Catalog struct {
 	Tables []Table `json:"tables"`
+	// TimeZone is the zone in which the engine takes today's date and cuts days. It is empty for SQLite, which uses
+	// UTC.
+	TimeZone string `json:"time_zone,omitempty"`
 }
 
 // Table is a table or a view.
@@ -26,6 +29,19 @@ type Table struct {
 	Basis string `json:"basis,omitempty"`
 	// Costly marks a table on a server that is expensive to scan. It is read in full only when a question calls for it.
 	Costly bool `json:"costly,omitempty"`
+	// HidesColumns is set if Columns lacks some that the user has hidden.
+	HidesColumns bool `json:"hides_columns,omitempty"`
+	// Definition is a view's SQL, where it is known.
+	Definition string `json:"definition,omitempty"`
+	// File names the spreadsheet that the table was read from, and Assumptions say what was assumed in reading it.
+	File        string       `json:"file,omitempty"`
+	Assumptions []Assumption `json:"assumptions,omitempty"`
+}
+
+// Assumption is a sentence on how a spreadsheet was read. Column is empty if it concerns whole rows.
+type Assumption struct {
+	Column string `json:"column,omitempty"`
+	Text   string `json:"text"`
 }
 
 // Bare is the table's name without its schema.

@@ -6,10 +6,11 @@ import (
 	"strings"
 )
 
-// Listing holds the three queries with which an engine other than SQLite lists its
+// Listing holds the queries with which an engine other than SQLite lists its
 // tables. A column that is a flag counts as set when it is true or 1.
 type Listing struct {
-	// Tables gives a row for each table: schema, table, reachable by its bare name, view, comment, basis, costly.
+	// Tables gives a row for each table: schema, table, reachable by its bare name, view, comment, basis, costly,
+	// and then a view's definition, if the basis is not that.
 	Tables string
 	// Columns gives a row for each column, in declared order: schema, table, column,
 	// type, primary key, not null, comment, generated.
@@ -17,12 +18,14 @@ type Listing struct {
 	// Keys gives a row for each column of a foreign key, in the key's order: schema, table, the key's name, column, and
 	// then the schema, table and column referred to. It is empty if the engine has no foreign keys.
 	Keys string
+	// Zone gives the session's time zone.
+	Zone string
 }
 
 // Read runs the queries, and puts the catalogue together.
 func (l Listing) Read(run func(sql string) ([][]Value, error)) (*Catalog, error) {
-	var results [3][][]Value
-	for i, sql := range []string{l.Tables, l.Columns, l.Keys} {
+	var results [4][][]Value
+	for i, sql := range []string{l.Tables, l.Columns, l.Keys, l.Zone} {
 		if sql == "" {
 			continue
 		}
@@ -39,6 +42,12 @@ func (l Listing) Read(run func(sql string) ([][]Value, error)) (*Catalog, error)
 			Schema: row[0].Text, Name: row[1].Text, View: flag(row[3]), Comment: row[4].Text,
 			Basis: row[5].Text, Costly: flag(row[6]), Columns: []Column{}, ForeignKeys: []ForeignKey{},
 		}
+		if catalog.Tables[i].View {
+			catalog.Tables[i].Definition = row[5].Text
+			if len(row) > 7 {
+				catalog.Tables[i].Definition = row[7].Text
+			}
+		}
 		tables[[2]string{row[0].Text, row[1].Text}] = &catalog.Tables[i]
 		if !flag(row[2]) {
 			catalog.Tables[i].Name = row[0].Text + "." + row[1].Text
@@ -51,6 +60,9 @@ func (l Listing) Read(run func(sql string) ([][]Value, error)) (*Catalog, error)
 				Comment: row[6].Text, Generated: flag(row[7]),
 			})
 		}
+	}
+	for _, row := range results[3] {
+		catalog.TimeZone = row[0].Text
 	}
 	var last []Value
 	for _, row := range results[2] {

@@ -29,7 +29,11 @@
       <Button size="small" onclick={onstart}>Try again</Button>
     </Notice>
   {:else}
-    <Notice tone={tones[checking.check.agreement]} message={checking.check.message} />
+    <Notice tone={tones[checking.check.agreement]} message={checking.check.message}>
+      {#if checking.check.agreement === 'unknown'}
+        <Button size="small" onclick={onstart}>Double-check again</Button>
+      {/if}
+    </Notice>
     {#each checking.check.ways as { summary, explanation, sql }, index (index)}
       {#if sql}
         <Disclosure label="Way {index + 1}: {summary}">

@@ -730,6 +730,12 @@ export type Role =
   | "time"
   | "text";
 
+/** source.Assumption */
+export interface Assumption {
+  column?: string;
+  text: string;
+}
+
 /** source.Column */
 export interface Column {
   name: string;
@@ -764,6 +770,10 @@ export interface Table {
   error: string;
   basis?: string;
   costly?: boolean;
+  hides_columns?: boolean;
+  definition?: string;
+  file?: string;
+  assumptions?: Assumption[];
 }
 
 /** imported.File */

@@ -108,10 +108,10 @@ func (a *Agent) Ask(ctx context.Context, question Question, emit func(Event)) *A
 	case ctx.Err() != nil:
 		r.Answer.Fail(ctx.Err())
 	case errors.Is(err, context.DeadlineExceeded):
-		r.giveUp(r.whyOutOfTime())
+		r.giveUp(ctx, r.whyOutOfTime())
 	default:
 		r.Answer.Fail(err)
 	}
-	r.finish()
+	r.finish(ctx)
 	return r.Answer
 }

@@ -1,9 +1,12 @@
 package agent
 
 import (
+	"context"
 	"slices"
 	"strings"
+	"time"
 
+	"sqlqueryagent/backend/internal/answer/wording"
 	"sqlqueryagent/backend/internal/base/problem"
 	"sqlqueryagent/backend/internal/base/words"
 	"sqlqueryagent/backend/internal/llm"
@@ -25,14 +28,28 @@ func cutMarker(text string) (status Status, rest string, found bool) {
 	return "", text, false
 }
 
-// takeMarked ends the question with a reply that needs no query, if it is one.
-func (r *run) takeMarked(reply string) bool {
+// takeMarked ends the question with a reply that needs no query, if it is one. A number in it that the tables'
+// descriptions do not hold is warned of.
+func (r *run) takeMarked(ctx context.Context, reply string) (bool, error) {
 	status, text, _ := cutMarker(withoutCode(reply))
 	if status == "" || text == "" || status == Answered && r.Answer.Final != nil {
-		return false
+		return false, nil
 	}
-	r.decline(status, text, nil)
-	return true
+	checked, err := wording.Check(ctx, text, r.evidenceOfTables())
+	if err != nil {
+		return false, err
+	}
+	r.decline(status, checked.Text, nil)
+	for _, figure := range checked.Figures {
+		if figure.Source == wording.Unverified {
+			r.Answer.Figures = append(r.Answer.Figures, figure)
+		}
+	}
+	if untraced := checked.Untraced(); len(untraced) > 0 {
+		r.Answer.Warn(UnverifiedNumber, "This reply has "+words.List(untraced, "and")+
+			", which was not looked up in the data. Ask for that figure before you rely on it.")
+	}
+	return true, nil
 }
 
 const maxChoices = 6
@@ -47,13 +64,13 @@ func (r *run) decline(status Status, text string, choices []string) {
 }
 
 // conclude takes a reply that makes no call as the answer, and reports whether the question is over. The
-// model is asked again if it has not looked at the data, or if it gives a number that cannot be traced.
-func (r *run) conclude(reply llm.Reply) bool {
+// model is asked again if it has not looked at the data, or if its words have a fault.
+func (r *run) conclude(ctx context.Context, reply llm.Reply) (bool, error) {
 	if r.direct {
 		reply.Text = withoutHeader(reply.Text)
 	}
-	if r.takeMarked(reply.Text) {
-		return true
+	if taken, err := r.takeMarked(ctx, reply.Text); taken || err != nil {
+		return taken, err
 	}
 	_, text, marked := cutMarker(withoutCode(reply.Text))
 	if reply.Truncated {
@@ -62,25 +79,25 @@ func (r *run) conclude(reply llm.Reply) bool {
 	final := r.Answer.FinalQuery()
 	switch {
 	case final != nil && !r.mayWord():
-		r.answerInOwnWords()
+		r.answerInOwnWords(ctx)
 	case final != nil && final.Empty() && (!marked || text == ""):
 		r.answerWith(nothingMatched)
 	case final != nil && text != "":
-		return r.takeWords(text)
+		return r.takeWords(ctx, text)
 	case final != nil:
-		r.answerInOwnWords()
+		r.answerInOwnWords(ctx)
 	case r.mayGoDirect():
 		r.start(true)
-		return false
+		return false, nil
 	case !r.reminded:
 		r.reminded = true
 		r.messages = append(r.messages, r.gate.Exchange(
 			reply.Text, llm.Tagged(llm.Words, "You have not looked at the data. Call "+queryTool+" now.")...)...)
-		return false
+		return false, nil
 	default:
-		r.giveUp(r.whyNoQuery())
+		r.giveUp(ctx, r.whyNoQuery())
 	}
-	return true
+	return true, nil
 }
 
 func (r *run) answerWith(text string) {
@@ -94,7 +111,7 @@ func (r *run) answerWith(text string) {
 }
 
 // finish adds to the answer what the checks made of the query that it rests on.
-func (r *run) finish() {
+func (r *run) finish(ctx context.Context) {
 	r.Answer.closeOthers()
 	final := r.Answer.FinalQuery()
 	if final == nil {
@@ -104,21 +121,42 @@ func (r *run) finish() {
 	if page, _ := final.Result.Page(0, 0); page.Notice != "" {
 		r.Answer.Warn(verify.Truncated, page.Notice)
 	}
-	r.Answer.Caveats = final.Caveats
-	r.Answer.Explanation = append(explain.Query(final.Tree, final.Checked), r.mends...)
+	r.Answer.Caveats = append(r.Answer.Caveats, slices.Concat(final.Unchecked, final.Caveats, assumedIn(final.Tree))...)
+	r.Answer.Explanation = append(r.explain(ctx, final), r.mends...)
 	if r.comparison != nil {
 		r.Answer.Explanation, r.Answer.Caveats = r.comparison.Explanation(), r.comparison.Caveats()
 	}
+	r.Answer.KeepGravest()
+}
+
+// stepCountTime is what counting the rows of a query's steps may add to an answer.
+const stepCountTime = time.Second
+
+// explain says what a query does. A step whose rows cannot be counted in time goes without its count.
+func (r *run) explain(ctx context.Context, outcome *query.Outcome) []string {
+	ctx, cancel := context.WithTimeout(ctx, stepCountTime)
+	defer cancel()
+	return explain.Query(outcome.Tree, func(sql string) (int, bool) {
+		if outcome.DryRun {
+			return 0, false
+		}
+		rows, err := source.Collect(ctx, r.Runner.Source, sql, 1)
+		if err != nil {
+			return 0, false
+		}
+		n, counted := rows[0][0].Float()
+		return int(n), counted
+	})
 }
 
 // giveUp ends a question that has reached one of its limits. The user gets the last result if there is
 // one, and otherwise the reason.
-func (r *run) giveUp(why *problem.Problem) {
+func (r *run) giveUp(ctx context.Context, why *problem.Problem) {
 	if r.Answer.Final == nil {
 		r.Answer.Fail(why)
 		return
 	}
-	r.answerInOwnWords()
+	r.answerInOwnWords(ctx)
 	r.Answer.Warn(LowConfidence,
 		"The model did not finish. This is the last result that it found, and it may not answer your question.")
 }

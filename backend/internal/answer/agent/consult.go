@@ -47,7 +47,7 @@ func (r *run) thinking() Step {
 	step := func(label, reason string) Step { return Step{Label: label, Reason: reason} }
 	switch queries := r.Answer.Queries; {
 	case r.reworded:
-		return step("Checking the figures", "The wording had a number that is not in the result.")
+		return step("Checking the figures", "The wording did not agree with the result.")
 	case r.Answer.Final != nil:
 		return step("Reading the result", "The result has to be put into words.")
 	case len(queries) > 0 && queries[len(queries)-1].Error != "":

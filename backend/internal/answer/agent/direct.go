@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"sqlqueryagent/backend/internal/answer/wording"
 	"sqlqueryagent/backend/internal/llm"
 )
 
@@ -29,13 +30,16 @@ func (r *run) search(ctx context.Context) (done bool, err error) {
 		return false, err
 	case r.Answer.Status != "":
 	case best == nil:
-		r.giveUp(r.whyNoQuery())
+		r.giveUp(ctx, r.whyNoQuery())
 	case best.Empty() || !r.mayWord() || best.RowCount > 1 && r.wordsBadly():
-		r.answerInOwnWords()
+		r.answerInOwnWords(ctx)
 	default:
+		asked := wordingPrompt + r.Text
+		if !r.gate.IsSmall() {
+			asked = "\n" + wording.Guide + asked
+		}
 		r.messages = best.replayed(slices.Concat(
-			llm.Tagged(llm.Result, "Result: "+r.readResult(ctx, best.Outcome)),
-			llm.Tagged(llm.Words, wordingPrompt+r.Text))...)
+			llm.Tagged(llm.Result, "Result: "+r.readResult(ctx, best.Outcome)), llm.Tagged(llm.Words, asked))...)
 		return false, nil
 	}
 	return true, nil
@@ -53,9 +57,9 @@ func (r *run) candidates(ctx context.Context) (ran []*attempt, err error) {
 			return ran, err
 		case call.Name != queryTool:
 			if len(ran) == 0 {
-				r.takeMarked(withoutHeader(reply.Text))
+				_, err = r.takeMarked(ctx, withoutHeader(reply.Text))
 			}
-			return ran, nil
+			return ran, err
 		case len(attempts) == 0:
 			r.takeIntent(call)
 		}
@@ -74,11 +78,17 @@ func (r *run) candidates(ctx context.Context) (ran []*attempt, err error) {
 			continue
 		}
 		ran, tried.retried = append(ran, tried), len(attempts) > 1
-		if settled := tried.flaws() == 0 && (!r.hesitated || tried.support(ran) > 1); settled || r.callsLeft() <= 2 {
+		settled := tried.flaws() == 0 && (!r.hesitated || tried.support(ran) > 1) && (len(ran) > 1 || !r.mayHeed(tried))
+		if settled || r.callsLeft() <= 2 {
 			break
 		}
 	}
 	return ran, nil
+}
+
+// mayHeed reports whether an attempt has caveats that the model could avoid. A small model would only lose its way.
+func (r *run) mayHeed(tried *attempt) bool {
+	return len(tried.Advice) > 0 && !r.gate.IsSmall() && r.mayWord()
 }
 
 // mayWord reports whether there is a result that the model may see.
@@ -150,6 +160,9 @@ func (r *run) complaint(tried *attempt) []llm.Part {
 			again = llm.Tagged(llm.Words, "\nWrite the query again, unchanged if it is right, for: "+r.Text)
 		}
 		return append([]llm.Part{doubted}, again...)
+	case r.mayHeed(tried):
+		return slices.Concat(llm.Tagged(llm.Result, strings.Join(tried.Advice, " ")),
+			llm.Tagged(llm.Words, "\nWrite the query again, unchanged if it is right, for: "+r.Text))
 	}
 	return nil
 }
@@ -171,7 +184,7 @@ func hints(tried *attempt) []llm.Part {
 // choose rests the answer on the attempt with the fewest flaws, and warns the user if it is unsure.
 func (r *run) choose(ran []*attempt) *attempt {
 	best := slices.MinFunc(ran, func(a, b *attempt) int {
-		return cmp.Or(a.flaws()-b.flaws(), b.support(ran)-a.support(ran))
+		return cmp.Or(a.flaws()-b.flaws(), len(a.Advice)-len(b.Advice), b.support(ran)-a.support(ran))
 	})
 	r.restOn(best)
 	unsure := func(why string) { r.Answer.Warn(LowConfidence, "This answer is unsure: "+why+".") }

@@ -70,9 +70,9 @@ func TestCodeWordsAListForASmallModel(t *testing.T) {
 		INSERT INTO people VALUES ('A', 1), ('B', 1), ('C', 20.126), ('C', 20), ('D', 1), ('E', 1), ('F', 1)`
 	const aboveAverage = "SELECT town, age FROM people WHERE age > (SELECT avg(age) FROM people)"
 	for sql, want := range map[string]string{
-		"SELECT count(*), town FROM people GROUP BY town":             "The result has 6 rows. The highest is C (2).",
-		"SELECT town, count(DISTINCT town) FROM people GROUP BY town": "The result has 6 rows.",
-		aboveAverage: "The result has 2 rows: C (20.13) and C (20).",
+		"SELECT count(*), town FROM people GROUP BY town": "The number of people, highest first: " +
+			"C (2), A (1), B (1) and 3 more.",
+		aboveAverage: "The result lists 2 people: C (20.13) and C (20).",
 	} {
 		h := newHarness(t, towns, fenced(sql))
 		h.Mode, h.Limits.Context, h.Limits.Retries = agent.Direct, 8192, 0
@@ -85,7 +85,7 @@ func TestCodeWordsAListForASmallModel(t *testing.T) {
 func TestASmallModelsWordsMustGiveTheResult(t *testing.T) {
 	h := newHarness(t, shop, fenced(totalSQL), llmtest.Text("The total is the sum of the amounts."))
 	h.Mode, h.Limits.Context = agent.Direct, 8192
-	h.expect(h.ask("What is the total amount?"), agent.Answered, "The result is 42.", 2)
+	h.expect(h.ask("What is the total amount?"), agent.Answered, "The total is 42.", 2)
 }
 
 func TestASmallModelThatChangesItsResultIsUnsure(t *testing.T) {

@@ -7,8 +7,10 @@ import (
 	"sqlqueryagent/backend/internal/base/problem"
 	"sqlqueryagent/backend/internal/base/words"
 	"sqlqueryagent/backend/internal/llm"
+	"sqlqueryagent/backend/internal/result"
 	"sqlqueryagent/backend/internal/source"
-	"sqlqueryagent/backend/internal/sql/explain"
+	"sqlqueryagent/backend/internal/source/sqltree"
+	"sqlqueryagent/backend/internal/sql/lineage"
 	"sqlqueryagent/backend/internal/sql/query"
 )
 
@@ -19,7 +21,7 @@ type Agreement string
 const (
 	Agrees  Agreement = "agrees"
 	Differs Agreement = "differs"
-	// Unknown is for a query that failed, or was the same one again.
+	// Unknown is for a query that failed or proves nothing, such as the same one again.
 	Unknown Agreement = "unknown"
 )
 
@@ -44,9 +46,25 @@ type Way struct {
 
 const maxComparedRows = 50_000
 
-// DoubleCheck has the model write two more queries for a question that sql has answered,
-// one without seeing it and one that must differ from it, and compares the results.
-func (a *Agent) DoubleCheck(ctx context.Context, question Question, sql string) (*DoubleCheck, error) {
+// Shown is an answer's query and its rows, as the user sees them.
+type Shown struct {
+	SQL  string
+	Rows [][]source.Value
+	// Whole is false if Rows holds only the first of them.
+	Whole bool
+}
+
+// ShownIn reads the rows of an answer's result.
+func ShownIn(ctx context.Context, rows *result.Result) (Shown, error) {
+	rows.Wait(ctx)
+	page, err := rows.Page(0, maxComparedRows)
+	return Shown{rows.SQL, page.Rows, page.Whole() && page.Total <= maxComparedRows}, err
+}
+
+// DoubleCheck has the model write two more queries for a question that has been answered, one without seeing the
+// answer's query and one that must differ from it, and compares the results with the rows that are shown.
+func (a *Agent) DoubleCheck(ctx context.Context, question Question, shown Shown) (*DoubleCheck, error) {
+	sql := shown.SQL
 	ctx, cancel := context.WithTimeout(ctx, question.Limits.Time)
 	defer cancel()
 	usuallyDirect := a.goesDirect(question.Mode)
@@ -65,7 +83,16 @@ func (a *Agent) DoubleCheck(ctx context.Context, question Question, sql string) 
 			"The answer’s query no longer runs: %s Ask the question again.", original.ErrorForUser)
 	}
 
-	check, seen := &DoubleCheck{}, []string{sqlKey(sql)}
+	now, err := ShownIn(ctx, original.Result)
+	if err != nil {
+		return nil, err
+	}
+	check, seen := &DoubleCheck{Ways: []Way{}, Steps: r.Answer.Steps}, []*query.Outcome{original}
+	if now.Whole && !stillHolds(now.Rows, shown) {
+		check.Agreement, check.Message = Unknown, "The data has changed since this answer, and its query now gives "+
+			sumUp(now.Rows)+". Ask the question again."
+		return check, nil
+	}
 	for _, request := range []llm.Request{
 		{Messages: r.opening(nil, llm.Part{Text: "\nTake care that no join repeats or drops rows."}), Varied: 1},
 		{Messages: r.opening(r.examples(), llm.Part{
@@ -83,9 +110,12 @@ func (a *Agent) DoubleCheck(ctx context.Context, question Question, sql string) 
 			if err != nil {
 				return nil, err
 			}
-			way = setAgainst(ctx, original, tried.Outcome, slices.Contains(seen, sqlKey(tried.SQL)))
-			way.Explanation = append(way.Explanation, tried.mendsSaid()...)
-			seen = append(seen, sqlKey(tried.SQL))
+			way.SQL = tried.SQL
+			way.Agreement, way.Summary = setAgainst(ctx, seen, now, tried)
+			if tried.Error == "" {
+				way.Explanation, seen = append(r.explain(ctx, tried.Outcome), tried.mendsSaid()...),
+					append(seen, tried.Outcome)
+			}
 		}
 		check.Ways = append(check.Ways, way)
 	}
@@ -94,41 +124,50 @@ func (a *Agent) DoubleCheck(ctx context.Context, question Question, sql string) 
 	return check, ctx.Err()
 }
 
-func setAgainst(ctx context.Context, original, other *query.Outcome, repeated bool) Way {
-	way := Way{Agreement: Unknown, SQL: other.SQL, Explanation: []string{}}
-	switch {
-	case other.Error != "":
-		way.Summary = "The model’s query did not work."
-		return way
-	case repeated:
-		way.Summary = "The model wrote the same query again, which shows nothing."
-		return way
+// setAgainst judges another query by the rows of the answer's, which is the first of those that have been seen.
+func setAgainst(ctx context.Context, seen []*query.Outcome, first Shown, other *attempt) (Agreement, string) {
+	if other.Error != "" {
+		return Unknown, "The model’s query did not work."
 	}
-	way.Explanation = explain.Query(other.Tree, other.Checked)
-	first, wholeFirst := wholeRows(ctx, original)
-	second, wholeSecond := wholeRows(ctx, other)
-	switch {
-	case !wholeFirst || !wholeSecond:
-		way.Summary = "The results are too large to compare."
-	case sameRows(first, second):
-		way.Agreement, way.Summary = Agrees, "Gave the same result."
-	case len(second) == 1:
-		var cells []string
-		for _, value := range second[0] {
-			cells = append(cells, words.Clip(value.String(), 40))
-		}
-		way.Agreement, way.Summary = Differs, "Gave another result: "+
-			words.Clip(words.List(cells, "and"), maxCellLength)+"."
-	default:
-		way.Agreement, way.Summary = Differs, "Gave another result, of "+words.Count(len(second), "row")+"."
+	second, err := ShownIn(ctx, other.Result)
+	if err != nil || !first.Whole || !second.Whole {
+		return Unknown, "The results are too large to compare."
 	}
-	return way
+	original := &attempt{Outcome: seen[0]}
+	found := compareResults(
+		columnsOf(original.Tree, original.Columns, first.Rows), columnsOf(other.Tree, other.Columns, second.Rows))
+	switch {
+	case found == unlike && other.faults() > 0 && original.faults() == 0:
+		return Unknown, "Gave another result, but has a likely mistake. " + other.Warnings[0].Message
+	case found == unlike:
+		return Differs, "Gave another result: " + sumUp(second.Rows) + "."
+	case slices.ContainsFunc(seen, func(earlier *query.Outcome) bool { return isSameQuery(earlier, other.Outcome) }):
+		return Unknown, "The model wrote the same query again, which shows nothing."
+	case found == onlyPart:
+		return Unknown, "Did not give all of the answer’s figures beside the same names, so it confirms nothing."
+	case other.faults() > 0:
+		return Unknown, "Gave the same result, but has a likely mistake. " + other.Warnings[0].Message
+	case other.Tree != nil && !slices.ContainsFunc(other.Tree.Selects, readsTables):
+		return Unknown, "The model’s query read none of your data, which shows nothing."
+	}
+	return Agrees, "Gave the same result."
 }
 
-func wholeRows(ctx context.Context, outcome *query.Outcome) ([][]source.Value, bool) {
-	outcome.Result.Wait(ctx)
-	page, err := outcome.Result.Page(0, maxComparedRows)
-	return page.Rows, err == nil && page.Whole() && page.Total <= maxComparedRows
+func readsTables(s *sqltree.Select) bool { return len(s.Tables()) > 0 }
+
+func isSameQuery(a, b *query.Outcome) bool {
+	return sqlKey(a.SQL) == sqlKey(b.SQL) || a.Tree != nil && b.Tree != nil && lineage.SameMethod(a.Tree, b.Tree)
+}
+
+func sumUp(rows [][]source.Value) string {
+	if len(rows) != 1 {
+		return words.Count(len(rows), "row")
+	}
+	var cells []string
+	for _, value := range rows[0] {
+		cells = append(cells, words.Clip(value.String(), 40))
+	}
+	return words.Clip(words.List(cells, "and"), maxCellLength)
 }
 
 func (c *DoubleCheck) conclude() {

@@ -63,13 +63,12 @@ func (h *harness) getsItsRows(q bench.Question) {
 	if h.Mode == agent.Direct && h.Limits.Context > 8192 {
 		return // Double-check treats this model as it does the small one.
 	}
-	// The answer's own query is written differently, so that the gold one counts as another way.
-	wrapped := "SELECT * FROM (" + strings.TrimRight(sql, "; ") + "\n)"
-	check, err := h.agent.DoubleCheck(h.Context(), h.Question, wrapped)
+	check, err := h.agent.DoubleCheck(h.Context(), h.Question, agent.Shown{SQL: sql, Rows: want})
 	if err != nil {
 		h.Fatalf("%s: %v", q.ID, err)
 	}
-	if way := check.Ways[0]; way.SQL != sql || way.Agreement != agent.Agrees {
+	// The query is found to be the same one only if it was left alone, and gave the same rows.
+	if way := check.Ways[0]; way.SQL != sql || !strings.Contains(way.Summary, "same query") {
 		h.Errorf("%s in Double-check: %s\n%s", q.ID, way.Summary, way.SQL)
 	}
 }

@@ -75,10 +75,7 @@ func (r *run) isReusable(note string, final *query.Outcome) bool {
 	}) {
 		return false
 	}
-	if slices.ContainsFunc(wording.Trace(note, wording.Evidence{Tables: []wording.Table{{Tree: final.Tree}}}),
-		func(figure wording.Figure) bool {
-			return figure.Source != wording.FromQuestion
-		}) || words.Ranks(note) || words.NamesDate(note) {
+	if !wording.OnlyRepeats(note, final.Tree) || words.Ranks(note) || words.NamesDate(note) {
 		return false
 	}
 	reading := r.Runner.Schema.Read(note)

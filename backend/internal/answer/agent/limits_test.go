@@ -42,7 +42,7 @@ func TestARepeatedCallIsNotRunAgain(t *testing.T) {
 	h := newHarness(t, shop, llmtest.Query(totalSQL), llmtest.Query(totalSQL+";"), llmtest.Query(totalSQL),
 		llmtest.Query(totalSQL))
 	answer := h.ask("What is the total?")
-	h.expect(answer, agent.Answered, "The result is 42.", 4)
+	h.expect(answer, agent.Answered, "The total is 42.", 4)
 	if len(answer.Queries) != 1 {
 		t.Errorf("%d queries ran", len(answer.Queries))
 	}
@@ -67,7 +67,7 @@ func TestCutOffRepliesAreNotTakenWhole(t *testing.T) {
 func TestAtTheTimeCapTheAgentSaysWhatItFound(t *testing.T) {
 	h := newHarness(t, shop, llmtest.Query(totalSQL), llmtest.Hang("It is"))
 	h.Limits.Time = 3 * time.Second
-	h.expect(h.ask("What is the total?"), agent.Answered, "The result is 42.", 1)
+	h.expect(h.ask("What is the total?"), agent.Answered, "The total is 42.", 1)
 }
 
 func TestASlowQueryGoesBackToTheModel(t *testing.T) {

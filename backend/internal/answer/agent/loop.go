@@ -79,7 +79,7 @@ func (r *run) loop(ctx context.Context) error {
 			return err
 		}
 	}
-	r.giveUp(r.whyNoQuery())
+	r.giveUp(ctx, r.whyNoQuery())
 	return nil
 }
 
@@ -96,7 +96,7 @@ func (r *run) turn(ctx context.Context) (done bool, err error) {
 		err = r.serve(ctx, reply, calls)
 		return r.Answer.Status != "", err
 	}
-	return r.conclude(reply), nil
+	return r.conclude(ctx, reply)
 }
 
 func (r *run) callsLeft() int { return r.Limits.Steps - r.Answer.Usage.ModelCalls }

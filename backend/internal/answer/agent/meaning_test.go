@@ -121,7 +121,7 @@ func TestDoubleCheckListsItsMends(t *testing.T) {
 	h := newHarness(t, shop)
 	h.Mode, h.Text = agent.Direct, "What is the total amount?"
 	h.insistOn("SELECT total(amout) FROM orders")
-	check, err := h.agent.DoubleCheck(t.Context(), h.Question, totalSQL)
+	check, err := h.agent.DoubleCheck(t.Context(), h.Question, h.shown(totalSQL))
 	if err != nil {
 		t.Fatal(err)
 	}

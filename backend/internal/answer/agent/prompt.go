@@ -1,11 +1,13 @@
 package agent
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
 
 	"sqlqueryagent/backend/internal/answer/smallmodel"
+	"sqlqueryagent/backend/internal/answer/wording"
 	"sqlqueryagent/backend/internal/llm"
 	"sqlqueryagent/backend/internal/source"
 )
@@ -44,6 +46,10 @@ func (r *run) opening(examples []smallmodel.Example, note ...llm.Part) []llm.Mes
 	described := s.Describe(tables)
 	// The date comes first: next to the question, a small model takes it for a filter.
 	instructions := "Today is " + r.Today.Format(time.DateOnly) + ".\n"
+	if _, offset := r.Today.Zone(); offset != 0 || !r.gate.IsSmall() {
+		instructions += fmt.Sprintf("The user's time zone is UTC%s, and the database's is %s.\n",
+			r.Today.Format("-07:00"), cmp.Or(s.TimeZone, "UTC"))
+	}
 	places := 1
 	if r.direct {
 		instructions += fmt.Sprintf(directPrompt, s.Dialect.Name) + headerPrompt
@@ -55,6 +61,8 @@ func (r *run) opening(examples []smallmodel.Example, note ...llm.Part) []llm.Mes
 		instructions += fmt.Sprintf(toolsPrompt, s.Dialect.Name) + s.Dialect.Tips + "\n"
 		if r.gate.IsBlind() {
 			instructions += blindPrompt
+		} else if !r.gate.IsSmall() {
+			instructions += wording.Guide
 		}
 		if places = 3; len(others) > 0 {
 			described += "Call get_schema before you use one of the other tables: " +
@@ -100,8 +108,8 @@ func (r *run) tables() (shown, others []*source.Table) {
 	return r.Runner.Schema.Fit(about, r.schemaBudget())
 }
 
-// notes describes what the tables hold. A small model is told only how dates are stored, because it takes
-// any value that it is shown for a filter.
+// notes describes what the tables hold. A small model is told only how dates are stored and where rows come
+// from, because it takes any value that it is shown for a filter.
 func (r *run) notes(tables []*source.Table) []llm.Part {
 	return llm.Tagged(llm.Sample, r.Runner.Schema.Notes(tables, r.schemaBudget()/4, r.direct && r.gate.IsSmall()))
 }

@@ -30,7 +30,7 @@ func (r *run) queryDatabase(ctx context.Context, call llm.ToolCall, cutOff bool)
 	}
 	r.restOn(tried)
 	if !r.mayWord() && (tried.faults() == 0 || r.advised) {
-		r.answerInOwnWords()
+		r.answerInOwnWords(ctx)
 	}
 	r.advised = true
 	return r.report(ctx, tried.Outcome), nil
@@ -52,7 +52,7 @@ func (r *run) tryQuery(ctx context.Context, step Step, cutOff bool) (outcome *qu
 	if cutOff {
 		outcome, err = r.Runner.Refuse(step.SQL, source.Failed, "The query was too long and was cut off.")
 	} else {
-		outcome, err = r.Runner.Run(ctx, step.SQL, r.asked())
+		outcome, err = r.Runner.Run(ctx, step.SQL, r.asked()...)
 	}
 	if err != nil {
 		step.Error = reason(err)
@@ -69,12 +69,12 @@ func (r *run) tryQuery(ctx context.Context, step Step, cutOff bool) (outcome *qu
 }
 
 // asked is all that the user has said, since a follow-up leans on what came before.
-func (r *run) asked() string {
+func (r *run) asked() []string {
 	var said []string
 	for _, turn := range r.Earlier {
 		said = append(said, turn.Question)
 	}
-	return strings.Join(append(said, r.Text), " ")
+	return append(said, r.Text)
 }
 
 // restOn makes a query the one that the answer rests on, and frees the whole results of all others.

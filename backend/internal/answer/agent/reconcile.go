@@ -36,7 +36,7 @@ func (r *run) reconcile(ctx context.Context, call llm.ToolCall) ([]llm.Part, err
 	r.Answer.Intent.Chart = chart.None
 	r.restOn(&attempt{Outcome: outcome})
 	if outcome.DryRun {
-		r.answerInOwnWords()
+		r.answerInOwnWords(ctx)
 		return nil, nil
 	}
 	sentence, err := comparison.Sentence(ctx, outcome.Result.Feed)

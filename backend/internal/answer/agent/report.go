@@ -24,6 +24,10 @@ func (r *run) report(ctx context.Context, outcome *query.Outcome) []llm.Part {
 		parts = append(parts,
 			llm.Tagged(llm.Result, "The user is also told: "+strings.Join(outcome.Caveats, " ")+"\n")...)
 	}
+	if len(outcome.Advice) > 0 {
+		parts = append(parts, llm.Tagged(llm.Result,
+			"If that is not what was asked, run a corrected query: "+strings.Join(outcome.Advice, " ")+"\n")...)
+	}
 	if len(outcome.Findings) > 0 {
 		parts = slices.Concat(parts, llm.Tagged(llm.Words, "A check found: "), advice(outcome),
 			llm.Tagged(llm.Words,

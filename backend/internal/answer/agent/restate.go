@@ -22,8 +22,8 @@ func Restate(ctx context.Context, runner *query.Runner, question, sql string, em
 	default:
 		r.restOn(&attempt{Outcome: outcome})
 		outcome.Result.Wait(ctx)
-		r.answerInOwnWords()
+		r.answerInOwnWords(ctx)
 	}
-	r.finish()
+	r.finish(ctx)
 	return r.Answer
 }

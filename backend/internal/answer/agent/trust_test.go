@@ -58,7 +58,9 @@ func TestANumberFromNowhereIsRewrittenOnce(t *testing.T) {
 	}
 
 	h.server.Script(llmtest.Query(totalSQL), llmtest.Text("It is 57."), llmtest.Text("It is 58."))
-	h.warns(h.ask("What is the total?"), agent.UnverifiedNumber)
+	answer = h.ask("What is the total?")
+	h.expect(answer, agent.Answered, "The total is 42.", 3)
+	h.contains(remarks(answer), "did not agree with the data")
 }
 
 func TestAskUserOffersChoices(t *testing.T) {
@@ -108,21 +110,6 @@ func TestTheExplanationComesFromTheQuery(t *testing.T) {
 			"WHERE c.country = 'France' GROUP BY c.name ORDER BY spent DESC LIMIT 1"), llmtest.Text("Acme."))
 	explanation := strings.Join(h.ask("Who spent most in France?").Explanation, " ")
 	h.contains(explanation, "Uses orders and customers.", "France", "highest first", "Keeps only the first 1.")
-}
-
-func TestDoubleCheck(t *testing.T) {
-	const byCustomer = "SELECT sum(spent) FROM (SELECT sum(amount) AS spent FROM orders GROUP BY customer_id)"
-	for want, ways := range map[agent.Agreement][2]string{
-		agent.Agrees:  {byCustomer, totalSQL},
-		agent.Differs: {byCustomer, "SELECT sum(amount) + count(*) FROM orders"},
-		agent.Unknown: {totalSQL + ";", "DELETE FROM orders"},
-	} {
-		h := newHarness(t, shop, fenced(ways[0]), fenced(ways[1]))
-		h.Text = "What is the total amount?"
-		if check, err := h.agent.DoubleCheck(t.Context(), h.Question, totalSQL); err != nil || check.Agreement != want {
-			t.Errorf("want %s, got %+v, %v", want, check, err)
-		}
-	}
 }
 
 func TestTheOneRowOfACountIsNotTheCount(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 	"sqlqueryagent/backend/internal/answer/agent"
 	"sqlqueryagent/backend/internal/base/words"
 	"sqlqueryagent/backend/internal/source"
-	"sqlqueryagent/backend/internal/source/sqltree"
+	"sqlqueryagent/backend/internal/sql/lineage"
 )
 
 // groups reads a result that has exactly one number in each row. The row's other cells make its label.
@@ -64,43 +64,6 @@ func (f *Finding) isEmpty() bool {
 // The finding must be one whose groups can be read.
 func (f *Finding) addsUp() bool {
 	final := f.FinalQuery()
-	if final.Tree == nil {
-		return false
-	}
 	column := slices.IndexFunc(final.Rows[0], func(value source.Value) bool { return value.Kind.IsNumber() })
-	return columnAddsUp(final.Tree.Root, column, map[*sqltree.Expr]bool{})
-}
-
-func columnAddsUp(query *sqltree.Query, column int, known map[*sqltree.Expr]bool) bool {
-	if len(query.Selects) != 1 {
-		return false
-	}
-	items := query.Selects[0].Items
-	return column < len(items) && isAdditive(items[column].Expr, known)
-}
-
-// isAdditive reports whether an expression is a sum or a count, or is made of those in a way that still
-// adds up: by adding, subtracting, rounding or scaling. It keeps its results in known, because CTEs that
-// each use the one before twice have exponentially many paths.
-func isAdditive(e *sqltree.Expr, known map[*sqltree.Expr]bool) (additive bool) {
-	e = e.Definition()
-	if additive, seen := known[e]; seen {
-		return additive
-	}
-	known[e] = false
-	defer func() { known[e] = additive }()
-	isNumber := func(i int) bool { return len(e.Args) == 2 && e.Args[i].Kind == sqltree.Number }
-	switch {
-	case e.Is("SUM", "TOTAL", "COUNT", "COUNT_IF"):
-		return !e.Windowed
-	case e.Kind == sqltree.Subquery:
-		return columnAddsUp(e.Query, 0, known)
-	case e.Is("+", "-"):
-		return !slices.ContainsFunc(e.Args, func(arg *sqltree.Expr) bool { return !isAdditive(arg, known) })
-	case e.Is("*") && isNumber(0):
-		return isAdditive(e.Args[1], known)
-	case e.Is("*", "/") && isNumber(1), e.Is("ROUND", "COALESCE", "IFNULL"), e.Kind == sqltree.Cast:
-		return len(e.Args) > 0 && isAdditive(e.Args[0], known)
-	}
-	return false
+	return lineage.Of(final.Tree, len(final.Columns))[column].SplitsByGroup()
 }

@@ -1,14 +1,15 @@
-// Package wording checks the numbers in the text of an answer. Trace finds each number and says where it came from:
-// a cell of the result, arithmetic on cells, the question, or nowhere that can be verified.
+// Package wording makes the words of an answer true to its result. A model refers to cells, and Check fills the
+// figures in. Where the model writes plain numbers instead, Check accepts each only if it is true of the row that its
+// clause names. Describe words a result without a model.
 package wording
 
 import (
-	"math"
+	"context"
+	"fmt"
 	"slices"
-	"strings"
 	"time"
 
-	"sqlqueryagent/backend/internal/base/words"
+	"sqlqueryagent/backend/internal/catalog/profile"
 	"sqlqueryagent/backend/internal/source"
 	"sqlqueryagent/backend/internal/source/sqltree"
 )
@@ -44,6 +45,8 @@ type Cell struct {
 
 // Table is a query's result.
 type Table struct {
+	// Name is what a reference calls the table, where there are several.
+	Name    string
 	Columns []string
 	Rows    [][]source.Value
 	// Partial says that there are more rows. Total counts them all, or is zero if that is not known.
@@ -51,55 +54,49 @@ type Table struct {
 	Total   int
 	// Tree is the parsed query, or nil.
 	Tree *sqltree.Tree
+	// Remarks are the warnings and caveats that the user is given with it.
+	Remarks []string
 }
 
 // Evidence is all that a text may draw on.
 type Evidence struct {
 	Tables   []Table
 	Question string
-	// Given holds other texts whose numbers may be repeated.
-	Given []string
+	// Notes are the user's own, whose numbers may be repeated in the same role.
+	Notes []string
+	// Facts are texts that code has made, any of whose numbers may be repeated.
+	Facts []string
 	// Statistics holds numbers that code has worked out from the tables.
 	Statistics []float64
-	Today      time.Time
+	Earlier    []Earlier
+	// Named holds the stored values that the question names.
+	Named   []Named
+	Profile *profile.Profile
+	Today   time.Time
+	// Language is the one in which figures are written, unless the text names its own. By default it is English.
+	Language string
 }
 
-// Trace finds the numbers in a text, and the source of each.
-func Trace(text string, evidence Evidence) []Figure {
-	var traced []Figure
-	given := evidence.givenTexts()
-	for _, n := range scan(text) {
-		figure := Figure{Text: n.text, Source: Unverified, Cells: []Cell{}}
-		find := func(source Source, in func(Table) ([]Cell, bool)) {
-			for i, table := range evidence.Tables {
-				if figure.Source != Unverified {
-					return
-				}
-				if cells, found := in(table); found {
-					if figure.Source, figure.Table = source, i; i == 0 {
-						figure.Cells = append(figure.Cells, cells...)
-					}
-				}
-			}
-		}
-		find(FromCell, func(t Table) ([]Cell, bool) { return t.holding(n, text[:n.start]) })
-		if figure.Source == Unverified && slices.ContainsFunc(evidence.Statistics, n.rounds) {
-			figure.Source = FromArithmetic
-		}
-		if figure.Source == Unverified && slices.ContainsFunc(given, n.isRepeatedFrom) {
-			figure.Source = FromQuestion
-		}
-		find(FromArithmetic, func(t Table) ([]Cell, bool) { return t.deriving(n) })
-		if figure.Source != Unverified || !n.spelled || n.counted != "" {
-			traced = append(traced, figure)
-		}
-	}
-	return traced
+// Named is a stored value.
+type Named struct {
+	Field source.Field
+	Value string
+}
+
+// Earlier is the query of an earlier answer, and its rows as lines of cells between bars.
+type Earlier struct{ SQL, Rows string }
+
+// Checked is a text with its references filled in.
+type Checked struct {
+	Text    string
+	Figures []Figure
+	// Faults say what is wrong with the text, in sentences for the model. They may quote results.
+	Faults []string
 }
 
 // Untraced lists, once each, the numbers that nothing vouches for.
-func Untraced(traced []Figure) (texts []string) {
-	for _, figure := range traced {
+func (c Checked) Untraced() (texts []string) {
+	for _, figure := range c.Figures {
 		if figure.Source == Unverified && !slices.Contains(texts, figure.Text) {
 			texts = append(texts, figure.Text)
 		}
@@ -107,61 +104,86 @@ func Untraced(traced []Figure) (texts []string) {
 	return texts
 }
 
-func (e Evidence) givenTexts() []string {
-	texts := append([]string{e.Question}, e.Given...)
-	for _, table := range e.Tables {
-		texts = append(texts, table.Columns...)
-		if table.Tree == nil {
-			continue
-		}
-		for _, s := range table.Tree.Selects {
-			for _, condition := range append(s.Conditions(), s.Having) {
-				for part := range condition.All() {
-					if part.IsLiteral() {
-						texts = append(texts, part.Text)
-					}
-				}
-			}
-		}
-	}
-	return append(texts, e.Today.Format("2006"), e.Today.AddDate(-1, 0, 0).Format("2006"))
+type checker struct {
+	Evidence
+	Checked
+	sheets []*sheet
+	given  given
 }
 
-// holding finds a cell that holds the number. If several do, it takes the one
-// whose row was named last in the text before the number.
-func (t Table) holding(n number, before string) ([]Cell, bool) {
-	best, bestRank := Cell{}, math.MinInt
-	before = words.Fold(before)
-	for row, values := range t.Rows {
-		for column, value := range values {
-			rank := 0
-			switch f, isNumber := value.Float(); {
-			case value.Kind == source.Integer && n.isLong() && value.Text != n.digits:
-				continue
-			case isNumber && n.is(f):
-				rank = 2
-			case isNumber && n.rounds(f):
-				rank = 1
-			case value.Kind != source.Text || !n.isIn(value.Text):
-				continue
-			}
-			if rank += 3 * lastNamed(values, before); rank > bestRank {
-				best, bestRank = Cell{row, column}, rank
-			}
-		}
+func newChecker(evidence Evidence) *checker {
+	c := &checker{Evidence: evidence, Checked: Checked{Figures: []Figure{}}}
+	for i, table := range evidence.Tables {
+		c.sheets = append(c.sheets, newSheet(table, i))
 	}
-	return []Cell{best}, bestRank > math.MinInt
+	c.given = givenIn(evidence)
+	return c
 }
 
-// lastNamed returns the offset in folded at which the last mention of any of a row's texts ends, or zero.
-func lastNamed(row []source.Value, folded string) (end int) {
-	for _, value := range row {
-		if value.Kind != source.Text {
-			continue
-		}
-		if name := words.Fold(value.Text); name != "" && strings.Contains(folded, name) {
-			end = max(end, strings.LastIndex(folded, name)+len(name))
+// Check fills in a text's references, and checks all that it says of the tables. For each number in the text it takes
+// time in proportion to their cells. It fails only if ctx ends.
+func Check(ctx context.Context, text string, evidence Evidence) (Checked, error) {
+	c := newChecker(evidence)
+	var filled []span
+	c.Text, filled = c.fill(text)
+	for _, s := range c.sentences(filled) {
+		if err := c.sentence(ctx, s); err != nil {
+			return Checked{}, err
 		}
 	}
-	return end
+	return c.Checked, nil
+}
+
+func (c *checker) sentence(ctx context.Context, s sentence) error {
+	traced := map[int]fact{}
+	for i, item := range s {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		if item.number != nil {
+			if f, found := c.trace(s, i); found {
+				traced[i] = f
+			}
+		}
+	}
+	c.dropMisplaced(s, traced)
+	for i, item := range s {
+		if item.number != nil {
+			c.record(s, i, traced)
+		}
+	}
+	c.claims(s, traced)
+	return nil
+}
+
+// record adds the figure for a number, and a fault if it is neither from the tables nor rightly repeated.
+func (c *checker) record(s sentence, i int, traced map[int]fact) {
+	n := s[i].number
+	figure := Figure{Text: n.text, Source: Unverified, Cells: []Cell{}}
+	f, found := traced[i]
+	switch {
+	case found:
+		if figure.Source, figure.Table = f.source, f.table; f.table == 0 {
+			figure.Cells = append(figure.Cells, f.cells...)
+		}
+	case s[i].filled == nil && c.isRepeated(s, i, len(traced) > 0):
+		figure.Source = FromQuestion
+	case n.spelled && n.counted == "":
+		return
+	default:
+		c.fault("The result does not bear out %s in “%s”.", n.text, c.quote(s, i))
+	}
+	c.Figures = append(c.Figures, figure)
+}
+
+func (c *checker) fault(format string, args ...any) {
+	if text := fmt.Sprintf(format, args...); !slices.Contains(c.Faults, text) {
+		c.Faults = append(c.Faults, text)
+	}
+}
+
+// quote returns the clause in which an item stands.
+func (c *checker) quote(s sentence, i int) string {
+	from, to := s.clause(i)
+	return c.Text[s[from].start:s[to-1].end]
 }

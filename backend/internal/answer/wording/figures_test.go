@@ -1,6 +1,9 @@
 package wording_test
 
 import (
+	"context"
+	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -29,7 +32,7 @@ var evidence = wording.Evidence{
 	}},
 }
 
-func TestTrace(t *testing.T) {
+func TestEachFigureNamesItsSource(t *testing.T) {
 	for text, want := range map[string]wording.Source{
 		"It took 1,234,567.89.":      wording.FromCell,
 		"It took $1.2M.":             wording.FromCell,
@@ -45,7 +48,7 @@ func TestTrace(t *testing.T) {
 		"Its share is 47.9%.":        wording.Unverified,
 		"There are seven countries.": wording.Unverified,
 	} {
-		if traced := wording.Trace(text, evidence); len(traced) != 1 || traced[0].Source != want {
+		if traced := check(t, text, evidence).Figures; len(traced) != 1 || traced[0].Source != want {
 			t.Errorf("%q: got %+v, want one from %s", text, traced, want)
 		}
 	}
@@ -53,7 +56,7 @@ func TestTrace(t *testing.T) {
 
 func TestEqualNumbersPointAtTheRowThatIsNamed(t *testing.T) {
 	var cells []wording.Cell
-	for _, figure := range wording.Trace("Peru had 41 orders, and France had 41.", evidence) {
+	for _, figure := range check(t, "Peru had 41 orders, and France had 41.", evidence).Figures {
 		cells = append(cells, figure.Cells...)
 	}
 	if want := []wording.Cell{{Row: 1, Column: 3}, {Row: 0, Column: 3}}; !slices.Equal(cells, want) {
@@ -70,20 +73,24 @@ func TestALongIntegerMustBeExact(t *testing.T) {
 	for text, want := range map[string]wording.Source{
 		"9007199254740993": wording.FromCell, "9007199254740992": wording.Unverified,
 	} {
-		if got := wording.Trace("It is "+text+".", id)[0].Source; got != want {
+		if got := check(t, "It is "+text+".", id).Figures[0].Source; got != want {
 			t.Errorf("%s: got %s", text, got)
 		}
 	}
 }
 
-func FuzzTrace(f *testing.F) {
+func FuzzCheck(f *testing.F) {
 	for _, seed := range []string{
 		"1,234.5 and 45%", "−3 of twenty-one", "1 234,5 € on 2024-03-01", "9e999 $.5k", "\xff1.",
+		"61万7,085 on 1.2.2024",
+		"Peru fell {change: revenue@France | revenue@Peru | up | # down}, {count: orders > 20}{language: ar}",
 	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		for _, figure := range wording.Trace(text, evidence) {
+		checked := check(t, text, evidence)
+		text = checked.Text
+		for _, figure := range checked.Figures {
 			_, rest, found := strings.Cut(text, figure.Text)
 			if !found || figure.Text == "" {
 				t.Fatalf("%q is not next in %q", figure.Text, text)
@@ -91,4 +98,36 @@ func FuzzTrace(f *testing.F) {
 			text = rest
 		}
 	})
+}
+
+func wide(columns int) wording.Evidence {
+	table := wording.Table{Rows: make([][]source.Value, 100), Total: 100}
+	for column := range columns {
+		table.Columns = append(table.Columns, fmt.Sprint("c", column))
+		for row := range table.Rows {
+			table.Rows[row] = append(table.Rows[row], source.RealValue(float64(row*columns+column)+0.25))
+		}
+	}
+	return wording.Evidence{Tables: []wording.Table{table}}
+}
+
+const untraceable = "It rose by 123,456,789.5, or 987,654.3%, to 555,444,333."
+
+func TestTheCheckStopsOnASignal(t *testing.T) {
+	stopped, stop := context.WithCancel(t.Context())
+	stop()
+	if _, err := wording.Check(stopped, untraceable, wide(10)); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+}
+
+// Ten times the columns should take about ten times as long.
+func BenchmarkCheck(b *testing.B) {
+	for _, columns := range []int{100, 1000} {
+		b.Run(fmt.Sprint(columns, " columns"), func(b *testing.B) {
+			for evidence := wide(columns); b.Loop(); {
+				check(b, untraceable, evidence)
+			}
+		})
+	}
 }

@@ -121,6 +121,7 @@ func (a *asking) ask(ctx context.Context, emit func(agent.Event)) *agent.Answer 
 	answer.Model = a.model.endpoint.Model
 	if a.unread != nil {
 		answer.Warn(agent.NotesUnread, "This was answered without some of your notes. "+a.unread.Error())
+		answer.KeepGravest()
 	}
 	endTrace(answer)
 	return answer
@@ -132,5 +133,6 @@ func (a *asking) tellOfDoubts(answer *agent.Answer) {
 	if len(a.doubts) > 0 {
 		answer.Warn(agent.PrivacyUndecided,
 			"The model saw only names, because you have yet to decide what it may see. "+strings.Join(a.doubts, " "))
+		answer.KeepGravest()
 	}
 }

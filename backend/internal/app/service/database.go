@@ -108,7 +108,7 @@ func (d *Database) Query(ctx context.Context, sql string, whole bool) (*query.Ou
 	}
 	runner.Record = d.auditLog().Record
 	if whole {
-		return runner.Run(ctx, sql, "")
+		return runner.Run(ctx, sql)
 	}
 	return runner.Peek(ctx, sql)
 }

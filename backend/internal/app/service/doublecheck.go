@@ -10,6 +10,7 @@ import (
 	"sqlqueryagent/backend/internal/answer/agent"
 	"sqlqueryagent/backend/internal/base/applog"
 	"sqlqueryagent/backend/internal/base/problem"
+	"sqlqueryagent/backend/internal/result"
 )
 
 // Given is an answer that a conversation has given.
@@ -23,9 +24,10 @@ type Given struct {
 
 func (g Given) standalone() string { return cmp.Or(g.Standalone, g.Question) }
 
-// DoubleCheck works an answer out again, and compares the results.
+// DoubleCheck works an answer out again, and compares the results with the answer's rows. The conversation must be
+// as it stood when the answer was given.
 func (s *Service) DoubleCheck(
-	ctx context.Context, conversation *Conversation, given Given,
+	ctx context.Context, conversation *Conversation, given Given, rows *result.Result,
 ) (check *agent.DoubleCheck, err error) {
 	defer s.logEnd(doubleCheckRun, time.Now(), &err)
 	defer applog.Recover(&err)
@@ -33,10 +35,15 @@ func (s *Service) DoubleCheck(
 	if err != nil {
 		return nil, FitToShow(err)
 	}
-	_, at, _ := conversation.find(given.Run)
-	asking.Earlier = asking.Earlier[:min(at, len(asking.Earlier))]
+	if _, at, kept := conversation.find(given.Run); kept {
+		asking.Earlier = asking.Earlier[:min(at, len(asking.Earlier))]
+	}
+	shown, err := agent.ShownIn(ctx, rows)
+	if err != nil {
+		return nil, FitToShow(err)
+	}
 	ctx, endTrace := asking.trace(ctx, "double_check", asking.model)
-	if check, err = asking.model.agent.DoubleCheck(ctx, asking.Question, given.SQL); err != nil {
+	if check, err = asking.model.agent.DoubleCheck(ctx, asking.Question, shown); err != nil {
 		endTrace(agent.Failure(err))
 		return nil, FitToShow(err)
 	}

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
 	"iter"
 	"strings"
@@ -77,8 +78,16 @@ func (w *Workspace) begin(
 // DoubleCheck works an answer out again.
 func (w *Workspace) DoubleCheck(request Request, given service.Given) (*agent.DoubleCheck, error) {
 	return await(w, request.Job, func(ctx context.Context, r *run) (*agent.DoubleCheck, error) {
+		turn, err := w.history.Read(given.Run)
+		if err != nil || turn.Answer == nil || turn.Answer.Result == nil {
+			return nil, cmp.Or(err, error(history.ErrGone))
+		}
+		_, rows, err := w.result(Ref{request.Database, turn.Answer.Result.ID})
+		if err != nil {
+			return nil, err
+		}
 		conversation := w.conversationAt(r.database, request.Conversation, given.Run)
-		check, err := w.service.DoubleCheck(ctx, conversation, w.withStandalone(given))
+		check, err := w.service.DoubleCheck(ctx, conversation, given, rows)
 		if err == nil {
 			w.amend(given.Run, func(turn *history.Turn) {
 				turn.Check = optional(check, storedCheck)

@@ -31,7 +31,7 @@ func TestRefreshingABoard(t *testing.T) {
 		t.Errorf("a broken tile: %+v", broken.Pin)
 	}
 	towns = must(s.Refresh(s.job(), towns.Run))
-	const want = "The result has 2 rows: Oslo (39) and Rome (10)." +
+	const want = "The amount, highest first: Oslo (39) and Rome (10)." +
 		"[Oslo: Amount went from 26 to 39 (+50.0%). New: Rome. Gone: Zürich.]"
 	if got := fmt.Sprint(towns.Answer.Text, towns.Pin.Changes); got != want {
 		t.Errorf("got %s", got)

@@ -28,6 +28,10 @@ const (
 	Compact      Kind = "YYYYMMDD digits"
 	EpochSeconds Kind = "seconds since 1970"
 	EpochMillis  Kind = "milliseconds since 1970"
+	EpochMicros  Kind = "microseconds since 1970"
+	CoreData     Kind = "seconds since 2001 (Apple Core Data)"
+	WebKit       Kind = "microseconds since 1601 (WebKit)"
+	Ticks        Kind = ".NET ticks"
 	Julian       Kind = "Julian day numbers"
 	Mixed        Kind = "text in several forms"
 )
@@ -41,12 +45,23 @@ type Form struct {
 	// Ragged is set when days or months may have one digit.
 	Ragged  bool   `json:"ragged,omitempty"`
 	Example string `json:"example,omitempty"`
+	// Guessed is set when the values fit another kind too.
+	Guessed bool `json:"guessed,omitempty"`
+}
+
+// String names the kind, and says so if it is a guess.
+func (f Form) String() string {
+	if f.Guessed {
+		return "what seem to be " + string(f.Kind)
+	}
+	return string(f.Kind)
 }
 
 var (
 	written   = regexp.MustCompile(`^(\d{1,4})([-/.])(\d{1,2})[-/.](\d{1,4})($|[ T].*)`)
 	dateWords = strings.Fields(
-		"date day time timestamp datetime ts at on created updated modified when since until born dob epoch jd julian")
+		"date day time timestamp datetime ts at on created updated modified when since until born dob epoch jd " +
+			"julian ticks utc")
 )
 
 // Suggested reports whether a column's name or type suggests that it holds dates.
@@ -56,9 +71,12 @@ func Suggested(column *source.Column) bool {
 	})
 }
 
+// Of finds the form of one value, which may be a number only if expected is set.
+func Of(text string, expected bool) Form { return formOf(source.TextValue(text), expected) }
+
 // Detect finds the form of a column's dates. It returns the zero Form unless at least nine in ten
 // of the values are dates. Numbers count as dates only if expected is set.
-func Detect(values []source.Value, expected bool) Form {
+func Detect(column *source.Column, values []source.Value, expected bool) Form {
 	var form Form
 	counts, total := map[Kind]int{}, 0
 	for _, value := range values {
@@ -85,6 +103,11 @@ func Detect(values []source.Value, expected bool) Form {
 	form.Kind = Mixed
 	if kinds := slices.Collect(maps.Keys(counts)); len(kinds) == 1 {
 		form.Kind = kinds[0]
+	}
+	if form.Kind == EpochSeconds {
+		if likely, sure := isCoreData(column, values); likely {
+			form.Kind, form.Guessed = CoreData, !sure
+		}
 	}
 	return form
 }
@@ -121,10 +144,12 @@ func formOf(value source.Value, expected bool) Form {
 		if _, err := time.Parse("20060102", value.Text); err == nil {
 			form.Kind = Compact
 		}
-	case n >= 1e8 && n < 7e9:
-		form.Kind = EpochSeconds
-	case n >= 1e11 && n < 7e12:
-		form.Kind = EpochMillis
+	default:
+		for _, c := range clocks {
+			if n >= c.from && n < c.to {
+				form.Kind = c.kind
+			}
+		}
 	}
 	return form
 }
@@ -141,7 +166,7 @@ func (f Form) Sorts() bool {
 
 // Numeric reports whether dates are stored as numbers.
 func (f Form) Numeric() bool {
-	return f.Kind == Compact || f.Kind == EpochSeconds || f.Kind == EpochMillis || f.Kind == Julian
+	return f.Kind == Compact || f.Kind == Julian || f.IsClock()
 }
 
 const julianDayOf1970 = 2440587.5
@@ -153,7 +178,7 @@ func (f Form) Day(stored string) (day time.Time, ok bool) {
 	date := func(y, m, d int) time.Time {
 		return time.Date(number(parts[y]), time.Month(number(parts[m])), number(parts[d]), 0, 0, 0, 0, time.UTC)
 	}
-	switch {
+	switch clock, isClock := f.clock(); {
 	case parts != nil && (f.Kind == ISO || f.Kind == YearFirst):
 		day = date(1, 3, 4)
 	case parts != nil && f.Kind == DayFirst:
@@ -163,10 +188,8 @@ func (f Form) Day(stored string) (day time.Time, ok bool) {
 	case err != nil:
 	case f.Kind == Compact:
 		day, _ = time.Parse("20060102", stored)
-	case f.Kind == EpochSeconds:
-		day = time.Unix(int64(n), 0)
-	case f.Kind == EpochMillis:
-		day = time.UnixMilli(int64(n))
+	case isClock:
+		day = clock.moment(n)
 	case f.Kind == Julian:
 		day = time.Unix(int64((n-julianDayOf1970)*86400), 0)
 	}
@@ -183,7 +206,7 @@ func (f Form) SQL(dialect source.Dialect, column string) string {
 	after := func(text string) string { return fmt.Sprintf("substr(%s, instr(%[1]s, '%s') + 1)", text, f.Separator) }
 	ragged := func(y, m, d string) string { return fmt.Sprintf("printf('%%04d-%%02d-%%02d', %s, %s, %s)", y, m, d) }
 	second, third := after(column), after(after(column))
-	switch {
+	switch clock, isClock := f.clock(); {
 	case dialect.Typed && f.Kind == ISO:
 		return "substr(" + text + ", 1, 10)"
 	case dialect.Typed && (f.Ragged || f.Kind == Julian):
@@ -192,10 +215,8 @@ func (f Form) SQL(dialect source.Dialect, column string) string {
 		return pieces(1, 6, 9)
 	case f.Kind == ISO, f.Kind == Julian:
 		return "date(" + column + ")"
-	case f.Kind == EpochSeconds:
-		return dialect.AsText(fmt.Sprintf(dialect.FromEpoch, column))
-	case f.Kind == EpochMillis:
-		return dialect.AsText(fmt.Sprintf(dialect.FromEpoch, column+" / 1000"))
+	case isClock:
+		return dialect.AsText(fmt.Sprintf(dialect.FromEpoch, clock.secondsSQL(column)))
 	case f.Kind == Compact:
 		return pieces(1, 5, 7)
 	case f.Kind == YearFirst:
@@ -210,6 +231,26 @@ func (f Form) SQL(dialect source.Dialect, column string) string {
 		return pieces(7, 1, 4)
 	}
 	return ""
+}
+
+// Shape returns a quick condition that a value looks like the form's others, or "" if the form has no one shape.
+func (f Form) Shape(column string) string {
+	pattern := ""
+	switch {
+	case f.Numeric():
+		digits, _, _ := strings.Cut(f.Example, ".")
+		return fmt.Sprintf("%s LIKE '%s%%' AND %[1]s NOT LIKE '%%-%%' AND %[1]s NOT LIKE '%%/%%' AND "+
+			"(%[1]s LIKE '%%.%%' OR length(%[1]s) <= %[3]d)", column, strings.Repeat("_", len(digits)-1), len(digits)+1)
+	case f.Kind == "" || f.Kind == Mixed:
+		return ""
+	case f.Kind == ISO || f.Kind == YearFirst:
+		pattern = "____/%/%"
+	case f.Ragged:
+		pattern = "%/%/____%"
+	default:
+		pattern = "__/__/____%"
+	}
+	return fmt.Sprintf("%s LIKE '%s'", column, strings.ReplaceAll(pattern, "/", f.Separator))
 }
 
 // DateSQL is like Form.SQL, but its expression has the type that the engine's date functions take.

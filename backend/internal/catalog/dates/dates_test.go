@@ -29,9 +29,10 @@ func TestEachFormGivesTheSameDayInGoAndInSQL(t *testing.T) {
 		"2024-03-25": dates.ISO, "2024-03-25T18:30:00": dates.ISO, "2024/3/25": dates.YearFirst,
 		"25.03.2024": dates.DayFirst, "25/3/2024 9:15": dates.DayFirst, "03/25/2024": dates.MonthFirst,
 		"3/25/2024": dates.MonthFirst, "20240325": dates.Compact, "1711391400": dates.EpochSeconds,
-		"1711391400000": dates.EpochMillis, "2460395.25": dates.Julian,
+		"1711391400000": dates.EpochMillis, "2460395.25": dates.Julian, "1711391400000000": dates.EpochMicros,
+		"733084200.5": dates.CoreData, "13355865000000000": dates.WebKit, "638469882000000000": dates.Ticks,
 	} {
-		form := dates.Detect(texts(stored), true)
+		form := dates.Detect(&source.Column{Name: "d"}, texts(stored), true)
 		if got, _ := form.Day(stored); form.Kind != kind || got.Format(time.DateOnly) != day {
 			t.Errorf("%s was read as %s, %s", stored, form.Kind, got)
 		}
@@ -49,7 +50,7 @@ func TestDayAndMonthAreNeverGuessed(t *testing.T) {
 		dates.DayFirst:    {"01/02/2024", "13/04/2024"},
 		dates.Mixed:       {"13/02/2024", "02/13/2024"},
 	} {
-		form := dates.Detect(texts(stored...), false)
+		form := dates.Detect(&source.Column{Name: "d"}, texts(stored...), false)
 		if form.Kind != kind || (form.SQL(sqlite.Dialect(), "d") != "") != (kind == dates.DayFirst) {
 			t.Errorf("%q gave %+v", stored, form)
 		}
@@ -57,7 +58,20 @@ func TestDayAndMonthAreNeverGuessed(t *testing.T) {
 }
 
 func TestNumbersAreDatesOnlyWhereExpected(t *testing.T) {
-	if form := dates.Detect(texts("1711391400"), false); form.Kind != "" {
+	if form := dates.Detect(&source.Column{Name: "d"}, texts("1711391400"), false); form.Kind != "" {
 		t.Errorf("got %+v", form)
+	}
+}
+
+func TestCoreDataIsToldFromSecondsSince1970(t *testing.T) {
+	for _, c := range []struct{ name, stored, want string }{
+		{"ZCREATIONDATE", "733084200", "seconds since 2001 (Apple Core Data)"},
+		{"created_at", "733084200", "what seem to be seconds since 2001 (Apple Core Data)"},
+		{"born_on", "733084200", "seconds since 1970"},
+		{"ZCREATIONDATE", "1711391400", "seconds since 1970"},
+	} {
+		if got := dates.Detect(&source.Column{Name: c.name}, texts(c.stored), true).String(); got != c.want {
+			t.Errorf("%s of %s was read as %s", c.name, c.stored, got)
+		}
 	}
 }

@@ -98,7 +98,7 @@ func Summarise(declared *source.Column, values []source.Value) *Column {
 	c := &Column{
 		NullShare: float64(nulls) / float64(max(len(values), 1)),
 		Distinct:  len(distinct), Unique: len(distinct) > 0 && len(distinct) == len(values)-nulls,
-		Dates: dates.Detect(distinct, dates.Suggested(declared)),
+		Dates: dates.Detect(declared, distinct, dates.Suggested(declared)),
 	}
 	if c.Dates.Kind != "" {
 		c.learnPeriod(distinct)

@@ -95,7 +95,11 @@ func (s Schema) tableLine(table *source.Table) string {
 				"foreign key (%s) references %s(%s)", s.list(key.Columns), s.Spell(key.Table), s.list(key.References)))
 		}
 	}
-	return fmt.Sprintf("CREATE TABLE %s (%s);%s", s.Dialect.QuoteTable(table), strings.Join(parts, ", "),
+	kind := "TABLE"
+	if table.View {
+		kind = "VIEW"
+	}
+	return fmt.Sprintf("CREATE %s %s (%s);%s", kind, s.Dialect.QuoteTable(table), strings.Join(parts, ", "),
 		comment(table.Comment))
 }
 

@@ -11,35 +11,53 @@ import (
 	"sqlqueryagent/backend/internal/source/sqltoken"
 )
 
-// Notes says what the tables hold that their declarations do not show, within a budget
-// of tokens. Notes on dates that are stored in an unusual form come first. If brief is set, it gives only those.
+// Notes says what the tables hold that their declarations do not show, within a budget of tokens. Notes on dates that
+// are stored in an unusual form come first, and then those on views and files. If brief is set, it gives only these.
 func (s Schema) Notes(tables []*source.Table, budget int, brief bool) string {
-	notes := []func(source.Field) string{s.storageNote, s.contentNote}
-	if brief {
-		notes = notes[:1]
-	}
 	var text strings.Builder
-	for _, note := range notes {
+	say := func(subject, said string) {
+		line := fmt.Sprintf("-- %s: %s\n", subject, said)
+		if cost := words.ModelTokens(line); said != "" && cost <= budget {
+			text.WriteString(line)
+			budget -= cost
+		}
+	}
+	ofTables := func(note func(*source.Table) string) {
+		for _, table := range tables {
+			say(s.Dialect.QuoteTable(table), note(table))
+		}
+	}
+	ofColumns := func(note func(source.Field) string) {
 		for _, table := range tables {
 			for _, field := range table.Fields() {
-				said := note(field)
-				line := fmt.Sprintf("-- %s: %s\n", s.Qualified(table.Name, field.Column.Name), said)
-				if cost := words.ModelTokens(line); said != "" && cost <= budget {
-					text.WriteString(line)
-					budget -= cost
-				}
+				say(s.Qualified(table.Name, field.Column.Name), note(field))
 			}
 		}
 	}
+	ofColumns(s.storageNote)
+	if brief {
+		// A small model reads slowly, and a database may have many long views.
+		budget = min(budget, briefBudget)
+	}
+	if ofTables(s.originNote); !brief {
+		ofTables(s.sizeNote)
+		ofColumns(s.contentNote)
+	}
 	return text.String()
 }
+
+const briefBudget = 120
 
 func (s Schema) storageNote(field source.Field) string {
 	column := s.Profile.Column(field)
 	if column.Dates.Kind == "" || column.Dates.Kind == dates.ISO {
 		return ""
 	}
-	return fmt.Sprintf("dates as %s, such as %s", column.Dates.Kind, literal(column.Dates.Example))
+	note := fmt.Sprintf("dates as %s, such as %s", column.Dates, literal(column.Dates.Example))
+	if day := column.Dates.DateSQL(s.Dialect, s.Dialect.QuoteName(field.Column.Name)); day != "" {
+		note += "; the date is " + day
+	}
+	return note
 }
 
 func (s Schema) contentNote(field source.Field) string {

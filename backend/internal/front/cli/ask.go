@@ -79,7 +79,7 @@ func (s *session) ask(ctx context.Context, question string) error {
 		}
 		if s.options.doubleCheck {
 			progress.show("Double-checking")
-			printed.DoubleCheck, checkErr = s.service.DoubleCheck(ctx, s.conversation, s.last)
+			printed.DoubleCheck, checkErr = s.service.DoubleCheck(ctx, s.conversation, s.last, final.Result)
 			progress.clear()
 		}
 	}

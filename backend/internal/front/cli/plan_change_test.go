@@ -45,24 +45,25 @@ func (r report) warningKinds() string {
 
 func TestAChangeIsConfirmedSplitAndItsCauseDoubted(t *testing.T) {
 	agent := setUp(t, slices.Concat(totals("sum(revenue)"), byRegion("AND region <> 'West'"))...)
-	summary := llmtest.Text("North fell to 400 [4]. That was because of the weather. South sold 999 [4][9].")
+	summary := llmtest.Text("North fell to {#4 sum(revenue)@North} [4]. That was because of the weather. " +
+		"South sold 999 [4][9].")
 	planner := plannerServer(t, explains("revenue", "2024-03", "fell"), summary, summary)
 
 	got := plan(t, sales, "Why did revenue fall in March 2024?")
 	contains(t, got.Answer,
 		"Revenue fell by 270 (27.0%), from 1,000 in February 2024 [2] to 730 in March 2024 [1].",
 		"By sale region: North −300 and South +50 [3, 4]. The remainder is −20, of which −20 is in no group.",
-		"North fell to 400 [4]. That was because of the weather. South sold 999 [4].")
-	lacks(t, got.Answer, "No year was given")
-	if got.warningKinds() != "low_confidence unverified_number" {
+		"North fell to 400 [4]. That was because of the weather.")
+	lacks(t, got.Answer, "No year was given", "999")
+	if got.warningKinds() != "low_confidence" {
 		t.Fatalf("got %+v", got.Warnings)
 	}
 	contains(t, got.Warnings[0].Message, "treat it as a guess: “That was because of the weather.”")
-	contains(t, got.Warnings[1].Message, "has 999,")
+	contains(t, strings.Join(got.Caveats, " "), "is left out")
 	requests := planner.Requests()
 	contains(t, requests[0].Body, "Its dates run from 2024-01-01 to 2024-04-30.")
 	contains(t, requests[1].Body, "Revenue fell by 270")
-	contains(t, requests[2].Body, "do not show 999", "seems to state a cause")
+	contains(t, requests[2].Body, "does not bear out 999", "seems to state a cause")
 	for _, request := range requests {
 		if request.Model != "thinker" || strings.Join(request.Tools, " ") != "ask_sql_agent explain_change" ||
 			strings.Contains(request.Body, "SELECT") {

@@ -22,6 +22,7 @@ INSERT INTO sales(day, region, revenue) VALUES ('2024-01-01', 'North', 1),
 type report struct {
 	Status, Answer, Error string
 	Warnings              []struct{ Kind, Message string }
+	Caveats               []string
 	Findings              []struct{ Question, Status string }
 	Change                *struct {
 		Measure, From, To string
@@ -132,6 +133,6 @@ func TestGroupsWithTheWrongLabelGoBackToTheModel(t *testing.T) {
 		llmtest.Text("SELECT region, sum(revenue) FROM sales GROUP BY region"))
 	db := testkit.Database(t, sales)
 	got := run(t, "ask", "What is the total revenue for each region?", "--mode", "direct", "--db", db)
-	contains(t, got.stdout, "North (1102)")
+	contains(t, got.stdout, "North (1,102)")
 	contains(t, server.Requests()[1].Body, "Select the column that you group by.")
 }

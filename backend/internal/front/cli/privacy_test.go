@@ -90,8 +90,10 @@ func TestOnlyWhatIsSharedLeaves(t *testing.T) {
 				chat := runWith(t, "What is the total pay in zanzibar?\nAnd the total pay there again?",
 					append([]string{"chat", "--double-check"}, flags...)...)
 				plan := runWith(t, "Look at pay\nLook again", append([]string{"plan"}, flags...)...)
-				contains(t, chat.stdout, "777123")
-				contains(t, plan.stdout, "777123")
+				// Code writes the figure with a separator, and a model's sentence has it without.
+				ungrouped := strings.NewReplacer("777,123", "777123").Replace
+				contains(t, ungrouped(chat.stdout), "777123")
+				contains(t, ungrouped(plan.stdout), "777123")
 
 				var sent string
 				for _, request := range server.Requests() {
@@ -100,7 +102,7 @@ func TestOnlyWhatIsSharedLeaves(t *testing.T) {
 				for _, value := range []string{"Zanzibar", "777123", "QX-", "passport"} {
 					want := strings.Contains(strings.Join(shared, " "), value)
 					for to, received := range map[string]string{"the model": sent, "LangSmith": traces.String()} {
-						if at := strings.Index(received, value); at >= 0 != want {
+						if at := strings.Index(ungrouped(received), value); at >= 0 != want {
 							t.Errorf("%s reached %s: %v, near %q", value, to, !want,
 								received[max(at-200, 0):min(at+50, len(received))])
 						}

@@ -45,8 +45,8 @@ func (p *program) queryCommand() *cobra.Command {
 				printRows(p.stdout, outcome)
 				printWarnings(p.stdout, outcome.Warnings, outcome.Caveats)
 				printStatistics(p.stdout, printed.Statistics)
-				if !outcome.Checked {
-					fmt.Fprintln(p.stderr, "This statement could not be fully checked for common mistakes.")
+				for _, sentence := range outcome.Unchecked {
+					fmt.Fprintln(p.stderr, sentence)
 				}
 				return nil
 			})

@@ -71,7 +71,7 @@ type screen struct {
 func newScreen(whole *source.Catalog, hidden []source.ColumnName, dialect source.Dialect) *screen {
 	s := &screen{
 		dialect:  dialect,
-		visible:  &source.Catalog{Tables: []source.Table{}},
+		visible:  &source.Catalog{Tables: []source.Table{}, TimeZone: whole.TimeZone},
 		columns:  map[string][]string{},
 		omitted:  map[string]bool{},
 		unlisted: map[string]bool{},
@@ -130,6 +130,9 @@ func (s *screen) without(table source.Table, whole *source.Catalog) source.Table
 			slices.ContainsFunc(names, func(name string) bool { return s.hides(owner, name) })
 	}
 	lostKey := hidesAny(&table, table.PrimaryKey())
+	if table.HidesColumns = s.columns[strings.ToLower(table.Bare())] != nil; table.HidesColumns {
+		table.Definition = ""
+	}
 	table.Columns = slices.DeleteFunc(slices.Clone(table.Columns), func(c source.Column) bool {
 		return s.hides(&table, c.Name)
 	})

@@ -3,6 +3,7 @@ package imported
 import (
 	"context"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -183,14 +184,22 @@ func (r *reader) Catalog(ctx context.Context) (catalog *source.Catalog, err erro
 	for _, file := range r.set.Plan() {
 		for _, planned := range file.Wanted() {
 			if table := catalog.Table(planned.Name); table != nil {
-				describe(table, planned)
+				describe(table, planned, filepath.Base(file.Path))
 			}
 		}
 	}
 	return catalog, nil
 }
 
-func describe(table *source.Table, planned *sheet.Table) {
+func describe(table *source.Table, planned *sheet.Table, file string) {
+	table.File = file
+	for _, note := range planned.Notes {
+		// A note on rows may quote any of their cells, so it is left out if some are hidden.
+		column := planned.ColumnOf(note)
+		if table.Column(column) != nil || !table.HidesColumns {
+			table.Assumptions = append(table.Assumptions, source.Assumption{Column: column, Text: note})
+		}
+	}
 	for _, column := range planned.Columns {
 		if found := table.Column(column.Name); found != nil {
 			found.Comment = column.Comment

@@ -30,6 +30,7 @@ func (e engine) Listing() source.Listing {
 				t.referenced_table_schema, t.referenced_table_name, t.referenced_column_name
 			FROM information_schema.key_column_usage t WHERE t.referenced_table_name IS NOT NULL AND ` + scope +
 			" ORDER BY 1, 2, 3, t.ordinal_position",
+		Zone: "SELECT IF(@@time_zone = 'SYSTEM', @@system_time_zone, @@time_zone)",
 	}
 }
 

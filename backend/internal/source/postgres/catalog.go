@@ -10,8 +10,8 @@ const usable = `
 		AND n.nspname !~ '^(pg_|information_schema$)'
 		AND has_schema_privilege(n.oid, 'USAGE') AND has_any_column_privilege(c.oid, 'SELECT')`
 
-// Listing reads only system tables, and so waits for no lock. A view, a partitioned
-// or foreign table, or a table of more than 100 MB is costly.
+// Listing waits for no lock: it reads only system tables, and does without views' definitions while a table is locked.
+// A view, a partitioned or foreign table, or a table of more than 100 MB is costly.
 func (engine) Listing() source.Listing {
 	return source.Listing{
 		Tables: `SELECT n.nspname, c.relname, pg_table_is_visible(c.oid), c.relkind = 'v',
@@ -21,7 +21,9 @@ func (engine) Listing() source.Listing {
 						AND d.refobjid <> c.oid
 					LEFT JOIN pg_catalog.pg_class used ON used.oid = d.refobjid
 					WHERE r.ev_class = c.oid AND r.ev_type = '1' GROUP BY r.oid),
-				c.relkind IN ('p', 'v', 'f') OR c.relpages > 12800
+				c.relkind IN ('p', 'v', 'f') OR c.relpages > 12800,
+				CASE WHEN c.relkind = 'v' AND NOT EXISTS (SELECT FROM pg_catalog.pg_locks
+					WHERE locktype = 'relation' AND mode = 'AccessExclusiveLock') THEN pg_get_viewdef(c.oid, true) END
 			FROM` + usable,
 		Columns: `SELECT n.nspname, c.relname, a.attname, format_type(a.atttypid, a.atttypmod),
 				EXISTS (SELECT FROM pg_catalog.pg_index i

@@ -102,7 +102,7 @@ func (j *judge) isNamed(names []string) bool {
 }
 
 func (j *judge) note(format string, args ...any) {
-	j.table.Notes = append(j.table.Notes, "In "+words.Quoted(j.column.Name)+", "+fmt.Sprintf(format, args...))
+	j.table.Notes = append(j.table.Notes, noteOn(j.column.Name)+fmt.Sprintf(format, args...))
 }
 
 // settle decides the column's type and reading. It returns the Aside columns for what does not fit that type.

@@ -34,6 +34,19 @@ func (t *Table) AsidesOf(name string) (asides []string) {
 	return asides
 }
 
+// noteOn begins a note on one column.
+func noteOn(column string) string { return "In " + words.Quoted(column) + ", " }
+
+// ColumnOf names the column that one of the Notes is about. It is empty for a note on rows.
+func (t *Table) ColumnOf(note string) string {
+	for _, column := range t.Columns {
+		if strings.HasPrefix(note, noteOn(column.Name)) {
+			return column.Name
+		}
+	}
+	return ""
+}
+
 // Question asks the user about a column that can be read in two ways.
 type Question struct {
 	Column string `json:"column"`

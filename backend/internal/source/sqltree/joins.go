@@ -43,6 +43,14 @@ func (s *Select) Matches() []Match {
 	return matches
 }
 
+// Filters lists the select's conditions other than its Matches.
+func (s *Select) Filters() []*Expr {
+	matches := s.Matches()
+	return slices.DeleteFunc(s.Conditions(), func(condition *Expr) bool {
+		return slices.ContainsFunc(matches, func(m Match) bool { return m.Condition == condition })
+	})
+}
+
 // Column makes a reference to one of the relation's columns. It has no span.
 func (r *Relation) Column(name string) *Expr { return &Expr{Kind: Column, Text: name, Relation: r} }
 

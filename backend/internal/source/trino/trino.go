@@ -168,6 +168,7 @@ func (e engine) Listing() source.Listing {
 		Columns: `SELECT t.table_schema, t.table_name, t.column_name, t.data_type, false,
 			t.is_nullable = 'NO', t.comment, false
 			FROM information_schema.columns t WHERE ` + scope + " ORDER BY t.ordinal_position",
+		Zone: "SELECT current_timezone()",
 	}
 }
 

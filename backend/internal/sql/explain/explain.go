@@ -10,44 +10,55 @@ import (
 	"sqlqueryagent/backend/internal/source/sqltree"
 )
 
-// Query lists the tables, filters, figures and order of a query, a sentence for each. The
-// tree is nil for a query that could not be read; checked says whether every check finished.
-func Query(tree *sqltree.Tree, checked bool) []string {
+const maxLength = 400
+
+// Query lists the tables, filters, figures and order of a query, a sentence for each. A query of several steps gets
+// a sentence for each step instead, with its count of rows. The tree is nil for a query that could not be read.
+func Query(tree *sqltree.Tree, count Counter) []string {
 	if tree == nil {
-		return []string{
-			"This query is in a form that could not be read here, so it was not checked for common mistakes.",
-		}
+		return []string{"This query is in a form that could not be put into words."}
 	}
 	e := &explainer{tree: tree, seen: map[*sqltree.Query]bool{}}
 	e.tables(tree)
-	e.query(tree.Root)
-	if !checked {
-		e.say("Not every check for common mistakes could be finished on this query.")
+	if e.findSteps(tree.Root); len(e.steps) == 1 {
+		e.query(tree.Root)
+		return e.lines
+	}
+	for _, q := range e.steps {
+		e.step(q, count)
 	}
 	return e.lines
+}
+
+// Scope words the filters of a query that is a single select, or returns "".
+func Scope(tree *sqltree.Tree) string {
+	if tree == nil || len(tree.Selects) != 1 {
+		return ""
+	}
+	return (&explainer{tree: tree}).filters(tree.Selects[0])
 }
 
 type explainer struct {
 	tree  *sqltree.Tree
 	lines []string
+	steps []*sqltree.Query
 	seen  map[*sqltree.Query]bool
-	// several is set if the query reads more than one table, so that a column needs its table's name.
+	// several is set if more than one table is read, so that a column needs its table's name.
 	several bool
 	// depth is how deeply the expression that is being worded is nested.
 	depth int
 }
 
 func (e *explainer) say(format string, args ...any) {
-	const maxLength = 400
 	e.lines = append(e.lines, words.Clip(fmt.Sprintf(format, args...), maxLength))
 }
 
-func things(r *sqltree.Relation) string {
+func (e *explainer) things(r *sqltree.Relation) string {
 	if r.Table != nil {
 		return words.Plural(words.Plain(r.Table.Name))
 	}
-	if inner := r.Transparent(); inner != nil && len(inner.From) == 1 && inner.From[0].Table != nil {
-		return things(inner.From[0])
+	if at := slices.Index(e.steps, r.Query); at >= 0 {
+		return fmt.Sprint("rows of step ", at+1)
 	}
 	return "rows"
 }
@@ -56,8 +67,8 @@ func (e *explainer) tables(tree *sqltree.Tree) {
 	var names []string
 	for _, s := range tree.Selects {
 		for _, r := range s.From {
-			if r.Table != nil && !slices.Contains(names, things(r)) {
-				names = append(names, things(r))
+			if r.Table != nil && !slices.Contains(names, e.things(r)) {
+				names = append(names, e.things(r))
 			}
 		}
 	}
@@ -77,18 +88,9 @@ var combinations = map[string]string{
 }
 
 func (e *explainer) query(q *sqltree.Query) {
-	if e.seen[q] {
-		return
-	}
-	e.seen[q] = true
 	for i, s := range q.Selects {
 		if i > 0 {
 			e.say("%s", combinations[q.Operators[i-1]])
-		}
-		for _, r := range s.From {
-			if r.Query != nil {
-				e.query(r.Query)
-			}
 		}
 		e.selection(s)
 	}
@@ -127,40 +129,48 @@ func (e *explainer) selection(s *sqltree.Select) {
 		if b.Relation.Join != sqltree.Inner {
 			kept = "those with no match too"
 		}
-		e.say("Matches %s with %s by %s, keeping %s.", things(a.Relation), things(b.Relation), by, kept)
+		e.say("Matches %s with %s by %s, keeping %s.", e.things(a.Relation), e.things(b.Relation), by, kept)
 	}
 	if filters := e.filters(s); filters != "" {
 		e.say("Takes only rows where %s.", filters)
-	} else if len(s.From) > 0 && len(e.seen) == 1 &&
-		!slices.ContainsFunc(s.From, func(r *sqltree.Relation) bool { return r.Table == nil }) {
+	} else if len(s.Tables()) > 0 {
 		e.say("Applies no filter.")
 	}
-	var figures []string
-	for _, item := range s.Items {
-		if item.Expr.HasAggregate() || item.Expr.Kind == sqltree.Operator || item.Expr.Kind == sqltree.Subquery ||
-			item.Expr.Windowed {
-			figures = append(figures, e.phrase(item.Expr))
-		}
-	}
-	switch groups := words.List(e.phrases(s.GroupBy), "and"); {
-	case len(figures) > 0 && groups != "":
-		e.say("Works out %s, for each %s.", words.List(figures, "and"), groups)
-	case len(figures) > 0:
-		e.say("Works out %s.", words.List(figures, "and"))
-	case groups != "":
-		e.say("Gives one row for each %s.", groups)
-	case s.Distinct:
-		e.say("Leaves out repeats.")
+	if work := e.work(s); work != "" {
+		e.say("%s.", words.Capitalize(work))
 	}
 	if s.Having != nil {
 		e.say("Keeps only those where %s.", e.phrase(s.Having))
 	}
 }
 
+// work words what a select works out, and for which groups. It is empty for one that only passes rows on.
+func (e *explainer) work(s *sqltree.Select) string {
+	var figures []string
+	for _, item := range s.Items {
+		if item.Expr.HasAggregate() || item.Expr.Kind == sqltree.Operator || item.Expr.Kind == sqltree.Subquery ||
+			item.Expr.Has(func(part *sqltree.Expr) bool { return part.Windowed || part.Is("/") }) {
+			figure := e.phrase(item.Expr)
+			if len(e.steps) > 1 && isTelling(item.Alias) {
+				figure = words.Plain(item.Alias) + " as " + figure
+			}
+			figures = append(figures, figure)
+		}
+	}
+	switch groups := words.List(e.phrases(s.GroupBy), "and"); {
+	case len(figures) > 0 && groups != "":
+		return "works out " + words.List(figures, "and") + ", for each " + groups
+	case len(figures) > 0:
+		return "works out " + words.List(figures, "and")
+	case groups != "":
+		return "gives one row for each " + groups
+	case s.Distinct:
+		return "leaves out repeats"
+	}
+	return ""
+}
+
 // filters words the conditions that are not joins.
 func (e *explainer) filters(s *sqltree.Select) string {
-	matches := s.Matches()
-	return strings.Join(e.phrases(slices.DeleteFunc(s.Conditions(), func(condition *sqltree.Expr) bool {
-		return slices.ContainsFunc(matches, func(m sqltree.Match) bool { return m.Condition == condition })
-	})), " and ")
+	return strings.Join(e.phrases(s.Filters()), " and ")
 }

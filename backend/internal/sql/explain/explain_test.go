@@ -64,15 +64,17 @@ func TestAQueryIsToldSentenceBySentence(t *testing.T) {
 			"Matches customers with orders by id and customer id, keeping those with no match too.",
 			"Applies no filter.",
 		},
-		"WITH paid AS (SELECT * FROM orders WHERE status = 'paid') SELECT avg(total) FROM paid": {
-			"Uses orders.", "Takes only rows where status is “paid”.", "Works out the average of total.",
+		"SELECT sum(CASE WHEN status = 'void' THEN 1 ELSE 0 END), sum(iif(tax > 0, total, 0)), avg(tax = 0) FROM " +
+			"orders": {
+			"Uses orders.", "Applies no filter.", "Works out the number of rows where status is “void”, the total of " +
+				"total where tax is above 0 and the share of rows where tax is 0.",
 		},
 		"SELECT id FROM orders WHERE tax = 0 EXCEPT SELECT id FROM orders WHERE total < 5": {
 			"Uses orders.", "Takes only rows where tax is 0.", "Takes away from that what the following gives.",
 			"Takes only rows where total is below 5.",
 		},
 	} {
-		if got := explain.Query(read(sql), true); !slices.Equal(got, want) {
+		if got := explain.Query(read(sql), nil); !slices.Equal(got, want) {
 			t.Errorf("%s\ngot  %q\nwant %q", sql, got, want)
 		}
 	}
@@ -97,19 +99,42 @@ func TestAConditionKeepsItsMeaningInWords(t *testing.T) {
 		"total > (SELECT avg(tax) FROM orders)":   "total is above (the average of tax among orders)",
 		"CASE WHEN tax > 0 THEN 1 ELSE 2 END = 1": "(1 if tax is above 0, else 2) is 1",
 	} {
-		got := explain.Query(read("SELECT id FROM orders WHERE "+condition), true)
+		got := explain.Query(read("SELECT id FROM orders WHERE "+condition), nil)
 		if want := []string{"Uses orders.", "Takes only rows where " + want + "."}; !slices.Equal(got, want) {
 			t.Errorf("%s\ngot  %q\nwant %q", condition, got, want)
 		}
 	}
 }
 
-func TestWhatWasNotCheckedIsSaid(t *testing.T) {
-	if got := explain.Query(nil, false); len(got) != 1 || !strings.Contains(got[0], "was not checked") {
-		t.Errorf("a query that could not be read gave %q", got)
+func TestEachStepGetsOneSentenceWithItsRows(t *testing.T) {
+	src, err := sqlite.Open(t.Context(), testkit.Database(t, shop+`;
+		INSERT INTO customers VALUES (1, 'Acme', 'Peru'), (2, 'Bolt', 'Peru'), (3, 'Cork', 'Fiji');
+		INSERT INTO orders(customer_id, status, total) VALUES (1, 'paid', 5), (1, 'paid', 7), (2, 'paid', 1),
+			(3, 'void', 9)`), t.TempDir())
+	if err != nil {
+		t.Fatal(err)
 	}
-	if got := explain.Query(reader(t)("SELECT 1"), false); !strings.HasPrefix(got[len(got)-1], "Not every check") {
-		t.Errorf("unfinished checks gave %q", got)
+	t.Cleanup(func() { _ = src.Close() })
+	got := explain.Query(reader(t)(`WITH unused AS (SELECT 1), p AS (SELECT * FROM orders WHERE status = 'paid'),
+		c AS (SELECT customer_id, sum(total) AS spent, count(*) AS n FROM p GROUP BY 1)
+		SELECT name, spent / n FROM c JOIN customers ON id = customer_id
+		WHERE spent > (SELECT avg(spent) FROM c) ORDER BY spent DESC`), func(sql string) (int, bool) {
+		rows, err := source.Collect(t.Context(), src, sql, 1)
+		if err != nil {
+			t.Fatal(err)
+		}
+		n, ok := rows[0][0].Float()
+		return int(n), ok
+	})
+	if want := []string{
+		"Uses orders and customers.",
+		"Step 1 takes orders where status is “paid” (3 rows).",
+		"Step 2 takes rows of step 1 and works out spent as the total of total and the number of rows, " +
+			"for each customer id (2 rows).",
+		"Step 3 takes rows of step 2 matched with customers where spent is above (the average of spent among " +
+			"rows of step 2) and works out spent ÷ the number of rows, sorted by spent, highest first (1 row).",
+	}; !slices.Equal(got, want) {
+		t.Errorf("got  %q\nwant %q", got, want)
 	}
 }
 
@@ -119,7 +144,7 @@ func TestAHugeQueryGivesShortSentences(t *testing.T) {
 		"SELECT id FROM orders WHERE status IN (" + strings.Repeat("'void', ", 500) + "'open')",
 		"SELECT sum(" + strings.Repeat("abs(", 50) + "total" + strings.Repeat(")", 50) + ") FROM orders",
 	} {
-		got := strings.Join(explain.Query(read(sql), true), " ")
+		got := strings.Join(explain.Query(read(sql), nil), " ")
 		if !strings.Contains(got, "…") || len([]rune(got)) > 500 {
 			t.Errorf("got %q", got)
 		}

@@ -7,6 +7,7 @@ import (
 
 	"sqlqueryagent/backend/internal/base/words"
 	"sqlqueryagent/backend/internal/source/sqltree"
+	"sqlqueryagent/backend/internal/sql/lineage"
 )
 
 const maxDepth = 12
@@ -22,7 +23,7 @@ var (
 		"MIN": "the lowest %s", "MAX": "the highest %s", "MEDIAN": "the median of %s",
 		"STDDEV": "the standard deviation of %s", "GROUP_CONCAT": "the list of %s",
 		"LENGTH": "the length of %s", "ABS": "the size of %s",
-		"LAG": "the previous %s", "LEAD": "the next %s", "NOT": "it is not so that %s",
+		"LAG": "%s in the row before", "LEAD": "%s in the row after", "NOT": "it is not so that %s",
 		"ROUND": "%s", "LOWER": "%s", "UPPER": "%s", "TRIM": "%s", "COLLATE": "%s", "NULLIF": "%s", "JULIANDAY": "%s",
 	}
 	dateParts = map[string]string{
@@ -67,6 +68,9 @@ func (e *explainer) phrase(x *sqltree.Expr) string {
 	case sqltree.Operator:
 		return e.operator(x)
 	case sqltree.Call:
+		if part := e.conditional(x); part != "" {
+			return part
+		}
 		if x.Filter != nil {
 			return e.call(x) + " where " + e.phrase(x.Filter)
 		}
@@ -76,8 +80,39 @@ func (e *explainer) phrase(x *sqltree.Expr) string {
 	}
 }
 
+// conditional words a total that takes only some rows, as sum(CASE WHEN … THEN amount END) does, or returns "".
+func (e *explainer) conditional(x *sqltree.Expr) string {
+	if !x.IsAggregate() || !x.Is("SUM", "TOTAL", "COUNT", "AVG") || x.Filter != nil || x.Distinct ||
+		len(x.Args) != 1 || x.Args[0].Kind == sqltree.Column {
+		return ""
+	}
+	total, arg := lineage.Value(&sqltree.Select{}, x), x.Args[0]
+	isChoice := arg.Kind == sqltree.Case && arg.Text != "OF" || arg.Is("IIF", "IF")
+	// A count takes a zero too, and an average of amounts is pulled down by it.
+	hasElse := isChoice && len(arg.Args) == 3 && arg.Args[2].Kind != sqltree.Constant
+	if len(total.Conditions) != 1 || total.Factor != 1 || x.Is("COUNT") && (hasElse || !isChoice) {
+		return ""
+	}
+	where := " where " + e.phrase(total.Conditions[0])
+	switch {
+	case total.Unit == lineage.Fraction && (hasElse || !isChoice):
+		return "the share of rows" + where
+	case total.Unit == lineage.Count:
+		return "the number of rows" + where
+	case x.Is("SUM", "TOTAL") && isChoice && len(arg.Args) <= 3:
+		return "the total of " + e.phrase(arg.Args[1]) + where
+	}
+	return ""
+}
+
 func (e *explainer) column(x *sqltree.Expr) string {
 	name := words.Plain(x.Text)
+	if made := x.Definition(); made.Kind != sqltree.Column && !isTelling(x.Text) {
+		// A name such as "r" gives way to what it stands for, if that is short. Through several steps it would not be.
+		if !made.Has(func(part *sqltree.Expr) bool { return part.Definition() != part }) {
+			return e.phrase(made)
+		}
+	}
 	if field, stored := x.Origin(); stored && e.several {
 		if owner := words.Singular(words.Plain(field.Table.Name)); !strings.Contains(name, owner) {
 			return owner + " " + name
@@ -104,9 +139,9 @@ func (e *explainer) subquery(q *sqltree.Query, exists bool) string {
 		text := e.phrase(s.Items[0].Expr)
 		switch {
 		case len(s.From) > 0 && exists:
-			text = "there are " + things(s.From[0])
+			text = "there are " + e.things(s.From[0])
 		case len(s.From) > 0:
-			text += " among " + things(s.From[0])
+			text += " among " + e.things(s.From[0])
 		}
 		if filters := e.filters(s); filters != "" {
 			text += " where " + filters

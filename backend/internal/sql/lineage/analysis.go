@@ -2,6 +2,7 @@ package lineage
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strconv"
 
@@ -68,7 +69,14 @@ func (a analysis) describe(e *sqltree.Expr) Column {
 		return a.sum(e)
 	case e.Is("*", "/") && len(e.Args) == 2:
 		return a.product(e)
-	case e.Kind == sqltree.Cast, e.Is("ROUND", "COALESCE", "IFNULL", "NULLIF", "+", "-") && len(e.Args) > 0:
+	case e.Is("ROUND") && len(e.Args) > 0:
+		column, digits := a.value(e.Args[0]), 0.0
+		if len(e.Args) > 1 {
+			digits, _ = constant(e.Args[1])
+		}
+		column.Step = math.Pow(10, -digits)
+		return column
+	case e.Kind == sqltree.Cast, e.Is("COALESCE", "IFNULL", "NULLIF", "+", "-") && len(e.Args) > 0:
 		return a.value(e.Args[0])
 	case isTest(e):
 		return Column{Role: a.merged(e.Args).Role, Unit: Count, Factor: 1, Conditions: []*sqltree.Expr{e}}
@@ -124,7 +132,7 @@ func (a analysis) aggregate(e *sqltree.Expr) Column {
 		inner = a.value(e.Args[0])
 	}
 	column := inner
-	column.Role, column.Aggregate, column.Distinct, column.Adds = Measure, e.Text, e.Distinct, false
+	column.Role, column.Aggregate, column.Distinct, column.Adds, column.Step = Measure, e.Text, e.Distinct, false, 0
 	if e.Filter != nil {
 		column.Conditions = []*sqltree.Expr{e.Filter}
 	}
@@ -215,11 +223,11 @@ func (a analysis) product(e *sqltree.Expr) Column {
 		if e.Is("/") {
 			n = 1 / n
 		}
-		left.Factor *= n
+		left.Factor, left.Step = left.Factor*n, left.Step*math.Abs(n)
 		return left
 	}
 	if n, isConstant := constant(e.Args[0]); isConstant && e.Is("*") {
-		right.Factor *= n
+		right.Factor, right.Step = right.Factor*n, right.Step*math.Abs(n)
 		return right
 	}
 	column := a.merged(e.Args)

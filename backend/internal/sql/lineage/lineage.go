@@ -60,6 +60,8 @@ type Column struct {
 	Unit    Unit
 	// Factor is the constant by which the value was multiplied, such as 0.01 for cents that were divided by 100.
 	Factor float64
+	// Step is the place to which the value was rounded, such as 0.01. It is zero if it was not.
+	Step float64
 	// Adds says that the values may be added up, as sums and counts may and averages may not.
 	Adds bool
 	// Total says that Behind can find the rows that the value comes from.
@@ -109,6 +111,11 @@ func united(a, b Column) Column {
 func (c Column) isLike(other Column) bool {
 	return c.Unit == other.Unit && c.Factor == other.Factor && c.Distinct == other.Distinct &&
 		(c.Unit == Count && !c.Distinct || c.Aggregate == other.Aggregate && slices.Equal(c.Sources, other.Sources))
+}
+
+// SplitsByGroup reports whether the figure is a sum or a count, or is made of those, so that groups can share it out.
+func (c Column) SplitsByGroup() bool {
+	return c.Adds || c.Role == Measure && c.Unit != Fraction && (c.Aggregate == "SUM" || c.Aggregate == "COUNT")
 }
 
 // IsPercent reports whether the values are percentages, where 100 is all.

@@ -2,6 +2,7 @@ package query
 
 import (
 	"context"
+	"strings"
 	"sync"
 	"time"
 
@@ -27,10 +28,10 @@ type checks struct {
 	early   *time.Timer
 }
 
-func (r *Runner) prepareChecks(ctx context.Context, sql, question string) *checks {
+func (r *Runner) prepareChecks(ctx context.Context, sql string, questions []string) *checks {
 	ctx, cancel := context.WithCancel(ctx)
 	c := &checks{started: time.Now(), timeout: r.Timeout, cancel: cancel}
-	c.result = sync.OnceValues(func() (*sqltree.Tree, verify.Report) { return r.check(ctx, sql, question) })
+	c.result = sync.OnceValues(func() (*sqltree.Tree, verify.Report) { return r.check(ctx, sql, questions) })
 	c.early = time.AfterFunc(headStart, func() {
 		// A server has other people's work to do, so it is not given the checks and the query at once.
 		if !r.Schema.Dialect.Remote {
@@ -42,7 +43,9 @@ func (r *Runner) prepareChecks(ctx context.Context, sql, question string) *check
 
 // check reads a statement and checks it. It may run on a goroutine of its own. If it panics, the
 // statement keeps its result and is reported as unchecked.
-func (r *Runner) check(ctx context.Context, sql, question string) (tree *sqltree.Tree, report verify.Report) {
+func (r *Runner) check(
+	ctx context.Context, sql string, questions []string,
+) (tree *sqltree.Tree, report verify.Report) {
 	report.Incomplete = true
 	defer applog.Recover(nil)
 	tree, err := r.Schema.Parse(sql)
@@ -53,9 +56,12 @@ func (r *Runner) check(ctx context.Context, sql, question string) (tree *sqltree
 	if r.DryRun {
 		return tree, report
 	}
-	return tree, verify.Check(ctx, verify.Subject{
-		Source: r.Source, Keys: r.Schema.Keys, Tree: tree, Question: question, Budget: 2 * r.Timeout,
-	})
+	subject := verify.Subject{Source: r.Source, Keys: r.Schema.Keys, Tree: tree, Zone: time.Local,
+		Budget: 2 * r.Timeout}
+	if last := len(questions) - 1; last >= 0 {
+		subject.Question, subject.Earlier = questions[last], strings.Join(questions[:last], " ")
+	}
+	return tree, verify.Check(ctx, subject)
 }
 
 func (c *checks) stop() {
@@ -68,7 +74,16 @@ func (c *checks) finish(outcome *Outcome) {
 	deadline := time.AfterFunc(min(checkTime+2*time.Since(c.started), c.timeout), c.cancel)
 	defer deadline.Stop()
 	tree, report := c.result()
-	outcome.Tree, outcome.Findings, outcome.Checked = tree, report.Findings, !report.Incomplete
+	outcome.Tree, outcome.Findings, outcome.Advice = tree, report.Findings, report.Advice
+	switch outcome.Checked = !report.Incomplete && len(report.Samples) == 0; {
+	case outcome.DryRun:
+	case tree == nil:
+		outcome.Unchecked = []string{"This query is in a form that could not be checked for common mistakes."}
+	case report.Incomplete:
+		outcome.Unchecked = []string{"Not every check for common mistakes could be finished."}
+	default:
+		outcome.Unchecked = report.Samples
+	}
 	outcome.Caveats = append(outcome.Caveats, report.Caveats...)
 	for _, finding := range report.Findings {
 		outcome.Warnings = append(outcome.Warnings, Warning{finding.Kind, finding.Message})

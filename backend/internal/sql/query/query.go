@@ -41,8 +41,10 @@ type Outcome struct {
 	Warnings  []Warning `json:"warnings"`
 	// Caveats say what a total includes or a ranking hides. They are not mistakes.
 	Caveats []string `json:"caveats"`
-	// Checked is false if the checks could not read the statement, or did not finish.
-	Checked bool `json:"checked"`
+	// Checked is false if the checks could not read the statement, did not finish, or read only some of the rows.
+	// Unchecked then says which, in sentences.
+	Checked   bool     `json:"checked"`
+	Unchecked []string `json:"unchecked,omitempty"`
 	// DryRun marks a statement that was approved and not run. It has no columns and no rows.
 	DryRun bool `json:"dry_run,omitempty"`
 
@@ -50,6 +52,8 @@ type Outcome struct {
 	// Warnings puts into words.
 	Tree     *sqltree.Tree    `json:"-"`
 	Findings []verify.Finding `json:"-"`
+	// Advice tells a model how to avoid those caveats that another query could.
+	Advice []string `json:"-"`
 
 	// Fault is the kind of Error. It is empty when Error is.
 	Fault source.Fault `json:"-"`
@@ -74,15 +78,16 @@ func Failure(sql string, fault source.Fault, reason string) *Outcome {
 	}
 }
 
-// Run tries a statement that should answer a question. A statement that is refused or fails gives an Outcome
-// too. An error means that ctx has ended, that the database cannot be read, or that Record failed.
-func (r *Runner) Run(ctx context.Context, sql, question string) (*Outcome, error) {
-	return r.recorded(ctx, sql, question, 0)
+// Run tries a statement that should answer the last of a conversation's questions, if any were asked. A statement
+// that is refused or fails gives an Outcome too. An error means that ctx has ended, that the database cannot be read,
+// or that Record failed.
+func (r *Runner) Run(ctx context.Context, sql string, questions ...string) (*Outcome, error) {
+	return r.recorded(ctx, sql, questions, 0)
 }
 
 // Peek is Run for a caller that wants only the Outcome's own rows. It leaves no Result to close.
 func (r *Runner) Peek(ctx context.Context, sql string) (*Outcome, error) {
-	outcome, err := r.recorded(ctx, sql, "", r.MaxRows+1)
+	outcome, err := r.recorded(ctx, sql, nil, r.MaxRows+1)
 	if err == nil && outcome.Result != nil {
 		outcome.Result.Close()
 		outcome.Result = nil
@@ -99,9 +104,9 @@ func (r *Runner) Refuse(sql string, fault source.Fault, reason string) (*Outcome
 	return outcome, r.Record(outcome, time.Now())
 }
 
-func (r *Runner) recorded(ctx context.Context, sql, question string, stopAt int) (*Outcome, error) {
+func (r *Runner) recorded(ctx context.Context, sql string, questions []string, stopAt int) (*Outcome, error) {
 	started := time.Now()
-	outcome, err := r.run(ctx, sql, question, stopAt)
+	outcome, err := r.run(ctx, sql, questions, stopAt)
 	if r.Record == nil {
 		return outcome, err
 	}
@@ -121,12 +126,12 @@ func (r *Runner) recorded(ctx context.Context, sql, question string, stopAt int)
 	return outcome, err
 }
 
-func (r *Runner) run(ctx context.Context, sql, question string, stopAt int) (*Outcome, error) {
+func (r *Runner) run(ctx context.Context, sql string, questions []string, stopAt int) (*Outcome, error) {
 	src := r.Source
 	if r.DryRun {
 		src = compileOnly{src}
 	}
-	checks := r.prepareChecks(ctx, sql, question)
+	checks := r.prepareChecks(ctx, sql, questions)
 	defer checks.stop()
 	rows, err := result.Run(ctx, src, sql, result.Options{
 		Dir: r.SpoolDir, Timeout: r.Timeout, Preview: r.MaxRows + 1, MaxRows: stopAt, MaxBytes: result.DefaultMaxBytes,

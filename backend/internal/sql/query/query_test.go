@@ -42,7 +42,7 @@ func newRunner(t *testing.T) *query.Runner {
 
 func run(t *testing.T, runner *query.Runner, sql string) *query.Outcome {
 	t.Helper()
-	outcome, err := runner.Run(t.Context(), sql, "")
+	outcome, err := runner.Run(t.Context(), sql)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -157,7 +157,7 @@ func TestEveryStatementIsRecorded(t *testing.T) {
 	}
 	stopped, stop := context.WithCancel(t.Context())
 	stop()
-	if _, err := runner.Run(stopped, endless, ""); !errors.Is(err, context.Canceled) {
+	if _, err := runner.Run(stopped, endless); !errors.Is(err, context.Canceled) {
 		t.Errorf("a stopped query gave %v", err)
 	}
 	if want := []source.Fault{"", source.Refused, source.Failed, source.Stopped}; !slices.Equal(faults, want) {
@@ -168,7 +168,7 @@ func TestEveryStatementIsRecorded(t *testing.T) {
 func TestAQueryThatCannotBeRecordedGivesNoRows(t *testing.T) {
 	runner, full := newRunner(t), errors.New("the disk is full")
 	runner.Record = func(*query.Outcome, time.Time) error { return full }
-	if got, err := runner.Run(t.Context(), "SELECT 1", ""); got != nil || !errors.Is(err, full) {
+	if got, err := runner.Run(t.Context(), "SELECT 1"); got != nil || !errors.Is(err, full) {
 		t.Errorf("got %+v (%v)", got, err)
 	}
 }

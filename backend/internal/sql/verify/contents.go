@@ -3,12 +3,12 @@ package verify
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"sqlqueryagent/backend/internal/base/words"
 	"sqlqueryagent/backend/internal/source"
 	"sqlqueryagent/backend/internal/source/sqltree"
+	"sqlqueryagent/backend/internal/sql/lineage"
 )
 
 const maxStatuses = 12
@@ -22,7 +22,7 @@ var (
 )
 
 // contents adds a caveat when a total includes what its reader may not expect: rows with a status such as
-// cancelled, rows marked as deleted, or amounts in several currencies.
+// cancelled, or rows that are marked as deleted or as tests.
 func (c *checker) contents(s *sqltree.Select) {
 	if !c.feedsTotal(s) || c.isCorrelated(s, s.Span) {
 		return
@@ -32,24 +32,20 @@ func (c *checker) contents(s *sqltree.Select) {
 			continue
 		}
 		for _, field := range r.Table.Fields() {
-			parts := words.Split(field.Column.Name)
-			has := func(wanted ...string) bool {
-				return slices.ContainsFunc(parts, func(part string) bool { return slices.Contains(wanted, part) })
+			name, mark := field.Column.Name, testWord(field)
+			if at := slices.IndexFunc(removed, func(word string) bool { return isNamed(name, word) }); at >= 0 &&
+				!isNamed(name, "by", "reason", "amount") {
+				mark = removed[at]
 			}
-			matters := has("status", "state", "currency", "ccy") || has(removed...)
-			if !matters || c.setsApart(s, r.Column(field.Column.Name)) {
-				continue
-			}
-			switch {
-			case has("currency", "ccy"):
-				c.currencies(s, r, field)
-			case has("status", "state"):
+			switch isStatus := isNamed(name, "status", "state"); {
+			case !isStatus && mark == "", c.setsApart(s, r.Column(name)):
+			case isStatus:
 				c.statuses(s, r, field)
-			case !has("by", "reason", "amount"):
-				at := slices.IndexFunc(parts, func(part string) bool { return slices.Contains(removed, part) })
-				c.flagged(s, r, field, parts[at])
+			default:
+				c.flagged(s, r, field, mark)
 			}
 		}
+		c.flaggedParents(s, r)
 	}
 }
 
@@ -90,12 +86,11 @@ func (c *checker) tally(s *sqltree.Select, r *sqltree.Relation, value string) []
 
 // included gives a phrase such as "3 cancelled orders". It leaves the number out when the query shows only some
 // of its groups, because the count covers them all.
-func included(s *sqltree.Select, count source.Value, sort string, r *sqltree.Relation) string {
+func included(s *sqltree.Select, rows source.Value, sort string, r *sqltree.Relation) string {
 	if len(s.GroupBy) > 0 && (s.Having != nil || s.Query.Limit != nil) {
 		return sort + " " + things(r)
 	}
-	n, _ := strconv.Atoi(count.Text)
-	return words.Count(n, sort+" "+thing(r))
+	return words.Count(count(rows), strings.TrimSpace(sort+" "+thing(r)))
 }
 
 func (c *checker) statuses(s *sqltree.Select, r *sqltree.Relation, field source.Field) {
@@ -121,34 +116,61 @@ func (c *checker) statuses(s *sqltree.Select, r *sqltree.Relation, field source.
 }
 
 func (c *checker) flagged(s *sqltree.Select, r *sqltree.Relation, field source.Field, sort string) {
-	isSet := fmt.Sprintf("CASE WHEN lower(CAST(%s AS %s)) NOT IN ('', '0', 'f', 'false', 'n', 'no') THEN 1 END",
-		c.column(r, field.Column.Name), c.dialect.TextType)
-	if rows := c.tally(s, r, isSet); len(rows) > 0 {
-		c.caveat("Includes %s.", included(s, rows[0][1], sort, r))
+	if rows := c.tally(s, r, "CASE WHEN "+c.isSet(c.column(r, field.Column.Name))+" THEN 1 END"); len(rows) > 0 {
+		c.remark(Finding{
+			Message: "Includes " + included(s, rows[0][1], sort, r) + ".",
+			Advice: "Rows marked by " + c.qualified(field) +
+				" are included. Leave them out unless they were asked for.",
+		})
 	}
 }
 
-// currencies adds a caveat when amounts in several currencies are added up. A total is left alone if the names
-// of its columns suggest that it is converted already, or that it is only a quantity.
-func (c *checker) currencies(s *sqltree.Select, r *sqltree.Relation, field source.Field) {
+// isSet writes the condition that a flag is on, or that a date such as deleted_at is there.
+func (c *checker) isSet(column string) string {
+	return fmt.Sprintf("lower(CAST(%s AS %s)) NOT IN ('', '0', 'f', 'false', 'n', 'no')", column, c.dialect.TextType)
+}
+
+// flaggedParents adds a caveat when a sum of money takes in rows that belong to a test account or its like.
+func (c *checker) flaggedParents(s *sqltree.Select, r *sqltree.Relation) {
 	if !slices.ContainsFunc(totals(s), func(total *sqltree.Expr) bool {
-		return !total.Is("COUNT") && len(total.Columns()) > 0 && !total.Has(func(e *sqltree.Expr) bool {
-			return e.Kind == sqltree.Column && slices.ContainsFunc(words.Split(e.Text), func(part string) bool {
-				return slices.Contains([]string{"rate", "fx", "usd", "eur", "gbp", "quantity", "qty"}, part) &&
-					(part[0] != 'q' || len(total.Columns()) == 1)
+		return total.Is("SUM", "TOTAL") && slices.ContainsFunc(lineage.Value(s, total).Sources,
+			func(f source.Field) bool {
+				return f.Table == r.Table && isNamed(f.Column.Name, moneyWords...)
 			})
-		})
 	}) {
 		return
 	}
-	var names []string
-	for _, row := range c.tally(s, r, c.column(r, field.Column.Name)) {
-		names = append(names, words.Clip(row[0].Text, 20))
+	for _, link := range c.parents(r.Table) {
+		parent := link.Parent[0].Table
+		at := slices.IndexFunc(parent.Fields(), func(field source.Field) bool { return testWord(field) != "" })
+		if at < 0 || slices.Contains(s.Tables(), parent) {
+			continue
+		}
+		flag := parent.Fields()[at]
+		belongs := fmt.Sprintf("CASE WHEN %s IN (SELECT %s FROM %s WHERE %s) THEN 1 END",
+			c.column(r, link.Child[0].Column.Name), c.quote(link.Parent[0].Column.Name), c.dialect.QuoteTable(parent),
+			c.isSet(c.quote(flag.Column.Name)))
+		if rows := c.tally(s, r, belongs); len(rows) > 0 {
+			c.remark(Finding{
+				Message: fmt.Sprintf("Includes %s of %s %s.", strings.TrimSpace(included(s, rows[0][1], "", r)),
+					testWord(flag), words.Plural(words.Plain(parent.Name))),
+				Advice: "Rows marked by " + c.qualified(flag) +
+					" are included. Leave them out unless they were asked for.",
+			})
+		}
 	}
-	if len(names) > maxStatuses {
-		names[maxStatuses] = "others"
+}
+
+// testWord returns the word by which a flag's name, such as is_test, marks rows that are not real. It is empty for
+// any other column, such as test_score.
+func testWord(field source.Field) string {
+	parts := slices.DeleteFunc(words.Stems(field.Column.Name), func(part string) bool {
+		return slices.Contains([]string{"is", "flag", "account", "user", "data", "mode"}, part) ||
+			slices.Contains(words.Stems(field.Table.Name), part)
+	})
+	isFlag := !field.Column.MayHoldText() || len(parts) < len(words.Split(field.Column.Name))
+	if len(parts) == 1 && isFlag && slices.Contains([]string{"test", "demo", "sandbox", "dummy", "fake"}, parts[0]) {
+		return parts[0]
 	}
-	if len(names) > 1 {
-		c.caveat("Mixes amounts in different currencies (%s) without converting them.", words.List(names, "and"))
-	}
+	return ""
 }

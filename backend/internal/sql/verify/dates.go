@@ -3,6 +3,7 @@ package verify
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -31,10 +32,13 @@ func timeArguments(call *sqltree.Expr) []*sqltree.Expr {
 func (c *checker) dateLogic(s *sqltree.Select) {
 	for e := range s.All() {
 		switch {
+		case c.dialect.Typed && e.Is("TO_TIMESTAMP", "FROM_UNIXTIME", "EPOCH_MS", "MAKE_TIMESTAMP") && len(e.Args) == 1:
+			c.misreadClock(s, e)
 		case c.dialect.Typed && (isDateCall(e) || e.Is("YEAR", "MONTH", "QUARTER", "DATE_FORMAT")):
 			c.datesAsText(e)
 		case isDateCall(e):
 			c.unreadableDates(e)
+			c.misreadClock(s, e)
 		case e.Is("SUBSTR", "SUBSTRING") && len(e.Args) == 3:
 			c.misplacedCut(e)
 		case e.Is("-") && len(e.Args) == 2:
@@ -61,7 +65,38 @@ func (c *checker) dateColumn(e *sqltree.Expr) (source.Field, dates.Form) {
 	if !ok || !dates.Suggested(field.Column) && !field.Column.MayHoldText() {
 		return field, dates.Form{}
 	}
-	return field, dates.Detect(c.sample(field), dates.Suggested(field.Column))
+	return field, c.dateForm(field, dates.Suggested(field.Column))
+}
+
+// dateForm finds how a column stores its dates, from its first values and from any later dates of another shape.
+func (c *checker) dateForm(field source.Field, expected bool) dates.Form {
+	values := slices.Clip(c.sample(field))
+	for _, value := range c.otherShapes(field, dates.Detect(field.Column, values, expected)) {
+		if dates.Of(value.Text, expected).Kind != "" {
+			values = append(values, value)
+		}
+	}
+	return dates.Detect(field.Column, values, expected)
+}
+
+// otherShapes searches a whole column for a few values that do not look like a form.
+func (c *checker) otherShapes(field source.Field, form dates.Form) (values []source.Value) {
+	const most = 5
+	name := c.quote(field.Column.Name)
+	shape := form.Shape(name)
+	switch {
+	case shape == "" || c.dialect.Typed && !field.Column.MayHoldText():
+		return nil
+	case field.Table.Costly:
+		c.sampled("Only the first %s rows were searched for dates in another form.", words.Number(maxProbeRows))
+		return nil
+	}
+	rows, _ := c.probe(most, fmt.Sprintf("SELECT DISTINCT %s FROM %s WHERE NOT (%s) AND %[1]s <> '' LIMIT %[4]d",
+		name, c.dialect.QuoteTable(field.Table), shape, most))
+	for _, row := range rows {
+		values = append(values, row[0])
+	}
+	return values
 }
 
 func (c *checker) asISO(column *sqltree.Expr, form dates.Form) []sqltree.Edit {
@@ -72,7 +107,7 @@ func (c *checker) asISO(column *sqltree.Expr, form dates.Form) []sqltree.Edit {
 }
 
 func (c *checker) reportDateForm(field source.Field, form dates.Form, fix []sqltree.Edit) {
-	advice := fmt.Sprintf("%s holds dates as %s, such as %s.", c.qualified(field), form.Kind,
+	advice := fmt.Sprintf("%s holds dates as %s, such as %s.", c.qualified(field), form,
 		sqltoken.Quote(form.Example))
 	if iso := form.SQL(c.dialect, c.quote(field.Column.Name)); iso != "" {
 		advice += " " + iso + " gives YYYY-MM-DD."
@@ -81,7 +116,7 @@ func (c *checker) reportDateForm(field source.Field, form dates.Form, fix []sqlt
 		Kind: DateFormat,
 		Message: fmt.Sprintf(
 			"The %s is stored as %s (such as %s), but was not read that way. The result is probably wrong.",
-			plainName(field), form.Kind, words.Quoted(form.Example)),
+			plainName(field), form, words.Quoted(form.Example)),
 		Advice: advice, Fix: fix,
 	})
 }
@@ -102,24 +137,28 @@ func (c *checker) datesAsText(call *sqltree.Expr) {
 	}
 }
 
-// unreadableDates tries a date function on a sample of its column, and reports the values that it cannot read.
+// unreadableDates tries a date function on its column, and reports the values that it cannot read.
 func (c *checker) unreadableDates(call *sqltree.Expr) {
 	arguments := timeArguments(call)
 	texts, field, ok := c.stored(arguments...)
 	if !ok || len(arguments[0].Columns()) == 0 || arguments[0].Has(isDateCall) {
 		return
 	}
-	form, earliest := dates.Detect(c.sample(field), true), "1000"
-	if form.Kind == dates.EpochSeconds {
-		// Seconds that are mistaken for milliseconds all fall in 1970, so that year counts as unread.
-		earliest = "1971"
+	form, name := c.dateForm(field, true), c.quote(field.Column.Name)
+	// The first values stand for all, unless later ones have another shape.
+	from := c.head(field)
+	if form.Kind == dates.Mixed || len(c.otherShapes(field, form)) > 0 {
+		from = c.dialect.QuoteTable(field.Table)
 	}
-	unread := c.number(
-		"SELECT avg(CASE WHEN date(%s) BETWEEN '%s' AND '9999-99' THEN 0 ELSE 1.0 END) FROM %s WHERE %s <> ''",
-		strings.Join(texts, ", "), earliest, c.head(field), c.quote(field.Column.Name))
-	switch {
+	rows, _ := c.probe(1, fmt.Sprintf("SELECT count(*), count(unread), min(unread) FROM (SELECT CASE WHEN date(%s) "+
+		"BETWEEN '1000' AND '9999-99' THEN NULL ELSE %s END AS unread FROM %s WHERE %[2]s <> '')",
+		strings.Join(texts, ", "), name, from))
+	if len(rows) == 0 {
+		return
+	}
+	switch unread := float64(count(rows[0][1])) / float64(max(count(rows[0][0]), 1)); {
 	case unread == 0, unread < 0.5 && form.Numeric():
-	case form.Kind != "" && (form.Kind != dates.ISO || unread > 0.5):
+	case form.Kind != "" && (form.Kind != dates.ISO && form.Kind != dates.Mixed || unread > 0.5):
 		var fix []sqltree.Edit
 		if len(arguments) == 1 && arguments[0].Kind == sqltree.Column &&
 			(!form.Timed && !form.Numeric() || call.Is("DATE") || periodOf(call) != noPeriod) {
@@ -129,11 +168,10 @@ func (c *checker) unreadableDates(call *sqltree.Expr) {
 	default:
 		finding := Finding{
 			Kind: DateFormat,
-			Message: fmt.Sprintf(
-				"About %.0f%% of the values of %s cannot be read as dates, so those rows are missed or misplaced.",
-				max(100*unread, 1), plainName(field)),
+			Message: fmt.Sprintf("%s of the values of %s, such as %s, cannot be read as dates, so those rows are "+
+				"missed or misplaced.", share(unread), plainName(field), words.Quoted(rows[0][2].Text)),
 			Advice: fmt.Sprintf("%s cannot read the values of %s, such as %s.", c.Tree.Text(call.Span),
-				c.qualified(field), sqltoken.Quote(words.Clip(c.sample(field)[0].Text, 40))),
+				c.qualified(field), sqltoken.Quote(words.Clip(rows[0][2].Text, 40))),
 		}
 		summary := c.summary(field)
 		holdsYears := summary.Numeric && len(summary.Min) == 4 && len(summary.Max) == 4
@@ -142,6 +180,13 @@ func (c *checker) unreadableDates(call *sqltree.Expr) {
 		}
 		c.report(finding)
 	}
+}
+
+func share(fraction float64) string {
+	if fraction < 0.01 {
+		return "Under 1%"
+	}
+	return fmt.Sprintf("About %.0f%%", 100*fraction)
 }
 
 // misplacedCut finds a substring of a date that begins or ends in the middle of the year, month or day.

@@ -9,7 +9,6 @@ import (
 
 	"sqlqueryagent/backend/internal/base/words"
 	"sqlqueryagent/backend/internal/catalog/dates"
-	"sqlqueryagent/backend/internal/source"
 	"sqlqueryagent/backend/internal/source/sqltoken"
 	"sqlqueryagent/backend/internal/source/sqltree"
 )
@@ -23,15 +22,15 @@ func (c *checker) comparedDates(e *sqltree.Expr) {
 		column, bounds = e.Args[1], e.Args[:1]
 		operator = strings.NewReplacer("<>", "<>", "<", ">", ">", "<").Replace(operator)
 	}
-	if column.Kind != sqltree.Column || len(bounds) == 0 || !slices.ContainsFunc(bounds, looksLikeDate) {
+	field, stored := column.Origin()
+	isDated := slices.ContainsFunc(bounds, looksLikeDate)
+	if column.Kind != sqltree.Column || !stored || len(bounds) == 0 ||
+		!isDated && (!dates.Suggested(field.Column) || len(bounds[0].Columns()) > 0) {
 		return
 	}
-	field, ok := column.Origin()
-	if !ok {
-		return
-	}
-	form := dates.Detect(c.sample(field), dates.Suggested(field.Column) || bounds[0].Kind != sqltree.Number)
-	if form.Kind == "" || c.isTypedDate(field) && !form.Timed {
+	form := c.dateForm(field, dates.Suggested(field.Column) || bounds[0].Kind != sqltree.Number)
+	if form.IsClock() && c.misreadBound(field, form, bounds) ||
+		!isDated || form.Kind == "" || c.isTypedDate(field) && !form.Timed {
 		return
 	}
 	meant := func(name string) string { return c.meantComparison(name, form, operator, bounds) }
@@ -62,6 +61,16 @@ func (c *checker) comparedDates(e *sqltree.Expr) {
 				sqltoken.Quote(last.Text), fix[0].Text),
 			Fix: fix,
 		})
+	case form.Kind == dates.ISO && form.Timed:
+		c.report(Finding{
+			Kind: DateFormat,
+			Message: fmt.Sprintf("The %s is compared with a time that is written in another way than %s: "+
+				"%s fell on the wrong side of the date filter.", plainName(field), words.Quoted(form.Example),
+				words.Count(wrong, thing(column.Definition().Relation))),
+			Advice: fmt.Sprintf("%s is text such as %s, and is compared as text. Use %s.", c.qualified(field),
+				sqltoken.Quote(form.Example), fix[0].Text),
+			Fix: fix,
+		})
 	default:
 		c.reportDateForm(field, form, fix)
 	}
@@ -85,7 +94,7 @@ func (*checker) misfits(form dates.Form, operator string, bounds []*sqltree.Expr
 	if !form.Sorts() && operator != "=" && operator != "<>" && operator != "IN" {
 		return true
 	}
-	given := dates.Detect([]source.Value{source.TextValue(bounds[0].Text)}, true)
+	given := dates.Of(bounds[0].Text, true)
 	if givesISO(bounds[0]) {
 		given.Kind = dates.ISO
 	}
@@ -124,6 +133,9 @@ func (c *checker) meantComparison(column string, form dates.Form, operator strin
 		switch {
 		case iso == "", c.dialect.Typed && (givesISO(bound) || len(text) > len(time.DateOnly)):
 			return ""
+		case givesISO(bound) && form.Kind == dates.ISO && form.Timed && !bound.Is("DATE") &&
+			bound.Text != "CURRENT_DATE":
+			parts = append(parts, fmt.Sprintf("datetime(substr(%s, 1, 19)) %s %s", column, op, c.text(bound)))
 		case givesISO(bound) && form.Kind == dates.ISO && (op == ">" || op == ">=" || op == "<" || !bound.Is("DATE")):
 			parts = append(parts, fmt.Sprintf("%s %s %s", column, op, c.text(bound)))
 		case givesISO(bound):
@@ -144,7 +156,7 @@ func (c *checker) meantComparison(column string, form dates.Form, operator strin
 // boundDay reads a day that is written in a form other than ISO, without a time. If the day and the month could
 // be in either order, it takes the order that the column uses.
 func boundDay(text string, column dates.Form) (time.Time, bool) {
-	given := dates.Detect([]source.Value{source.TextValue(text)}, len(text) == len("YYYYMMDD"))
+	given := dates.Of(text, len(text) == len("YYYYMMDD"))
 	if given.Kind == dates.EitherFirst && (column.Kind == dates.DayFirst || column.Kind == dates.MonthFirst) {
 		given.Kind = column.Kind
 	}

@@ -13,8 +13,8 @@ import (
 // droppedByJoin finds rows that an inner join leaves out of a total, because their key is NULL or has no match.
 func (c *checker) droppedByJoin(s *sqltree.Select) {
 	unclear := func(r *sqltree.Relation) bool { return r.Join > sqltree.Left || r.Arguments != nil }
-	misjoined := slices.ContainsFunc(c.Findings, func(f Finding) bool { return f.Kind == SuspectJoin })
-	if !c.feedsTotal(s) || slices.ContainsFunc(s.From, unclear) || c.isCorrelated(s, s.Span) || misjoined {
+	if !c.feedsTotal(s) || slices.ContainsFunc(s.From, unclear) || c.isCorrelated(s, s.Span) ||
+		c.hasFound(SuspectJoin) {
 		return
 	}
 	for _, match := range s.Matches() {
@@ -27,15 +27,13 @@ func (c *checker) droppedByJoin(s *sqltree.Select) {
 			if !c.concernsOnly(s, kept) || !c.refersTo(side.A, side.B) {
 				continue
 			}
-			if lost := c.countUnmatched(s, kept, parent); lost > 0 {
-				noun := "row"
-				if s.Pins(child) {
-					noun = thing(child)
-				}
+			kept = slices.DeleteFunc(kept, func(r *sqltree.Relation) bool { return r.Join == sqltree.Left })
+			lost := int(c.number("%sSELECT count(*) %s", c.Tree.With(s.Query, nil), c.unmatched(s, kept, parent)))
+			if lost > 0 {
 				c.report(Finding{
 					Kind: DroppedRows,
 					Message: fmt.Sprintf("This leaves out %s with no matching %s, so it does not cover all the data.",
-						words.Count(lost, noun), thing(parent)),
+						rowsOf(lost, child), thing(parent)),
 					Advice: fmt.Sprintf("The join on %s = %s drops %s whose key is NULL or unmatched. "+
 						"Use LEFT JOIN if they should count.",
 						c.text(side.A), c.text(side.B), words.Count(lost, "row")),
@@ -53,13 +51,9 @@ func (c *checker) concernsOnly(s *sqltree.Select, kept []*sqltree.Relation) bool
 			return !slices.Contains(kept, r)
 		})
 	}
-	matches := s.Matches()
-	filters := slices.DeleteFunc(s.Conditions(), func(condition *sqltree.Expr) bool {
-		return slices.ContainsFunc(matches, func(m sqltree.Match) bool { return m.Condition == condition })
-	})
 	picksGroups := s.Having != nil || s.Query.Limit != nil
 	ownTotals := totals(s)
-	if slices.ContainsFunc(filters, usesOthers) || picksGroups && slices.ContainsFunc(s.GroupBy, usesOthers) {
+	if slices.ContainsFunc(s.Filters(), usesOthers) || picksGroups && slices.ContainsFunc(s.GroupBy, usesOthers) {
 		return false
 	}
 	addsUpKept := func(total *sqltree.Expr) bool { return !usesOthers(total) || c.weighs(total, kept) }
@@ -100,97 +94,28 @@ func (c *checker) refersTo(child, parent *sqltree.Expr) bool {
 		c.number(repeats, c.quote(from.Column.Name), c.head(from)) > 0
 }
 
-func (c *checker) countUnmatched(s *sqltree.Select, kept []*sqltree.Relation, parent *sqltree.Relation) int {
-	kept = slices.DeleteFunc(slices.Clone(kept), func(r *sqltree.Relation) bool { return r.Join == sqltree.Left })
+// unmatched writes "FROM … WHERE …" for the rows of the kept relations that find no row of parent.
+func (c *checker) unmatched(s *sqltree.Select, kept []*sqltree.Relation, parent *sqltree.Relation) string {
 	var from, conditions, lookup []string
 	for _, r := range kept {
 		from = append(from, c.Tree.Text(r.Span))
 	}
-	for _, condition := range s.Conditions() {
-		if !slices.ContainsFunc(c.Tree.Uses(condition.Span), func(r *sqltree.Relation) bool {
-			return !slices.Contains(kept, r)
-		}) {
-			conditions = append(conditions, c.text(condition))
+	place := func(condition string, used ...*sqltree.Relation) {
+		others := slices.DeleteFunc(used, func(r *sqltree.Relation) bool { return slices.Contains(kept, r) })
+		if len(others) == 0 {
+			conditions = append(conditions, condition)
+		} else if len(others) == 1 && others[0] == parent {
+			lookup = append(lookup, condition)
 		}
 	}
+	for _, condition := range s.Conditions() {
+		place(c.text(condition), c.Tree.Uses(condition.Span)...)
+	}
 	for _, match := range s.Matches() {
-		for _, side := range match.Sides() {
-			switch equal := c.text(side.A) + " = " + c.text(side.B); {
-			case !slices.Contains(kept, side.A.Relation):
-			case side.B.Relation == parent:
-				lookup = append(lookup, equal)
-			case side.Condition == nil && slices.Contains(kept, side.B.Relation):
-				conditions = append(conditions, equal)
-			}
+		if match.Condition == nil {
+			place(c.text(match.A)+" = "+c.text(match.B), match.A.Relation, match.B.Relation)
 		}
 	}
 	conditions = append(conditions, "NOT EXISTS (SELECT 1 FROM "+c.Tree.Text(parent.Span)+where(lookup)+")")
-	return int(c.number("%sSELECT count(*) FROM %s%s", c.Tree.With(s.Query, nil), strings.Join(from, ", "),
-		where(conditions)))
-}
-
-// notInNulls finds rows that NOT IN leaves out because of a NULL, either in its list or in the column that it tests.
-func (c *checker) notInNulls(s *sqltree.Select) {
-	for e := range s.Where.All() {
-		if !e.Is("IN") || !e.Not || e.Args[0].Kind == sqltree.Row || len(s.From) == 0 || c.isCorrelated(s, e.Span) {
-			continue
-		}
-		subject, list := c.text(e.Args[0]), c.listWithoutNulls(e)
-		lost := func(condition string) int {
-			with := c.Tree.With(s.Query, nil)
-			return int(c.number("%sSELECT (SELECT count(*) %s) - (SELECT count(*) %s)", with,
-				c.input(s, replace(e, condition)), c.input(s, nil)))
-		}
-		mended := subject + " NOT IN (" + list + ")"
-		if c.listsNull(s, e) {
-			if n := lost(mended); n > 0 {
-				c.report(Finding{
-					Kind: DroppedRows,
-					Message: fmt.Sprintf("This misses %s: the list that they were compared with has an empty entry, "+
-						"which makes every “is not in” test fail.", words.Count(n, thing(s.From[0]))),
-					Advice: "NOT IN is never true when its list holds a NULL. " +
-						"Use NOT EXISTS, or leave NULLs out of the list.",
-					Fix: replace(e, mended),
-				})
-			}
-			continue
-		}
-		field, stored := e.Args[0].Origin()
-		if !c.feedsTotal(s) || !stored || field.Column.NotNull || field.IsKey() {
-			continue
-		}
-		if n := lost("(" + c.text(e) + " OR " + subject + " IS NULL)"); n > 0 {
-			c.report(Finding{
-				Kind: DroppedRows,
-				Message: fmt.Sprintf("This leaves out %s with no %s, along with those that were meant to be excluded.",
-					words.Count(n, thing(e.Args[0].Definition().Relation)), plainName(field)),
-				Advice: fmt.Sprintf(
-					"NOT IN also drops the rows where %s is NULL. Add OR %[1]s IS NULL if they should count.", subject),
-			})
-		}
-	}
-}
-
-func isNull(e *sqltree.Expr) bool { return e.Kind == sqltree.Constant && e.Text == "NULL" }
-
-func (c *checker) listsNull(s *sqltree.Select, in *sqltree.Expr) bool {
-	if in.Query == nil {
-		return slices.ContainsFunc(in.Args[1:], isNull)
-	}
-	return c.number("%sSELECT 1 FROM probe_list WHERE entry IS NULL LIMIT 1",
-		c.Tree.With(s.Query, nil, "probe_list(entry) AS ("+c.Tree.Text(in.Query.Span)+")")) > 0
-}
-
-func (c *checker) listWithoutNulls(in *sqltree.Expr) string {
-	if in.Query != nil {
-		return "WITH listed(entry) AS (" + c.Tree.Text(in.Query.Span) +
-			") SELECT entry FROM listed WHERE entry IS NOT NULL"
-	}
-	var entries []string
-	for _, entry := range in.Args[1:] {
-		if !isNull(entry) {
-			entries = append(entries, c.text(entry))
-		}
-	}
-	return strings.Join(entries, ", ")
+	return "FROM " + strings.Join(from, ", ") + where(conditions)
 }

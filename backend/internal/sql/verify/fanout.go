@@ -11,17 +11,6 @@ import (
 	"sqlqueryagent/backend/internal/source/sqltree"
 )
 
-// identity says how to tell apart the stored rows behind a value.
-type identity struct {
-	// terms are SQL expressions that together identify one row. They only work once edits are made to the query.
-	terms []string
-	edits []sqltree.Edit
-	// owner is the relation that the rows belong to.
-	owner *sqltree.Relation
-	// mayRepeat is false where keys rule out that a join repeats those rows.
-	mayRepeat bool
-}
-
 // fanOut finds a sum, an average or a count that takes in a row more than once, because a join repeats the row.
 func (c *checker) fanOut(s *sqltree.Select) {
 	if c.isCorrelated(s, s.FromSpan) {
@@ -63,7 +52,7 @@ func valueColumns(e *sqltree.Expr) []*sqltree.Expr {
 
 // repeatedValues looks for a stored row that goes into a total more than once.
 func (c *checker) repeatedValues(s *sqltree.Select, total *sqltree.Expr, columns []*sqltree.Expr) bool {
-	id := c.identify(s, columns)
+	id := c.identify(s, columns, c.rowIdentity)
 	if !id.mayRepeat {
 		return false
 	}
@@ -124,22 +113,35 @@ func isOneTotal(s *sqltree.Select) bool {
 		!slices.ContainsFunc(all, func(total *sqltree.Expr) bool { return !sqltree.Same(total, all[0]) })
 }
 
-// counted returns the relation whose rows a count is meant to count, or nil if nothing shows which it is. It goes
-// by the count's alias, then by the question, and then by a join that the query makes no use of.
-func (c *checker) counted(s *sqltree.Select, total *sqltree.Expr) *sqltree.Relation {
-	var said []string
-	for _, item := range s.Items {
-		if item.Expr == total && item.Alias != "" {
-			said = append(said, strings.Join(slices.DeleteFunc(words.Stems(item.Alias), func(word string) bool {
-				return slices.Contains([]string{"count", "cnt", "n", "num", "number", "of", "total"}, word)
-			}), ""))
-		}
+func aliasOf(s *sqltree.Select, total *sqltree.Expr) string {
+	if at := slices.IndexFunc(s.Items, func(item *sqltree.Item) bool { return item.Expr == total }); at >= 0 {
+		return s.Items[at].Alias
 	}
+	return ""
+}
+
+// countedNames lists what a count's alias and then the question call the things counted, as words.Squash spells them.
+func (c *checker) countedNames(s *sqltree.Select, total *sqltree.Expr) []string {
+	said := []string{strings.Join(slices.DeleteFunc(words.Stems(aliasOf(s, total)), func(word string) bool {
+		return slices.Contains([]string{"count", "cnt", "n", "num", "number", "of", "total"}, word)
+	}), "")}
 	phrases := countedThing.FindAllStringSubmatch(c.Question, 2)
-	if len(phrases) == 1 && s.Query == c.Tree.Root && isOneTotal(s) {
-		said = append(said, words.Squash(phrases[0][1]+" "+phrases[0][2]), words.Squash(phrases[0][1]))
+	if len(phrases) != 1 || s.Query != c.Tree.Root || !isOneTotal(s) {
+		return said
 	}
-	for _, name := range said {
+	first, second := strings.ToLower(phrases[0][1]), phrases[0][2]
+	said = append(said, words.Squash(first+" "+second))
+	if words.Singular(first) == first {
+		// In "customer orders" it is the orders that are counted.
+		said = append(said, words.Squash(second))
+	}
+	return append(said, words.Squash(first))
+}
+
+// counted returns the relation whose rows a count is meant to count, or nil if nothing shows which it is. It goes
+// by the count's names, and then by a join that the query makes no use of.
+func (c *checker) counted(s *sqltree.Select, total *sqltree.Expr) *sqltree.Relation {
+	for _, name := range c.countedNames(s, total) {
 		for _, r := range s.From {
 			if r.Table != nil && words.Squash(r.Table.Name) == name {
 				return r
@@ -160,10 +162,6 @@ func (c *checker) counted(s *sqltree.Select, total *sqltree.Expr) *sqltree.Relat
 			}
 		}
 	}
-	onlyJoins := len(s.Conditions()) <= len(s.Matches()) && len(s.GroupBy) == 0
-	if onlyJoins && total.Is("COUNT") && len(total.Columns()) == 0 && len(s.Items) == 1 && c.Question == "" {
-		return s.From[0]
-	}
 	return nil
 }
 
@@ -173,98 +171,13 @@ func (c *checker) isUnique(e *sqltree.Expr) bool {
 		"SELECT count(*) - count(DISTINCT %s) FROM %s", c.quote(field.Column.Name), c.head(field)) == 0)
 }
 
-// identify finds the rows that the columns come from, through subqueries that only pass rows on.
-func (c *checker) identify(s *sqltree.Select, columns []*sqltree.Expr) (id identity) {
-	var owners []*sqltree.Relation
-	for _, r := range s.From {
-		var behind []*sqltree.Expr
-		inner, owns := r.Transparent(), false
-		for _, column := range columns {
-			if column.Relation == r {
-				if owns = true; inner != nil {
-					behind = append(behind, valueColumns(r.Output(column.Text))...)
-				}
-			}
-		}
-		if !owns {
-			continue
-		}
-		part := c.rowIdentity(r)
-		if len(behind) > 0 && c.aliases < maxAliases {
-			part = c.identify(inner, behind)
-			for i, term := range part.terms {
-				alias := c.newAlias()
-				part.edits = append(part.edits,
-					sqltree.Insert(inner.Items[len(inner.Items)-1].End, ", "+term+" AS "+alias))
-				part.terms[i] = c.column(r, alias)
-			}
-		}
-		owners = append(owners, r)
-		id = identity{
-			append(id.terms, part.terms...), append(id.edits, part.edits...), cmp.Or(id.owner, part.owner),
-			id.mayRepeat || part.mayRepeat,
-		}
-	}
-	id.mayRepeat = id.owner != nil && (id.mayRepeat || !s.Pins(owners...))
-	return id
-}
-
-// maxAliases bounds the search in identify, which would double at each step through a chain of CTEs that each
-// read the one before twice.
-const maxAliases = 200
-
-// rowIdentity identifies a relation's rows by its primary key, by the engine's row id, or else by numbering them.
-func (c *checker) rowIdentity(r *sqltree.Relation) identity {
-	id := identity{owner: r}
-	var names []string
-	if r.Table != nil && !r.Table.View {
-		if names = r.Table.PrimaryKey(); len(names) == 0 && c.dialect.RowID != "" {
-			names = []string{c.dialect.RowID}
-		}
-	}
-	if r.Arguments != nil {
-		return identity{}
-	}
-	if len(names) == 0 {
-		names = []string{c.newAlias()}
-		numbered := fmt.Sprintf("(SELECT %s, row_number() OVER () AS %s FROM %s AS numbered) AS %s",
-			c.allColumns(r), names[0], c.Tree.Text(r.NameSpan), c.quote(cmp.Or(r.Label(), names[0])))
-		id.edits = []sqltree.Edit{{Span: r.Span, Text: numbered}}
-	}
-	for _, name := range names {
-		id.terms = append(id.terms, c.column(r, name))
-	}
-	return id
-}
-
-// allColumns names a stored table's columns, since * would take in those that are hidden.
-func (c *checker) allColumns(r *sqltree.Relation) string {
-	if r.Table == nil {
-		return "*"
-	}
-	var names []string
-	for _, column := range r.Table.Columns {
-		names = append(names, c.quote(column.Name))
-	}
-	return strings.Join(names, ", ")
-}
-
 // repeats returns the most times that one row goes into a total. It looks only at the groups that meet matters,
 // an SQL condition on most and fewest (how often the group's rows repeat) and on things (how many rows it has).
 func (c *checker) repeats(s *sqltree.Select, total *sqltree.Expr, id identity, matters string) int {
 	if len(id.terms) == 0 {
 		return 0
 	}
-	counts := []string{id.terms[0] + " IS NOT NULL"}
-	switch {
-	case total.Is("SUM", "TOTAL"):
-		counts = append(counts, "("+c.text(total.Args[0])+") <> 0")
-	case len(total.Columns()) > 0 && total.Args[0].Kind != sqltree.Star:
-		counts = append(counts, "("+c.text(total.Args[0])+") IS NOT NULL")
-	}
-	if total.Filter != nil {
-		counts = append(counts, c.text(total.Filter))
-	}
+	counts := append(c.takenBy(total), id.terms[0]+" IS NOT NULL")
 	items, groups, names := "", "", []string{"one"}
 	for i, group := range s.GroupBy {
 		names = append(names, fmt.Sprint("g", i))

@@ -83,12 +83,17 @@ func eachGoldQuery(t *testing.T, visit func(database, bench.Question)) {
 // Each gold query is checked twice: with its question, as in an answer, and without it, as in `sql-agent query`.
 // A warning from either check counts.
 func TestGoldQueriesDrawFewFalseWarnings(t *testing.T) {
-	total, warned, incomplete := 0, 0, 0
+	total, warned, incomplete, advised := 0, 0, 0, 0
 	var falsely []string
 	eachGoldQuery(t, func(d database, q bench.Question) {
 		report := d.check(q.SQL, "")
-		report.Findings = append(report.Findings, d.check(q.SQL, q.Text).Findings...)
+		asked := d.check(q.SQL, q.Text)
+		report.Findings = append(report.Findings, asked.Findings...)
 		total++
+		if len(asked.Advice) > 0 {
+			advised++
+			t.Logf("caveat on %s %s: %s", q.ID, q.Text, asked.Caveats)
+		}
 		if report.Incomplete {
 			incomplete++
 			t.Logf("incomplete %s: %s", q.ID, q.SQL)
@@ -106,9 +111,9 @@ func TestGoldQueriesDrawFewFalseWarnings(t *testing.T) {
 		t.Logf("%s %s\n%s\n%s: %s", q.ID, q.Text, strings.Join(strings.Fields(q.SQL), " "), report.Findings[0].Kind,
 			report.Findings[0].Message)
 	})
-	t.Logf("%d gold queries: %d warned, %d of them falsely; %d not fully checked", total, warned,
-		len(falsely), incomplete)
-	if 50*len(falsely) > total || 100*incomplete > total {
-		t.Errorf("more than 2%% were warned falsely, or more than 1%% not fully checked: %v", falsely)
+	t.Logf("%d gold queries: %d warned, %d of them falsely; %d not fully checked; %d with a caveat that goes back",
+		total, warned, len(falsely), incomplete, advised)
+	if 100*max(len(falsely), incomplete) > total {
+		t.Errorf("more than 1%% were warned falsely, or not fully checked: %v", falsely)
 	}
 }

@@ -17,14 +17,14 @@ func (c *checker) cutOff(s *sqltree.Select) {
 		return
 	}
 	limit, err := strconv.Atoi(q.Limit.Text)
-	isRoot, sorted := q == c.Tree.Root, len(q.OrderBy) > 0
+	isRoot, sorted, asked := q == c.Tree.Root, len(q.OrderBy) > 0, c.Earlier+" "+c.Question
 	if err != nil || limit < 1 || len(c.Tree.Uses(q.Span)) > 0 || len(s.From) == 0 {
 		return
 	}
 	switch {
 	case !isRoot && (sorted || !c.feedsTotal(s) || len(totals(s)) > 0):
 		return
-	case sorted && (c.Question == "" || limit == 1 || words.Ranks(c.Question)), words.Mentions(c.Question, limit):
+	case sorted && (c.Question == "" || limit == 1 || words.Ranks(asked)), words.Mentions(asked, limit):
 		c.ties(s, limit)
 		return
 	case slices.ContainsFunc(q.Selects, func(s *sqltree.Select) bool { return slices.ContainsFunc(s.From, isEndless) }):

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"sqlqueryagent/backend/internal/base/words"
 	"sqlqueryagent/backend/internal/catalog/profile"
@@ -123,29 +122,6 @@ func (c *checker) stored(exprs ...*sqltree.Expr) (texts []string, field source.F
 	return texts, field, ok
 }
 
-// input writes "FROM … WHERE …" for the rows that go into a select, and adds the conditions in also.
-// Conditions that need an outer query are left out.
-func (c *checker) input(s *sqltree.Select, edits []sqltree.Edit, also ...string) string {
-	var conditions []string
-	for _, condition := range s.Where.Conjuncts() {
-		if !c.isCorrelated(s, condition.Span) {
-			conditions = append(conditions, c.text(condition, edits...))
-		}
-	}
-	return "FROM " + c.Tree.Text(s.FromSpan, edits...) + where(append(conditions, also...))
-}
-
-func (c *checker) isCorrelated(s *sqltree.Select, span sqltree.Span) bool {
-	return slices.ContainsFunc(c.Tree.Uses(span), func(r *sqltree.Relation) bool { return r.Select != s })
-}
-
-func where(conditions []string) string {
-	if len(conditions) == 0 {
-		return ""
-	}
-	return " WHERE (" + strings.Join(conditions, ") AND (") + ")"
-}
-
 // isTotal reports whether an aggregate depends on every row being there once.
 func isTotal(e *sqltree.Expr) bool { return e.IsAggregate() && e.Is("SUM", "TOTAL", "AVG", "COUNT") }
 
@@ -180,4 +156,21 @@ func (c *checker) qualified(field source.Field) string {
 
 func replace(e *sqltree.Expr, text string) []sqltree.Edit {
 	return []sqltree.Edit{{Span: e.Span, Text: text}}
+}
+
+// isNamed reports whether a name, or any other text, has one of some words.
+func isNamed(name string, wanted ...string) bool {
+	return slices.ContainsFunc(words.Split(name), func(word string) bool { return slices.Contains(wanted, word) })
+}
+
+func count(value source.Value) int {
+	n, _ := value.Float()
+	return int(n)
+}
+
+func (c *checker) columns(r *sqltree.Relation, fields []source.Field) (texts []string) {
+	for _, field := range fields {
+		texts = append(texts, c.column(r, field.Column.Name))
+	}
+	return texts
 }

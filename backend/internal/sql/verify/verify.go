@@ -26,6 +26,15 @@ const (
 	Rounding        = "rounding"
 	PartialPeriod   = "partial_period"
 	Truncated       = "truncated"
+
+	SnapshotSum       = "snapshot_sum"
+	HistoryCount      = "history_count"
+	AverageOfAverages = "average_of_averages"
+	DuplicateRows     = "duplicate_rows"
+	OtherSpellings    = "other_spellings"
+	WrongUnit         = "wrong_unit"
+	DateColumn        = "date_column"
+	TimeZone          = "time_zone"
 )
 
 // Finding is a likely mistake in a query.
@@ -46,6 +55,10 @@ type Report struct {
 	Findings []Finding
 	// Caveats say what a total includes, or what a ranking hides. They are not mistakes.
 	Caveats []string
+	// Advice tells the model how to avoid those caveats that another query could.
+	Advice []string
+	// Samples holds a sentence for each check that read only some of the rows.
+	Samples []string
 	// Incomplete is set when a probe failed, time ran out or a check panicked.
 	Incomplete bool
 }
@@ -55,8 +68,10 @@ type Subject struct {
 	Source source.Source
 	Keys   *joins.Map
 	Tree   *sqltree.Tree
-	// Question is what the query should answer, if anyone asked.
-	Question string
+	// Question is what the query should answer, if anyone asked. Earlier holds the questions before it.
+	Question, Earlier string
+	// Zone is the user's time zone. If it is nil, that is UTC.
+	Zone *time.Location
 	// Budget is the time for all probes together.
 	Budget time.Duration
 }
@@ -91,8 +106,10 @@ func (c *checker) runChecks() (err error) {
 	defer applog.Recover(&err)
 	// The cheap checks come first, in case time runs out.
 	for _, check := range []func(*sqltree.Select){
-		c.suspectJoins, c.dateLogic, c.unknownValues, c.notInNulls, c.fanOut, c.integerDivision,
-		c.numbersAsText, c.roundingNoise, c.droppedByJoin, c.partialPeriod, c.cutOff, c.contents,
+		c.suspectJoins, c.hundredths, c.dateLogic, c.unknownValues, c.excludedNulls, c.fanOut, c.integerDivision,
+		c.numbersAsText, c.roundingNoise, c.droppedByJoin, c.lookups, c.undoneLeftJoin, c.unmatchedAmounts,
+		c.snapshotSum, c.historyCount, c.averageOfAverages, c.chosenDate, c.daysInUTC, c.partialPeriod, c.cutOff,
+		c.currencies, c.contents, c.otherSpellings, c.duplicateRows,
 	} {
 		for _, s := range c.Tree.Selects {
 			if err := c.ctx.Err(); err != nil {
@@ -113,8 +130,35 @@ func (c *checker) report(finding Finding) {
 	c.Findings = append(c.Findings, finding)
 }
 
-func (c *checker) caveat(format string, args ...any) {
-	if text := fmt.Sprintf(format, args...); !slices.Contains(c.Caveats, text) {
-		c.Caveats = append(c.Caveats, text)
+// reportIf reports a finding that is sure enough, and otherwise only remarks on it.
+func (c *checker) reportIf(sure bool, finding Finding) {
+	if sure {
+		c.report(finding)
+	} else {
+		c.remark(finding)
 	}
+}
+
+// remark adds a caveat about something that may well be meant, with advice in case it is not.
+func (c *checker) remark(finding Finding) {
+	c.Caveats, c.Advice = with(c.Caveats, finding.Message), with(c.Advice, finding.Advice)
+}
+
+func (c *checker) caveat(format string, args ...any) {
+	c.Caveats = with(c.Caveats, fmt.Sprintf(format, args...))
+}
+
+func (c *checker) sampled(format string, args ...any) {
+	c.Samples = with(c.Samples, fmt.Sprintf(format, args...))
+}
+
+func with(texts []string, text string) []string {
+	if slices.Contains(texts, text) {
+		return texts
+	}
+	return append(texts, text)
+}
+
+func (c *checker) hasFound(kinds ...string) bool {
+	return slices.ContainsFunc(c.Findings, func(f Finding) bool { return slices.Contains(kinds, f.Kind) })
 }

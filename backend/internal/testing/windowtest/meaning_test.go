@@ -99,17 +99,17 @@ func TestQuestionsKeepTheirMeaning(t *testing.T) {
 
 	askUndoubted("Revenue by country, highest first, as a pie chart", "Italy (35), Spain (24) and France (17)")
 	expect("figure [aria-label^='Pie chart'] text", "Italy")
-	askUndoubted("Orders by month in the last quarter", "3 rows")
-	askUndoubted("How many orders are unpaid?", "The result is 1.")
+	askUndoubted("Orders by month in the last quarter", "from 1 in January 2024 to 1 in March 2024")
+	askUndoubted("How many orders are unpaid?", "the number of orders is 1.")
 	ask(1, "Total, leaving out cancelled ones", "takes no account of “cancelled”")
 	expect(prose, "76")
 	askUndoubted("Compare orders with refunds", "1 is in both and 4 are only in orders")
 
-	askUndoubted("Takings last month?", "The result is 11.")
+	askUndoubted("Takings last month?", "the takings are 11.")
 	pin(w)
-	ask(2, "Takings in Easter week 2024?", "The result is 10.")
+	ask(2, "Takings in Easter week 2024?", "the takings are 10.")
 	pin(w)
-	ask(3, "How many customers are there?", "The result is 2.")
+	ask(3, "How many customers are there?", "The number of customers is 2.")
 	w.Click("Right")
 	w.WaitFor("[role=status]", "Kept as an example")
 

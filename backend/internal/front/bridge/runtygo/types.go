@@ -27,7 +27,7 @@ var crossing = map[string][]string{
 	"llm/provider":    {"ID", "ModelChoice"},
 	"result":          {"Arrangement", "Filter", "Sort"},
 	"result/chart":    {"Column", "Grain", "Kind", "Role"},
-	"source":          {"Column", "ColumnName", "ForeignKey", "Table"},
+	"source":          {"Assumption", "Column", "ColumnName", "ForeignKey", "Table"},
 	"source/imported": {"File"},
 	"source/server":   {"Address", "Encryption", "Kind"},
 	"source/sheet":    {"Choices", "Line", "Question", "Reading", "TableChoices"},

@@ -72,6 +72,7 @@ var listing = source.Listing{
 		LEFT JOIN duckdb_constraints() k ON k.table_oid = c.table_oid AND k.constraint_type = 'PRIMARY KEY'
 		LEFT JOIN duckdb_tables() t ON t.table_oid = c.table_oid
 		WHERE c.database_name = current_database() AND NOT c.internal ORDER BY c.column_index`,
+	Zone: "SELECT current_setting('TimeZone')",
 	Keys: `SELECT schema_name, table_name, constraint_index, unnest(constraint_column_names),
 			schema_name, referenced_table, unnest(referenced_column_names)
 		FROM duckdb_constraints() WHERE constraint_type = 'FOREIGN KEY' AND database_name = current_database()`,

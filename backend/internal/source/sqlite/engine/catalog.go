@@ -33,6 +33,9 @@ func (c *conn) catalog() (*source.Catalog, error) {
 	for _, t := range tables {
 		byName[foldName(t.Name)] = t
 	}
+	if err := c.readDeclarations(byName); err != nil {
+		return nil, err
+	}
 	catalog := &source.Catalog{Tables: make([]source.Table, len(tables))}
 	for i, t := range tables {
 		t.resolveKeys(byName)

@@ -83,9 +83,11 @@ func (c *conn) withoutHidden(t *table) bool {
 	if t.Error != "" {
 		return !concealed.tables[foldName(t.Name)]
 	}
+	declared := len(t.Columns)
 	t.Columns = slices.DeleteFunc(t.Columns, func(column source.Column) bool {
 		return concealed.covers(t.Name, column.Name)
 	})
+	t.HidesColumns = len(t.Columns) < declared
 	if slices.ContainsFunc(t.primaryKey, func(name string) bool { return concealed.covers(t.Name, name) }) {
 		t.primaryKey = nil
 		for i := range t.Columns {

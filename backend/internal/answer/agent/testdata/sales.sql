@@ -1,0 +1,2 @@
+CREATE TABLE sales(day TEXT,country TEXT,amount REAL);
+WITH RECURSIVE n(i) AS (SELECT 0 UNION ALL SELECT i+1 FROM n WHERE i<490) INSERT INTO sales SELECT date('2017-01-01','+'||i||' days'),CASE i%3 WHEN 0 THEN 'USA' ELSE 'Germany' END,100+i FROM n;

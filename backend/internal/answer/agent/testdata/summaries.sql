@@ -1,0 +1,16 @@
+CREATE TABLE t(name TEXT,revenue REAL);
+INSERT INTO t VALUES('Germany',117320.16),
+  ('USA',114845.26),
+  ('Austria',57401.84);
+CREATE TABLE m(month TEXT,revenue REAL);
+INSERT INTO m VALUES('March',104854.16),
+  ('April',123798.68);
+CREATE TABLE y(revenue REAL);
+INSERT INTO y VALUES(617085.2);
+CREATE TABLE v(dept TEXT,budget REAL,actual REAL,variance REAL);
+INSERT INTO v VALUES('Sales',198000,247427.93,49427.93),
+  ('Support',209000,254515.85,45515.85),
+  ('Marketing',176000,220310.19,44310.19),
+  ('Engineering',242000,242033,33),
+  ('Legal',22000,0,-22000),
+  ('G&A',187000,162437.21,-24562.79);
