@@ -39,7 +39,7 @@ var (
 	cueNegating = newCue(`not|no|without|never|except|excluding|other than|none|neither|\w+n t`,
 		`leav(?:e|ing) out|apart from|ignoring`)
 	cueOtherThan = newCue(`other than|(?:that|which) (?:is|are) not`)
-	cueBoth      = newCue(`both|and also`)
+	cueBoth      = newCue(`both|and also|shared by|common to`)
 	cueEither    = newCue(`or|either`)
 	cueSorting   = newCue(`(?:in|the) (?:\w+ )?order of|in (?:the )?(?:\w+(?:ing|ical)|reversed?) order`,
 		`order(?:ed)? by|ordered|sort|sorted|ascending|descending|alphabetical|alphabetically|ranked`,

@@ -159,7 +159,10 @@ func (d *doubter) accountsFor(test, literal *sqltree.Expr) bool {
 		return true
 	}
 	if n, err := strconv.ParseFloat(literal.Text, 64); err == nil {
-		return slices.ContainsFunc(numbersIn(said), func(asked float64) bool { return alike(asked, n) }) ||
+		isID := stored && test.Is("=") && d.Schema.Keys.IsIdentifier(field)
+		return slices.ContainsFunc(numbersIn(said), func(asked float64) bool {
+			return asked == n || !isID && alike(asked, n)
+		}) ||
 			n <= 2 && (test.Args[0].Meaning().Is("COUNT") || test.Args[0].Query != nil) ||
 			n == 0 && d.asks(cueNegating) ||
 			words.NamesDate(d.question) && (n > 1900 || !stored)

@@ -98,7 +98,7 @@ func (d *doubter) rankings() {
 		d.doubt("it does not pick the first one", "If only one is asked for, end with LIMIT 1.")
 	case !picks && !isStored:
 		d.doubt("it does not pick the highest or lowest", "Use MAX or MIN, or ORDER BY with LIMIT.")
-	case d.asks(cueCommonest) && d.ranksByCount() && !d.groups() && !d.uses("COUNT"):
+	case d.asks(cueCommonest) && d.ranksByCount() && !d.uses("COUNT") && (!d.groups() || d.asks(cueCounting)):
 		d.doubt("it does not count for each one", "Use GROUP BY and ORDER BY COUNT(*).")
 	}
 	d.direction()
@@ -109,7 +109,8 @@ func (d *doubter) ranksByCount() bool {
 	next := words.Singular(cueCommonest.nextWord(d.question))
 	return slices.Contains([]string{"common", "popular", "frequent", "frequently", "often", "time"}, next) ||
 		slices.ContainsFunc(d.Reading.Tables, func(table *source.Table) bool {
-			return slices.Contains(words.Stems(table.Name), next)
+			return next != "" && strings.HasSuffix(words.Squash(table.Name), next) ||
+				slices.Contains(words.Stems(table.Name), next)
 		})
 }
 

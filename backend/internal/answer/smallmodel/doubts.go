@@ -46,7 +46,8 @@ func (a Aids) Doubts(outcome *query.Outcome) []Doubt {
 		}
 	}
 	checks := []func(){
-		d.looseColumns, d.mislabelledGroups, d.pointlessTotals, d.singleRowGroups, d.oneRowRepeated, d.nothingFound,
+		d.emptyRanges, d.looseColumns, d.strayColumns, d.mislabelledGroups, d.pointlessTotals, d.singleRowGroups,
+		d.oneRowRepeated, d.nothingFound,
 	}
 	if isEnglish(d.question) {
 		checks = slices.Concat([]func(){
@@ -54,9 +55,9 @@ func (a Aids) Doubts(outcome *query.Outcome) []Doubt {
 			d.missingOperations, d.rankings,
 			d.exclusions, d.conjunctions,
 		}, checks,
-			[]func(){d.missingColumns, d.missingTables, d.bareKeys})
+			[]func(){d.missingColumns, d.missingTables, d.bareKeys, d.unshownNames, d.onlyJoinedOn})
 		if d.Known == "" {
-			checks = append(checks, d.unaskedOperations, d.unaskedColumns, d.unrelatedQuestion)
+			checks = append(checks, d.unaskedOperations, d.unaskedColumns, d.idleJoins, d.unrelatedQuestion)
 		}
 	}
 	for _, check := range checks {

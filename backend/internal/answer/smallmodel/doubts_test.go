@@ -56,6 +56,25 @@ func TestEachDoubtLeavesItsRightTwinAlone(t *testing.T) {
 	const names = "SELECT name FROM products "
 	runner := open(t, testkit.Database(t, shop))
 	for _, c := range []struct{ question, wrong, doubt, right string }{
+		{
+			"Which products have a price between 20 and 70?", names + "WHERE price BETWEEN 70 AND 20", "ends before",
+			names + "WHERE price BETWEEN 20 AND 70",
+		},
+		{"List the products", names + "JOIN orders ON product_id = products.id", "only those that have orders", names},
+		{
+			"List the product names of the orders", "SELECT day FROM orders JOIN products p ON p.id = product_id",
+			"does not show the product’s name", "SELECT name, day FROM orders JOIN products p ON p.id = product_id",
+		},
+		{
+			"Count the orders of each product",
+			"SELECT name, day, count(*) FROM orders JOIN products p ON p.id = product_id GROUP BY p.id", "just one day",
+			"SELECT name, count(*) FROM orders JOIN products p ON p.id = product_id GROUP BY product_id",
+		},
+		{
+			"List each colour that a product shares",
+			"SELECT a.name FROM products a JOIN products b ON a.colour = b.colour", "does not show",
+			"SELECT a.colour, b.name FROM products a JOIN products b ON a.colour = b.colour",
+		},
 		{"Which products are red?", names, "no account of “red”", names + "WHERE colour = 'red'"},
 		{
 			"Which products have a price above 30?", names + "WHERE price >= 30", "includes 30",

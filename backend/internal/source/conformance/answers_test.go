@@ -69,6 +69,11 @@ func (s *suite) checks(t *testing.T) {
 		{"date_format", countPlaced("BETWEEN %s'2024-03-01' AND %[1]s'2024-03-31'")},
 		{"partial_period", fmt.Sprintf("SELECT %s, sum(amount) FROM orders GROUP BY 1", month)},
 		{"truncated", "SELECT id FROM orders LIMIT 20"},
+		{"dropped_rows", "SELECT count(*) FROM orders WHERE customer_id <> 1"},
+		{"dropped_rows", "SELECT c.name, count(o.id) FROM customers c LEFT JOIN orders o ON o.customer_id = c.id " +
+			"WHERE o.status = 'paid' GROUP BY c.name"},
+		{"average_of_averages", "SELECT avg(a) FROM (SELECT CASE WHEN id < 4 THEN 1 ELSE 2 END AS g, " +
+			"avg(amount) AS a FROM orders GROUP BY 1) AS halves"},
 		{"", countPlaced(">= %s'2024-03-01' AND placed_at < %[1]s'2024-04-01'")},
 		{"", "SELECT c.name, count(o.id) FROM customers c LEFT JOIN orders o ON o.customer_id = c.id " +
 			"GROUP BY 1 ORDER BY 2 DESC LIMIT 1"},
@@ -87,7 +92,7 @@ func (s *suite) checks(t *testing.T) {
 		}
 	}
 	monthly := s.try(t, fmt.Sprintf("SELECT %s, count(*) FROM orders GROUP BY 1", month))
-	if got := explain.Query(monthly.Tree, true); !strings.Contains(fmt.Sprint(got), "for each month of placed at") {
+	if got := explain.Query(monthly.Tree, nil); !strings.Contains(fmt.Sprint(got), "for each month of placed at") {
 		t.Errorf("the explanation: %v", got)
 	}
 	if got := s.try(t, "SELECT sum(amount) FROM orders"); fmt.Sprint(got.Caveats) != "[Includes 25 cancelled orders.]" {
@@ -128,6 +133,9 @@ func (s *suite) derivedQueries(t *testing.T) {
 func (s *suite) examples(t *testing.T) {
 	tables := s.profiled(t)
 	notes := tables.Describe(tables.Readable()) + tables.Notes(tables.Readable(), 1000, false)
+	if s.declares && !strings.Contains(notes, "contacts: a view of") || tables.Dialect.Typed && tables.TimeZone == "" {
+		t.Errorf("the time zone is %q, and the prompt:\n%s", tables.TimeZone, notes)
+	}
 	for _, fact := range []string{"references customers(id)", "'paid', 'cancelled'", "from 2024-01-01 to 2024-04-10"} {
 		if !strings.Contains(notes, fact) {
 			t.Errorf("the prompt lacks %s:\n%s", fact, notes)
