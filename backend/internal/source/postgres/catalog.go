@@ -39,5 +39,6 @@ func (engine) Listing() source.Listing {
 			JOIN pg_catalog.pg_class p ON p.oid = k.confrelid JOIN pg_catalog.pg_namespace pn ON pn.oid = p.relnamespace
 			JOIN pg_catalog.pg_attribute pa ON pa.attrelid = p.oid AND pa.attnum = pair.parent
 			ORDER BY k.oid, pair.place`,
+		Zone: "SELECT current_setting('TimeZone')",
 	}
 }
