@@ -19,6 +19,8 @@ type Model interface {
 type Request struct {
 	Messages []Message
 	Tools    []Tool
+	// Shape, if set, lists the keys of the JSON object that the reply must be. A server that can is made to hold to it.
+	Shape []Parameter
 	// MaxTokens caps the visible reply. Providers add room for hidden reasoning.
 	MaxTokens int
 	// Varied, if above zero, asks a model that would give its likeliest reply for a sampled one instead.
@@ -98,6 +100,8 @@ type Parameter struct {
 	Optional    bool
 	// OneOf lists the values that are allowed. If it is empty, any value is.
 	OneOf []string
+	// Pattern, if set, is a regular expression for the whole value. It is used only in a Request's Shape.
+	Pattern string
 }
 
 // ToolCall is the model's request to run a Tool. ID is never empty in a Reply.

@@ -58,6 +58,13 @@ func (r Request) Transcript() string {
 	if len(r.Tools) > 0 {
 		blocks = append(blocks, "[tools]\n"+r.toolList())
 	}
+	var keys []string
+	for _, key := range r.Shape {
+		keys = append(keys, strings.TrimSuffix(key.Name+": "+strings.Join(key.OneOf, " | "), ": "))
+	}
+	if keys != nil {
+		blocks = append(blocks, "[form of the reply]\n"+strings.Join(keys, "\n"))
+	}
 	for _, message := range r.Messages {
 		blocks = append(blocks, fmt.Sprintf("[%s]\n%s", message.Role, message.transcript()))
 	}

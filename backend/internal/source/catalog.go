@@ -3,6 +3,8 @@ package source
 import (
 	"slices"
 	"strings"
+
+	"sqlqueryagent/backend/internal/source/sqltoken"
 )
 
 // Catalog lists a database's tables and views, by name.
@@ -50,6 +52,16 @@ func (t *Table) Bare() string {
 		return t.Name
 	}
 	return strings.TrimPrefix(t.Name, t.Schema+".")
+}
+
+// Query is a view's definition without the "CREATE VIEW … AS" that some engines begin it with. It may be empty.
+func (t *Table) Query() string {
+	for token := range sqltoken.All(t.Definition) {
+		if token.Is("SELECT", "WITH", "VALUES", "FROM") {
+			return t.Definition[token.Offset:]
+		}
+	}
+	return ""
 }
 
 // Column is a column as it was declared.

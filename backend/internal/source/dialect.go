@@ -34,6 +34,11 @@ type Dialect struct {
 	// These are fmt formats that take one SQL expression. Year and Month give a date's year and its YYYY-MM,
 	// FromEpoch turns seconds since 1970 into a date, and Hex gives a blob in hexadecimal.
 	Year, Month, FromEpoch, Hex string
+	// ToEpoch is the format that turns a moment into seconds since 1970. WeekStart takes a date and the number of a
+	// weekday, where Sunday is 0, and gives the latest such day up to that date.
+	ToEpoch, WeekStart string
+	// UTCToEpoch is ToEpoch for a time with no zone, where ToEpoch would read that in the session's zone.
+	UTCToEpoch string
 }
 
 // QuoteTable spells a table's name as a query must.

@@ -89,6 +89,8 @@ type Question struct {
 	// Share is the most revealing tag that the model may see.
 	Share     llm.Tag
 	Knowledge Knowledge
+	// Corrects is the query of an answer that the user has marked wrong, if this question is asked in its place.
+	Corrects string
 }
 
 // Ask answers a question, reporting progress to emit on the calling goroutine.
@@ -111,6 +113,9 @@ func (a *Agent) Ask(ctx context.Context, question Question, emit func(Event)) *A
 		r.giveUp(ctx, r.whyOutOfTime())
 	default:
 		r.Answer.Fail(err)
+	}
+	if r.Corrects != "" && r.Answer.Status == Answered {
+		r.proposeCorrection(ctx)
 	}
 	r.finish(ctx)
 	return r.Answer

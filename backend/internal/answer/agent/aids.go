@@ -2,6 +2,7 @@ package agent
 
 import (
 	"sqlqueryagent/backend/internal/answer/smallmodel"
+	"sqlqueryagent/backend/internal/catalog/definitions"
 	"sqlqueryagent/backend/internal/catalog/schema"
 	"sqlqueryagent/backend/internal/llm"
 	"sqlqueryagent/backend/internal/source"
@@ -14,6 +15,7 @@ type aids interface {
 	Mend(failed *query.Outcome) (sql string, mends []smallmodel.Mend)
 	Suggest(outcome *query.Outcome) string
 	Doubts(outcome *query.Outcome) []smallmodel.Doubt
+	Menu(defined *definitions.Bound, withValues bool) *smallmodel.Menu
 }
 
 // noAids is for a model that calls tools, which does better when it is left alone.
@@ -23,6 +25,7 @@ func (noAids) Examples([]*source.Table, int) []smallmodel.Example { return nil }
 func (noAids) Mend(*query.Outcome) (string, []smallmodel.Mend)    { return "", nil }
 func (noAids) Suggest(*query.Outcome) string                      { return "" }
 func (noAids) Doubts(*query.Outcome) []smallmodel.Doubt           { return nil }
+func (noAids) Menu(*definitions.Bound, bool) *smallmodel.Menu     { return nil }
 
 func (r *run) aids() aids { return r.aidsOn(r.Runner.Schema, r.reading) }
 
@@ -30,7 +33,7 @@ func (r *run) aidsOn(tables schema.Schema, reading *schema.Reading) aids {
 	if !r.direct || r.unaided {
 		return noAids{}
 	}
-	known := r.known.text()
+	known := r.known.text() + llm.Shared(r.definitions(), r.gate.Share)
 	for _, turn := range r.Earlier {
 		known += turn.Question + " " + turn.SQL + " " + turn.Rows + " "
 	}

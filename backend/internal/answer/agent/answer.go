@@ -7,6 +7,7 @@ import (
 	"sqlqueryagent/backend/internal/answer/knowledge"
 	"sqlqueryagent/backend/internal/answer/wording"
 	"sqlqueryagent/backend/internal/base/problem"
+	"sqlqueryagent/backend/internal/sql/metrics"
 	"sqlqueryagent/backend/internal/sql/query"
 )
 
@@ -40,9 +41,16 @@ type Answer struct {
 	// Notes and Skills are the entries of memory and the cards that the model was given.
 	Notes  []knowledge.Entry `json:"notes"`
 	Skills []string          `json:"skills"`
-	Steps  []Step            `json:"steps"`
-	Usage  Usage             `json:"usage"`
-	Error  string            `json:"error"`
+	// Metrics is set if the answer was built from the user's definitions alone. Definitions records all that it
+	// depends on, and IncludesAll that their standing filters were set aside.
+	Metrics     *metrics.Request `json:"metrics"`
+	Definitions []metrics.Use    `json:"definitions"`
+	IncludesAll bool             `json:"includes_all"`
+	// Proposals are what the app would remember if the user agrees.
+	Proposals []Proposal `json:"proposals"`
+	Steps     []Step     `json:"steps"`
+	Usage     Usage      `json:"usage"`
+	Error     string     `json:"error"`
 	// ErrorKind classifies Error.
 	ErrorKind problem.Kind `json:"error_kind"`
 	Model     string       `json:"model"`
@@ -84,7 +92,7 @@ func NewAnswer() *Answer {
 	return &Answer{
 		Queries: []*query.Outcome{}, Warnings: []query.Warning{}, Steps: []Step{},
 		Caveats: []string{}, Figures: []wording.Figure{}, Explanation: []string{}, Choices: []string{},
-		Notes: []knowledge.Entry{}, Skills: []string{},
+		Notes: []knowledge.Entry{}, Skills: []string{}, Definitions: []metrics.Use{}, Proposals: []Proposal{},
 	}
 }
 

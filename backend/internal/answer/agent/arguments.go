@@ -22,6 +22,8 @@ func mistakeIn(call llm.ToolCall) string {
 		return fmt.Sprintf("There is no such tool. Use %s.", queryTool)
 	case call.Name == queryTool && sqlArgument(call) == "":
 		return form + `{"query": "SELECT …"}`
+	case call.Name == metricsTool && len(listArgument(call, "metrics")) == 0:
+		return form + `{"metrics": ["name"]}`
 	case call.Name == schemaTool && len(listArgument(call, "tables")) == 0:
 		return form + `{"tables": ["name"]}`
 	case call.Name == valuesTool && textArgument(call, "text") == "":
@@ -37,6 +39,7 @@ func mistakeIn(call llm.ToolCall) string {
 // aliases are the other names that models give to an argument.
 var aliases = map[string][]string{
 	"query": {"sql"}, "text": {"value", "query", "term"}, "choices": {"options"}, "name": {"skill", "skill_name"},
+	"metrics": {"metric"}, "by": {"group_by", "groups"}, "filters": {"filter", "where"}, "order": {"order_by"},
 }
 
 func argument(call llm.ToolCall, name string) gjson.Result {
@@ -123,7 +126,9 @@ func callKey(call llm.ToolCall) string {
 		return call.Name + " " + strings.Join(listArgument(call, "tables"), ",")
 	case valuesTool:
 		return call.Name + " " + textArgument(call, "text")
-	case reconcileTool:
+	case metricsTool:
+		return call.Name + " " + metricsCall(requestIn(call)).Arguments
+	case reconcileTool, rememberTool:
 		return call.Name + " " + call.Arguments
 	case skillTool:
 		return call.Name + " " + textArgument(call, "name")

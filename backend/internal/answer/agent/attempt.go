@@ -83,9 +83,20 @@ func (r *run) runOnce(ctx context.Context, step Step, cutOff bool) (outcome *que
 	return outcome, err
 }
 
+// written is the query, or the request for metrics, as the model gave it.
+func (a *attempt) written() string {
+	if a.Compiled != nil {
+		return metricsCall(a.Compiled.Request).Arguments
+	}
+	return sqlArgument(a.call)
+}
+
 // replayed is the conversation up to the attempt, followed by what is said back to the model.
 func (a *attempt) replayed(back ...llm.Part) []llm.Message {
-	said := llm.Part{Tag: llm.Sample, Text: a.SQL + "\n", Instead: sqlArgument(a.call) + "\n"}
+	said := llm.Part{Tag: llm.Sample, Text: a.SQL + "\n", Instead: a.written() + "\n"}
+	if a.Compiled != nil {
+		said.Text = said.Instead
+	}
 	return slices.Concat(a.prompt,
 		[]llm.Message{{Role: llm.Assistant, Parts: []llm.Part{said}}, {Role: llm.User, Parts: back}})
 }

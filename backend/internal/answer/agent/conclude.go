@@ -69,6 +69,10 @@ func (r *run) conclude(ctx context.Context, reply llm.Reply) (bool, error) {
 	if r.direct {
 		reply.Text = withoutHeader(reply.Text)
 	}
+	if len(r.Answer.Proposals) > 0 && r.Answer.Final == nil {
+		r.decline(Answered, onlyProposed, nil)
+		return true, nil
+	}
 	if taken, err := r.takeMarked(ctx, reply.Text); taken || err != nil {
 		return taken, err
 	}
@@ -126,6 +130,7 @@ func (r *run) finish(ctx context.Context) {
 	if r.comparison != nil {
 		r.Answer.Explanation, r.Answer.Caveats = r.comparison.Explanation(), r.comparison.Caveats()
 	}
+	r.noteDefinitions(final)
 	r.Answer.KeepGravest()
 }
 
@@ -134,13 +139,16 @@ const stepCountTime = time.Second
 
 // explain says what a query does. A step whose rows cannot be counted in time goes without its count.
 func (r *run) explain(ctx context.Context, outcome *query.Outcome) []string {
+	if outcome.Compiled != nil {
+		return outcome.Compiled.Explanation
+	}
 	ctx, cancel := context.WithTimeout(ctx, stepCountTime)
 	defer cancel()
 	return explain.Query(outcome.Tree, func(sql string) (int, bool) {
 		if outcome.DryRun {
 			return 0, false
 		}
-		rows, err := source.Collect(ctx, r.Runner.Source, sql, 1)
+		rows, err := source.Collect(ctx, r.Runner.Reader(), sql, 1)
 		if err != nil {
 			return 0, false
 		}
@@ -152,7 +160,11 @@ func (r *run) explain(ctx context.Context, outcome *query.Outcome) []string {
 // giveUp ends a question that has reached one of its limits. The user gets the last result if there is
 // one, and otherwise the reason.
 func (r *run) giveUp(ctx context.Context, why *problem.Problem) {
-	if r.Answer.Final == nil {
+	switch {
+	case r.Answer.Final == nil && len(r.Answer.Proposals) > 0:
+		r.decline(Answered, onlyProposed, nil)
+		return
+	case r.Answer.Final == nil:
 		r.Answer.Fail(why)
 		return
 	}

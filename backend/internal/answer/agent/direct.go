@@ -31,12 +31,16 @@ func (r *run) search(ctx context.Context) (done bool, err error) {
 	case r.Answer.Status != "":
 	case best == nil:
 		r.giveUp(ctx, r.whyNoQuery())
-	case best.Empty() || !r.mayWord() || best.RowCount > 1 && r.wordsBadly():
+	case best.Empty() || !r.mayWord() || (best.RowCount > 1 || best.Compiled != nil) && r.wordsBadly():
 		r.answerInOwnWords(ctx)
 	default:
 		asked := wordingPrompt + r.Text
 		if !r.gate.IsSmall() {
 			asked = "\n" + wording.Guide + asked
+		}
+		if best.Compiled != nil {
+			// The menu's instructions would have it reply with another choice.
+			best.prompt = r.opening(nil)
 		}
 		r.messages = best.replayed(slices.Concat(
 			llm.Tagged(llm.Result, "Result: "+r.readResult(ctx, best.Outcome)), llm.Tagged(llm.Words, asked))...)
@@ -48,15 +52,25 @@ func (r *run) search(ctx context.Context) (done bool, err error) {
 // candidates asks for queries until one is beyond doubt or a limit is reached, and returns those
 // that ran. A reply that needs no query of the model's ends the question instead.
 func (r *run) candidates(ctx context.Context) (ran []*attempt, err error) {
+	if ran, err = r.picks(ctx); err != nil || len(ran) > 0 && ran[0].flaws() == 0 {
+		return ran, err
+	}
+	retries := r.Limits.Retries
+	if len(ran) > 0 && ran[0].Compiled != nil && hints(ran[0]) == nil {
+		// Nothing in this pick is known to be amiss, so SQL must be right at once to be preferred.
+		retries = 0
+	}
 	var attempts []*attempt
-	for len(attempts) <= r.Limits.Retries && r.repeats <= maxRepeats && len(ran) < maxCandidates && r.mayCall() {
+	for len(attempts) <= retries && r.repeats <= maxRepeats && len(ran) < maxCandidates && r.mayCall() {
 		request := r.nextRequest(attempts)
 		call, reply, err := r.askForCall(ctx, request, len(attempts) == 0)
 		switch {
 		case err != nil:
 			return ran, err
 		case call.Name != queryTool:
-			if len(ran) == 0 {
+			if len(r.Answer.Proposals) > 0 && len(attempts) == 0 {
+				r.decline(Answered, onlyProposed, nil)
+			} else if len(ran) == 0 {
 				_, err = r.takeMarked(ctx, withoutHeader(reply.Text))
 			}
 			return ran, err
@@ -107,6 +121,11 @@ func (r *run) askForCall(ctx context.Context, request llm.Request, first bool) (
 			return llm.ToolCall{}, reply, err
 		}
 		call, found := callInText(reply.Text)
+		if first {
+			if err := r.rememberHeader(ctx, reply.Text, found); err != nil || !found && len(r.Answer.Proposals) > 0 {
+				return llm.ToolCall{}, reply, err
+			}
+		}
 		complaint := llm.Tagged(llm.Words, "Reply with the SQL query alone.")
 		switch {
 		case found && call.Name == queryTool:

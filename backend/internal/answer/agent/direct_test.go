@@ -72,7 +72,7 @@ func TestCodeWordsAListForASmallModel(t *testing.T) {
 	for sql, want := range map[string]string{
 		"SELECT count(*), town FROM people GROUP BY town": "The number of people, highest first: " +
 			"C (2), A (1), B (1) and 3 more.",
-		aboveAverage: "The result lists 2 people: C (20.13) and C (20).",
+		aboveAverage: "The result lists 2 rows: C (20.13) and C (20).",
 	} {
 		h := newHarness(t, towns, fenced(sql))
 		h.Mode, h.Limits.Context, h.Limits.Retries = agent.Direct, 8192, 0

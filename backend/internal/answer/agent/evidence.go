@@ -65,7 +65,10 @@ func (r *run) evidenceOfTables() wording.Evidence {
 func TableOf(outcome *query.Outcome) wording.Table {
 	table := wording.Table{
 		Columns: outcome.Columns, Rows: outcome.Rows, Total: outcome.RowCount, Tree: outcome.Tree,
-		Remarks: slices.Clone(outcome.Caveats),
+		Remarks: slices.Concat(outcome.LeftOut, outcome.Caveats), Units: outcome.Units,
+	}
+	if outcome.Compiled != nil {
+		table.Scope, table.Remarks = outcome.Compiled.Scope, append(table.Remarks, outcome.Compiled.Explanation...)
 	}
 	if page, err := outcome.Result.Page(0, 0); outcome.Truncated {
 		if table.Partial, table.Total = true, 0; err == nil && page.Whole() {

@@ -21,7 +21,7 @@ const reconcilePrompt = "To pair the rows of two tables and list their differenc
 	"-- reconcile: table.key_column = other_table.key_column\n"
 
 var headerLine = regexp.MustCompile(
-	`(?im)^[ \t]*(?:--[ \t]*)?(follows[_ ]on|standalone|period|moves|chart|reconcile)[ \t]*:(.*)\n?`)
+	`(?im)^[ \t]*(?:--[ \t]*)?(follows[_ ]on|standalone|period|moves|chart|reconcile|remember)[ \t]*:(.*)\n?`)
 
 // cutHeader takes the header's lines out of a reply, and returns them as a call's arguments. Only lines
 // that come before the statement count, so that the text of a query is never changed.

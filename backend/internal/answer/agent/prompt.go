@@ -57,6 +57,9 @@ func (r *run) opening(examples []smallmodel.Example, note ...llm.Part) []llm.Mes
 		if r.mayReconcile() && !r.gate.IsSmall() {
 			instructions += reconcilePrompt
 		}
+		if r.Runner.Definitions != nil && !r.gate.IsSmall() {
+			instructions += rememberPrompt
+		}
 	} else {
 		instructions += fmt.Sprintf(toolsPrompt, s.Dialect.Name) + s.Dialect.Tips + "\n"
 		if r.gate.IsBlind() {
@@ -74,29 +77,35 @@ func (r *run) opening(examples []smallmodel.Example, note ...llm.Part) []llm.Mes
 	asked := slices.Concat(llm.Tagged(llm.Words, r.Text), llm.Tagged(llm.Sample, s.ValueNotes(r.reading, places)), note)
 	// A small model heeds only what stands next to the question.
 	if r.direct && r.gate.IsSmall() {
-		asked = append(asked, r.known.guidance()...)
+		asked = slices.Concat(asked, r.definitions(), r.known.guidance())
 	} else {
-		system = append(system, r.known.guidance()...)
+		system = slices.Concat(system, r.definitions(), r.known.guidance())
+		if r.Corrects != "" {
+			asked = append(asked, llm.Part{Text: correctionPrompt})
+		}
 	}
 	if !r.direct {
 		system, asked = append(system, r.skillList()...), append(asked, r.known.confirmedExamples()...)
 	}
 	messages := []llm.Message{{Role: llm.System, Parts: system}}
 	for _, example := range examples {
-		question := example.Question
-		if before := example.After; before != nil {
-			question = earlierQuestion + before.Question + "\n" + itsQuery + before.SQL + "\n" + newQuestion + question
-		}
-		// Examples are made only from what may be shared.
-		messages = append(messages,
-			llm.Message{Role: llm.User, Parts: llm.Tagged(r.gate.Share, question)},
-			llm.Message{
-				Role: llm.Assistant, Parts: llm.Tagged(r.gate.Share, example.Header+example.SQL+example.Footer),
-			})
+		messages = append(messages, r.exampleMessages(example)...)
 	}
 	return append(messages, llm.Message{
 		Role: llm.User, Parts: slices.Concat(r.recap(r.gate.Context/8), asked), Gist: slices.Concat(r.recap(0), asked),
 	})
+}
+
+func (r *run) exampleMessages(example smallmodel.Example) []llm.Message {
+	question := example.Question
+	if before := example.After; before != nil {
+		question = earlierQuestion + before.Question + "\n" + itsQuery + before.SQL + "\n" + newQuestion + question
+	}
+	// Examples are made only from what may be shared.
+	return []llm.Message{
+		{Role: llm.User, Parts: llm.Tagged(r.gate.Share, question)},
+		{Role: llm.Assistant, Parts: llm.Tagged(r.gate.Share, example.Header+example.SQL+example.Footer)},
+	}
 }
 
 // tables splits the tables into those that the prompt describes and the others.

@@ -28,12 +28,17 @@ func (r *run) queryDatabase(ctx context.Context, call llm.ToolCall, cutOff bool)
 			return nil, err
 		}
 	}
+	return r.takeResult(ctx, tried), nil
+}
+
+// takeResult rests the answer on what a tool found, and returns what to tell the model.
+func (r *run) takeResult(ctx context.Context, tried *attempt) []llm.Part {
 	r.restOn(tried)
 	if !r.mayWord() && (tried.faults() == 0 || r.advised) {
 		r.answerInOwnWords(ctx)
 	}
 	r.advised = true
-	return r.report(ctx, tried.Outcome), nil
+	return r.report(ctx, tried.Outcome)
 }
 
 func (r *run) queryStep(sql string) Step {
@@ -44,16 +49,21 @@ func (r *run) queryStep(sql string) Step {
 const countingGrace = 500 * time.Millisecond
 
 // tryQuery runs a step's query, and records it in the answer.
-func (r *run) tryQuery(ctx context.Context, step Step, cutOff bool) (outcome *query.Outcome, err error) {
+func (r *run) tryQuery(ctx context.Context, step Step, cutOff bool) (*query.Outcome, error) {
+	return r.runStep(ctx, step, func() (*query.Outcome, error) {
+		// Half a query might still run, and would give a wrong result.
+		if cutOff {
+			return r.Runner.Refuse(step.SQL, source.Failed, "The query was too long and was cut off.")
+		}
+		return r.Runner.Run(ctx, step.SQL, r.asked()...)
+	})
+}
+
+func (r *run) runStep(ctx context.Context, step Step, run func() (*query.Outcome, error)) (*query.Outcome, error) {
 	step.Kind, step.Input = QueryStep, step.SQL
 	step, end := r.begin(step)
 	defer func() { end(step) }()
-	// Half a query might still run, and would give a wrong result.
-	if cutOff {
-		outcome, err = r.Runner.Refuse(step.SQL, source.Failed, "The query was too long and was cut off.")
-	} else {
-		outcome, err = r.Runner.Run(ctx, step.SQL, r.asked()...)
-	}
+	outcome, err := run()
 	if err != nil {
 		step.Error = reason(err)
 		return nil, err
@@ -79,7 +89,7 @@ func (r *run) asked() []string {
 
 // restOn makes a query the one that the answer rests on, and frees the whole results of all others.
 func (r *run) restOn(tried *attempt) {
-	r.Answer.Final, r.Answer.written = new(slices.Index(r.Answer.Queries, tried.Outcome)), sqlArgument(tried.call)
+	r.Answer.Final, r.Answer.written = new(slices.Index(r.Answer.Queries, tried.Outcome)), tried.written()
 	r.mends = tried.mendsSaid()
 	r.takeIntent(tried.call)
 	r.Answer.closeOthers()

@@ -13,10 +13,11 @@ const maxRemarks = 3
 // gravity lists the kinds of warning about a result, those first that most surely make a figure wrong. A kind that
 // is not listed tells what happened to the question, and comes before them all.
 var gravity = []string{
-	UnverifiedNumber, verify.SuspectJoin, verify.FanOut, verify.WrongUnit, verify.SnapshotSum, verify.DateFormat,
+	UnverifiedNumber, verify.Definition, verify.SuspectJoin, verify.FanOut, verify.WrongUnit, verify.SnapshotSum,
+	verify.DateFormat,
 	verify.NumberAsText, verify.UnknownValue, verify.HistoryCount, verify.IntegerDivision, verify.Rounding,
 	LowConfidence, verify.DateColumn, verify.Truncated, verify.DroppedRows, verify.OtherSpellings,
-	verify.AverageOfAverages, verify.DuplicateRows, verify.TimeZone, verify.PartialPeriod,
+	verify.AverageOfAverages, verify.DuplicateRows, verify.TimeZone, verify.PartialPeriod, query.BrokenDefinition,
 }
 
 // KeepGravest puts the warnings in order, and moves the least of them and of the caveats into the explanation.

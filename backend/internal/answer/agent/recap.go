@@ -3,6 +3,7 @@ package agent
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"sqlqueryagent/backend/internal/base/words"
 	"sqlqueryagent/backend/internal/llm"
@@ -64,6 +65,10 @@ func (t Turn) parts() []llm.Part {
 	parts := llm.Tagged(llm.Words, earlierQuestion+t.Question+"\n")
 	switch {
 	case t.SQL != "":
+		if strings.HasPrefix(t.Written, "{") {
+			// The request says more than the SQL that was made from it.
+			t.SQL = t.Written
+		}
 		return append(parts,
 			llm.Part{Tag: llm.Sample, Text: itsQuery + t.SQL + "\n", Instead: itsQuery + t.Written + "\n"},
 			llm.Part{Tag: llm.Result, Text: "Its result: " + t.Rows + "\n"})

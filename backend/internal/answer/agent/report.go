@@ -20,9 +20,8 @@ func (r *run) report(ctx context.Context, outcome *query.Outcome) []llm.Part {
 		return append(failure(outcome), llm.Part{Text: "\nWrite a corrected query."})
 	}
 	parts := llm.Tagged(llm.Result, "Result: "+r.readResult(ctx, outcome))
-	if len(outcome.Caveats) > 0 {
-		parts = append(parts,
-			llm.Tagged(llm.Result, "The user is also told: "+strings.Join(outcome.Caveats, " ")+"\n")...)
+	if told := slices.Concat(outcome.LeftOut, outcome.Caveats); len(told) > 0 {
+		parts = append(parts, llm.Tagged(llm.Result, "The user is also told: "+strings.Join(told, " ")+"\n")...)
 	}
 	if len(outcome.Advice) > 0 {
 		parts = append(parts, llm.Tagged(llm.Result,

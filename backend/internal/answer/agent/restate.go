@@ -2,28 +2,46 @@ package agent
 
 import (
 	"context"
+	"time"
 
 	"sqlqueryagent/backend/internal/base/problem"
+	"sqlqueryagent/backend/internal/sql/metrics"
 	"sqlqueryagent/backend/internal/sql/query"
 )
 
-// Restate answers a question from a given query, with no model: code runs, checks and words it. The caller
-// closes the Answer.
-func Restate(ctx context.Context, runner *query.Runner, question, sql string, emit func(Event)) *Answer {
-	r := &run{Question: Question{Text: question, Runner: runner}, Journal: Journal{NewAnswer(), emit}}
+// Method is how a question is to be answered with no model: by the metrics of a request or, if there is none, by SQL.
+type Method struct {
+	SQL     string
+	Metrics *metrics.Request
+}
+
+// Restate answers a question by a given method: code runs, checks and words it. The caller closes the Answer.
+func Restate(ctx context.Context, runner *query.Runner, question string, by Method, emit func(Event)) *Answer {
+	r := &run{
+		Question: Question{Text: question, Runner: runner, Today: time.Now()}, Journal: Journal{NewAnswer(), emit},
+	}
 	r.Answer.Intent.Standalone = question
-	step := r.queryStep(sql)
-	step.Reason = "The query was given, so no model was asked."
-	switch outcome, err := r.tryQuery(ctx, step, false); {
+	switch tried, err := r.follow(ctx, by); {
 	case err != nil:
 		r.Answer.Fail(err)
-	case outcome.Error != "":
-		r.Answer.Fail(problem.New(problem.BadInput, "The query did not run: %s", outcome.ErrorForUser))
+	case tried.Error != "":
+		r.Answer.Fail(problem.New(problem.BadInput, "The query did not run: %s", tried.ErrorForUser))
 	default:
-		r.restOn(&attempt{Outcome: outcome})
-		outcome.Result.Wait(ctx)
+		r.restOn(tried)
+		tried.Result.Wait(ctx)
 		r.answerInOwnWords(ctx)
 	}
 	r.finish(ctx)
 	return r.Answer
+}
+
+func (r *run) follow(ctx context.Context, by Method) (*attempt, error) {
+	if by.Metrics != nil {
+		outcome, err := r.tryMetrics(ctx, *by.Metrics)
+		return &attempt{Outcome: outcome, call: metricsCall(*by.Metrics)}, err
+	}
+	step := r.queryStep(by.SQL)
+	step.Reason = "The query was given, so no model was asked."
+	outcome, err := r.tryQuery(ctx, step, false)
+	return &attempt{Outcome: outcome}, err
 }

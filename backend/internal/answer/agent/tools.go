@@ -20,12 +20,24 @@ const (
 	skillTool     = "load_skill"
 	askTool       = "ask_user"
 	reconcileTool = "reconcile"
+	metricsTool   = "query_metrics"
+	rememberTool  = "remember"
 )
 
 var allTools = []llm.Tool{
 	{
 		Name: queryTool, Description: "Run one read-only SQL query.",
 		Parameters: append([]llm.Parameter{{Name: "query", Description: "The SQL."}}, intentParameters...),
+	},
+	{
+		Name: metricsTool, Description: "Work out the user’s metrics, for any groups, filters and period.",
+		Parameters: append(slices.Clone(metricsParameters), slices.DeleteFunc(slices.Clone(intentParameters),
+			func(p llm.Parameter) bool { return p.Name == "period" || p.Name == "moves" })...),
+	},
+	{
+		Name: rememberTool, Parameters: rememberParameters,
+		Description: "Propose to keep a lasting rule that the user has stated, or anything that they ask you to " +
+			"remember.",
 	},
 	{
 		Name: schemaTool, Description: "Get the columns and joins of tables.",
@@ -66,6 +78,7 @@ func (r *run) tools() []llm.Tool {
 	return slices.DeleteFunc(slices.Clone(allTools), func(tool llm.Tool) bool {
 		return tool.Name == skillTool && len(r.Knowledge.Cards) == 0 ||
 			tool.Name == valuesTool && r.gate.Share < llm.Sample ||
+			tool.Name == metricsTool && !r.hasMetrics() || tool.Name == rememberTool && r.Runner.Definitions == nil ||
 			tool.Name == reconcileTool && !r.mayReconcile()
 	})
 }
@@ -78,7 +91,11 @@ func isTool(name string) bool {
 // call is for the model to hear; only what ends the question is an error.
 func (r *run) carryOut(ctx context.Context, call llm.ToolCall, cutOff bool) ([]llm.Part, error) {
 	r.Answer.Usage.ToolCalls++
-	if mistake := mistakeIn(call); mistake != "" {
+	mistake := mistakeIn(call)
+	if call.Name == metricsTool && !r.hasMetrics() {
+		mistake = "No metric has been defined. Use " + queryTool + "."
+	}
+	if mistake != "" {
 		r.failures++
 		return llm.Tagged(llm.Words, mistake), nil
 	}
@@ -120,6 +137,14 @@ func (r *run) carryOut(ctx context.Context, call llm.ToolCall, cutOff bool) ([]l
 		}), nil
 	case reconcileTool:
 		return r.reconcile(ctx, call)
+	case metricsTool:
+		return r.queryMetrics(ctx, call)
+	case rememberTool:
+		told, proposed, err := r.remember(ctx, call)
+		if !proposed {
+			r.failures++
+		}
+		return told, err
 	case askTool:
 		r.decline(NeedsClarification, textArgument(call, "question"), listArgument(call, "choices"))
 		return nil, nil

@@ -9,6 +9,7 @@ import (
 
 	"sqlqueryagent/backend/internal/answer/agent"
 	"sqlqueryagent/backend/internal/base/words"
+	"sqlqueryagent/backend/internal/catalog/calendar"
 	"sqlqueryagent/backend/internal/sql/verify"
 )
 
@@ -20,7 +21,7 @@ func (v *investigation) admit(c claim) error {
 	if v.report.Change != nil {
 		return errors.New("a report explains one change, so use " + askTool + " for any other")
 	}
-	if _, err := c.resolve(dayOf(v.Today), v.shareable(v.wholeSpan())); err != nil {
+	if _, err := c.resolve(v.calendar(), v.calendar().DayOf(v.Today), v.shareable(v.wholeSpan())); err != nil {
 		return err
 	}
 	if v.stepsLeft() < 2 {
@@ -73,8 +74,8 @@ func (v *investigation) explainChange(ctx context.Context, c claim) error {
 // year is first taken from all the dates in the database, because only the query shows which of them
 // matter. If those point to another year, the question is asked again for that year.
 func (v *investigation) askLater(ctx context.Context, c claim) (p premise, data span, later *Finding, err error) {
-	today, whole := dayOf(v.Today), v.wholeSpan()
-	if p, err = c.resolve(today, v.shareable(whole)); err != nil {
+	today, whole := v.calendar().DayOf(v.Today), v.wholeSpan()
+	if p, err = c.resolve(v.calendar(), today, v.shareable(whole)); err != nil {
 		return p, whole, nil, err
 	}
 	if later, err = v.askOne(ctx, &Finding{Question: p.question(p.after, "")}); err != nil || later == nil {
@@ -85,7 +86,8 @@ func (v *investigation) askLater(ctx context.Context, c claim) (p premise, data 
 		whole.sampled = true
 		return p, whole, later, nil
 	}
-	if better, unfit := c.resolve(today, v.shareable(data)); unfit == nil && !better.after.start.Equal(p.after.start) {
+	if better, unfit := c.resolve(v.calendar(), today, v.shareable(data)); unfit == nil &&
+		!better.after.start.Equal(p.after.start) {
 		p = better
 		later, err = v.askOne(ctx, &Finding{Question: p.question(p.after, ""), after: later})
 	}
@@ -146,9 +148,11 @@ func (v *investigation) notePeriods(p premise, data span) {
 	}
 	// Data that has one date a month always ends well before its last month does, so a shortfall only
 	// counts if it is several times the usual gap between dates.
-	isShort := func(from, to time.Time) bool { return data.exact() && daysBetween(from, to) > 3*data.usualGap() }
+	isShort := func(from, to time.Time) bool {
+		return data.exact() && calendar.DaysBetween(from, to) > 3*data.usualGap()
+	}
 	switch before, after := p.before.days(), p.after.days(); {
-	case p.after.end.After(dayOf(v.Today)):
+	case p.after.end.After(v.calendar().DayOf(v.Today)):
 		v.Answer.Warn(verify.PartialPeriod, words.Capitalize(p.after.String())+
 			" is not over yet, so it is compared with a longer period.")
 	case isShort(data.last, p.after.lastDay()):

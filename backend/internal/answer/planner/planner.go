@@ -13,6 +13,8 @@ import (
 	"sqlqueryagent/backend/internal/base/applog"
 	"sqlqueryagent/backend/internal/base/problem"
 	"sqlqueryagent/backend/internal/base/words"
+	"sqlqueryagent/backend/internal/catalog/calendar"
+	"sqlqueryagent/backend/internal/catalog/definitions"
 	"sqlqueryagent/backend/internal/catalog/schema"
 )
 
@@ -24,6 +26,8 @@ type Goal struct {
 	Today   time.Time
 	Schema  schema.Schema
 	Notes   []knowledge.Entry
+	// Defined holds the definitions that a model may use. It may be nil.
+	Defined *definitions.Bound
 	Gate    agent.Gate
 	Mode    agent.Mode
 	// MaxSteps caps the number of questions, and AtOnce the number that are asked side by side.
@@ -31,6 +35,13 @@ type Goal struct {
 	// Announce is told of a question, counted from 1, before it waits its turn. It returns the
 	// function that asks it, which must be called once, and may be on another goroutine.
 	Announce func(number int, question string) (ask func(ctx context.Context, earlier []agent.Turn) *agent.Answer)
+}
+
+func (g Goal) calendar() calendar.Calendar {
+	if g.Defined == nil {
+		return calendar.Default
+	}
+	return g.Defined.Calendar
 }
 
 // Report is how a goal ended. Its Answer has the summary, and no query of its own. Scripts depend on its JSON.

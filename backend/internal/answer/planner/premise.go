@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"sqlqueryagent/backend/internal/base/words"
+	"sqlqueryagent/backend/internal/catalog/calendar"
 )
 
 // claim is a model's statement that the goal asks why a figure changed. Every field is in the model's
@@ -32,7 +33,7 @@ var directions = map[string]int{
 
 // resolve turns the claim's periods into dates. A month or quarter with no year is the latest one in the
 // data's span. The error is worded for the model, and reveals nothing of the data.
-func (c claim) resolve(today time.Time, data span) (premise, error) {
+func (c claim) resolve(by calendar.Calendar, today time.Time, data span) (premise, error) {
 	p := premise{measure: strings.Join(strings.Fields(c.measure), " ")}
 	if len(words.Tokens(p.measure)) == 0 {
 		return p, errors.New("measure must name the figure, such as total revenue")
@@ -41,13 +42,13 @@ func (c claim) resolve(today time.Time, data span) (premise, error) {
 	if p.direction, ok = directions[words.Fold(c.direction)]; !ok {
 		return p, errors.New("direction must be fell, rose or changed")
 	}
-	if p.after, ok = parsePeriod(c.after, today, data.latest(today)); !ok {
+	if p.after, ok = parsePeriod(by, c.after, today, data.latest(today)); !ok {
 		return p, errors.New("after must be a period such as " + periodForms)
 	}
 	if p.before = p.after.previous(); strings.TrimSpace(c.before) == "" {
 		return p, nil
 	}
-	if p.before, ok = parsePeriod(c.before, today, p.after.start.AddDate(0, 0, -1)); !ok {
+	if p.before, ok = parsePeriod(by, c.before, today, p.after.start.AddDate(0, 0, -1)); !ok {
 		return p, errors.New("before must be left out, or be a period such as " + periodForms)
 	}
 	if p.before.end.After(p.after.start) {
@@ -111,6 +112,6 @@ func isDirection(text string) bool {
 }
 
 func isPeriod(text string) bool {
-	_, ok := parsePeriod(text, time.Time{}, time.Time{})
+	_, ok := parsePeriod(calendar.Default, text, time.Time{}, time.Time{})
 	return ok
 }

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"sqlqueryagent/backend/internal/catalog/calendar"
 )
 
 var (
@@ -16,7 +18,7 @@ var (
 // understood describes what code makes of a reply, or is empty if it finds no usable claim.
 func understood(reply string, data span) string {
 	c, found := claimIn(strings.Split(reply, "\n"))
-	p, err := c.resolve(today, data)
+	p, err := c.resolve(calendar.Default, today, data)
 	if !found || err != nil {
 		return ""
 	}
@@ -73,7 +75,7 @@ func FuzzHeader(f *testing.F) {
 		lines := strings.Split(reply, "\n")
 		questionsIn(lines)
 		c, _ := claimIn(lines)
-		p, err := c.resolve(today, endedLastYear)
+		p, err := c.resolve(calendar.Default, today, endedLastYear)
 		if err != nil {
 			return
 		}

@@ -74,6 +74,14 @@ func (v *investigation) contents() []llm.Part {
 		}
 		parts = append(parts, llm.Tagged(llm.Schema, words.Plain(table.Name)+": "+strings.Join(columns, ", ")+"\n")...)
 	}
+	var defined []string
+	for _, m := range v.Defined.Measures() {
+		defined = append(defined, m.Name)
+	}
+	if defined != nil {
+		parts = append(parts, llm.Tagged(llm.Schema, "Ask for the user's own metrics by name: "+strings.Join(defined,
+			", ")+"\n")...)
+	}
 	if data := v.wholeSpan(); data.known() {
 		run := "run"
 		if data.sampled {

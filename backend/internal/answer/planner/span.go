@@ -3,6 +3,7 @@ package planner
 import (
 	"time"
 
+	"sqlqueryagent/backend/internal/catalog/calendar"
 	"sqlqueryagent/backend/internal/llm"
 	"sqlqueryagent/backend/internal/source"
 )
@@ -36,7 +37,9 @@ func (s span) latest(today time.Time) time.Time {
 }
 
 // usualGap is the average number of days from one date in the data to the next, and at least 1.
-func (s span) usualGap() int { return max(daysBetween(s.first, s.last)/max(s.distinct-1, 1), 1) }
+func (s span) usualGap() int {
+	return max(calendar.DaysBetween(s.first, s.last)/max(s.distinct-1, 1), 1)
+}
 
 // spanOf covers those of the fields that hold dates.
 func (v *investigation) spanOf(fields []source.Field) (s span) {

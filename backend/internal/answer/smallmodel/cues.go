@@ -59,6 +59,7 @@ var (
 	cueOverTime = newCue(`(?:each|per|by|every|which|what) (?:year|month)|monthly|yearly|over time|trend`)
 	cueCharting = newCue(`charts?|graphs?|plots?|pie|histogram|as an? (?:line|area)|as bars`)
 	cueLately   = newCue(`today|yesterday|(?:this|last|past|previous) (?:\w+ )?(?:day|week|month|quarter|year)s?`)
+	cueRuling   = newCue(`remember|from now on|going forward|keep in mind|^always|^never`)
 	cuePairing  = newCue(`compare|reconcile|differences? between`)
 )
 

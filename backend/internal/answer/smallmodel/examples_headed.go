@@ -20,6 +20,9 @@ func (a Aids) headedExamples(t topic) (examples []Example) {
 	if cuePairing.in(question) {
 		examples = append(examples, t.reconciled()...)
 	}
+	if cueRuling.in(question) {
+		return t.remembered()
+	}
 	if a.Follows {
 		examples = append(examples, t.followUps()...)
 	}
@@ -98,4 +101,26 @@ func (t topic) reconciled() []Example {
 		Question: sprintf("Compare %s with %s by %s.", t.main.Name, other.Name, plain(key)),
 		Header:   sprintf("-- reconcile: %s.%s = %s.%s", t.main.Name, name, other.Name, other.Column(name).Name),
 	}}
+}
+
+// remembered shows how to ask for a rule to be kept.
+func (t topic) remembered() []Example {
+	const header = "-- remember: "
+	examples := []Example{
+		{Question: "Remember that our weeks start on Sunday.", Header: header + "{calendar: {week_starts: sunday}}"},
+		{Question: "Our financial year begins in October.", Header: header + "{calendar: {year_starts: 10}}"},
+	}
+	if field, ok := t.pick(t.isText, t.main); ok {
+		name := t.Dialect.QuoteName(field.Column.Name)
+		examples = append(examples, Example{
+			Question: sprintf("Remember that “open %s” is the number of %[1]s whose %s is open.", things(t.main),
+				plain(field)),
+			Header: header + sprintf("{metrics: {open %s: {table: %s, value: count(*), where: %q}}}", things(t.main),
+				t.main.Name, name+" = 'open'"),
+		}, Example{
+			Question: sprintf("From now on, leave out %s whose %s is void.", things(t.main), plain(field)),
+			Header:   header + sprintf("{tables: {%s: {always: %q}}}", t.main.Name, name+" <> 'void'"),
+		})
+	}
+	return examples
 }

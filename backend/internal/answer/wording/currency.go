@@ -54,6 +54,9 @@ func (c *checker) hasItsCurrency(cl claim, sh *sheet, f fact) bool {
 
 // currencyOf returns the codes that a cell's currency may have, or nil if nothing shows it.
 func (c *checker) currencyOf(sh *sheet, cell Cell) vocabulary {
+	if codes := currencyIn(sh.Units[cell.Column]); codes != nil {
+		return codes
+	}
 	sources := sh.known[cell.Column].Sources
 	names := []string{sh.Columns[cell.Column]}
 	isConverted := false

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/text/language"
 
 	"sqlqueryagent/backend/internal/base/words"
+	"sqlqueryagent/backend/internal/catalog/schema"
 	"sqlqueryagent/backend/internal/source"
 	"sqlqueryagent/backend/internal/source/sqltree"
 	"sqlqueryagent/backend/internal/sql/explain"
@@ -27,8 +28,12 @@ const (
 func Describe(ctx context.Context, table Table) Checked {
 	d := describer{newSheet(table, 0), formatFor(language.English)}
 	text := d.describe()
-	if scope := explain.Scope(table.Tree); scope != "" && len(scope) <= maxScopeLength {
-		text = "Where " + scope + ", " + text
+	scope := table.Scope
+	if filters := explain.Scope(table.Tree); scope == "" && filters != "" {
+		scope = "where " + filters
+	}
+	if scope != "" && len(scope) <= maxScopeLength {
+		text = scope + ", " + text
 	}
 	described := Checked{Text: words.Capitalize(text) + ".", Figures: []Figure{}}
 	// The text is checked only to find each figure's cells. It is true as it was made, and may hold a cell's braces.
@@ -164,7 +169,8 @@ func (d describer) thing() string {
 	if (s.Distinct || len(s.GroupBy) == 1) && len(d.Columns) == 1 {
 		return d.name(0)
 	}
-	if sources := d.known[0].Sources; len(sources) > 0 && !s.Folds() {
+	if sources := d.known[0].Sources; len(sources) > 0 && !s.Folds() &&
+		(schema.IsLabel(sources[0]) || sources[0].IsKey()) {
 		for _, r := range s.From {
 			if r.Table == sources[0].Table && s.Pins(r) {
 				return words.Singular(words.Plain(r.Table.Name))
@@ -201,7 +207,7 @@ func (d describer) value(row, column int) string {
 	case cell.Kind == source.Null:
 		return "empty"
 	case slices.Contains(d.measures, column) && !math.IsNaN(d.values[column][row]):
-		return d.cellOf(d.sheet, Cell{row, column}).String()
+		return strings.TrimSpace(d.cellOf(d.sheet, Cell{row, column}).String() + " " + d.Units[column])
 	default:
 		return words.Clip(strings.Join(strings.Fields(cell.String()), " "), longest)
 	}

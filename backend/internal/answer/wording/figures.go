@@ -56,6 +56,10 @@ type Table struct {
 	Tree *sqltree.Tree
 	// Remarks are the warnings and caveats that the user is given with it.
 	Remarks []string
+	// Units holds the unit that the user has defined for a column, by its index.
+	Units map[int]string
+	// Scope says which rows were taken, so that it can begin a sentence. If it is empty, Tree says so.
+	Scope string
 }
 
 // Evidence is all that a text may draw on.

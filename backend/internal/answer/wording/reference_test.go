@@ -68,7 +68,7 @@ func TestCodeSaysWhatWasMeasuredAndWhichRowsLead(t *testing.T) {
 		"SELECT id, amount FROM sales ORDER BY amount": "The amount, lowest first: id 6 (6,130.10), id 4 (9,000), " +
 			"id 5 (15,100) and 3 more.",
 		"SELECT DISTINCT status FROM sales": "The result lists 2 statuses: paid and void.",
-		"SELECT region FROM sales":          "The result lists 6 sales, beginning with North, North and South.",
+		"SELECT region FROM sales":          "The result lists 6 rows, beginning with North, North and South.",
 	} {
 		got := wording.Describe(t.Context(), run("", sql).Tables[0])
 		if got.Text != want || len(got.Figures) == 0 {

@@ -43,7 +43,7 @@ func (c *checker) sentences(filled []span) (all []sentence) {
 	items := c.items(filled)
 	for i, it := range items {
 		current = append(current, it)
-		ends := it.word == "\n" || strings.Contains("。!?", it.word)
+		ends := slices.Contains([]string{"\n", "。", "!", "?"}, it.word)
 		if it.word == "." && i+1 < len(items) && i > 0 {
 			next := items[i+1]
 			isOrdinal := items[i-1].number != nil && monthOf(next.word) > 0 && len(items[i-1].word) <= 2

@@ -39,7 +39,7 @@ func (l Log) Check() error { return l.write(nil) }
 // Record adds a query's line.
 func (l Log) Record(outcome *query.Outcome, started time.Time) error {
 	entry := line{
-		Timestamp: started.UTC().Format("2006-01-02T15:04:05.000Z"), SQL: outcome.SQL,
+		Timestamp: started.UTC().Format("2006-01-02T15:04:05.000Z"), SQL: cmp.Or(outcome.Ran, outcome.SQL),
 		DurationMS: time.Since(started).Milliseconds(),
 		RowCount:   outcome.RowCount, Truncated: outcome.Truncated, Provider: l.Provider, Model: l.Model,
 		Database: l.Database, Status: "success",

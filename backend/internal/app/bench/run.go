@@ -57,7 +57,9 @@ func Run(
 		}
 	}
 	for _, questions := range pending {
-		database, err := svc.Open(ctx, service.Opening{Location: set.DatabasePath(questions[0])})
+		database, err := svc.Open(ctx, service.Opening{
+			Location: set.DatabasePath(questions[0]), Definitions: set.Definitions,
+		})
 		if err != nil {
 			return records, err
 		}

@@ -31,6 +31,8 @@ type Question struct {
 type Set struct {
 	Dir       string
 	Questions []Question
+	// Definitions names a file of definitions for every database. If it is empty, each has its own or none.
+	Definitions string
 }
 
 // Load reads a set. The path is the set's folder, or a file of questions in that folder.

@@ -38,9 +38,10 @@ type Overrides struct {
 	PlannerProvider, PlannerModel, PlannerBaseURL string
 	MaxSteps                                      int
 
-	MemoryFile, AuditLog, Share string
-	Hide                        []string
-	NoMemory, DryRun            bool
+	MemoryFile, AuditLog, Share  string
+	Definitions                  string
+	Hide                         []string
+	NoMemory, DryRun, IncludeAll bool
 
 	// Added are spreadsheets to join to Database, and Reading says how to read them all.
 	Added   []string

@@ -16,6 +16,9 @@ type Extras struct {
 	// Memory says whether notes are loaded and written. MemoryFile is empty unless one was named.
 	Memory     bool
 	MemoryFile string
+	// Definitions is empty unless a file of them was named. IncludeAll sets their standing filters aside.
+	Definitions string
+	IncludeAll  bool
 	// AuditLog is empty for no log.
 	AuditLog string
 	// Share, unless it is empty, outranks each database's own choice. Hide names more columns to hide, as
@@ -44,6 +47,7 @@ func resolveExtras(flags Overrides, env environment) (extras Extras, err error) 
 		MemoryFile: absolute(cmp.Or(flags.MemoryFile, env.get("SQL_AGENT_MEMORY_FILE").text)),
 		AuditLog:   absolute(cmp.Or(flags.AuditLog, env.get("SQL_AGENT_AUDIT_LOG_FILE").text)),
 		Share:      privacy.Level(strings.ToLower(flags.Share)), Hide: flags.Hide, DryRun: flags.DryRun,
+		Definitions: absolute(flags.Definitions), IncludeAll: flags.IncludeAll,
 	}
 	if extras.Share != "" && !extras.Share.Valid() {
 		return extras, problem.New(problem.BadSetting, "--share must be schema, samples or results.")

@@ -26,6 +26,45 @@ type Turn struct {
 	Intent Intent `json:"intent,omitzero"`
 	// Corrects is the run of the wrong answer for which the question was asked again, or empty.
 	Corrects string `json:"corrects,omitempty"`
+	// Metrics, if set, is used in place of SQL. IncludeAll sets the standing filters aside.
+	Metrics    *Request `json:"metrics,omitempty"`
+	IncludeAll bool     `json:"include_all,omitempty"`
+}
+
+// Request asks for some of the user's metrics.
+type Request struct {
+	Metrics []string `json:"metrics"`
+	By      []string `json:"by,omitempty"`
+	Filters []string `json:"filters,omitempty"`
+	Period  string   `json:"period,omitempty"`
+	From    string   `json:"from,omitempty"`
+	To      string   `json:"to,omitempty"`
+	Compare string   `json:"compare,omitempty"`
+	Share   bool     `json:"share,omitempty"`
+	Order   string   `json:"order,omitempty"`
+	Limit   int      `json:"limit,omitempty"`
+}
+
+// Use records how a metric or a table was defined when an answer was worked out.
+type Use struct {
+	Kind   string `json:"kind"`
+	Name   string `json:"name"`
+	Digest string `json:"digest"`
+}
+
+// Proposal is something that an answer offered to remember: a Note, or Definitions to add, in the form of their file.
+type Proposal struct {
+	Definitions string   `json:"definitions"`
+	Note        string   `json:"note"`
+	Says        []string `json:"says"`
+	Effects     []Effect `json:"effects"`
+}
+
+// Effect is a figure before and after a proposed change.
+type Effect struct {
+	Name   string `json:"name"`
+	Before string `json:"before"`
+	After  string `json:"after"`
 }
 
 // Intent is what the model took the question to ask.
@@ -79,6 +118,12 @@ type Answer struct {
 	Chart       *Chart    `json:"chart"`
 	Model       string    `json:"model"`
 	DurationMS  int64     `json:"duration_ms"`
+	// Metrics is set if the answer was built from the user's definitions alone.
+	Metrics     *Request   `json:"metrics,omitempty"`
+	Uses        []Use      `json:"uses,omitempty"`
+	LeavesOut   bool       `json:"leaves_out,omitempty"`
+	IncludesAll bool       `json:"includes_all,omitempty"`
+	Proposals   []Proposal `json:"proposals,omitempty"`
 }
 
 // Problem says why a run failed.
@@ -142,11 +187,12 @@ type Result struct {
 
 // Column is a column of a result.
 type Column struct {
-	Name  string `json:"name"`
-	Title string `json:"title"`
-	Role  string `json:"role"`
-	Adds  bool   `json:"adds"`
-	Total bool   `json:"total"`
+	Name     string `json:"name"`
+	Title    string `json:"title"`
+	Role     string `json:"role"`
+	Adds     bool   `json:"adds"`
+	Total    bool   `json:"total"`
+	Fraction bool   `json:"fraction,omitempty"`
 }
 
 // Page holds the first rows of a result. Total counts the rows of the stored copy.

@@ -16,7 +16,7 @@ import (
 	"sqlqueryagent/backend/internal/base/scratch"
 )
 
-//go:embed shop.sql company.sql finance.sql cards
+//go:embed shop.sql company.sql finance.sql messy.sql cards
 var files embed.FS
 
 // Kind is one of the samples.
@@ -53,15 +53,22 @@ var finance = Kind{Name: "finance", Title: "bank", tables: financeTables, hasCar
 	"How much did customers spend in each month?",
 }}
 
+var messy = Kind{Name: "messy", Title: "messy data", tables: messyTables, Questions: []string{
+	"What was our revenue last month?",
+	"How many accounts are there in each country?",
+	"How many subscribers do we have?",
+	"How many tickets were opened for each topic?",
+}}
+
 // Find returns the sample of a name, in any letter case.
 func Find(name string) (Kind, error) {
-	for _, kind := range []Kind{Shop, company, finance} {
+	for _, kind := range []Kind{Shop, company, finance, messy} {
 		if strings.EqualFold(kind.Name, name) {
 			return kind, nil
 		}
 	}
 	return Kind{}, problem.New(problem.BadSetting,
-		"There is no sample called %q. Choose shop, company or finance.", name)
+		"There is no sample called %q. Choose shop, company, finance or messy.", name)
 }
 
 // Write creates the sample at path, with any missing parent folders, and its skill cards beside it.

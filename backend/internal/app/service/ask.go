@@ -14,6 +14,7 @@ import (
 	"sqlqueryagent/backend/internal/base/applog"
 	"sqlqueryagent/backend/internal/base/problem"
 	"sqlqueryagent/backend/internal/base/words"
+	"sqlqueryagent/backend/internal/sql/query"
 )
 
 // MaxQuestionLength is the length of the longest question that is accepted, in characters.
@@ -36,10 +37,12 @@ func (s *Service) answer(
 	ctx context.Context, run string, conversation *Conversation, question string, emit func(agent.Event),
 ) (answer *agent.Answer, err error) {
 	defer applog.Recover(&err)
+	defer conversation.database.beginQuestion()()
 	asking, err := s.prepare(ctx, conversation, question)
 	if err != nil {
 		return nil, err
 	}
+	asking.Corrects = conversation.correctedBy(question)
 	answer = asking.ask(ctx, emit)
 	if answer.Status != agent.Failed {
 		conversation.add(Recap{answer.Turn(question), run, asking.policy})
@@ -87,6 +90,7 @@ func (s *Service) prepare(ctx context.Context, conversation *Conversation, quest
 	extras, settings := s.config.Extras(), s.config.Limits()
 	log.Provider, log.Model = string(model.endpoint.Provider), model.endpoint.Model
 	runner.Record, runner.DryRun = log.Record, extras.DryRun
+	runner.Definitions.IncludesAll = extras.IncludeAll
 
 	limits := agent.DefaultLimits()
 	limits.Retries = settings.MaxRetries
@@ -130,9 +134,18 @@ func (a *asking) ask(ctx context.Context, emit func(agent.Event)) *agent.Answer 
 // tellOfDoubts says on an answer why the model saw only names. The doubts name hidden columns, so they are added
 // only when no model or trace will see the answer again.
 func (a *asking) tellOfDoubts(answer *agent.Answer) {
+	tellOfBroken(answer, a.Runner)
 	if len(a.doubts) > 0 {
 		answer.Warn(agent.PrivacyUndecided,
 			"The model saw only names, because you have yet to decide what it may see. "+strings.Join(a.doubts, " "))
+		answer.KeepGravest()
+	}
+}
+
+// tellOfBroken warns of the definitions that no longer fit the data, which may name hidden columns too.
+func tellOfBroken(answer *agent.Answer, runner *query.Runner) {
+	if broken := runner.Broken(); len(broken) > 0 && answer.Status != agent.Failed {
+		answer.Warnings = append(answer.Warnings, broken...)
 		answer.KeepGravest()
 	}
 }

@@ -134,7 +134,8 @@ func TestStoppingARunEndsIt(t *testing.T) {
 
 func TestRestateAnswersWithNoModelAndJoinsTheConversation(t *testing.T) {
 	s := newShop(t, config.Overrides{})
-	got := answerOf(t, s.service.Restate(t.Context(), "run", s.conversation, "How many customers?", countCustomers))
+	got := answerOf(t, s.service.Restate(t.Context(), "run", s.conversation,
+		restating("How many customers?", countCustomers)))
 	if got.Status != agent.Answered || got.FinalQuery().Rows[0][0].Text != "2" || len(s.model.Requests()) > 0 {
 		t.Errorf("got %+v", got)
 	}
@@ -148,9 +149,9 @@ func TestAPanicFailsOneRunAndSparesTheNext(t *testing.T) {
 	buggy := panicking{t.Context()}
 	for _, got := range []*agent.Answer{
 		answerOf(t, s.service.Ask(buggy, "ask", s.conversation, "How many?")),
-		answerOf(t, s.service.Restate(buggy, "restate", s.conversation, "How many?", countCustomers)),
+		answerOf(t, s.service.Restate(buggy, "restate", s.conversation, restating("How many?", countCustomers))),
 		answerOf(t, s.service.Plan(buggy, "plan", s.conversation, "Look at sales")),
-		s.database.Restate(buggy, "How many?", countCustomers),
+		s.database.Restate(buggy, restating("How many?", countCustomers)),
 	} {
 		if got.Status != agent.Failed || got.ErrorKind != problem.Internal {
 			t.Errorf("got %+v", got)

@@ -22,6 +22,8 @@ type Conversation struct {
 	mu      sync.Mutex
 	earlier []Recap
 	count   int
+	// correction is the question that is to be asked in place of a wrong answer, and wrongSQL that answer's query.
+	correction, wrongSQL string
 }
 
 // Recap is what later questions are told of an answered one, with the privacy policy that was in force at the
@@ -94,4 +96,24 @@ func (c *Conversation) forget(run string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.earlier = slices.DeleteFunc(c.earlier, func(t Recap) bool { return t.Run == run })
+}
+
+// expectCorrection notes that a question is to be asked in place of the answer with a query.
+func (c *Conversation) expectCorrection(question, sql string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.correction, c.wrongSQL = question, sql
+}
+
+// correctedBy returns the query of the wrong answer for which a question is asked, or "".
+func (c *Conversation) correctedBy(question string) string {
+	if c.trunk != nil {
+		return c.trunk.correctedBy(question)
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if question != c.correction {
+		return ""
+	}
+	return c.wrongSQL
 }

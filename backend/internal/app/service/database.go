@@ -4,6 +4,7 @@ import (
 	"context"
 	"strconv"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"sqlqueryagent/backend/internal/answer/knowledge"
@@ -34,6 +35,10 @@ type Database struct {
 	// sheets is nil unless some tables come from spreadsheets.
 	sheets *imported.Set
 	place  knowledge.Place
+	// namedDefinitions is the file of definitions that the user named, or empty.
+	namedDefinitions string
+	// questions counts those that are being answered.
+	questions atomic.Int32
 
 	mu      sync.Mutex
 	flagged privacyFlags
@@ -100,17 +105,31 @@ func (d *Database) runner(ctx context.Context, src source.Source, learnt *profil
 }
 
 // Query tries a statement that the user wrote, with the same guard and checks as a model's. If whole is set,
-// the Outcome of a statement that ran has a Result with every row, which the caller closes.
+// the Outcome of a statement that ran has a Result with every row, which the caller closes. Definitions hold only if
+// their file was named.
 func (d *Database) Query(ctx context.Context, sql string, whole bool) (*query.Outcome, error) {
 	runner, err := d.runner(ctx, d.source, nil)
+	if err == nil && d.namedDefinitions != "" {
+		err = d.define(&shared{runner: runner}, nil)
+	}
 	if err != nil {
 		return nil, err
 	}
-	runner.Record = d.auditLog().Record
-	if whole {
-		return runner.Run(ctx, sql)
+	try := runner.Peek
+	if runner.Record = d.auditLog().Record; whole {
+		try = func(ctx context.Context, sql string) (*query.Outcome, error) { return runner.Run(ctx, sql) }
 	}
-	return runner.Peek(ctx, sql)
+	outcome, err := try(ctx, sql)
+	if err == nil {
+		outcome.Warnings = append(outcome.Warnings, runner.Broken()...)
+	}
+	return outcome, err
+}
+
+// beginQuestion holds background work up until the function that it returns is called.
+func (d *Database) beginQuestion() (end func()) {
+	d.questions.Add(1)
+	return func() { d.questions.Add(-1) }
 }
 
 // Rows runs a statement with no checks, and returns up to limit rows.

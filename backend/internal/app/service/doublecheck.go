@@ -20,6 +20,9 @@ type Given struct {
 	SQL      string `json:"sql"`
 	// Standalone is the answer's Intent.Standalone. An answer from an earlier release has none.
 	Standalone string `json:"-"`
+	// FromMetrics says that the app wrote SQL from the definitions, and IncludesAll that it set their filters aside.
+	FromMetrics bool `json:"-"`
+	IncludesAll bool `json:"-"`
 }
 
 func (g Given) standalone() string { return cmp.Or(g.Standalone, g.Question) }
@@ -42,6 +45,8 @@ func (s *Service) DoubleCheck(
 	if err != nil {
 		return nil, FitToShow(err)
 	}
+	// The rows' own statement has the standing filters in it, which may name hidden columns.
+	shown.SQL, asking.Runner.Definitions.IncludesAll = given.SQL, given.IncludesAll
 	ctx, endTrace := asking.trace(ctx, "double_check", asking.model)
 	if check, err = asking.model.agent.DoubleCheck(ctx, asking.Question, shown); err != nil {
 		endTrace(agent.Failure(err))

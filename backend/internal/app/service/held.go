@@ -15,6 +15,12 @@ type HeldBack struct {
 	Cards   map[string]string `json:"cards" tstype:"{ [name: string]: string } | null"`
 }
 
+// HeldDefinitions gives the path of each definition that is kept from a model, since it could reveal a hidden column.
+func (d *Database) HeldDefinitions(ctx context.Context) [][]string {
+	shared, _ := d.share(ctx, audit.Log{})
+	return shared.heldDefinitions
+}
+
 // HeldBack applies the same rules as a question does.
 func (d *Database) HeldBack(ctx context.Context, entries []knowledge.Entry, cards []knowledge.Card) HeldBack {
 	held := HeldBack{map[string]string{}, map[string]string{}}

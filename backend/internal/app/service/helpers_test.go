@@ -134,3 +134,7 @@ func notesOf(t *testing.T, d *service.Database) []string {
 	}
 	return notes
 }
+
+func restating(question, sql string) service.Restatement {
+	return service.Restatement{Question: question, Method: agent.Method{SQL: sql}}
+}

@@ -39,8 +39,8 @@ func TestLogHoldsNothingOfTheUsers(t *testing.T) {
 		t.Fatalf("the key was not in use: %q", got)
 	}
 	answerOf(t, svc.Ask(t.Context(), "marker-2", conversation, "Which other MARKER?"))
-	answerOf(t, svc.Restate(t.Context(), "marker-3", conversation, "MARKER", "SELECT no_such_marker"))
-	got := answerOf(t, svc.Restate(panicking{t.Context()}, "marker-4", conversation, "MARKER", "SELECT 1"))
+	answerOf(t, svc.Restate(t.Context(), "marker-3", conversation, restating("MARKER", "SELECT no_such_marker")))
+	got := answerOf(t, svc.Restate(panicking{t.Context()}, "marker-4", conversation, restating("MARKER", "SELECT 1")))
 	if got.Status != agent.Failed || got.ErrorKind != problem.Internal {
 		t.Errorf("a panic gave %+v", got)
 	}

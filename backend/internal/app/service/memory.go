@@ -85,10 +85,11 @@ func (s *Service) Learn(
 	return learnt, nil
 }
 
-// MarkRight keeps an answer's question and query as an example for similar questions.
+// MarkRight keeps an answer's question and query as an example for similar questions. One that was built from
+// definitions needs none, and its query would go out of date with them.
 func (c *Conversation) MarkRight(given Given) error {
 	memory, err := c.database.Memory()
-	if err == nil {
+	if err == nil && !given.FromMetrics {
 		_, err = memory.Add(knowledge.Entry{Kind: knowledge.Example, Subject: given.standalone(), Text: given.SQL})
 	}
 	return err
@@ -114,7 +115,9 @@ func (c *Conversation) MarkWrong(ctx context.Context, given Given, fault string)
 		}
 	}
 	c.forget(given.Run)
-	return fmt.Sprintf("%s (%s)", given.Question, fault), nil
+	question = fmt.Sprintf("%s (%s)", given.Question, fault)
+	c.expectCorrection(question, given.SQL)
+	return question, nil
 }
 
 // wordingFor returns the words in which a note quotes a question. If they are the model's, they may quote a result,

@@ -71,6 +71,8 @@ type Opening struct {
 	Added []string
 	// NotesBeside puts a new notes file beside the database, instead of in the app's own folder.
 	NotesBeside bool
+	// Definitions names a file of definitions, to be used in place of the database's own. It may be empty.
+	Definitions string
 	// Progress is told how far the reading of a spreadsheet has come. It may be nil.
 	Progress imported.Progress
 }
@@ -117,7 +119,12 @@ func (s *Service) open(ctx context.Context, opening Opening) (*Database, error) 
 	d := &Database{
 		service: s, Location: location, Kind: KindOf(location), place: placeOf(location, s.ownFolder(location)),
 	}
-	d.place.Named = extras.MemoryFile
+	d.place.Named, d.namedDefinitions = extras.MemoryFile, opening.Definitions
+	if d.namedDefinitions != "" {
+		if _, err := d.DefinitionsFile().Read(); err != nil {
+			return nil, err
+		}
+	}
 	d.place.Beside = opening.NotesBeside && d.Kind != Server
 	if err := d.connect(ctx, opening); err != nil {
 		return nil, err

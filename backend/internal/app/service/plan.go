@@ -33,6 +33,7 @@ func (s *Service) investigate(
 	ctx context.Context, run string, conversation *Conversation, goal string, send func(Event),
 ) (report *planner.Report, err error) {
 	defer applog.Recover(&err)
+	defer conversation.database.beginQuestion()()
 	// A change is split by the categories that the profile finds, and a goal can afford to wait for them.
 	conversation.database.Study(ctx)()
 	asking, err := s.prepare(ctx, conversation, goal)
@@ -65,8 +66,8 @@ func (s *Service) investigate(
 	ctx, endTrace := asking.trace(ctx, "planner", planning)
 	report = planner.Investigate(ctx, planner.Goal{
 		Text: goal, Earlier: asking.Earlier, Today: asking.Today, Schema: asking.Runner.Schema,
-		Notes: asking.Knowledge.Entries,
-		Gate:  planning.agent.Gate(asking.Share, planning.contextSize(ctx)), Mode: mode,
+		Notes: asking.Knowledge.Entries, Defined: asking.Runner.Defined(),
+		Gate: planning.agent.Gate(asking.Share, planning.contextSize(ctx)), Mode: mode,
 		MaxSteps: s.config.Planner().MaxSteps, AtOnce: atOnce,
 		Announce: func(number int, question string) func(context.Context, []agent.Turn) *agent.Answer {
 			emit := func(what agent.Event) {

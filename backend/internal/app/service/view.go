@@ -87,6 +87,8 @@ type shared struct {
 	doubts []string
 	runner *query.Runner
 	screen knowledge.Screen
+	// heldDefinitions holds the path of each definition that is kept from the model.
+	heldDefinitions [][]string
 }
 
 // share returns what a model may see now. The runner records its statements in the audit log, and share fails if
@@ -109,6 +111,12 @@ func (d *Database) share(ctx context.Context, log audit.Log) (s shared, err erro
 			return s, problem.New(problem.BadFile, "The tables were changed while they were being read. Ask again.")
 		}
 		s.screen = knowledge.NewScreen(a.Hidden, a.whole, s.runner.Schema)
+	}
+	if len(seen.hidden) == 0 {
+		a.whole = nil
+	}
+	if err := d.define(&s, a.whole); err != nil {
+		return s, err
 	}
 	s.runner.Record = log.Record
 	return s, log.Check()

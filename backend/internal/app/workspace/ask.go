@@ -12,6 +12,7 @@ import (
 	"sqlqueryagent/backend/internal/app/service"
 	"sqlqueryagent/backend/internal/base/words"
 	"sqlqueryagent/backend/internal/source/guard"
+	"sqlqueryagent/backend/internal/sql/metrics"
 )
 
 // Request is a question or a goal. The screen makes up the id of the conversation, as it does that of the run.
@@ -19,8 +20,11 @@ type Request struct {
 	Job          `tstype:",extends"`
 	Conversation string `json:"conversation"`
 	Question     string `json:"question"`
-	// SQL, if given, answers the question in place of a model.
-	SQL string `json:"sql,omitempty"`
+	// Metrics or else SQL, if given, answers the question in place of a model. With either, IncludeAll sets the
+	// standing filters aside.
+	SQL        string           `json:"sql,omitempty"`
+	Metrics    *metrics.Request `json:"metrics,omitempty"`
+	IncludeAll bool             `json:"include_all,omitempty"`
 	// Replaces is the run of a failed turn that this one tries again, or empty.
 	Replaces string `json:"replaces,omitempty"`
 	// Corrects is the run of an answer that was marked wrong, or empty. The question then follows on from the
@@ -31,8 +35,10 @@ type Request struct {
 // Ask starts a run and returns at once.
 func (w *Workspace) Ask(request Request) error {
 	return w.begin(request, false, func(ctx context.Context, a *asking) iter.Seq[service.Event] {
-		if a.SQL != "" {
-			return w.service.Restate(ctx, a.Run, a.conversation, a.Question, a.SQL)
+		if a.SQL != "" || a.Metrics != nil {
+			return w.service.Restate(ctx, a.Run, a.conversation, service.Restatement{
+				Question: a.Question, Method: agent.Method{SQL: a.SQL, Metrics: a.Metrics}, IncludeAll: a.IncludeAll,
+			})
 		}
 		return w.service.Ask(ctx, a.Run, a.conversation, a.Question)
 	})
@@ -64,7 +70,8 @@ func (w *Workspace) begin(
 			}
 			a.add(history.Turn{
 				Run: request.Run, Question: request.Question, SQL: request.SQL, IsGoal: isGoal,
-				Corrects: request.Corrects,
+				Corrects: request.Corrects, Metrics: optional(request.Metrics, storedRequest),
+				IncludeAll: request.IncludeAll,
 			})
 			return ask(ctx, a)
 		})
@@ -87,7 +94,7 @@ func (w *Workspace) DoubleCheck(request Request, given service.Given) (*agent.Do
 			return nil, err
 		}
 		conversation := w.conversationAt(r.database, request.Conversation, given.Run)
-		check, err := w.service.DoubleCheck(ctx, conversation, given, rows)
+		check, err := w.service.DoubleCheck(ctx, conversation, w.completed(given), rows)
 		if err == nil {
 			w.amend(given.Run, func(turn *history.Turn) {
 				turn.Check = optional(check, storedCheck)

@@ -11,6 +11,7 @@ import (
 	"sqlqueryagent/backend/internal/base/problem"
 	"sqlqueryagent/backend/internal/base/words"
 	"sqlqueryagent/backend/internal/result"
+	"sqlqueryagent/backend/internal/sql/metrics"
 )
 
 const (
@@ -38,7 +39,9 @@ type Turn struct {
 	Recap      *service.Recap     `json:"recap,omitempty"`
 	Pin        *Pin               `json:"pin,omitempty"`
 	// Corrects is the run of the wrong answer for which the question was asked again, or empty.
-	Corrects string `json:"corrects,omitempty"`
+	Corrects   string           `json:"corrects,omitempty"`
+	Metrics    *metrics.Request `json:"metrics,omitempty"`
+	IncludeAll bool             `json:"include_all,omitempty"`
 }
 
 // Verdict is what the user said of an answer.
@@ -87,11 +90,12 @@ func (w *Workspace) amend(run string, change func(*history.Turn)) {
 	_, _ = w.history.Amend(run, change, nil)
 }
 
-// withStandalone adds the wording that the model gave an answer's question. It reads the stored turn, because a
-// conversation in memory keeps only its last few.
-func (w *Workspace) withStandalone(given service.Given) service.Given {
-	if turn, err := w.history.Read(given.Run); err == nil {
-		given.Standalone = turn.Intent.Standalone
+// completed adds what the page does not send of an answer. It reads the stored turn, because a conversation in
+// memory keeps only its last few.
+func (w *Workspace) completed(given service.Given) service.Given {
+	if turn, err := w.history.Read(given.Run); err == nil && turn.Answer != nil {
+		given.Standalone, given.FromMetrics = turn.Intent.Standalone, turn.Answer.Metrics != nil
+		given.IncludesAll = turn.Answer.IncludesAll
 	}
 	return given
 }

@@ -117,7 +117,7 @@ func (w *Workspace) Learn(request Request, answered string) (service.Learnt, err
 func (w *Workspace) MarkRight(request Request, given service.Given) error {
 	d, err := w.database(request.Database)
 	if err == nil {
-		err = w.conversation(d, request.Conversation).MarkRight(w.withStandalone(given))
+		err = w.conversation(d, request.Conversation).MarkRight(w.completed(given))
 	}
 	if err == nil {
 		w.amend(given.Run, func(turn *history.Turn) { turn.Verdict = string(Right) })
@@ -131,7 +131,7 @@ func (w *Workspace) MarkWrong(request Request, given service.Given, fault string
 	if err != nil {
 		return "", err
 	}
-	question, err := w.conversation(d, request.Conversation).MarkWrong(d.ctx, w.withStandalone(given), fault)
+	question, err := w.conversation(d, request.Conversation).MarkWrong(d.ctx, w.completed(given), fault)
 	if err == nil {
 		w.amend(given.Run, func(turn *history.Turn) { turn.Verdict, turn.Recap = string(Wrong), nil })
 	}

@@ -19,6 +19,7 @@ import (
 	"sqlqueryagent/backend/internal/answer/privacy"
 	"sqlqueryagent/backend/internal/app/service"
 	"sqlqueryagent/backend/internal/app/workspace"
+	"sqlqueryagent/backend/internal/catalog/definitions"
 	"sqlqueryagent/backend/internal/source"
 	"sqlqueryagent/backend/internal/testing/llmtest"
 	"sqlqueryagent/backend/internal/testing/servers"
@@ -56,7 +57,7 @@ func TestAHiddenValueNeverLeavesWhateverTheUserDoes(t *testing.T) {
 		for seed := range uint64(2) {
 			t.Run(fmt.Sprint(kind, " ", seed), func(t *testing.T) {
 				w := &walk{random: rand.New(rand.NewPCG(seed, 1))}
-				steps := append(plant(t, w), w.rename, w.teach, w.refresh, w.restart, w.decide)
+				steps := append(plant(t, w), w.rename, w.teach, w.define, w.refresh, w.restart, w.decide)
 				w.begin(t)
 				w.decide()
 				w.pry()
@@ -197,6 +198,29 @@ func (w *walk) teach() {
 		w.Fatal("the marker was not seen even while it was shared")
 	}
 	w.left = ""
+}
+
+// define names the marker in a standing filter, a spelling and a metric.
+func (w *walk) define() {
+	w.took("define")
+	secret := w.secrets()[0]
+	must(w.ImportDefinitions(w.database.ID, fmt.Sprintf(`
+tables:
+  %[1]s:
+    always: >-
+      %[2]q <> 'no %[3]s'
+    columns: {%[2]q: {same: {%[3]s: [pox]}}}
+metrics:
+  ill:
+    table: %[1]s
+    value: count(*)
+    where: >-
+      %[2]q = '%[3]s'`, secret.Table, secret.Column, marker)))
+	// Suggesting fails if an earlier definition is broken by now, and must not leak either way.
+	_, _ = w.SuggestMetrics(w.job())
+	w.pry()
+	// Renaming the column would break the filter, and then no question could be asked.
+	must(w.Define(w.database.ID, definitions.Change{Remove: [][]string{{"tables", secret.Table, "always"}}}))
 }
 
 func (w *walk) refresh() {

@@ -57,9 +57,11 @@ func (w *Workspace) open(ctx context.Context, run, location, name string) (*Data
 	if err != nil {
 		return nil, err
 	}
-	opened, err := w.service.Open(ctx, service.Opening{
-		Location: location, Added: added, NotesBeside: location == w.screen.NamedInTerminal, Progress: w.progress(run),
-	})
+	opening := service.Opening{Location: location, Added: added, Progress: w.progress(run)}
+	if location == w.screen.NamedInTerminal {
+		opening.NotesBeside, opening.Definitions = true, w.config.Extras().Definitions
+	}
+	opened, err := w.service.Open(ctx, opening)
 	if err != nil {
 		return nil, err
 	}

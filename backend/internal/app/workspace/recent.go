@@ -70,6 +70,8 @@ type Offer struct {
 	Notes  int    `json:"notes"`
 	Cards  int    `json:"cards"`
 	Hidden int    `json:"hidden"`
+	// Defined is set if the earlier file has definitions.
+	Defined bool `json:"defined"`
 	// Private is set if the earlier file shares less than everything with a model.
 	Private bool `json:"private"`
 	Tiles   int  `json:"tiles"`
@@ -150,6 +152,7 @@ func (w *Workspace) offerOf(earlier history.Database) *Offer {
 	offer := Offer{
 		Notes: len(legacy.Entries), Cards: len(legacy.Cards), Hidden: len(legacy.Privacy.Hidden),
 		Private: legacy.Privacy.Unreadable == nil && legacy.Privacy.Share != privacy.Results, Tiles: len(tiles),
+		Defined: legacy.HasDefinitions(),
 	}
 	if w.isMissing(earlier) {
 		conversations, _ := w.history.Conversations(earlier.ID, "")

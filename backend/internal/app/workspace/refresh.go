@@ -8,6 +8,8 @@ import (
 	"sqlqueryagent/backend/internal/answer/agent"
 	"sqlqueryagent/backend/internal/app/board"
 	"sqlqueryagent/backend/internal/app/history"
+	"sqlqueryagent/backend/internal/app/service"
+	"sqlqueryagent/backend/internal/base/words"
 	"sqlqueryagent/backend/internal/result"
 	"sqlqueryagent/backend/internal/result/chart"
 	"sqlqueryagent/backend/internal/sql/query"
@@ -29,7 +31,10 @@ func (w *Workspace) Refresh(job Job, id string) (Turn, error) {
 func (w *Workspace) refresh(ctx context.Context, databaseID string, d *database, tile history.Turn) (Turn, error) {
 	now, pinned := time.Now(), d.pinnedQuery(tile)
 	sql, stuck := pinned.On(now)
-	answer := d.Restate(ctx, tile.Question, sql)
+	answer := d.Restate(ctx, service.Restatement{
+		Question: tile.Question, IncludeAll: tile.IncludeAll,
+		Method: agent.Method{SQL: sql, Metrics: optional(tile.Metrics, restoredRequest)},
+	})
 	defer answer.Close()
 	if ctx.Err() != nil {
 		return Turn{}, ctx.Err()
@@ -48,13 +53,17 @@ func (w *Workspace) refresh(ctx context.Context, databaseID string, d *database,
 	}
 	view := d.answerView(answer, chart.Kind(kind), time.Since(now))
 	view.Warnings = append(view.Warnings, each(tile.Pin.Doubts, restoredWarning)...)
-	if stuck {
+	if stuck && tile.Metrics == nil {
 		view.Warnings = append(view.Warnings, stuckSince(pinned.Written))
 	}
-	rows, period := answer.FinalQuery().Result, d.covered(ctx, sql)
+	final := answer.FinalQuery()
+	rows, period := final.Result, d.covered(ctx, final.SQL)
 	taken, err := rows.Copy(maxCopiedRows, maxCopiedBytes)
-	if err == nil && tile.Pin.Digest != "" && board.Digest(sql, period, taken) == tile.Pin.Digest {
+	if err == nil && tile.Pin.Digest != "" && board.Digest(final.SQL, period, taken) == tile.Pin.Digest {
 		view.Text, view.Figures = tile.Pin.Sentence, view.Figures[:0]
+	}
+	if final.Compiled != nil {
+		period = words.Capitalize(final.Compiled.Days)
 	}
 	changes := w.changesSince(before, rows, view.Result)
 

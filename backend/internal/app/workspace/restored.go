@@ -8,8 +8,10 @@ import (
 	"sqlqueryagent/backend/internal/app/history"
 	"sqlqueryagent/backend/internal/app/service"
 	"sqlqueryagent/backend/internal/base/problem"
+	"sqlqueryagent/backend/internal/catalog/definitions"
 	"sqlqueryagent/backend/internal/result/chart"
 	"sqlqueryagent/backend/internal/source"
+	"sqlqueryagent/backend/internal/sql/metrics"
 	"sqlqueryagent/backend/internal/sql/query"
 )
 
@@ -21,6 +23,7 @@ func restoredTurn(t history.Turn) Turn {
 		Answer: optional(t.Answer, restoredAnswer), Verdict: Verdict(t.Verdict),
 		Check: optional(t.Check, restoredCheck), LaterSteps: each(t.LaterSteps, restoredStep),
 		Recap: optional(t.Recap, restoredRecap), Pin: optional(t.Pin, restoredPin), Corrects: t.Corrects,
+		Metrics: optional(t.Metrics, restoredRequest), IncludeAll: t.IncludeAll,
 	}
 	if turn.Answer != nil {
 		turn.Answer.Standalone = t.Intent.Standalone
@@ -42,12 +45,36 @@ func restoredAnswer(a history.Answer) Answer {
 		Figures: each(a.Figures, restoredFigure), Explanation: a.Explanation, Choices: a.Choices,
 		Notes: each(a.Notes, restoredNote), Skills: a.Skills, Steps: each(a.Steps, restoredStep), SQL: a.SQL,
 		Result: optional(a.Result, restoredResult), Chart: optional(a.Chart, restoredChart),
-		Model: a.Model, DurationMS: a.DurationMS,
+		Model: a.Model, DurationMS: a.DurationMS, Metrics: optional(a.Metrics, restoredRequest),
+		Uses: each(a.Uses, restoredUse), LeavesOut: a.LeavesOut, IncludesAll: a.IncludesAll,
+		Proposals: each(a.Proposals, restoredProposal),
 	}
 	if a.Problem != nil {
 		answer.Problem = &problem.Problem{Kind: problem.Kind(a.Problem.Kind), Message: a.Problem.Message}
 	}
 	return answer
+}
+
+func restoredRequest(r history.Request) metrics.Request {
+	return metrics.Request{
+		Metrics: r.Metrics, By: r.By, Filters: r.Filters, Period: r.Period, From: r.From, To: r.To,
+		Compare: r.Compare, Share: r.Share, Order: r.Order, Limit: r.Limit,
+	}
+}
+
+func restoredUse(u history.Use) metrics.Use {
+	return metrics.Use{Kind: u.Kind, Name: u.Name, Digest: u.Digest}
+}
+
+func restoredProposal(p history.Proposal) agent.Proposal {
+	// A text that cannot be read gives a change that does nothing.
+	file, _ := definitions.Parse([]byte(p.Definitions))
+	effect := func(e history.Effect) metrics.Effect {
+		return metrics.Effect{Name: e.Name, Before: e.Before, After: e.After}
+	}
+	return agent.Proposal{Note: p.Note, Proposal: metrics.Proposal{
+		Change: definitions.Change{Set: file, Adds: true}, Says: p.Says, Effects: each(p.Effects, effect),
+	}}
 }
 
 func restoredWarning(w history.Warning) query.Warning {
@@ -75,7 +102,9 @@ func restoredStep(s history.Step) agent.Step {
 
 func restoredResult(r history.Result) Result {
 	column := func(c history.Column) chart.Column {
-		return chart.Column{Name: c.Name, Title: c.Title, Role: chart.Role(c.Role), Adds: c.Adds, Total: c.Total}
+		return chart.Column{
+			Name: c.Name, Title: c.Title, Role: chart.Role(c.Role), Adds: c.Adds, Total: c.Total, Fraction: c.Fraction,
+		}
 	}
 	return Result{
 		ID: r.ID, Columns: each(r.Columns, column),

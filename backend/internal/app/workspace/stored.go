@@ -8,6 +8,7 @@ import (
 	"sqlqueryagent/backend/internal/app/service"
 	"sqlqueryagent/backend/internal/result/chart"
 	"sqlqueryagent/backend/internal/source"
+	"sqlqueryagent/backend/internal/sql/metrics"
 	"sqlqueryagent/backend/internal/sql/query"
 )
 
@@ -47,12 +48,34 @@ func storedAnswer(a Answer) history.Answer {
 		Figures: each(a.Figures, storedFigure), Explanation: a.Explanation, Choices: a.Choices,
 		Notes: each(a.Notes, storedNote), Skills: a.Skills, Steps: each(a.Steps, storedStep), SQL: a.SQL,
 		Result: optional(a.Result, storedResult), Chart: optional(a.Chart, storedChart),
-		Model: a.Model, DurationMS: a.DurationMS,
+		Model: a.Model, DurationMS: a.DurationMS, Metrics: optional(a.Metrics, storedRequest),
+		Uses: each(a.Uses, storedUse), LeavesOut: a.LeavesOut, IncludesAll: a.IncludesAll,
+		Proposals: each(a.Proposals, storedProposal),
 	}
 	if a.Problem != nil {
 		stored.Problem = &history.Problem{Kind: string(a.Problem.Kind), Message: a.Problem.Message}
 	}
 	return stored
+}
+
+func storedRequest(r metrics.Request) history.Request {
+	return history.Request{
+		Metrics: r.Metrics, By: r.By, Filters: r.Filters, Period: r.Period, From: r.From, To: r.To,
+		Compare: r.Compare, Share: r.Share, Order: r.Order, Limit: r.Limit,
+	}
+}
+
+func storedUse(u metrics.Use) history.Use {
+	return history.Use{Kind: u.Kind, Name: u.Name, Digest: u.Digest}
+}
+
+func storedProposal(p agent.Proposal) history.Proposal {
+	// The change has been applied once already, to be tried out.
+	text, _ := p.Change.Apply(nil)
+	effect := func(e metrics.Effect) history.Effect {
+		return history.Effect{Name: e.Name, Before: e.Before, After: e.After}
+	}
+	return history.Proposal{Definitions: string(text), Note: p.Note, Says: p.Says, Effects: each(p.Effects, effect)}
 }
 
 func storedWarning(w query.Warning) history.Warning {
@@ -78,7 +101,9 @@ func storedStep(s agent.Step) history.Step {
 
 func storedResult(r Result) history.Result {
 	column := func(c chart.Column) history.Column {
-		return history.Column{Name: c.Name, Title: c.Title, Role: string(c.Role), Adds: c.Adds, Total: c.Total}
+		return history.Column{
+			Name: c.Name, Title: c.Title, Role: string(c.Role), Adds: c.Adds, Total: c.Total, Fraction: c.Fraction,
+		}
 	}
 	return history.Result{
 		ID: r.ID, Columns: each(r.Columns, column),

@@ -12,11 +12,14 @@ import (
 	"sqlqueryagent/backend/internal/result"
 	"sqlqueryagent/backend/internal/result/chart"
 	"sqlqueryagent/backend/internal/source"
+	"sqlqueryagent/backend/internal/sql/metrics"
 	"sqlqueryagent/backend/internal/sql/query"
+	"sqlqueryagent/backend/internal/sql/review"
 )
 
 // The types here are sent to the page, and frontend/src/bridge/generated.ts is made from them. They hold no
-// float, no nil slice and no integer that JavaScript would round. What is stored has its own types, in history.
+// cell as a float, no nil slice and no integer that JavaScript would round. What is stored has its own types, in
+// history.
 
 const (
 	previewRows   = 100
@@ -58,7 +61,8 @@ type RunEvent struct {
 	// Rows counts those that an export has written.
 	Rows int `json:"rows,omitempty"`
 	// Percent is how much has been read of the spreadsheet that Text names.
-	Percent int `json:"percent,omitempty"`
+	Percent int             `json:"percent,omitempty"`
+	Finding *review.Finding `json:"finding,omitempty"`
 }
 
 // EventType says what a RunEvent tells.
@@ -80,6 +84,8 @@ const (
 	ProgressEvent EventType = "progress"
 	// ReadingEvent tells how much has been read of a spreadsheet.
 	ReadingEvent EventType = "reading"
+	// FindingEvent carries a Finding of a review.
+	FindingEvent EventType = "finding"
 	// EndEvent carries the Answer. A question or a goal sends exactly one, as its last event.
 	EndEvent EventType = "end"
 )
@@ -105,6 +111,13 @@ type Answer struct {
 	DurationMS  int64             `json:"duration_ms"`
 	// Standalone is the question in words that need no earlier one. The first release stored none.
 	Standalone string `json:"standalone,omitempty"`
+	// Metrics is set if the answer was built from the user's definitions alone, and Uses records those it depends on.
+	Metrics *metrics.Request `json:"metrics,omitempty"`
+	Uses    []metrics.Use    `json:"uses,omitempty"`
+	// LeavesOut says that standing filters left rows out, and IncludesAll that they were set aside.
+	LeavesOut   bool             `json:"leaves_out,omitempty"`
+	IncludesAll bool             `json:"includes_all,omitempty"`
+	Proposals   []agent.Proposal `json:"proposals,omitempty"`
 }
 
 // Result is a result's id, its columns and its first rows.
@@ -161,13 +174,14 @@ func (d *database) answerView(answer *agent.Answer, kind chart.Kind, took time.D
 		Status: answer.Status, Text: answer.Text, Warnings: answer.Warnings, Steps: answer.Steps,
 		Caveats: answer.Caveats, Figures: answer.Figures, Explanation: answer.Explanation, Choices: answer.Choices,
 		Notes: answer.Notes, Skills: answer.Skills, Model: answer.Model, DurationMS: took.Milliseconds(),
-		Standalone: answer.Intent.Standalone,
+		Standalone: answer.Intent.Standalone, Metrics: answer.Metrics, Uses: answer.Definitions,
+		IncludesAll: answer.IncludesAll, Proposals: answer.Proposals,
 	}
 	if answer.Status == agent.Failed {
 		view.Problem = &problem.Problem{Kind: answer.ErrorKind, Message: answer.Error}
 	}
 	if final := answer.FinalQuery(); final != nil {
-		view.SQL = final.SQL
+		view.SQL, view.LeavesOut = final.SQL, len(final.LeftOut) > 0
 		view.Result, view.Chart = d.present(final, kind)
 	}
 	return view

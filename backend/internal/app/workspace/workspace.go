@@ -63,6 +63,9 @@ type database struct {
 	results       *result.Store
 	// teaching holds, by run, the answers that the model has yet to take a note on.
 	teaching map[string]*agent.Answer
+	// edits holds the changes to the definitions that can be undone, the latest last.
+	edits   []service.Edit
+	editing sync.Mutex
 }
 
 func (d *database) tables() schema.Schema { return d.shown.Load().tables }

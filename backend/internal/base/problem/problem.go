@@ -41,6 +41,8 @@ const (
 	// BadSetting means that a flag, a variable or a saved setting cannot be used.
 	BadSetting Kind = "bad_setting"
 	BadInput   Kind = "bad_input"
+	// BrokenDefinition means that the user's definitions cannot be read, or that one which is needed does not fit.
+	BrokenDefinition Kind = "broken_definition"
 	// NoQuery means that the model found no query that runs.
 	NoQuery   Kind = "no_query"
 	OutOfTime Kind = "out_of_time"
@@ -78,3 +80,7 @@ func Is(err error, kind Kind) bool {
 	p, ok := errors.AsType[*Problem](err)
 	return ok && p.Kind == kind
 }
+
+// Sentence is fmt.Errorf for a message in whole sentences, which is shown to a user or a model as it stands. Unlike a
+// Problem, it leaves the kind to whoever shows it.
+func Sentence(format string, args ...any) error { return fmt.Errorf(format, args...) }

@@ -70,6 +70,18 @@ func (c clock) secondsSQL(column string) string {
 	return column
 }
 
+// Seconds returns the expression that turns a clock's column into seconds since 1970.
+func (f Form) Seconds(column string) string {
+	c, _ := f.clock()
+	return c.secondsSQL(column)
+}
+
+// Count returns the number as which a clock stores a moment.
+func (f Form) Count(moment time.Time) string {
+	c, _ := f.clock()
+	return strconv.FormatInt((moment.Unix()-c.start)*c.perSecond, 10)
+}
+
 // Later returns the expression for a clock's column, moved on by some time.
 func (f Form) Later(column string, by time.Duration) string {
 	c, _ := f.clock()

@@ -204,7 +204,10 @@ func (f Form) SQL(dialect source.Dialect, column string) string {
 			text, y, m, d)
 	}
 	after := func(text string) string { return fmt.Sprintf("substr(%s, instr(%[1]s, '%s') + 1)", text, f.Separator) }
-	ragged := func(y, m, d string) string { return fmt.Sprintf("printf('%%04d-%%02d-%%02d', %s, %s, %s)", y, m, d) }
+	ragged := func(y, m, d string) string {
+		// printf writes NULL as zero.
+		return fmt.Sprintf("nullif(printf('%%04d-%%02d-%%02d', %s, %s, %s), '0000-00-00')", y, m, d)
+	}
 	second, third := after(column), after(after(column))
 	switch clock, isClock := f.clock(); {
 	case dialect.Typed && f.Kind == ISO:

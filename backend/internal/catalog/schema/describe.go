@@ -4,6 +4,7 @@ package schema
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -29,6 +30,24 @@ func New(catalog *source.Catalog, dialect source.Dialect, learnt *profile.Profil
 		found = learnt.Joins
 	}
 	return Schema{catalog, dialect, learnt, joins.New(catalog, found)}
+}
+
+// WithJoins returns the schema with some more undeclared keys, by table name. They replace what was found in the data
+// for the same columns.
+func (s Schema) WithJoins(given map[string][]source.ForeignKey) Schema {
+	all := maps.Clone(given)
+	for i := 0; s.Profile != nil && i < len(s.Tables); i++ {
+		name := s.Tables[i].Name
+		for _, found := range s.Profile.Joins[name] {
+			if !slices.ContainsFunc(given[name], func(key source.ForeignKey) bool {
+				return slices.Equal(key.Columns, found.Columns)
+			}) {
+				all[name] = append(slices.Clip(all[name]), found)
+			}
+		}
+	}
+	s.Keys = joins.New(s.Catalog, all)
+	return s
 }
 
 // Parse reads a statement, and binds its names to the tables.

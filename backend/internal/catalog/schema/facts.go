@@ -5,7 +5,6 @@ import (
 
 	"sqlqueryagent/backend/internal/base/words"
 	"sqlqueryagent/backend/internal/source"
-	"sqlqueryagent/backend/internal/source/sqltoken"
 )
 
 const maxDefinitionLength = 600
@@ -13,7 +12,7 @@ const maxDefinitionLength = 600
 // originNote says where a table's rows come from: a view's query, or a file and what was assumed in reading it.
 func (Schema) originNote(table *source.Table) string {
 	var facts []string
-	if query := viewQuery(table.Definition); table.View && query != "" {
+	if query := table.Query(); table.View && query != "" {
 		facts = append(facts, "a view of "+words.Clip(query, maxDefinitionLength))
 	}
 	if table.File != "" {
@@ -23,16 +22,6 @@ func (Schema) originNote(table *source.Table) string {
 		facts = append(facts, assumed.Text)
 	}
 	return strings.Join(strings.Fields(strings.Join(facts, " ")), " ")
-}
-
-// viewQuery drops the "CREATE VIEW … AS" with which some engines begin a definition.
-func viewQuery(definition string) string {
-	for token := range sqltoken.All(definition) {
-		if token.Is("SELECT", "WITH", "VALUES", "FROM") {
-			return definition[token.Offset:]
-		}
-	}
-	return ""
 }
 
 func (s Schema) sizeNote(table *source.Table) string {

@@ -111,6 +111,25 @@ func (p *program) printWords(answer printedAnswer) {
 	}
 	printStatistics(p.stdout, answer.Statistics)
 	printKnowledge(p.stdout, answer.Answer)
+	printDefinitions(p.stdout, answer.Answer)
+}
+
+func printDefinitions(out io.Writer, answer *agent.Answer) {
+	if answer.Metrics != nil {
+		fmt.Fprintln(out, "Uses your definition of "+oneLine(words.List(answer.Metrics.Metrics, "and"))+".")
+	}
+	if len(answer.Proposals) > 0 {
+		fmt.Fprintln(out, "Proposed, and not saved. In 'sql-agent chat', /save keeps it:")
+	}
+	for _, proposal := range answer.Proposals {
+		printList(out, proposal.Says...)
+		for _, effect := range proposal.Effects {
+			if effect.Before != "" {
+				effect.After += ", where it is now " + effect.Before
+			}
+			fmt.Fprintln(out, "  "+oneLine(words.Capitalize(effect.Name)+" would be "+effect.After+"."))
+		}
+	}
 }
 
 func printKnowledge(out io.Writer, answer *agent.Answer) {

@@ -48,6 +48,8 @@ type session struct {
 	conversation *service.Conversation
 	// last is the latest answer, if it rests on a query.
 	last service.Given
+	// proposed is what the latest answer would remember.
+	proposed []agent.Proposal
 }
 
 func (p *program) withSession(command *cobra.Command, use func(*session) error) error {
@@ -70,9 +72,12 @@ func (s *session) ask(ctx context.Context, question string) error {
 	defer printed.Close()
 
 	var checkErr error
-	s.last = service.Given{}
+	s.last, s.proposed = service.Given{}, printed.Proposals
 	if final := printed.FinalQuery(); final != nil && printed.Status == agent.Answered && !final.DryRun {
-		s.last = service.Given{Run: run, Question: question, SQL: final.SQL, Standalone: printed.Intent.Standalone}
+		s.last = service.Given{
+			Run: run, Question: question, SQL: final.SQL, Standalone: printed.Intent.Standalone,
+			FromMetrics: printed.Metrics != nil, IncludesAll: printed.IncludesAll,
+		}
 		if s.options.json || s.options.statistics {
 			// If the statistics fail, the answer stands without them.
 			printed.Statistics, _ = stats.Of(ctx, final.Result)

@@ -42,6 +42,7 @@ func (p *program) benchCommand() *cobra.Command {
 	p.options.declareModel(flags)
 	p.options.declareQueryLimits(flags)
 	p.options.declareJSON(flags)
+	p.options.declareDefinitions(flags)
 	flags.StringVar(&options.ids, "ids", "", "ask only the questions whose ids this `file` lists")
 	flags.IntVar(&options.sample, "sample", 0, "ask only this many `questions`, chosen at random")
 	flags.Uint64Var(&options.seed, "seed", 1, "the `number` that decides the sample")
@@ -64,7 +65,7 @@ func (p *program) bench(command *cobra.Command, path string, options benchOption
 	if err != nil {
 		return err
 	}
-	if options.sample > 0 {
+	if set.Definitions = cfg.Extras().Definitions; options.sample > 0 {
 		set.Sample(options.sample, options.seed)
 	}
 	endpoint, err := cfg.Endpoint(command.Context())
@@ -76,7 +77,7 @@ func (p *program) bench(command *cobra.Command, path string, options benchOption
 			strings.NewReplacer("/", "-", `\`, "-", ":", "-").Replace(filepath.Base(path)+"-"+endpoint.Model))
 	}
 	log, err := bench.OpenLog(options.out,
-		fmt.Sprintf("%s\n%s %s\n%+v\n", path, endpoint.Provider, endpoint.Model, cfg.Limits()))
+		fmt.Sprintf("%s\n%s %s\n%+v\n%s", path, endpoint.Provider, endpoint.Model, cfg.Limits(), set.Definitions))
 	if err != nil {
 		return err
 	}

@@ -18,6 +18,7 @@ import (
 const chatHelp = `Ctrl-C stops an answer. Ctrl-D or /quit leaves.
   /right        keep the last answer as an example for similar questions
   /wrong WHAT   say what was wrong with it; it is asked again, and remembered
+  /save         save what the last answer proposed to remember
   /notes        list the notes on this database
   /new          forget the conversation so far`
 
@@ -77,6 +78,8 @@ func (s *session) obey(ctx context.Context, line string, take turnTaker) error {
 	case command == "/new":
 		s.conversation, s.last.SQL = s.database.NewConversation(), ""
 		fmt.Fprintln(s.aside(), "This is a new conversation.")
+	case command == "/save":
+		return s.save(ctx)
 	case command == "/notes":
 		return s.listNotes()
 	case command != "/right" && command != "/wrong":
@@ -95,6 +98,19 @@ func (s *session) obey(ctx context.Context, line string, take turnTaker) error {
 		}
 		return s.ask(ctx, question)
 	}
+	return nil
+}
+
+func (s *session) save(ctx context.Context) error {
+	if len(s.proposed) == 0 {
+		return problem.New(problem.BadInput, "Nothing has been proposed. Say “Remember that…” first.")
+	}
+	for ; len(s.proposed) > 0; s.proposed = s.proposed[1:] {
+		if _, err := s.database.Accept(ctx, s.proposed[0]); err != nil {
+			return err
+		}
+	}
+	fmt.Fprintln(s.aside(), "Saved. It holds from the next question on.")
 	return nil
 }
 

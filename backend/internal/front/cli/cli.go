@@ -64,6 +64,8 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		p.planCommand():    planFailure,
 		p.uiCommand():      plainFailure,
 		p.queryCommand():   p.queryFailure,
+		p.metricCommand():  p.queryFailure,
+		p.reviewCommand():  reviewFailure,
 		p.schemaCommand():  schemaFailure,
 		p.privacyCommand(): privacyFailure,
 		p.benchCommand():   plainFailure,
@@ -84,7 +86,7 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	switch {
 	case !p.understood:
 		status, err = exitUsage, problem.New(problem.BadInput, "%v. See '%s --help'.", err, command.CommandPath())
-	case problem.Is(err, problem.BadSetting):
+	case problem.Is(err, problem.BadSetting), problem.Is(err, problem.BrokenDefinition):
 		status = exitUsage
 	case ctx.Err() != nil:
 		err = problem.New(problem.Stopped, "Stopped.")
@@ -187,6 +189,7 @@ func (p *program) open(ctx context.Context, svc *service.Service, location strin
 	}
 	database, err := svc.Open(ctx, service.Opening{
 		Location: location, Added: p.config.Extras().Added, NotesBeside: true, Progress: progress,
+		Definitions: p.config.Extras().Definitions,
 	})
 	if err == nil {
 		for _, remark := range database.Remarks() {

@@ -58,7 +58,8 @@ func TestANoteIsWrittenOnceAndReused(t *testing.T) {
 func TestMarkingAnAnswer(t *testing.T) {
 	none := llmtest.Text("NONE")
 	server, memory := withMemory(t, append(answered("SELECT sum(revenue) FROM sales"), none)...)
-	server.Script(append(answered(northSQL), none)...)
+	// No note is taken after the corrected answer, which proposes a rule instead.
+	server.Script(answered(northSQL)...)
 	server.Script(append(answered(northSQL), none)...)
 	typed := []string{
 		"/right", "What is our revenue?", "/wrong we own only North", "/right",
@@ -66,7 +67,8 @@ func TestMarkingAnAnswer(t *testing.T) {
 	}
 	got := runWith(t, strings.Join(typed, "\n"), "chat")
 	contains(t, got.stderr, "There is no answer to mark")
-	contains(t, last(server, 5), "What is our revenue? (we own only North)")
+	contains(t, last(server, 4), "What is our revenue? (we own only North)")
+	contains(t, got.stdout, "Sales count only where region is “North”.")
 	contains(t, read(memory), "- For questions like “What is our revenue?”: we own only North", "  "+northSQL)
 	contains(t, last(server, 2), "The user confirmed this query for", northSQL)
 	if strings.Contains(last(server, 2), "Earlier question") {

@@ -39,6 +39,16 @@ func (o *options) declareDatabase(flags *pflag.FlagSet) {
 		"the decimal `mark` of a spreadsheet's numbers where they do not show it: point or comma")
 	flags.StringVar(&reading.Encoding, "encoding", "", "the `name` of a CSV file's encoding, such as windows-1250")
 	flags.StringVar(&reading.Separator, "separator", "", "the `character` between a CSV file's values, or tab")
+	o.declareDefinitions(flags)
+}
+
+func (o *options) declareDefinitions(flags *pflag.FlagSet) {
+	flags.StringVar(&o.overrides.Definitions, "definitions", "",
+		"the YAML `file` of metrics and standing filters (default <name>.definitions.yaml beside the database)")
+}
+
+func (o *options) declareIncludeAll(flags *pflag.FlagSet) {
+	flags.BoolVar(&o.overrides.IncludeAll, "include-all", false, "set the standing filters aside this time")
 }
 
 func (o *options) declareJSON(flags *pflag.FlagSet) {
@@ -74,10 +84,15 @@ func (o *options) declareAsking(flags *pflag.FlagSet) {
 	flags.StringVar(&o.overrides.MemoryFile, "memory-file", "",
 		"the Markdown `file` for notes (default <name>.memory.md beside the database)")
 	flags.BoolVar(&o.overrides.NoMemory, "no-memory", false, "load and write no notes")
+	flags.BoolVar(&o.overrides.DryRun, "dry-run", false, "show the checked query, and do not run it")
+	o.declareIncludeAll(flags)
+	o.declarePrivacy(flags)
+}
+
+func (o *options) declarePrivacy(flags *pflag.FlagSet) {
 	flags.StringVar(&o.overrides.Share, "share", "",
 		"`what` the model may see: schema, samples or results (default: the database's own setting, else results)")
 	flags.StringSliceVar(&o.overrides.Hide, "hide", nil, "hide this `table.column` from the model; may be repeated")
-	flags.BoolVar(&o.overrides.DryRun, "dry-run", false, "show the checked query, and do not run it")
 }
 
 func (o *options) declareRecords(flags *pflag.FlagSet) {

@@ -1,7 +1,10 @@
 package cli
 
 import (
+	"cmp"
+	"context"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -26,29 +29,10 @@ func (p *program) queryCommand() *cobra.Command {
 			p.statement = args[0]
 			return p.withDatabase(command, func(_ *service.Service, database *service.Database) error {
 				outcome, err := database.Query(command.Context(), p.statement, p.options.statistics)
-				switch {
-				case err != nil:
+				if err != nil {
 					return err
-				case outcome.Error != "":
-					return problem.New(problem.BadInput, "%s", outcome.ErrorForUser)
 				}
-				printed := printedQuery{Outcome: outcome}
-				if p.options.statistics {
-					defer outcome.Result.Close()
-					if printed.Statistics, err = stats.Of(command.Context(), outcome.Result); err != nil {
-						return err
-					}
-				}
-				if p.options.json {
-					return p.printJSON(printed)
-				}
-				printRows(p.stdout, outcome)
-				printWarnings(p.stdout, outcome.Warnings, outcome.Caveats)
-				printStatistics(p.stdout, printed.Statistics)
-				for _, sentence := range outcome.Unchecked {
-					fmt.Fprintln(p.stderr, sentence)
-				}
-				return nil
+				return p.printOutcome(command.Context(), outcome)
 			})
 		},
 	}
@@ -57,6 +41,33 @@ func (p *program) queryCommand() *cobra.Command {
 	p.options.declareJSON(command.Flags())
 	p.options.declareRecords(command.Flags())
 	return command
+}
+
+// printOutcome prints a statement's rows. With --stats the Outcome must have its Result, which this closes.
+func (p *program) printOutcome(ctx context.Context, outcome *query.Outcome) (err error) {
+	if outcome.Error != "" {
+		return problem.New(problem.BadInput, "%s", outcome.ErrorForUser)
+	}
+	printed := printedQuery{Outcome: outcome}
+	if p.options.statistics {
+		defer outcome.Result.Close()
+		if printed.Statistics, err = stats.Of(ctx, outcome.Result); err != nil {
+			return err
+		}
+	}
+	if p.options.showSQL {
+		fmt.Fprintf(p.aside(), "%s\n\n", plain(cmp.Or(outcome.Ran, outcome.SQL)))
+	}
+	if p.options.json {
+		return p.printJSON(printed)
+	}
+	printRows(p.stdout, outcome)
+	printWarnings(p.stdout, outcome.Warnings, slices.Concat(outcome.LeftOut, outcome.Caveats))
+	printStatistics(p.stdout, printed.Statistics)
+	for _, sentence := range outcome.Unchecked {
+		fmt.Fprintln(p.stderr, sentence)
+	}
+	return nil
 }
 
 func (p *program) queryFailure(err error) any {

@@ -45,6 +45,6 @@ func (p *program) sampleCommand() *cobra.Command {
 	command.Flags().StringArrayVar(&p.options.databases, "db", nil,
 		"the `file` to write: DuckDB if it ends in .duckdb, and else SQLite (default ./data/sample.db)")
 	command.Flags().BoolVar(&overwrite, "overwrite", false, "replace the file if it exists")
-	command.Flags().StringVar(&name, "kind", "shop", "the sample's `name`: shop, company or finance")
+	command.Flags().StringVar(&name, "kind", "shop", "the sample's `name`: shop, company, finance or messy")
 	return command
 }

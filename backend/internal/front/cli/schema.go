@@ -11,13 +11,15 @@ import (
 	"sqlqueryagent/backend/internal/app/service"
 	"sqlqueryagent/backend/internal/base/problem"
 	"sqlqueryagent/backend/internal/source"
+	"sqlqueryagent/backend/internal/sql/metrics"
 )
 
 type schemaObject struct {
 	Tables []source.Table `json:"tables"`
 	// Notes say what was left out of a spreadsheet, or that a server's account could write.
-	Notes []string `json:"notes"`
-	Error string   `json:"error"`
+	Notes       []string       `json:"notes"`
+	Definitions []metrics.Line `json:"definitions"`
+	Error       string         `json:"error"`
 }
 
 func (p *program) schemaCommand() *cobra.Command {
@@ -31,14 +33,29 @@ func (p *program) schemaCommand() *cobra.Command {
 				if err != nil {
 					return err
 				}
+				lines := []metrics.Line{}
+				defined, unread := database.Definitions(command.Context())
+				if unread == nil {
+					lines = metrics.Lines(defined, defined.File)
+				} else {
+					fmt.Fprintln(p.stderr, plain(explain(unread)))
+				}
 				if p.options.json {
-					return p.printJSON(schemaObject{Tables: schema.Tables, Notes: database.Remarks()})
+					return p.printJSON(schemaObject{
+						Tables: schema.Tables, Notes: database.Remarks(), Definitions: lines,
+					})
 				}
 				if len(schema.Tables) == 0 {
 					fmt.Fprintln(p.stdout, "This database has no tables.")
 				}
 				for _, table := range schema.Tables {
 					printTable(p.stdout, table)
+				}
+				for _, line := range lines {
+					if line.Broken != "" {
+						line.Text += " Broken: " + line.Broken
+					}
+					printList(p.stdout, line.Text)
 				}
 				return nil
 			})
@@ -50,7 +67,9 @@ func (p *program) schemaCommand() *cobra.Command {
 }
 
 func schemaFailure(err error) any {
-	return schemaObject{Tables: []source.Table{}, Notes: []string{}, Error: problem.From(err).Message}
+	return schemaObject{
+		Tables: []source.Table{}, Notes: []string{}, Definitions: []metrics.Line{}, Error: problem.From(err).Message,
+	}
 }
 
 func printTable(out io.Writer, table source.Table) {

@@ -43,8 +43,9 @@ const unmeasured = "Its accuracy has not been measured."
 // by their file names, so neither may change.
 var offered = []Model{
 	{
-		ID: "smollm3-3b", Name: "SmolLM3 3B", About: "The one that this app has been tried with. " + unmeasured,
-		Size: 3_275_574_624, needs: 7 * gigabyte, direct: true,
+		ID: "smollm3-3b", Name: "SmolLM3 3B",
+		About: "The best that has been measured: it got 33 of 40 test questions right.",
+		Size:  3_275_574_624, needs: 7 * gigabyte, direct: true,
 		repository: "ggml-org/SmolLM3-3B-GGUF", file: "SmolLM3-Q8_0.gguf",
 	},
 	{

@@ -1,6 +1,11 @@
 package provider
 
 import (
+	"encoding/json"
+	"fmt"
+	"strconv"
+	"strings"
+
 	"github.com/openai/openai-go/v3"
 	"github.com/openai/openai-go/v3/shared"
 	"github.com/tidwall/gjson"
@@ -44,6 +49,13 @@ func chatRequest(endpoint Endpoint, dialect dialect, request llm.Request) openai
 	}
 	if request.Scored && dialect.logprobs {
 		params.Logprobs = openai.Bool(true)
+	}
+	if len(request.Shape) > 0 && dialect.shaped {
+		params.ResponseFormat.OfJSONSchema = &shared.ResponseFormatJSONSchemaParam{
+			JSONSchema: shared.ResponseFormatJSONSchemaJSONSchemaParam{
+				Name: "reply", Schema: shapeSchema(request.Shape),
+			},
+		}
 	}
 	if dialect.streamUsage {
 		params.StreamOptions.IncludeUsage = openai.Bool(true)
@@ -124,4 +136,29 @@ func toolSchema(tool llm.Tool) map[string]any {
 		}
 	}
 	return map[string]any{"type": "object", "properties": properties, "required": required}
+}
+
+// maxShapedItems ends a list that a small model would go on with for ever.
+const maxShapedItems = 4
+
+// shapeSchema is written out by hand, because a server has the model write the keys in the schema's order.
+func shapeSchema(shape []llm.Parameter) json.RawMessage {
+	var properties, required []string
+	for _, key := range shape {
+		property := map[string]any{"type": "string"}
+		if len(key.OneOf) > 0 {
+			property["enum"] = key.OneOf
+		} else if key.Pattern != "" {
+			property["pattern"] = "^(" + key.Pattern + ")$"
+		}
+		if key.List {
+			property = map[string]any{"type": "array", "items": property, "maxItems": maxShapedItems}
+		}
+		encoded, _ := json.Marshal(property) // Strings, numbers and lists of them always encode.
+		if properties = append(properties, fmt.Sprintf("%q:%s", key.Name, encoded)); !key.Optional {
+			required = append(required, strconv.Quote(key.Name))
+		}
+	}
+	return fmt.Appendf(nil, `{"type":"object","properties":{%s},"required":[%s],"additionalProperties":false}`,
+		strings.Join(properties, ","), strings.Join(required, ","))
 }

@@ -23,7 +23,9 @@ type dialect struct {
 	completionCap bool
 	streamUsage   bool
 	logprobs      bool
-	reasoningOff  bool
+	// shaped sends a request's Shape as a JSON schema.
+	shaped       bool
+	reasoningOff bool
 	// thinks adds reasoningRoom to the cap on tokens. It starts false for a local model, where a loose
 	// cap lets a small model ramble for a quarter of an hour.
 	thinks bool
@@ -41,6 +43,7 @@ func firstDialect(endpoint Endpoint) dialect {
 		completionCap:   openAI,
 		streamUsage:     true,
 		logprobs:        endpoint.IsLocal(),
+		shaped:          endpoint.IsLocal(),
 		thinks:          !endpoint.IsLocal(),
 	}
 }
@@ -70,6 +73,8 @@ func (d *dialect) adapt(f *fault) bool {
 		d.responses = false
 	case !d.responses && d.streamUsage && blames("stream_options"):
 		d.streamUsage = false
+	case d.shaped && blames("response_format", "json_schema", "grammar"):
+		d.shaped = false
 	case d.logprobs && blames("logprobs"):
 		d.logprobs = false
 	case !d.responses && !d.reasoningOff && blames("reasoning_effort"):

@@ -32,6 +32,8 @@ type Column struct {
 	// shown. Describe sets neither, since both are worked out from the query.
 	Adds  bool `json:"adds"`
 	Total bool `json:"total"`
+	// Fraction says that the values are parts of a whole or relative changes, where 1 is 100%.
+	Fraction bool `json:"fraction,omitempty"`
 }
 
 // Describe judges each column by its name and the given rows.

@@ -17,6 +17,7 @@ import (
 
 	"github.com/zalando/go-keyring"
 
+	"sqlqueryagent/backend/internal/answer/agent"
 	"sqlqueryagent/backend/internal/app/config"
 	"sqlqueryagent/backend/internal/app/service"
 	"sqlqueryagent/backend/internal/base/problem"
@@ -46,6 +47,7 @@ func TestSources(t *testing.T) {
 				"catalogue": s.catalogue, "values": s.exactValues, "limits": s.limits, "stop": s.stopping,
 				"writes": s.writes, "faults": s.faults, "checks": s.checks, "derived": s.derivedQueries,
 				"examples": s.examples, "mending": s.mending, "hidden": s.hiddenColumns, "grouping": s.grouping,
+				"metrics": s.metrics,
 			} {
 				t.Run(title, test)
 			}
@@ -282,7 +284,7 @@ func (s *suite) hiddenColumns(t *testing.T) {
 		"SELECT id FROM customers NATURAL JOIN (SELECT 'a-111' AS secret) x",
 		"SELECT (SELECT min(c.secret) FROM customers c) FROM (SELECT 1 AS secret) c", "SELECT secre FROM customers",
 	) {
-		answer := db.Restate(t.Context(), "", sql)
+		answer := db.Restate(t.Context(), service.Restatement{Method: agent.Method{SQL: sql}})
 		answer.Close()
 		if answer.Error == "" || strings.Contains(answer.Error, "secret") && !strings.Contains(sql, "secret") {
 			t.Errorf("%s: %s%s", sql, answer.Text, answer.Error)
@@ -295,7 +297,7 @@ func (s *suite) hiddenColumns(t *testing.T) {
 			"GROUP BY c.country",
 		"SELECT sum(c.id) FROM customers c JOIN orders o ON c.id = o.customer_id",
 	} {
-		answer := db.Restate(t.Context(), "", sql)
+		answer := db.Restate(t.Context(), service.Restatement{Method: agent.Method{SQL: sql}})
 		if answer.Close(); answer.Error != "" || !answer.FinalQuery().Checked {
 			t.Errorf("%s was refused or not checked: %s", sql, answer.Error)
 		}

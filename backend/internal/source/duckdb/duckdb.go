@@ -48,7 +48,9 @@ func (database) Dialect() source.Dialect {
 		Syntax: sqltoken.Postgres, QuoteName: source.QuoteWith(`"`, false), Typed: true,
 		TextType: "VARCHAR", RealType: "DOUBLE", Same: "IS NOT DISTINCT FROM",
 		Year: "year(%s)", Month: "strftime(%s, '%%Y-%%m')",
-		FromEpoch: "CAST(epoch_ms(CAST(%s AS BIGINT) * 1000) AS DATE)", Hex: "hex(%s)",
+		FromEpoch: "CAST(epoch_ms(CAST(floor(%s) AS BIGINT) * 1000) AS DATE)", Hex: "hex(%s)",
+		ToEpoch:   "epoch(%s)",
+		WeekStart: "(%s - (CAST(EXTRACT(DOW FROM %[1]s) AS INTEGER) + 7 - %[2]d) %% 7)",
 	}
 }
 

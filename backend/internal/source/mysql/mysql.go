@@ -69,7 +69,9 @@ func (engine) Dialect() source.Dialect {
 		Syntax: sqltoken.MySQL, QuoteName: source.QuoteWith("`", false), Typed: true, Remote: true,
 		TextType: "CHAR", RealType: "DOUBLE", Same: "<=>",
 		Year: "YEAR(%s)", Month: "DATE_FORMAT(%s, '%%Y-%%m')",
-		FromEpoch: "DATE('1970-01-01' + INTERVAL (%s) SECOND)", Hex: "HEX(%s)",
+		FromEpoch: "DATE('1970-01-01' + INTERVAL (%s) SECOND)", Hex: "HEX(%s)", ToEpoch: "UNIX_TIMESTAMP(%s)",
+		UTCToEpoch: "TIMESTAMPDIFF(SECOND, '1970-01-01', %s)",
+		WeekStart:  "(%s - INTERVAL ((DAYOFWEEK(%[1]s) + 6 - %[2]d) %% 7) DAY)",
 	}
 }
 

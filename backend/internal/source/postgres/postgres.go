@@ -72,6 +72,8 @@ func (engine) Dialect() source.Dialect {
 		TextType: "TEXT", RealType: "NUMERIC", Fraction: "1.0", Same: "IS NOT DISTINCT FROM",
 		Year: "EXTRACT(YEAR FROM %s)", Month: "to_char(%s, 'YYYY-MM')",
 		FromEpoch: "(DATE '1970-01-01' + CAST(floor(%s / 86400) AS INTEGER))", Hex: "encode(%s, 'hex')",
+		ToEpoch:   "EXTRACT(EPOCH FROM %s)",
+		WeekStart: "(%s - (CAST(EXTRACT(DOW FROM %[1]s) AS INTEGER) + 7 - %[2]d) %% 7)",
 	}
 }
 

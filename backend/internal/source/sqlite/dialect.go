@@ -19,7 +19,8 @@ func Dialect() source.Dialect {
 		QuoteName: quoteName,
 		TextType:  "TEXT", RealType: "REAL", Fraction: "1.0", Same: "IS",
 		Year: "strftime('%%Y', %s)", Month: "strftime('%%Y-%%m', %s)",
-		FromEpoch: "date(%s, 'unixepoch')", Hex: "hex(%s)",
+		FromEpoch: "date(%s, 'unixepoch')", Hex: "hex(%s)", ToEpoch: "unixepoch(%s)",
+		WeekStart: "date(%s, '-6 days', 'weekday %d')",
 	}
 }
 

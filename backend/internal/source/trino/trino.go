@@ -77,7 +77,8 @@ func (engine) Dialect() source.Dialect {
 		Syntax: sqltoken.Trino, QuoteName: source.QuoteWith(`"`, false), Typed: true, Strict: true, Remote: true,
 		TextType: "VARCHAR", RealType: "DOUBLE", Fraction: "1e0", Same: "IS NOT DISTINCT FROM",
 		Year: "year(%s)", Month: "date_format(%s, '%%Y-%%m')", FromEpoch: "date(from_unixtime(%s, 'UTC'))",
-		Hex: "to_hex(%s)",
+		Hex: "to_hex(%s)", ToEpoch: "to_unixtime(%s)", UTCToEpoch: "to_unixtime(with_timezone(%s, 'UTC'))",
+		WeekStart: "date_add('day', -((day_of_week(%s) + 7 - %[2]d) %% 7), %[1]s)",
 	}
 }
 

@@ -38,6 +38,9 @@ func Scope(tree *sqltree.Tree) string {
 	return (&explainer{tree: tree}).filters(tree.Selects[0])
 }
 
+// Phrase words one expression of a query.
+func Phrase(tree *sqltree.Tree, x *sqltree.Expr) string { return (&explainer{tree: tree}).phrase(x) }
+
 type explainer struct {
 	tree  *sqltree.Tree
 	lines []string

@@ -113,6 +113,10 @@ func (e *explainer) column(x *sqltree.Expr) string {
 			return e.phrase(made)
 		}
 	}
+	if strings.HasPrefix(name, "is ") || strings.HasPrefix(name, "has ") {
+		// Without quotes, "is test is 0" would not read as a test of a column.
+		name = words.Quoted(name)
+	}
 	if field, stored := x.Origin(); stored && e.several {
 		if owner := words.Singular(words.Plain(field.Table.Name)); !strings.Contains(name, owner) {
 			return owner + " " + name

@@ -40,7 +40,22 @@ func (a analysis) item(s *sqltree.Select, e *sqltree.Expr) Column {
 }
 
 // keepsEachRowOnce reports whether the joins around a subquery are sure not to repeat its rows.
-func keepsEachRowOnce(r *sqltree.Relation) bool { return r.Select.Pins(r) }
+func keepsEachRowOnce(r *sqltree.Relation) bool { return r.Select.Pins(r) || isBesideItsKeys(r) }
+
+// isBesideItsKeys reports whether a select reads a UNION of keys, and joins to it only subqueries that are grouped by
+// just as many, each on all of them.
+func isBesideItsKeys(r *sqltree.Relation) bool {
+	keys := r.Select.From[0]
+	if keys == r || keys.Query == nil || len(keys.Query.Operators) == 0 ||
+		slices.ContainsFunc(keys.Query.Operators, func(operator string) bool { return operator != "UNION" }) {
+		return false
+	}
+	width := len(keys.Query.Selects[0].Items)
+	return !slices.ContainsFunc(r.Select.From[1:], func(other *sqltree.Relation) bool {
+		return other.Query == nil || len(other.Query.Selects) > 1 || len(other.Query.Selects[0].GroupBy) != width ||
+			len(other.On.Conjuncts()) != width
+	})
+}
 
 func (a analysis) value(e *sqltree.Expr) Column {
 	e = e.Meaning()

@@ -14,7 +14,7 @@ func Display(known []Column, names []string, rows [][]source.Value) []chart.Colu
 	columns := chart.Describe(names, rows)
 	for i := range columns {
 		column := &columns[i]
-		column.Adds, column.Total = known[i].Adds, known[i].Total
+		column.Adds, column.Total, column.Fraction = known[i].Adds, known[i].Total, known[i].IsFraction()
 		if column.Role != chart.Measure && column.Role != chart.Label {
 			continue
 		}

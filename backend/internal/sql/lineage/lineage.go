@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"sqlqueryagent/backend/internal/base/words"
+	"sqlqueryagent/backend/internal/catalog/roles"
 	"sqlqueryagent/backend/internal/source"
 	"sqlqueryagent/backend/internal/source/sqltree"
 )
@@ -128,11 +128,8 @@ func (c Column) IsFraction() bool { return c.Unit == Fraction && c.Factor == 1 }
 // currency. It is empty if none does, or if the query has scaled them.
 func (c Column) Hundredths() string {
 	for _, field := range c.Sources {
-		parts := words.Split(field.Column.Name)
-		for _, word := range []string{"cents", "pence", "pennies", "centimes", "centavos", "paise"} {
-			if c.Unit == Stored && c.Factor == 1 && slices.Contains(parts, word) {
-				return word
-			}
+		if word := roles.Hundredths(field.Column.Name); word != "" && c.Unit == Stored && c.Factor == 1 {
+			return word
 		}
 	}
 	return ""

@@ -138,10 +138,12 @@ func TestOnlySeparatePartsStack(t *testing.T) {
 func TestANumberIsALabelOrAMeasureByWhatTheQueryDid(t *testing.T) {
 	run, parse := open(t)
 	for sql, want := range map[string]string{
-		"SELECT amount, count(*) AS this_month, sum(buyer) AS no FROM sales GROUP BY 1":              "label measure measure",
+		"SELECT amount, count(*) AS this_month, sum(buyer) AS no FROM sales GROUP BY 1": "label measure measure",
+
 		"WITH t AS (SELECT amount / 3 AS a, count(*) AS n FROM sales GROUP BY 1) SELECT n, a FROM t": "measure label",
-		"SELECT day, town, amount, count(*) FROM sales GROUP BY 1, 2, 3":                             "time text measure measure",
-		"SELECT max(buyer) AS last_buyer, min(buyer) AS buyer_id FROM sales":                         "measure label",
+
+		"SELECT day, town, amount, count(*) FROM sales GROUP BY 1, 2, 3":     "time text measure measure",
+		"SELECT max(buyer) AS last_buyer, min(buyer) AS buyer_id FROM sales": "measure label",
 	} {
 		tree, rows := parse(sql), run(sql)
 		var names, roles []string

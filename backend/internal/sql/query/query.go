@@ -3,15 +3,19 @@
 package query
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
 
 	"sqlqueryagent/backend/internal/base/problem"
+	"sqlqueryagent/backend/internal/catalog/definitions"
 	"sqlqueryagent/backend/internal/catalog/schema"
 	"sqlqueryagent/backend/internal/result"
 	"sqlqueryagent/backend/internal/source"
 	"sqlqueryagent/backend/internal/source/sqltree"
+	"sqlqueryagent/backend/internal/sql/metrics"
+	"sqlqueryagent/backend/internal/sql/standing"
 	"sqlqueryagent/backend/internal/sql/verify"
 )
 
@@ -19,6 +23,8 @@ import (
 type Runner struct {
 	Source source.Source
 	Schema schema.Schema
+	// Definitions is nil if none are to hold.
+	Definitions *Definitions
 	// MaxRows is how many rows an Outcome holds. Its Result is not bound by that.
 	MaxRows  int
 	Timeout  time.Duration
@@ -45,6 +51,17 @@ type Outcome struct {
 	// Unchecked then says which, in sentences.
 	Checked   bool     `json:"checked"`
 	Unchecked []string `json:"unchecked,omitempty"`
+	// Ran is the statement with the standing filters in it, if they changed it, and LeftOut says what they leave out.
+	// Ran may name hidden columns.
+	Ran     string   `json:"ran,omitempty"`
+	LeftOut []string `json:"left_out,omitempty"`
+	// Uses records the definitions that the result depends on. Compiled is set if the statement is that of some
+	// metrics.
+	Uses     []metrics.Use     `json:"-"`
+	Compiled *metrics.Compiled `json:"-"`
+	// Units holds the defined unit of a column, by its index. IncludesAll says that standing filters were set aside.
+	Units       map[int]string `json:"-"`
+	IncludesAll bool           `json:"-"`
 	// DryRun marks a statement that was approved and not run. It has no columns and no rows.
 	DryRun bool `json:"dry_run,omitempty"`
 
@@ -59,7 +76,8 @@ type Outcome struct {
 	Fault source.Fault `json:"-"`
 	// ErrorForUser is Error without the advice that is meant for a model.
 	ErrorForUser string `json:"-"`
-	quotesData   bool
+	// withoutData stands in for an Error that may quote a stored value.
+	withoutData string
 	// Result holds every row of a statement that ran. The caller closes it.
 	Result *result.Result `json:"-"`
 }
@@ -127,19 +145,24 @@ func (r *Runner) recorded(ctx context.Context, sql string, questions []string, s
 }
 
 func (r *Runner) run(ctx context.Context, sql string, questions []string, stopAt int) (*Outcome, error) {
-	src := r.Source
-	if r.DryRun {
-		src = compileOnly{src}
-	}
 	checks := r.prepareChecks(ctx, sql, questions)
 	defer checks.stop()
-	rows, err := result.Run(ctx, src, sql, result.Options{
+	rows, err := result.Run(ctx, r.reader(), sql, result.Options{
 		Dir: r.SpoolDir, Timeout: r.Timeout, Preview: r.MaxRows + 1, MaxRows: stopAt, MaxBytes: result.DefaultMaxBytes,
 	})
 	if failure, ok := errors.AsType[*source.QueryError](err); ok {
 		outcome := Failure(sql, failure.Fault, r.Schema.Explain(sql, failure))
-		outcome.ErrorForUser, outcome.quotesData = r.Schema.ExplainToUser(sql, failure), failure.QuotesData
+		if outcome.ErrorForUser = r.Schema.ExplainToUser(sql, failure); failure.QuotesData {
+			outcome.withoutData = "A value in the data did not suit one of the query’s functions or operators."
+		}
 		return outcome, nil
+	}
+	if errors.As(err, &definitions.Broken{}) {
+		// No other query would do better, so this ends the work.
+		return nil, r.brokenFilter(err)
+	}
+	if errors.As(err, &standing.Unreadable{}) {
+		return Failure(sql, source.Failed, err.Error()), nil
 	}
 	if err != nil {
 		return nil, err
@@ -155,6 +178,7 @@ func (r *Runner) run(ctx context.Context, sql string, questions []string, stopAt
 		Result: rows, DryRun: r.DryRun,
 	}
 	checks.finish(outcome)
+	r.noteDefinitions(ctx, outcome)
 	if ctx.Err() != nil {
 		rows.Close()
 		return nil, ctx.Err()
@@ -163,12 +187,7 @@ func (r *Runner) run(ctx context.Context, sql string, questions []string, stopAt
 }
 
 // ErrorWithoutData returns Error, or a general message if Error may quote a stored value.
-func (o *Outcome) ErrorWithoutData() string {
-	if o.quotesData {
-		return "A value in the data did not suit one of the query’s functions or operators."
-	}
-	return o.Error
-}
+func (o *Outcome) ErrorWithoutData() string { return cmp.Or(o.withoutData, o.Error) }
 
 // Empty reports whether the statement ran and found nothing: no rows, or the
 // one row of NULLs that a sum or a maximum over no rows gives.

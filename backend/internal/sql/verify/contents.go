@@ -6,20 +6,13 @@ import (
 	"strings"
 
 	"sqlqueryagent/backend/internal/base/words"
+	"sqlqueryagent/backend/internal/catalog/roles"
 	"sqlqueryagent/backend/internal/source"
 	"sqlqueryagent/backend/internal/source/sqltree"
 	"sqlqueryagent/backend/internal/sql/lineage"
 )
 
 const maxStatuses = 12
-
-var (
-	// unsettled holds the prefixes of statuses that people may not expect a total to include.
-	unsettled = strings.Fields("cancel refund void fail return reject declin revers draft pending delet inactive " +
-		"unpaid expir abandon disput chargeback test")
-	// removed holds the words by which a column's name, such as is_deleted, marks rows that no longer count.
-	removed = strings.Fields("deleted removed archived voided cancelled canceled refunded")
-)
 
 // contents adds a caveat when a total includes what its reader may not expect: rows with a status such as
 // cancelled, or rows that are marked as deleted or as tests.
@@ -32,13 +25,8 @@ func (c *checker) contents(s *sqltree.Select) {
 			continue
 		}
 		for _, field := range r.Table.Fields() {
-			name, mark := field.Column.Name, testWord(field)
-			if at := slices.IndexFunc(removed, func(word string) bool { return isNamed(name, word) }); at >= 0 &&
-				!isNamed(name, "by", "reason", "amount") {
-				mark = removed[at]
-			}
-			switch isStatus := isNamed(name, "status", "state"); {
-			case !isStatus && mark == "", c.setsApart(s, r.Column(name)):
+			switch mark, isStatus := roles.Mark(field), roles.IsStatus(field); {
+			case !isStatus && mark == "", c.setsApart(s, r.Column(field.Column.Name)):
 			case isStatus:
 				c.statuses(s, r, field)
 			default:
@@ -94,11 +82,7 @@ func included(s *sqltree.Select, rows source.Value, sort string, r *sqltree.Rela
 }
 
 func (c *checker) statuses(s *sqltree.Select, r *sqltree.Relation, field source.Field) {
-	isUnsettled := func(status source.Value) bool {
-		return slices.ContainsFunc(unsettled, func(prefix string) bool {
-			return strings.HasPrefix(words.Fold(status.Text), prefix)
-		})
-	}
+	isUnsettled := func(status source.Value) bool { return roles.IsUnsettled(status.Text) }
 	// A column called state often holds places, so a cheap sample is looked at before any rows are counted.
 	if strings.HasSuffix(words.Squash(field.Column.Name), "state") &&
 		!slices.ContainsFunc(c.sample(field), isUnsettled) {
@@ -135,14 +119,14 @@ func (c *checker) flaggedParents(s *sqltree.Select, r *sqltree.Relation) {
 	if !slices.ContainsFunc(totals(s), func(total *sqltree.Expr) bool {
 		return total.Is("SUM", "TOTAL") && slices.ContainsFunc(lineage.Value(s, total).Sources,
 			func(f source.Field) bool {
-				return f.Table == r.Table && isNamed(f.Column.Name, moneyWords...)
+				return f.Table == r.Table && roles.IsMoney(f)
 			})
 	}) {
 		return
 	}
 	for _, link := range c.parents(r.Table) {
 		parent := link.Parent[0].Table
-		at := slices.IndexFunc(parent.Fields(), func(field source.Field) bool { return testWord(field) != "" })
+		at := slices.IndexFunc(parent.Fields(), func(field source.Field) bool { return roles.TestWord(field) != "" })
 		if at < 0 || slices.Contains(s.Tables(), parent) {
 			continue
 		}
@@ -153,24 +137,10 @@ func (c *checker) flaggedParents(s *sqltree.Select, r *sqltree.Relation) {
 		if rows := c.tally(s, r, belongs); len(rows) > 0 {
 			c.remark(Finding{
 				Message: fmt.Sprintf("Includes %s of %s %s.", strings.TrimSpace(included(s, rows[0][1], "", r)),
-					testWord(flag), words.Plural(words.Plain(parent.Name))),
+					roles.TestWord(flag), words.Plural(words.Plain(parent.Name))),
 				Advice: "Rows marked by " + c.qualified(flag) +
 					" are included. Leave them out unless they were asked for.",
 			})
 		}
 	}
-}
-
-// testWord returns the word by which a flag's name, such as is_test, marks rows that are not real. It is empty for
-// any other column, such as test_score.
-func testWord(field source.Field) string {
-	parts := slices.DeleteFunc(words.Stems(field.Column.Name), func(part string) bool {
-		return slices.Contains([]string{"is", "flag", "account", "user", "data", "mode"}, part) ||
-			slices.Contains(words.Stems(field.Table.Name), part)
-	})
-	isFlag := !field.Column.MayHoldText() || len(parts) < len(words.Split(field.Column.Name))
-	if len(parts) == 1 && isFlag && slices.Contains([]string{"test", "demo", "sandbox", "dummy", "fake"}, parts[0]) {
-		return parts[0]
-	}
-	return ""
 }

@@ -76,7 +76,8 @@ func (c *checker) dateForm(field source.Field, expected bool) dates.Form {
 			values = append(values, value)
 		}
 	}
-	return dates.Detect(field.Column, values, expected)
+	defined := c.Defined.Column(field)
+	return defined.Form(dates.Detect(field.Column, values, expected || defined.StoredAs != ""))
 }
 
 // otherShapes searches a whole column for a few values that do not look like a form.

@@ -50,7 +50,7 @@ func (c *checker) daysInUTC(s *sqltree.Select) {
 	}
 }
 
-// wantedZone returns the zone that the question names, or else this computer's.
+// wantedZone returns the zone that the question names, or else the calendar's, or else this computer's.
 func (c *checker) wantedZone() (zone *time.Location, name string, named bool) {
 	for _, match := range zoneName.FindAllStringSubmatch(c.Question, -1) {
 		name := match[1] + match[2]
@@ -67,6 +67,9 @@ func (c *checker) wantedZone() (zone *time.Location, name string, named bool) {
 			}
 		}
 		named = named || name == "local"
+	}
+	if c.Defined != nil && c.Defined.Calendar.Zone != nil && !strings.Contains(c.Question, "UTC") {
+		return c.Defined.Calendar.Zone, c.Defined.Calendar.Zone.String(), true
 	}
 	if strings.Contains(c.Question, "UTC") || c.Zone == nil {
 		return time.UTC, "UTC", false

@@ -6,14 +6,13 @@ import (
 	"strings"
 
 	"sqlqueryagent/backend/internal/base/words"
+	"sqlqueryagent/backend/internal/catalog/roles"
 	"sqlqueryagent/backend/internal/source"
 	"sqlqueryagent/backend/internal/source/sqltree"
 )
 
 // maxComparedCopies is how many rows are searched for copies. The search sorts whole rows, which is slow.
 const maxComparedCopies = 100_000
-
-var referenceWords = strings.Fields("id no nr number ref reference invoice order receipt transaction ticket document")
 
 // duplicateRows finds stored rows that go into a total though they are copies of each other.
 func (c *checker) duplicateRows(s *sqltree.Select) {
@@ -88,8 +87,7 @@ func (c *checker) tellsRowsApart(fields []source.Field) bool {
 		names = append(names, c.quote(field.Column.Name))
 		_, refers := c.Keys.Parent(field)
 		_, mayRefer := c.Keys.Guess(field)
-		parts := words.Split(field.Column.Name)
-		isReference := len(parts) > 0 && slices.Contains(referenceWords, parts[len(parts)-1])
+		isReference := roles.IsReference(field)
 		if !refers && !mayRefer && (isReference || !numbered && (field.Column.MayHoldText() || field.Column.IsDate())) {
 			counts = append(counts, "count(DISTINCT "+c.quote(field.Column.Name)+")")
 		}

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"sqlqueryagent/backend/internal/base/words"
-	"sqlqueryagent/backend/internal/catalog/dates"
+	"sqlqueryagent/backend/internal/catalog/roles"
 	"sqlqueryagent/backend/internal/source"
 	"sqlqueryagent/backend/internal/source/sqltree"
 )
@@ -45,7 +45,7 @@ func (c *checker) foundSeveral(s *sqltree.Select, total *sqltree.Expr, amounts, 
 		return false
 	}
 	missing := slices.DeleteFunc(rates.Table.Fields(), func(field source.Field) bool {
-		isPeriod := dates.Suggested(field.Column) || isNamed(field.Column.Name, periodWords...)
+		isPeriod := roles.IsPeriod(field)
 		return field.IsKey() || c.constrains(s, rates, field) ||
 			!isPeriod && (!field.Column.PrimaryKey || !amounts.Has(field.Column.Name))
 	})
@@ -95,7 +95,7 @@ func (c *checker) foundNone(s *sqltree.Select, total *sqltree.Expr, amounts *sql
 		return e.Holds(rate.Span) && (e.Kind == sqltree.Case || e.Is("COALESCE", "IFNULL", "IIF", "IF"))
 	})
 	// A rate on a parent, such as a customer's discount, is for droppedByJoin to judge.
-	isRate := isNamed(rates.Table.Name, rateWords...) || isNamed(rate.Text, rateWords...) && !s.Pins(amounts)
+	isRate := roles.Has(rates.Table.Name, rateWords...) || roles.Has(rate.Text, rateWords...) && !s.Pins(amounts)
 	if !isRate || amounts.Join == sqltree.Left || rates.Join == sqltree.Left && hasDefault ||
 		c.hasFound(DroppedRows) || c.repeats(s, total, c.rowIdentity(amounts), "most > 1") > 1 {
 		return

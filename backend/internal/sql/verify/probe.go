@@ -158,11 +158,6 @@ func replace(e *sqltree.Expr, text string) []sqltree.Edit {
 	return []sqltree.Edit{{Span: e.Span, Text: text}}
 }
 
-// isNamed reports whether a name, or any other text, has one of some words.
-func isNamed(name string, wanted ...string) bool {
-	return slices.ContainsFunc(words.Split(name), func(word string) bool { return slices.Contains(wanted, word) })
-}
-
 func count(value source.Value) int {
 	n, _ := value.Float()
 	return int(n)

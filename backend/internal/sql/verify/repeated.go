@@ -6,33 +6,21 @@ import (
 	"strings"
 
 	"sqlqueryagent/backend/internal/base/words"
-	"sqlqueryagent/backend/internal/catalog/dates"
+	"sqlqueryagent/backend/internal/catalog/roles"
 	"sqlqueryagent/backend/internal/source"
 	"sqlqueryagent/backend/internal/source/sqltree"
 	"sqlqueryagent/backend/internal/sql/lineage"
-)
-
-// These words in a column's name mark a level, which is true at one moment, and a flow, which happens over time.
-var (
-	levelWords = strings.Fields("balance mrr arr stock inventory hand headcount outstanding aum backlog population " +
-		"subscribers followers cumulative ytd saldo bestand")
-	flowWords = strings.Fields("new added change delta churn churned expansion contraction movement adjustment sold " +
-		"received in out sales revenue cost paid payment hires used")
-	longPeriods = strings.Fields("week month quarter year period")
-	periodWords = append([]string{"day", "date"}, longPeriods...)
-	asOfWords   = strings.Fields("snapshot as of asof report reporting balance effective end start at on taken " +
-		"recorded fiscal calendar key id")
 )
 
 // snapshotSum finds a level, such as a balance, that is added up over several dates.
 func (c *checker) snapshotSum(s *sqltree.Select) {
 	for _, total := range totals(s) {
 		sources := lineage.Value(s, total).Sources
-		if !total.Is("SUM", "TOTAL") || len(sources) != 1 || !isLevel(sources[0]) || isInRatio(s, total) {
+		if !total.Is("SUM", "TOTAL") || len(sources) != 1 || !roles.IsLevel(sources[0]) || isInRatio(s, total) {
 			continue
 		}
 		level := sources[0]
-		at := slices.IndexFunc(level.Table.Fields(), isAsOf)
+		at := slices.IndexFunc(level.Table.Fields(), roles.IsAsOf)
 		if at < 0 {
 			continue
 		}
@@ -56,35 +44,15 @@ func (c *checker) snapshotSum(s *sqltree.Select) {
 	}
 }
 
-func isLevel(field source.Field) bool {
-	return !isNamed(field.Column.Name, flowWords...) && (isNamed(field.Column.Name, levelWords...) ||
-		isNamed(field.Table.Name, "snapshot", "snapshots", "balances", "inventory", "levels") &&
-			!isNamed(field.Table.Name, "movements", "transactions", "changes", "adjustments"))
-}
-
-// isAsOf reports whether a column's name says when its row was true, as month does and opened_at does not.
-func isAsOf(field source.Field) bool {
-	parts := words.Split(field.Column.Name)
-	isDated := isNamed(field.Column.Name, periodWords...) || dates.Suggested(field.Column) ||
-		words.Squash(field.Column.Name) == "asof"
-	// The end of a month is a time of this kind, but a start date is when one thing began.
-	if isNamed(field.Column.Name, "start", "end") && !isNamed(field.Column.Name, longPeriods...) {
-		return false
-	}
-	return isDated && !slices.ContainsFunc(parts, func(part string) bool {
-		return !slices.Contains(periodWords, part) && !slices.Contains(asOfWords, part)
-	})
-}
-
 // subjects returns the columns that say what a row is about: its references to other things, or else its texts.
 func (c *checker) subjects(table *source.Table, except source.Field) (references []source.Field) {
 	var texts []source.Field
 	for _, field := range table.Fields() {
 		switch {
-		case field == except || field.IsKey() || words.Squash(field.Column.Name) == "id" || isAsOf(field):
+		case field == except || field.IsKey() || words.Squash(field.Column.Name) == "id" || roles.IsAsOf(field):
 		case c.Keys.IsIdentifier(field):
 			references = append(references, field)
-		case field.Column.MayHoldText() && !isNamed(field.Column.Name, levelWords...):
+		case field.Column.MayHoldText() && (field.Column.Type != "" || !roles.IsLevel(field)):
 			texts = append(texts, field)
 		}
 	}
@@ -105,8 +73,7 @@ func isInRatio(s *sqltree.Select, total *sqltree.Expr) bool {
 }
 
 var (
-	historyWords = strings.Fields("history histories hist snapshot snapshots versions revisions")
-	logWords     = strings.Fields("log logs audit events changes transitions")
+	logWords = strings.Fields("log logs audit events changes transitions")
 	// rowWords show that the rows of a history are meant, and not the things that they are about.
 	rowWords = strings.Fields("history snapshot version revision log event change transition entry row record " +
 		"time update often")
@@ -124,12 +91,11 @@ func (c *checker) historyCount(s *sqltree.Select) {
 }
 
 func (c *checker) countedVersions(s *sqltree.Select, total *sqltree.Expr, r *sqltree.Relation) {
-	isHistory := isNamed(r.Table.Name, historyWords...) || r.Table.Column("valid_to") != nil ||
-		r.Table.Column("is_current") != nil
+	isHistory := roles.IsHistory(r.Table)
 	subjects := slices.DeleteFunc(c.subjects(r.Table, source.Field{}), func(field source.Field) bool {
 		return !c.Keys.IsIdentifier(field)
 	})
-	if len(subjects) == 0 || !isHistory && !isNamed(r.Table.Name, logWords...) {
+	if len(subjects) == 0 || !isHistory && !roles.Has(r.Table.Name, logWords...) {
 		return
 	}
 	subject := subjects[max(0, slices.IndexFunc(subjects, func(field source.Field) bool {

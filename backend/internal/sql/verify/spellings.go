@@ -43,7 +43,7 @@ func (c *checker) otherSpellings(s *sqltree.Select) {
 func (c *checker) spellingsOf(s *sqltree.Select, field source.Field, value string) []string {
 	same := spelling.Of(field.Column.Name)
 	return slices.DeleteFunc(c.valuesLike(field, value), func(held string) bool {
-		if same(held) != same(value) {
+		if same(held) != same(value) && !slices.Contains(c.Defined.Column(field).SpellingsOf(value), held) {
 			return true
 		}
 		for e := range s.All() {

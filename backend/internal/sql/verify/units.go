@@ -6,10 +6,30 @@ import (
 	"strings"
 
 	"sqlqueryagent/backend/internal/base/words"
+	"sqlqueryagent/backend/internal/catalog/roles"
 	"sqlqueryagent/backend/internal/source"
 	"sqlqueryagent/backend/internal/source/sqltree"
 	"sqlqueryagent/backend/internal/sql/lineage"
 )
+
+// unscaled reports a figure that lacks the scale which the user has defined for its column.
+func (c *checker) unscaled(item *sqltree.Item, column lineage.Column) bool {
+	for _, field := range column.Sources {
+		defined := c.Defined.Column(field)
+		if defined.Scale == 0 || defined.Scale == 1 || column.Unit != lineage.Stored || column.Factor != 1 ||
+			column.Role != lineage.Measure {
+			continue
+		}
+		c.report(Finding{
+			Kind: WrongUnit,
+			Message: fmt.Sprintf("This shows %s as it is stored, where 1 means %s.", plainName(field),
+				strings.TrimSpace(fmt.Sprint(defined.Scale, " ", defined.Unit))),
+			Advice: fmt.Sprintf("Multiply %s by %v.", c.text(item.Expr), defined.Scale),
+		})
+		return true
+	}
+	return false
+}
 
 // hundredths finds a total in cents that is shown under a name which no longer says so.
 func (c *checker) hundredths(s *sqltree.Select) {
@@ -18,8 +38,11 @@ func (c *checker) hundredths(s *sqltree.Select) {
 	}
 	for _, item := range s.Items {
 		column := lineage.Value(s, item.Expr)
+		if c.unscaled(item, column) {
+			continue
+		}
 		unit := column.Hundredths()
-		if unit == "" || item.Name() == "" || isNamed(item.Name(), unit) || isNamed(c.Question, unit) {
+		if unit == "" || item.Name() == "" || roles.Has(item.Name(), unit) || roles.Has(c.Question, unit) {
 			continue
 		}
 		c.report(Finding{
@@ -34,7 +57,6 @@ func (c *checker) hundredths(s *sqltree.Select) {
 }
 
 var (
-	moneyWords = strings.Fields("amount price total cost fee revenue value cents tax refund paid balance sales spend")
 	// otherUnits mark a column that is no money, or whose currency is in its own name.
 	otherUnits = strings.Fields("rate fx usd eur gbp chf jpy base converted pct percent quantity qty units count " +
 		"items days hours minutes seconds duration weight kg score rating age")
@@ -78,7 +100,7 @@ func isMoney(s *sqltree.Select, total *sqltree.Expr) bool {
 	column := lineage.Value(s, total)
 	converts := func(e *sqltree.Expr) bool {
 		return e.Definition().Has(func(part *sqltree.Expr) bool {
-			return part.Kind == sqltree.Column && (isCurrency(part.Text) || isNamed(part.Text, rateWords...)) ||
+			return part.Kind == sqltree.Column && (roles.IsCurrency(part.Text) || roles.Has(part.Text, rateWords...)) ||
 				part.Query != nil
 		})
 	}
@@ -86,27 +108,25 @@ func isMoney(s *sqltree.Select, total *sqltree.Expr) bool {
 		return item.Holds(total.Span) && lineage.Value(s, item.Expr).Unit == lineage.Fraction
 	})
 	isConverted := len(column.Sources) > 1 && slices.ContainsFunc(column.Sources, func(field source.Field) bool {
-		return isNamed(field.Table.Name, rateWords...) || isNamed(field.Column.Name, "usd", "eur", "gbp")
+		return roles.Has(field.Table.Name, rateWords...) || roles.Has(field.Column.Name, "usd", "eur", "gbp")
 	})
 	return column.Unit == lineage.Stored && !isShare && !isConverted &&
 		!slices.ContainsFunc(total.Columns(), converts) &&
 		slices.ContainsFunc(column.Sources, func(field source.Field) bool {
-			return !isNamed(field.Column.Name, otherUnits...)
+			return !roles.Has(field.Column.Name, otherUnits...)
 		})
 }
-
-func isCurrency(name string) bool { return isNamed(name, "currency", "ccy") }
 
 // currencyOf writes the currency of a relation's amounts, which may stand on a joined table or on its parent.
 func (c *checker) currencyOf(r *sqltree.Relation, total lineage.Column) []string {
 	named := func(table *source.Table) (string, bool) {
-		at := slices.IndexFunc(table.Columns, func(column source.Column) bool { return isCurrency(column.Name) })
+		at := slices.IndexFunc(table.Columns, func(column source.Column) bool { return roles.IsCurrency(column.Name) })
 		return table.Columns[max(at, 0)].Name, at >= 0
 	}
 	if name, found := named(r.Table); found {
 		return []string{c.column(r, name)}
 	}
-	if !slices.ContainsFunc(total.Sources, func(f source.Field) bool { return isNamed(f.Column.Name, moneyWords...) }) {
+	if !slices.ContainsFunc(total.Sources, roles.IsMoney) {
 		return nil
 	}
 	for _, other := range r.Select.From {

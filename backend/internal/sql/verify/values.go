@@ -51,7 +51,7 @@ func (c *checker) absent(subject *sqltree.Expr, operator string, value, literal 
 		bare = bare.Args[0]
 	}
 	texts, field, ok := c.stored(subject)
-	if !ok || bare.Kind != sqltree.Column || c.isTypedDate(field) ||
+	if !ok || bare.Kind != sqltree.Column || c.isTypedDate(field) || c.isDeclared(field, literal.Text) ||
 		c.dialect.Typed && (value.Kind == sqltree.Constant || field.Column.IsBulky()) {
 		return
 	}

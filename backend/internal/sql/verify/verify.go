@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"sqlqueryagent/backend/internal/base/applog"
+	"sqlqueryagent/backend/internal/catalog/definitions"
 	"sqlqueryagent/backend/internal/catalog/joins"
 	"sqlqueryagent/backend/internal/source"
 	"sqlqueryagent/backend/internal/source/sqltree"
@@ -35,6 +36,7 @@ const (
 	WrongUnit         = "wrong_unit"
 	DateColumn        = "date_column"
 	TimeZone          = "time_zone"
+	Definition        = "definition"
 )
 
 // Finding is a likely mistake in a query.
@@ -68,6 +70,8 @@ type Subject struct {
 	Source source.Source
 	Keys   *joins.Map
 	Tree   *sqltree.Tree
+	// Defined holds the user's definitions, bound to the same tables as Tree. It may be nil.
+	Defined *definitions.Bound
 	// Question is what the query should answer, if anyone asked. Earlier holds the questions before it.
 	Question, Earlier string
 	// Zone is the user's time zone. If it is nil, that is UTC.
@@ -106,7 +110,8 @@ func (c *checker) runChecks() (err error) {
 	defer applog.Recover(&err)
 	// The cheap checks come first, in case time runs out.
 	for _, check := range []func(*sqltree.Select){
-		c.suspectJoins, c.hundredths, c.dateLogic, c.unknownValues, c.excludedNulls, c.fanOut, c.integerDivision,
+		c.suspectJoins, c.namedMetrics, c.hundredths, c.dateLogic, c.unknownValues, c.excludedNulls, c.fanOut,
+		c.integerDivision,
 		c.numbersAsText, c.roundingNoise, c.droppedByJoin, c.lookups, c.undoneLeftJoin, c.unmatchedAmounts,
 		c.snapshotSum, c.historyCount, c.averageOfAverages, c.chosenDate, c.daysInUTC, c.partialPeriod, c.cutOff,
 		c.currencies, c.contents, c.otherSpellings, c.duplicateRows,

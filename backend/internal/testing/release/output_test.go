@@ -23,7 +23,7 @@ func invocations() []invocation {
 	counting := llmtest.Answering(countSales, "There are 72 sales.")
 	const (
 		everyKindOfCell = "SELECT 1 AS a, 1.5 AS b, 'x' AS c, NULL AS d, x'00' AS e"
-		byRegionAgain   = "SELECT region, total(revenue) FROM sales GROUP BY 1"
+		byRegionAgain   = "SELECT DISTINCT region, sum(revenue) OVER (PARTITION BY region) FROM sales"
 	)
 	return []invocation{
 		{name: "ask", args: shop("ask", "What is the revenue of each region?", "--double-check"),
