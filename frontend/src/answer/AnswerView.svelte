@@ -5,6 +5,9 @@
   import type { Place } from '../bridge/types'
   import type { Conversation } from '../conversation/conversation.svelte'
   import type { Turn } from '../conversation/turn.svelte'
+  import DefinitionMarks from '../definitions/DefinitionMarks.svelte'
+  import ProposalCard from '../definitions/ProposalCard.svelte'
+  import SaveAsMetric from '../definitions/SaveAsMetric.svelte'
   import Inspector from '../inspector/Inspector.svelte'
   import Button from '../ui/Button.svelte'
   import Choices from './Choices.svelte'
@@ -51,6 +54,11 @@
     {:else}
       <Remarks {answer} {onremedy} />
     {/if}
+    <DefinitionMarks
+      {answer}
+      onagain={conversation.running ? undefined : () => conversation.askAgain(turn)}
+      oninclude={conversation.running ? undefined : () => conversation.includeAll(turn)}
+    />
     {#if answer.status === 'cannot_answer' && onremedy}
       <div><Button size="small" onclick={() => onremedy('edit')}>{remedyLabels.edit}</Button></div>
     {/if}
@@ -76,10 +84,13 @@
     {/key}
   {/if}
 
+  {#each answer?.proposals ?? [] as proposal, index (index)}<ProposalCard {proposal} />{/each}
+
   {#if answer?.status === 'answered' && answer.sql}
     <div class="actions">
       <DoubleCheck checking={turn.checking} onstart={() => conversation.doubleCheck(turn)} />
       {#if turn.result}<PinButton {turn} board={conversation.board} />{/if}
+      {#if turn.result && !answer.metrics}<SaveAsMetric sql={answer.sql} columns={turn.result.columns} />{/if}
       {#if conversation.turns.includes(turn)}
         <Feedback
           {turn}

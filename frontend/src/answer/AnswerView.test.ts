@@ -2,12 +2,11 @@ import { render, screen } from '@testing-library/svelte'
 import { userEvent } from '@testing-library/user-event'
 import { expect, test, vi } from 'vitest'
 import { Board } from '../board/board.svelte'
-import { backendContext } from '../bridge/context'
 import type { Answer } from '../bridge/types'
 import { Conversation } from '../conversation/conversation.svelte'
 import { Runs } from '../conversation/runs'
 import { Turn } from '../conversation/turn.svelte'
-import { fakeBackend } from '../testing/backend'
+import { contextWith, fakeBackend } from '../testing/backend'
 import { answer, chart, column, integer, missing, real, result, text } from '../testing/fixtures'
 import AnswerView from './AnswerView.svelte'
 
@@ -20,7 +19,7 @@ function show(changes: Partial<Answer>) {
   const turn = new Turn({ run: 'run', database: 'shop', conversation: 'first', question: 'How many?' })
   turn.apply({ run: 'run', parent: '', sequence: 0, type: 'end', answer: answer(changes) })
   const conversation = new Conversation(new Board('shop', backend), backend, new Runs(backend))
-  render(AnswerView, { props: { turn, conversation, onremedy, onchoose }, context: backendContext(backend) })
+  render(AnswerView, { props: { turn, conversation, onremedy, onchoose }, context: contextWith(backend) })
   return { backend, onremedy, onchoose }
 }
 

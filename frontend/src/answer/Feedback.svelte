@@ -48,7 +48,9 @@
   </form>
 {:else}
   {#if turn.verdict === 'right'}
-    <p class="aside" role="status">Kept as an example for similar questions.</p>
+    <p class="aside" role="status">
+      {turn.answer?.metrics ? 'You marked this answer as right.' : 'Kept as an example for similar questions.'}
+    </p>
   {:else}
     <Button variant="quiet" size="small" disabled={marking.busy} onclick={() => marking.run(markRight)}>
       <ThumbsUp size={14} />Right

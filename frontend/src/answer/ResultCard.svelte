@@ -53,7 +53,7 @@
     <Figures
       series={chart.series}
       lit={lit.map(({ column }) => column)}
-      {totals}
+      columns={result.columns}
       onbehind={(column) => table.showBehind({ row: 0, column })}
     />
   {/if}

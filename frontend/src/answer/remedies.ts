@@ -1,11 +1,12 @@
 import type { ProblemKind } from '../bridge/types'
 
-export type Remedy = 'retry' | 'settings' | 'edit'
+export type Remedy = 'retry' | 'settings' | 'edit' | 'definitions'
 
 export const remedyLabels: Record<Remedy, string> = {
   retry: 'Try again',
   settings: 'Open settings',
   edit: 'Edit the question',
+  definitions: 'Open definitions',
 }
 
 /** Lists the next steps after a failure, the likeliest first. 'retry' is offered wherever 'settings' is. */
@@ -32,6 +33,8 @@ export function remediesFor(kind: ProblemKind): Remedy[] {
       return ['edit', 'retry', 'settings']
     case 'no_connection':
       return ['retry']
+    case 'broken_definition':
+      return ['definitions', 'retry']
     case 'bad_file':
     case 'wrong_password':
     case 'ambiguous':

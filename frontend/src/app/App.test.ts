@@ -18,7 +18,7 @@ async function openShop(backend = fakeBackend()) {
   const composer = await screen.findByRole<HTMLTextAreaElement>('textbox', { name: 'Your question' })
   const lastRun = () => backend.ask.mock.lastCall?.[0].run ?? ''
   const emit = (event: Payload<RunEvent>) =>
-    act(() => backend.onRunEvent.mock.lastCall?.[0]({ run: lastRun(), parent: '', sequence: 0, ...event }))
+    act(() => backend.onRunEvent.mock.calls[0]?.[0]({ run: lastRun(), parent: '', sequence: 0, ...event }))
   return { backend, composer, lastRun, emit }
 }
 

@@ -1,10 +1,13 @@
 <script lang="ts">
   import PanelLeft from '@lucide/svelte/icons/panel-left'
-  import type { Snippet } from 'svelte'
+  import { untrack, type Snippet } from 'svelte'
   import BoardView from '../board/BoardView.svelte'
   import ConnectionDialog from '../connection/ConnectionDialog.svelte'
   import type { Conversation } from '../conversation/conversation.svelte'
   import ConversationView from '../conversation/ConversationView.svelte'
+  import { provideDefinitions } from '../definitions/context'
+  import DefinitionsView from '../definitions/DefinitionsView.svelte'
+  import DefinitionDialog from '../definitions/forms/DefinitionDialog.svelte'
   import PrivacyBanner from '../privacy/PrivacyBanner.svelte'
   import SettingsDialog from '../settings/SettingsDialog.svelte'
   import type { SettingsStore } from '../settings/store.svelte'
@@ -34,6 +37,16 @@
     void sidebar?.search()
   }
 
+  provideDefinitions(() => workspace.current?.definitions)
+  const lookAtDefinitions = () => void workspace.current?.definitions.look()
+
+  // Which definitions there are, and which are broken or held back, changes with the tables and with privacy.
+  $effect(() => {
+    const open = workspace.current
+    void [open?.database, open?.offer, open?.privacy.review]
+    untrack(lookAtDefinitions)
+  })
+
   // On a narrow screen, the sidebar gives way to whatever was chosen in it.
   $effect(() => {
     const open = workspace.current
@@ -41,6 +54,9 @@
     if (open) open.sidebarShown = false
   })
 </script>
+
+<!-- The file of definitions may have been edited in another program. -->
+<svelte:window onfocus={lookAtDefinitions} />
 
 {#if workspace.current}
   {const open = $derived(workspace.current)}
@@ -64,11 +80,14 @@
         {#key open.conversation}<ConversationView conversation={open.conversation} {open} {setup} />{/key}
       {:else if open.view === 'board'}
         {#key open}<BoardView board={open.board} />{/key}
+      {:else if open.view === 'definitions'}
+        {#key open}<DefinitionsView review={open.review} />{/key}
       {:else}
         {#key open.view}<TableView database={open.database.id} table={open.view} />{/key}
       {/if}
     </main>
   </div>
+  {#key open}<DefinitionDialog tables={open.database.tables} />{/key}
   {#if dragging}<DropOverlay />{/if}
 {/if}
 

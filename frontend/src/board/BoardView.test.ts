@@ -1,9 +1,8 @@
 import { render, screen, waitFor } from '@testing-library/svelte'
 import { userEvent } from '@testing-library/user-event'
 import { expect, test } from 'vitest'
-import { backendContext } from '../bridge/context'
 import type { Dates, Tile } from '../bridge/types'
-import { fakeBackend } from '../testing/backend'
+import { contextWith, fakeBackend } from '../testing/backend'
 import { answer } from '../testing/fixtures'
 import { Board } from './board.svelte'
 import BoardView from './BoardView.svelte'
@@ -17,7 +16,7 @@ function tile(text: string, dates?: Dates): Tile {
 async function show(dates?: Dates) {
   const backend = fakeBackend()
   backend.board.mockResolvedValue([tile('In January.', dates)])
-  render(BoardView, { props: { board: new Board('shop', backend) }, context: backendContext(backend) })
+  render(BoardView, { props: { board: new Board('shop', backend) }, context: contextWith(backend) })
   await screen.findByText('In January.')
   return backend
 }

@@ -3,6 +3,7 @@
   import Remarks from '../answer/Remarks.svelte'
   import ResultCard from '../answer/ResultCard.svelte'
   import type { Tile } from '../bridge/types'
+  import DefinitionMarks from '../definitions/DefinitionMarks.svelte'
   import Menu from '../ui/Menu.svelte'
   import Notice from '../ui/Notice.svelte'
   import RenameField from '../ui/RenameField.svelte'
@@ -51,6 +52,7 @@
     {#if answer}
       {#if !pin.failure}<Prose text={answer.text} />{/if}
       <Remarks {answer} />
+      <DefinitionMarks {answer} onagain={() => board.refresh([tile])} />
       {#if pin.changes.length > 0 && !pin.failure}
         <p class="changes">
           <span class="aside">Since {formatMoment(pin.compared_with)}:</span>

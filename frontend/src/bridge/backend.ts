@@ -88,6 +88,26 @@ export interface Bridge {
   /** Settles every doubt. It also stops the database's runs, which began under the old choices. */
   setPrivacy(database: string, choice: Wire.PrivacyChoice): Promise<Wire.PrivacyReview>
 
+  definitions(database: string): Promise<Wire.Definitions>
+  /** These four change the definitions. They reject a change that would break one. */
+  define(database: string, change: Wire.DefinitionChange): Promise<Wire.Definitions>
+  accept(database: string, proposal: Wire.AnswerProposal): Promise<Wire.Definitions>
+  importDefinitions(database: string, text: string): Promise<Wire.Definitions>
+  undoDefinition(database: string): Promise<Wire.Definitions>
+  exportDefinitions(database: string): Promise<Wire.Saved>
+  /** Says what a change would do to the figures, and saves nothing. */
+  propose(job: Wire.Job, change: Wire.DefinitionChange): Promise<Wire.Proposal>
+  metricToday(job: Wire.Job, metric: string): Promise<string>
+  /** Looks the data over with no model. It sends `finding` events, and then gives them all. */
+  review(job: Wire.Job): Promise<Wire.ReviewFinding[]>
+  suggestMetrics(job: Wire.Job): Promise<Wire.Suggested>
+  /** Makes a metric of a column of a query, and saves nothing. */
+  draftMetric(database: string, sql: string, column: number, name: string): Promise<Wire.Metric>
+  /** Writes the SQL for what a form's menus say. */
+  compose(database: string, pick: Wire.MenuPick): Promise<string>
+  /** Lists the commonest values of table.column. */
+  columnValues(database: string, column: string): Promise<string[]>
+
   /** May take a few seconds when the keyring is locked. */
   settings(): Promise<Wire.Settings>
   saveSettings(change: Wire.SettingsChange): Promise<Wire.Settings>

@@ -26,6 +26,7 @@ export function browserBackend(): Backend {
   const host: Host & Partial<Bridge> = {
     export: (...args) => bridge.export(...args).then(download),
     saveFile: (...args) => bridge.saveFile(...args).then(download),
+    exportDefinitions: (database) => bridge.exportDefinitions(database).then(download),
     saveProblemReport: () => bridge.saveProblemReport().then(download),
     async locate(path) {
       const group = chosen.get(path)

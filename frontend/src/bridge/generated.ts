@@ -18,6 +18,11 @@ export interface DoubleCheck {
   steps: Step[];
 }
 
+/** agent.Proposal */
+export interface AnswerProposal extends Proposal {
+  note?: string;
+}
+
 /** agent.Status */
 export type AnswerStatus =
   | "answered"
@@ -271,6 +276,12 @@ export interface Recap extends EarlierTurn {
   policy: Privacy;
 }
 
+/** service.Suggested */
+export interface Suggested {
+  findings: ReviewFinding[];
+  steps: Step[];
+}
+
 /** service.TestOutcome */
 export interface TestOutcome {
   calls_tools: boolean;
@@ -296,6 +307,11 @@ export interface Answer {
   model: string;
   duration_ms: number /* int64 */;
   standalone?: string;
+  metrics?: MetricRequest;
+  uses?: DefinitionUse[];
+  leaves_out?: boolean;
+  includes_all?: boolean;
+  proposals?: AnswerProposal[];
 }
 
 /** workspace.Card */
@@ -381,6 +397,7 @@ export type EventType =
   | "result"
   | "progress"
   | "reading"
+  | "finding"
   | "end";
 
 /** workspace.Export */
@@ -434,6 +451,7 @@ export interface Offer {
   notes: number /* int */;
   cards: number /* int */;
   hidden: number /* int */;
+  defined: boolean;
   private: boolean;
   tiles: number /* int */;
   conversations: number /* int */;
@@ -497,6 +515,8 @@ export interface Request extends Job {
   conversation: string;
   question: string;
   sql?: string;
+  metrics?: MetricRequest;
+  include_all?: boolean;
   replaces?: string;
   corrects?: string;
 }
@@ -522,6 +542,7 @@ export interface AnyRunEvent {
   answer?: Answer;
   rows?: number /* int */;
   percent?: number /* int */;
+  finding?: ReviewFinding;
 }
 
 /** workspace.Saved */
@@ -581,6 +602,8 @@ export interface StoredTurn {
   recap?: Recap;
   pin?: Pin;
   corrects?: string;
+  metrics?: MetricRequest;
+  include_all?: boolean;
 }
 
 /** workspace.Verdict */
@@ -600,6 +623,17 @@ export interface Underway {
   is_goal: boolean;
   asked_at: number /* int64 */;
   events: AnyRunEvent[];
+}
+
+/** workspace.Definitions */
+export interface Definitions {
+  file: string;
+  content: DefinitionFile;
+  lines: DefinitionLine[];
+  uses: DefinitionUse[];
+  held: string[][];
+  problem: string;
+  can_undo: boolean;
 }
 
 /** problem.Kind */
@@ -622,6 +656,7 @@ export type ProblemKind =
   | "ambiguous"
   | "bad_setting"
   | "bad_input"
+  | "broken_definition"
   | "no_query"
   | "out_of_time"
   | "stopped"
@@ -632,6 +667,72 @@ export type ProblemKind =
 export interface Problem {
   kind: ProblemKind;
   message: string;
+}
+
+/** definitions.Calendar */
+export interface Calendar {
+  time_zone?: string;
+  year_starts?: number /* int */;
+  week_starts?: string;
+}
+
+/** definitions.Change */
+export interface DefinitionChange {
+  remove?: string[][];
+  set: DefinitionFile;
+  adds?: boolean;
+}
+
+/** definitions.Column */
+export interface ColumnDefinition {
+  name: string;
+  unit?: string;
+  scale?: number /* float64 */;
+  stored_as?: string;
+  same?: Spelling[];
+  labels?: Label[];
+}
+
+/** definitions.File */
+export interface DefinitionFile {
+  calendar: Calendar;
+  tables: TableDefinition[] | null;
+  joins: string[] | null;
+  metrics: Metric[] | null;
+  reviewed: string[] | null;
+}
+
+/** definitions.Label */
+export interface Label {
+  code: string;
+  text: string;
+}
+
+/** definitions.Metric */
+export interface Metric {
+  name: string;
+  also?: string[];
+  about?: string;
+  table?: string;
+  value?: string;
+  where?: string;
+  date?: string;
+  over_time?: string;
+  formula?: string;
+  unit?: string;
+}
+
+/** definitions.Spelling */
+export interface Spelling {
+  value: string;
+  others: string[];
+}
+
+/** definitions.Table */
+export interface TableDefinition {
+  name: string;
+  always?: string;
+  columns?: ColumnDefinition[];
 }
 
 /** localmodel.Model */
@@ -700,6 +801,7 @@ export interface ResultColumn {
   role: Role;
   adds: boolean;
   total: boolean;
+  fraction?: boolean;
 }
 
 /** chart.Grain */
@@ -850,8 +952,79 @@ export interface TableChoices {
   readings: { [column: string]: Reading } | null;
 }
 
+/** metrics.Effect */
+export interface Effect {
+  name: string;
+  before: string;
+  after: string;
+  share: number /* float64 */;
+}
+
+/** metrics.Line */
+export interface DefinitionLine {
+  path: string[];
+  text: string;
+  broken: string;
+}
+
+/** metrics.Pick */
+export interface MenuPick {
+  table: string;
+  column: string;
+  operation: string;
+  values: string[];
+  after: string;
+}
+
+/** metrics.Proposal */
+export interface Proposal {
+  change: DefinitionChange;
+  says: string[];
+  effects: Effect[];
+}
+
+/** metrics.Request */
+export interface MetricRequest {
+  metrics: string[];
+  by?: string[];
+  filters?: string[];
+  period?: string;
+  from?: string;
+  to?: string;
+  compare?: string;
+  share?: boolean;
+  order?: string;
+  limit?: number /* int */;
+}
+
+/** metrics.Use */
+export interface DefinitionUse {
+  kind: 'metric' | 'table';
+  name: string;
+  digest: string;
+}
+
 /** query.Warning */
 export interface Warning {
   kind: string;
   message: string;
+}
+
+/** review.Choice */
+export interface ReviewChoice extends Proposal {
+  label: string;
+}
+
+/** review.Finding */
+export interface ReviewFinding {
+  id: string;
+  kind: string;
+  table: string;
+  column: string;
+  title: string;
+  evidence: string;
+  effect: string;
+  sampled: boolean;
+  weight: number /* float64 */;
+  choices: ReviewChoice[];
 }

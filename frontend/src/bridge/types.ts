@@ -15,7 +15,7 @@ export type Mode = Settings['mode']
 
 export type Limits = Pick<Settings, 'mode' | 'timeout_seconds' | 'max_retries' | 'max_rows'>
 
-export type SampleName = 'shop' | 'company' | 'finance'
+export type SampleName = 'shop' | 'company' | 'finance' | 'messy'
 
 /** The fields that each type of event carries. */
 interface Carried {
@@ -26,6 +26,7 @@ interface Carried {
   result: Required<Pick<AnyRunEvent, 'result' | 'chart'>>
   progress: Pick<AnyRunEvent, 'rows'>
   reading: Required<Pick<AnyRunEvent, 'text'>> & Pick<AnyRunEvent, 'percent'>
+  finding: Required<Pick<AnyRunEvent, 'finding'>>
   end: Required<Pick<AnyRunEvent, 'answer'>>
 }
 

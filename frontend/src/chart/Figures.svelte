@@ -1,28 +1,31 @@
 <script lang="ts">
-  import type { Series } from '../bridge/types'
+  import type { ResultColumn, Series } from '../bridge/types'
   import { exactText, formatCell } from '../values/cells'
   import { decimalsFor } from '../values/numbers'
 
   interface Props {
     series: Series[]
-    /** The columns to light up, and those whose rows can be shown. */
+    columns: ResultColumn[]
+    /** The columns to light up. */
     lit: number[]
-    totals: boolean[]
     onbehind: (column: number) => void
   }
 
-  let { series, lit, totals, onbehind }: Props = $props()
+  let { series, columns, lit, onbehind }: Props = $props()
 </script>
 
 <dl>
   {#each series as { name, values, column }, index (index)}
     {const [cell] = $derived(values)}
     {#if cell}
-      {const text = $derived(formatCell(cell, decimalsFor(values)))}
+      {const text = $derived(formatCell(cell, decimalsFor(values), columns[column]?.fraction))}
       <div>
         <dt>{name}</dt>
         <dd class={[cell.kind, { lit: lit.includes(column) }]} title={exactText(cell)}>
-          {#if totals[column]}<button title="Show the rows behind {exactText(cell)}" onclick={() => onbehind(column)}>
+          {#if columns[column]?.total}<button
+              title="Show the rows behind {exactText(cell)}"
+              onclick={() => onbehind(column)}
+            >
               {text}
             </button>{:else}{text}{/if}
         </dd>

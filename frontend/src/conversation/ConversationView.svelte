@@ -38,6 +38,7 @@
 
   function applyRemedy(remedy: Remedy) {
     if (remedy === 'settings') return setup.settings.show()
+    if (remedy === 'definitions') return open.definitions.show()
     if (remedy === 'retry') conversation.retry()
     else conversation.edit()
     composer.focus()

@@ -1,5 +1,6 @@
 <script lang="ts">
   import ArrowRight from '@lucide/svelte/icons/arrow-right'
+  import FirstLook from '../definitions/FirstLook.svelte'
   import ModelChoices from '../setup/ModelChoices.svelte'
   import type { ModelSetup } from '../setup/setup.svelte'
   import Contents from '../tables/Contents.svelte'
@@ -27,6 +28,8 @@
       <li><button onclick={() => onask(question)}>{question}<ArrowRight size={15} /></button></li>
     {/each}
   </ul>
+
+  <FirstLook {open} />
 </div>
 
 <style>

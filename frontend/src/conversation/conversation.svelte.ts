@@ -7,6 +7,10 @@ import type { Runs } from './runs'
 import { Turn } from './turn.svelte'
 
 const EDITED = ' (query edited)'
+const INCLUDING = ' (with nothing left out)'
+
+/** How a question is to be answered, and what it has to do with an earlier one. */
+type Manner = Omit<Request, 'run' | 'database' | 'conversation' | 'question'>
 
 /** Questions about one database, asked one at a time, each in the light of those before. */
 export class Conversation {
@@ -74,10 +78,10 @@ export class Conversation {
     })
   }
 
-  ask(question: string, isGoal = false, more: Pick<Request, 'sql' | 'replaces' | 'corrects'> = {}): void {
+  ask(question: string, isGoal = false, manner: Manner = {}): void {
     if (this.running || !this.loaded) return
     const turn = new Turn(
-      { run: newId(), database: this.board.database, conversation: this.id, question, ...more },
+      { run: newId(), database: this.board.database, conversation: this.id, question, ...manner },
       isGoal,
     )
     this.turns = [...this.turns, turn]
@@ -88,7 +92,20 @@ export class Conversation {
   runEdited({ request, answer }: Turn, sql: string): void {
     // No model reads this question, so it is put in words that need no earlier one.
     const question = answer?.standalone || request.question
-    this.ask(question.replace(EDITED, '') + EDITED, false, { sql })
+    this.ask(question.replace(EDITED, '') + EDITED, false, { sql, include_all: answer?.includes_all })
+  }
+
+  /** Works a turn's answer out in the same way, but with the standing filters set aside. */
+  includeAll({ request, answer }: Turn): void {
+    const method = answer?.metrics ? { metrics: answer.metrics } : { sql: answer?.sql }
+    this.ask((answer?.standalone || request.question) + INCLUDING, false, { ...method, include_all: true })
+  }
+
+  /** Answers a turn's question under today's definitions. Metrics need no model, but a query may be outdated. */
+  askAgain({ request, answer }: Turn): void {
+    const { metrics, includes_all: include_all } = answer ?? {}
+    const sql = include_all && !metrics ? answer?.sql : request.sql
+    this.ask(answer?.standalone || request.question, false, { metrics, sql, include_all })
   }
 
   send(isGoal: boolean): void {
@@ -111,9 +128,9 @@ export class Conversation {
   retry(): void {
     const turn = this.turns.at(-1)
     if (!turn || this.running) return
-    const { question, sql, run, corrects } = turn.request
+    const { question, sql, metrics, include_all, run, corrects } = turn.request
     this.turns = this.turns.slice(0, -1)
-    this.ask(question, turn.isGoal, { sql, replaces: run, corrects })
+    this.ask(question, turn.isGoal, { sql, metrics, include_all, replaces: run, corrects })
   }
 
   /** Puts the last question back in the composer, ahead of anything typed there since. */

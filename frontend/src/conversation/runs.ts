@@ -25,7 +25,8 @@ export class Runs {
   async start(turn: Turn): Promise<void> {
     const settings = this.#settings
     this.#running.set(turn.request.run, turn)
-    if (!settings || settings.current?.ready || turn.request.sql) return this.#send(turn)
+    const needsNoModel = turn.request.sql || turn.request.metrics
+    if (!settings || settings.current?.ready || needsNoModel) return this.#send(turn)
     turn.held = true
     // A local server may have been started since the settings were read.
     await settings.load()

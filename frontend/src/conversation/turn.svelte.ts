@@ -49,8 +49,11 @@ export class Turn {
 
   /** A turn from an earlier run of the app. */
   static restore(stored: StoredTurn, database: string, conversation: string): Turn {
-    const { run, question, sql, corrects, answer, check } = stored
-    const turn = new Turn({ run, database, conversation, question, sql, corrects }, stored.is_goal)
+    const { run, question, sql, metrics, include_all, corrects, answer, check } = stored
+    const turn = new Turn(
+      { run, database, conversation, question, sql, metrics, include_all, corrects },
+      stored.is_goal,
+    )
     if (answer) turn.apply({ run, parent: '', sequence: 0, type: 'end', answer })
     else
       turn.fail({

@@ -61,7 +61,7 @@ function section(turn: Turn, level: string, heading: string): HTMLElement {
     prose,
     ...(answer?.caveats ?? []).map((caveat) => make('p', { class: 'aside' }, caveat)),
     ...warnings.map((warning) => warning && make('p', { class: 'warning' }, warning)),
-    chart && picture(chart),
+    chart && picture(chart, result?.columns ?? []),
     ...(result && !figuresShowAll ? table(result) : []),
     answer?.sql &&
       make('p', { class: 'aside' }, `Asked ${formatMoment(turn.askedAt)}. ${answer.explanation.join(' ')}`),
@@ -70,14 +70,14 @@ function section(turn: Turn, level: string, heading: string): HTMLElement {
   )
 }
 
-function picture(chart: Chart): HTMLElement {
+function picture(chart: Chart, columns: Result['columns']): HTMLElement {
   if (chart.kind !== 'figure') return make('img', { src: svgAddress(drawPicture(chart, [])), alt: titleOf(chart) })
-  const figures = chart.series.map(({ name, values }) =>
+  const figures = chart.series.map(({ name, values, column }) =>
     make(
       'div',
       {},
       make('dt', {}, name),
-      ...values.map((cell) => make('dd', {}, formatCell(cell, decimalsFor(values)))),
+      ...values.map((cell) => make('dd', {}, formatCell(cell, decimalsFor(values), columns[column]?.fraction))),
     ),
   )
   return make('dl', {}, ...figures)
@@ -90,7 +90,9 @@ function table({ columns, preview: { rows, total, notice } }: Result): Child[] {
   const lines = rows.map((row) =>
     line(
       'td',
-      row.map((cell, index) => (cell.kind === 'null' ? '' : formatCell(cell, layout[index]?.decimals ?? null))),
+      row.map((cell, index) =>
+        cell.kind === 'null' ? '' : formatCell(cell, layout[index]?.decimals ?? null, columns[index]?.fraction),
+      ),
     ),
   )
   const head = make(

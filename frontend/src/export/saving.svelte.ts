@@ -47,6 +47,10 @@ export class Saving {
     return this.#tell(this.#backend.saveProblemReport().then((saved) => describe(saved, '')))
   }
 
+  definitions(database: string): Promise<void> {
+    return this.#tell(this.#backend.exportDefinitions(database).then((saved) => describe(saved, '')))
+  }
+
   copy(copy: () => Promise<void>): Promise<void> {
     return this.#tell(copy().then(() => ({ tone: 'good', message: 'Copied. You can paste it into a spreadsheet.' })))
   }

@@ -25,7 +25,9 @@
   // Long text is cut at a length that is more than any column can show.
   const MOST_CHARACTERS = 300
 
-  const text = $derived(cell && column ? formatCell(cell, column.decimals).slice(0, MOST_CHARACTERS) : '…')
+  const text = $derived(
+    cell && column ? formatCell(cell, column.decimals, column.fraction).slice(0, MOST_CHARACTERS) : '…',
+  )
 </script>
 
 <!-- svelte-ignore a11y_interactive_supports_focus (the grid keeps the focus and names its active cell) -->

@@ -30,7 +30,8 @@
   ): string[] {
     const isMeasure = column?.role === 'measure'
     const decimals = isMeasure ? decimalsFor([...spread, mean]) : null
-    const show = (cell: Cell, applies: boolean) => (applies && cell.kind !== 'null' ? formatCell(cell, decimals) : '')
+    const show = (cell: Cell, applies: boolean) =>
+      applies && cell.kind !== 'null' ? formatCell(cell, decimals, column?.fraction) : ''
     const repeated = commonest.filter(({ count }) => count > 1).slice(0, 3)
     return [
       count.toLocaleString(locale),
@@ -38,9 +39,7 @@
       distinct.toLocaleString(locale),
       ...spread.map((cell, index) => show(cell, isMeasure || index % 4 === 0)),
       show(mean, isMeasure),
-      repeated
-        .map(({ value, count }) => `${formatCell(value, decimals)} (${count.toLocaleString(locale)}×)`)
-        .join('\n'),
+      repeated.map(({ value, count }) => `${show(value, true)} (${count.toLocaleString(locale)}×)`).join('\n'),
     ]
   }
 </script>

@@ -7,6 +7,7 @@ export interface ColumnLayout {
   name: string
   /** Null where numbers are labels, to be shown as stored. */
   decimals: number | null
+  fraction?: boolean
   alignEnd: boolean
   total: boolean
   width: number
@@ -18,10 +19,11 @@ const NARROWEST = 72
 const WIDEST = 340
 
 export function layOutColumns(columns: ResultColumn[], rows: Cell[][]): ColumnLayout[] {
-  const headings = columns.map(({ name, title, role, total }) => ({
+  const headings = columns.map(({ name, title, role, total, fraction }) => ({
     name,
     title,
     total,
+    fraction,
     decimals: role === 'measure' ? 0 : null,
     alignEnd: role === 'measure',
     width: widthOf(title.length + 1),
@@ -34,7 +36,7 @@ export function fitRows(columns: ColumnLayout[], rows: Cell[][]): ColumnLayout[]
   return columns.map((column, index) => {
     const cells = rows.flatMap((row) => row[index] ?? [])
     const decimals = column.decimals === null ? null : Math.max(column.decimals, decimalsFor(cells))
-    const longest = Math.max(0, ...cells.map((cell) => formatCell(cell, decimals).length))
+    const longest = Math.max(0, ...cells.map((cell) => formatCell(cell, decimals, column.fraction).length))
     return { ...column, decimals, width: Math.max(column.width, widthOf(longest)) }
   })
 }

@@ -5,6 +5,7 @@
   import { onMount } from 'svelte'
   import { getBackend } from '../bridge/context'
   import type { Database, Note, Notes } from '../bridge/types'
+  import { getDefinitions } from '../definitions/context'
   import Button from '../ui/Button.svelte'
   import Disclosure from '../ui/Disclosure.svelte'
   import Notice from '../ui/Notice.svelte'
@@ -16,10 +17,18 @@
   import NoteForm from './NoteForm.svelte'
   import NoteText from './NoteText.svelte'
 
-  /** Each draft has a form of its own, and lasts until it is saved or cancelled. */
-  let { database, drafts = $bindable() }: { database: Database; drafts: Draft[] } = $props()
+  interface Props {
+    database: Database
+    /** Each draft has a form of its own, and lasts until it is saved or cancelled. */
+    drafts: Draft[]
+    /** Turns a term into a definition. */
+    onupgrade: (term: Note, isHeldBack: boolean) => void
+  }
+
+  let { database, drafts = $bindable(), onupgrade }: Props = $props()
 
   const backend = getBackend()
+  const definitions = getDefinitions()
   const task = new Task()
   let notes = $state.raw<Notes>()
   /** The note that the last change did away with, which Undo adds again. */
@@ -99,6 +108,15 @@
             {:else}
               <NoteText {note} heldBack={notes?.held_back.entries?.[note.id]} />
               {#if note.unconfirmed}<Button size="small" onclick={() => save(note)}>Accept</Button>{/if}
+              {#if kind === 'term' && !note.unconfirmed && !definitions.metric(note.subject)}
+                <Button
+                  size="small"
+                  title="The model may overlook a term, but every answer follows a definition."
+                  onclick={() => onupgrade(note, !!notes?.held_back.entries?.[note.id])}
+                >
+                  Make it a definition
+                </Button>
+              {/if}
               <Button size="icon" variant="quiet" aria-label="Edit" title="Edit" onclick={() => edit(note)}>
                 <Pencil size={14} />
               </Button>

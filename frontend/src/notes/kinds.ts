@@ -16,7 +16,7 @@ export const kinds: Kind[] = [
   {
     kind: 'note',
     heading: 'Notes',
-    hint: 'A rule to follow, such as “Leave test accounts out”.',
+    hint: 'Something to bear in mind, such as “The shop was closed in August”.',
     add: 'Add a note',
     text: 'Note',
   },

@@ -1,6 +1,9 @@
 import { vi, type Mock } from 'vitest'
 import type { Backend } from '../bridge/backend'
-import { database, notes, privacyReview, settings } from './fixtures'
+import { backendContext } from '../bridge/context'
+import { definitionsContext } from '../definitions/context'
+import { DatabaseDefinitions } from '../definitions/definitions.svelte'
+import { database, definitions, notes, privacyReview, settings } from './fixtures'
 
 export type FakeBackend = { [Method in keyof Backend]: Mock<NonNullable<Backend[Method]>> }
 
@@ -69,6 +72,19 @@ export function fakeBackend(): FakeBackend {
     deleteNote: vi.fn(() => Promise.resolve(notes())),
     privacy: vi.fn<Backend['privacy']>(() => Promise.resolve(privacyReview())),
     setPrivacy: vi.fn<Backend['setPrivacy']>((_database, choice) => Promise.resolve(privacyReview(choice))),
+    definitions: vi.fn(() => Promise.resolve(definitions())),
+    define: vi.fn(),
+    accept: vi.fn(),
+    importDefinitions: vi.fn(),
+    undoDefinition: vi.fn(),
+    exportDefinitions: vi.fn(),
+    propose: vi.fn(),
+    metricToday: vi.fn(),
+    review: vi.fn(() => Promise.resolve([])),
+    suggestMetrics: vi.fn(),
+    draftMetric: vi.fn(),
+    compose: vi.fn(),
+    columnValues: vi.fn(),
     settings: vi.fn(() => Promise.resolve(settings())),
     saveSettings: vi.fn(() => Promise.resolve(settings())),
     forgetKey: vi.fn(() => Promise.resolve(settings())),
@@ -76,8 +92,13 @@ export function fakeBackend(): FakeBackend {
     testModel: vi.fn(),
     tryModel: vi.fn(() => Promise.resolve({ calls_tools: true, message: 'The key works.' })),
     copyText: vi.fn(() => Promise.resolve()),
-    onRunEvent: vi.fn(),
+    onRunEvent: vi.fn(() => () => undefined),
     onFiles: vi.fn(),
     onLost: vi.fn(),
   }
+}
+
+/** The `context` for a component that is shown within a database. */
+export function contextWith(backend: Backend, defined = new DatabaseDefinitions('shop', backend, vi.fn())) {
+  return new Map<symbol, unknown>([...backendContext(backend), ...definitionsContext(defined)])
 }

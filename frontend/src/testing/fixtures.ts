@@ -4,6 +4,7 @@ import type {
   Chart,
   ChartKind,
   Database,
+  Definitions,
   Note,
   Notes,
   PrivacyReview,
@@ -110,4 +111,9 @@ export function settings(changes: Partial<Settings> = {}): Settings {
     notice: '',
     ...changes,
   }
+}
+
+export function definitions(changes: Partial<Definitions> = {}): Definitions {
+  const content = { calendar: {}, tables: null, joins: null, metrics: null, reviewed: null }
+  return { file: 'definitions.yaml', content, lines: [], uses: [], held: [], problem: '', can_undo: false, ...changes }
 }

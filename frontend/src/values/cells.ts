@@ -1,9 +1,9 @@
 import type { Cell } from '../bridge/types'
-import { formatNumber } from './numbers'
+import { formatFraction, formatNumber } from './numbers'
 import { countOf, formatBytes } from './quantities'
 
 /** A cell as the user reads it. With null for `decimals`, a number is a label and stays as stored. */
-export function formatCell(cell: Cell, decimals: number | null): string {
+export function formatCell(cell: Cell, decimals: number | null, isFraction = false): string {
   switch (cell.kind) {
     case 'null':
       return 'empty'
@@ -14,6 +14,7 @@ export function formatCell(cell: Cell, decimals: number | null): string {
       return cell.text
     case 'integer':
     case 'real':
+      if (isFraction) return formatFraction(cell)
       return decimals === null ? cell.text : formatNumber(cell, decimals)
   }
 }

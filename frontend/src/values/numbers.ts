@@ -8,6 +8,7 @@ const LARGEST_PLAIN = 1e21
 
 const scientific = new Intl.NumberFormat(locale, { notation: 'scientific', maximumSignificantDigits: 4 })
 const twoDigits = new Intl.NumberFormat(locale, { maximumSignificantDigits: 2 })
+const percent = new Intl.NumberFormat(locale, { style: 'percent', minimumFractionDigits: 1 })
 const fixedFormats: Intl.NumberFormat[] = []
 
 export function isNumber(cell: Cell): boolean {
@@ -51,6 +52,11 @@ export function formatNumber(cell: Cell, decimals: number): string {
   if (size < SMALLEST_PLAIN || size >= LARGEST_PLAIN) return scientific.format(value)
   if (size < 10 ** -decimals) return twoDigits.format(value)
   return fixed(decimals).format(cell.text as Intl.StringNumericLiteral)
+}
+
+/** Formats a number in which 1 is 100%. */
+export function formatFraction(cell: Cell): string {
+  return percent.format(Number(cell.text))
 }
 
 function fixed(decimals: number): Intl.NumberFormat {

@@ -9,6 +9,7 @@
   import Landmark from '@lucide/svelte/icons/landmark'
   import Lock from '@lucide/svelte/icons/lock'
   import Server from '@lucide/svelte/icons/server'
+  import Shuffle from '@lucide/svelte/icons/shuffle'
   import Store from '@lucide/svelte/icons/store'
   import X from '@lucide/svelte/icons/x'
   import { DropdownMenu } from 'bits-ui'
@@ -27,6 +28,7 @@
     { name: 'shop', title: 'shop', Icon: Store },
     { name: 'company', title: 'company', Icon: Building },
     { name: 'finance', title: 'bank', Icon: Landmark },
+    { name: 'messy', title: 'with messy data', Icon: Shuffle },
   ] as const
 </script>
 

@@ -11,6 +11,7 @@
   const task = new Task()
   const things = $derived(
     [
+      offer.defined && 'definitions',
       offer.notes > 0 && countOf(offer.notes, 'note'),
       offer.cards > 0 && countOf(offer.cards, 'skill card'),
       offer.hidden > 0 && countOf(offer.hidden, 'hidden column'),
@@ -20,7 +21,9 @@
     ].filter((thing) => thing !== false),
   )
   // The privacy banner asks about an earlier file's choices, so they alone need no offer.
-  const hasMoreThanPrivacy = $derived(offer.notes + offer.cards + offer.tiles + offer.conversations > 0)
+  const hasMoreThanPrivacy = $derived(
+    offer.defined || offer.notes + offer.cards + offer.tiles + offer.conversations > 0,
+  )
 </script>
 
 {#if hasMoreThanPrivacy}

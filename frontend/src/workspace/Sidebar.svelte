@@ -1,8 +1,10 @@
 <script lang="ts">
+  import BookCheck from '@lucide/svelte/icons/book-check'
   import LayoutDashboard from '@lucide/svelte/icons/layout-dashboard'
   import NotebookPen from '@lucide/svelte/icons/notebook-pen'
   import Shield from '@lucide/svelte/icons/shield'
   import type { Snippet } from 'svelte'
+  import type { Note } from '../bridge/types'
   import type { Conversation } from '../conversation/conversation.svelte'
   import ConversationList from '../conversation/ConversationList.svelte'
   import NotesEditor from '../notes/NotesEditor.svelte'
@@ -25,6 +27,16 @@
 
   let conversations = $state<ConversationList>()
   let notesOpen = $state(false)
+
+  /** Has the model turn a term into a definition. One that privacy holds back must not be sent, so it gets a form. */
+  function upgrade({ subject, text }: Note, isHeldBack: boolean) {
+    notesOpen = false
+    if (isHeldBack) open.definitions.editing = { kind: 'metric', metric: { name: subject, about: text } }
+    else {
+      open.startConversation()
+      open.conversation.ask(`Remember what “${subject}” means: ${text}`)
+    }
+  }
 </script>
 
 <aside aria-label="Database">
@@ -32,6 +44,9 @@
   <div class="tools">
     <button aria-current={open.view === 'board'} onclick={() => (open.view = 'board')}>
       <LayoutDashboard size={16} />Board
+    </button>
+    <button aria-current={open.view === 'definitions'} onclick={open.definitions.show}>
+      <BookCheck size={16} />Definitions
     </button>
     <button aria-haspopup="dialog" onclick={() => (notesOpen = true)}><NotebookPen size={16} />Notes</button>
     <button aria-haspopup="dialog" onclick={() => open.privacy.edit()}><Shield size={16} />Privacy</button>
@@ -56,7 +71,7 @@
 </aside>
 
 <Modal title="Notes on {open.database.name}" bind:open={notesOpen}>
-  <NotesEditor database={open.database} bind:drafts={open.noteDrafts} />
+  <NotesEditor database={open.database} bind:drafts={open.noteDrafts} onupgrade={upgrade} />
 </Modal>
 
 <style>
@@ -73,7 +88,7 @@
 
   .tools {
     display: grid;
-    grid-template-columns: repeat(3, 1fr);
+    grid-template-columns: repeat(4, auto);
     gap: 2px;
     padding: 6px 12px 0 10px;
   }

@@ -4,6 +4,8 @@ import type { Database, Offer, StoredConversation, Table } from '../bridge/types
 import { Conversation } from '../conversation/conversation.svelte'
 import type { Runs } from '../conversation/runs'
 import type { Turn } from '../conversation/turn.svelte'
+import { DatabaseDefinitions } from '../definitions/definitions.svelte'
+import { Review } from '../definitions/review.svelte'
 import type { Draft } from '../notes/drafts'
 import { DatabasePrivacy } from '../privacy/privacy.svelte'
 import { RowCounts } from '../tables/rowCounts.svelte'
@@ -31,12 +33,14 @@ export class OpenDatabase {
   sidebarShown = $state(false)
   readonly board: Board
   readonly privacy: DatabasePrivacy
+  readonly definitions: DatabaseDefinitions
+  readonly review: Review
   /** The latest change to the list of conversations. */
   readonly listing = new Task()
   /** Newest first. */
   conversations: Conversation[]
   conversation: Conversation
-  view = $state.raw<'conversation' | 'board' | Table>('conversation')
+  view = $state.raw<'conversation' | 'board' | 'definitions' | Table>('conversation')
   offer: Offer | null
   readonly #backend: Backend
   readonly #runs: Runs
@@ -46,6 +50,8 @@ export class OpenDatabase {
     this.rowCounts = $state.raw(new RowCounts((table) => backend.countRows(database.id, table)))
     this.board = new Board(database.id, backend)
     this.privacy = new DatabasePrivacy(database.id, backend)
+    this.definitions = new DatabaseDefinitions(database.id, backend, () => (this.view = 'definitions'))
+    this.review = new Review(this.definitions, backend)
     this.offer = $state.raw(database.offer)
     this.#backend = backend
     this.#runs = runs
