@@ -53,7 +53,7 @@
     <Figures
       series={chart.series}
       lit={lit.map(({ column }) => column)}
-      columns={result.columns}
+      {totals}
       onbehind={(column) => table.showBehind({ row: 0, column })}
     />
   {/if}

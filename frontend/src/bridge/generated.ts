@@ -559,6 +559,7 @@ export interface Series {
   values: Cell[];
   column: number /* int */;
   rows: number /* int */[];
+  fraction?: boolean;
 }
 
 /** workspace.Speaker */

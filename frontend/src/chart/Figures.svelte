@@ -1,31 +1,28 @@
 <script lang="ts">
-  import type { ResultColumn, Series } from '../bridge/types'
+  import type { Series } from '../bridge/types'
   import { exactText, formatCell } from '../values/cells'
   import { decimalsFor } from '../values/numbers'
 
   interface Props {
     series: Series[]
-    columns: ResultColumn[]
-    /** The columns to light up. */
+    /** The columns to light up, and those whose rows can be shown. */
     lit: number[]
+    totals: boolean[]
     onbehind: (column: number) => void
   }
 
-  let { series, columns, lit, onbehind }: Props = $props()
+  let { series, lit, totals, onbehind }: Props = $props()
 </script>
 
 <dl>
-  {#each series as { name, values, column }, index (index)}
+  {#each series as { name, values, column, fraction }, index (index)}
     {const [cell] = $derived(values)}
     {#if cell}
-      {const text = $derived(formatCell(cell, decimalsFor(values), columns[column]?.fraction))}
+      {const text = $derived(formatCell(cell, decimalsFor(values), fraction))}
       <div>
         <dt>{name}</dt>
         <dd class={[cell.kind, { lit: lit.includes(column) }]} title={exactText(cell)}>
-          {#if columns[column]?.total}<button
-              title="Show the rows behind {exactText(cell)}"
-              onclick={() => onbehind(column)}
-            >
+          {#if totals[column]}<button title="Show the rows behind {exactText(cell)}" onclick={() => onbehind(column)}>
               {text}
             </button>{:else}{text}{/if}
         </dd>

@@ -1,5 +1,5 @@
 import type { XAXisComponentOption, YAXisComponentOption } from 'echarts'
-import type { Cell, Chart } from '../bridge/types'
+import type { Chart, Series } from '../bridge/types'
 import { locale } from '../values/locale'
 import type { Palette } from './palette'
 import { labelsOf, needsSlant } from './shape'
@@ -20,6 +20,7 @@ const grains: Record<Grain, { shortest: number; format: Intl.DateTimeFormatOptio
 }
 
 const compact = new Intl.NumberFormat(locale, { notation: 'compact', maximumSignificantDigits: 4 })
+const percent = new Intl.NumberFormat(locale, { style: 'percent', maximumSignificantDigits: 4 })
 const plain = new Intl.NumberFormat(locale, { maximumSignificantDigits: 6 })
 
 /** Formats in UTC: a stored date has no zone, and must not slip a day in the user's. */
@@ -29,8 +30,10 @@ export function timeFormatter(grain: Grain): (time: number) => string {
 }
 
 /** The axis always includes zero, so that no difference looks larger than it is. */
-export function valueAxis(cells: Cell[], palette: Palette): Axis {
-  const format = cells.some(({ text }) => Math.abs(Number(text)) >= 100_000) ? compact : plain
+export function valueAxis(series: Series[], palette: Palette): Axis {
+  const cells = series.flatMap(({ values }) => values)
+  const amounts = cells.some(({ text }) => Math.abs(Number(text)) >= 100_000) ? compact : plain
+  const format = series.every(({ fraction }) => fraction) ? percent : amounts
   return {
     type: 'value',
     scale: false,

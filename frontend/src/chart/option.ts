@@ -51,10 +51,7 @@ function grid(top: number, right: number): EChartsOption['grid'] {
 
 const alongAxis: Layout = (chart, palette, cursorOf) => {
   const horizontal = chart.kind === 'horizontal'
-  const values = valueAxis(
-    chart.series.flatMap((series) => series.values),
-    palette,
-  )
+  const values = valueAxis(chart.series, palette)
   const labels = chart.times.length > 0 ? timeAxis(chart.times, chart.grain, palette) : categoryAxis(chart, palette)
   return {
     grid: horizontal ? grid(6, roomForValues(chart)) : grid(22, 16),
@@ -129,10 +126,10 @@ const pie: Layout = ({ labels, series }, palette, cursorOf) => ({
 const scatter: Layout = ({ series: [x, y] }, palette, cursorOf) => {
   if (!x || !y) return {}
   // A scatter plot compares positions and not lengths, so its axes need not include zero.
-  const axis = ({ name, values }: Series) => ({
-    ...valueAxis(values, palette),
+  const axis = (series: Series) => ({
+    ...valueAxis([series], palette),
     scale: true,
-    name,
+    name: series.name,
     nameLocation: 'middle' as const,
     nameGap: 28,
     nameTextStyle: { color: palette.text },
@@ -154,9 +151,9 @@ function plotted(cell: Cell): number | null {
   return isNumber(cell) && Number.isFinite(value) ? value : null
 }
 
-function valueTexts({ values }: Series): string[] {
+function valueTexts({ values, fraction }: Series): string[] {
   const decimals = decimalsFor(values)
-  return values.map((cell) => formatCell(cell, decimals))
+  return values.map((cell) => formatCell(cell, decimals, fraction))
 }
 
 function roomForValues({ series }: Chart): number {

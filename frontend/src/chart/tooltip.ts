@@ -7,7 +7,7 @@ import { labelsOf } from './shape'
 export function tooltipFor(chart: Chart, index: number, colours: string[]): HTMLElement {
   const tooltip = element('div', 'tooltip', '')
   tooltip.append(element('strong', 'label', labelsOf(chart)[index] ?? ''))
-  chart.series.forEach(({ name, values }, position) => {
+  chart.series.forEach(({ name, values, fraction }, position) => {
     const cell = values[index]
     if (!cell) return
     const swatch = element('span', 'swatch', '')
@@ -16,7 +16,7 @@ export function tooltipFor(chart: Chart, index: number, colours: string[]): HTML
     tooltip.append(
       swatch,
       element('span', 'name', name),
-      element('span', 'value', formatCell(cell, decimalsFor(values))),
+      element('span', 'value', formatCell(cell, decimalsFor(values), fraction)),
     )
   })
   return tooltip

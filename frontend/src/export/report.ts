@@ -61,7 +61,7 @@ function section(turn: Turn, level: string, heading: string): HTMLElement {
     prose,
     ...(answer?.caveats ?? []).map((caveat) => make('p', { class: 'aside' }, caveat)),
     ...warnings.map((warning) => warning && make('p', { class: 'warning' }, warning)),
-    chart && picture(chart, result?.columns ?? []),
+    chart && picture(chart),
     ...(result && !figuresShowAll ? table(result) : []),
     answer?.sql &&
       make('p', { class: 'aside' }, `Asked ${formatMoment(turn.askedAt)}. ${answer.explanation.join(' ')}`),
@@ -70,14 +70,14 @@ function section(turn: Turn, level: string, heading: string): HTMLElement {
   )
 }
 
-function picture(chart: Chart, columns: Result['columns']): HTMLElement {
+function picture(chart: Chart): HTMLElement {
   if (chart.kind !== 'figure') return make('img', { src: svgAddress(drawPicture(chart, [])), alt: titleOf(chart) })
-  const figures = chart.series.map(({ name, values, column }) =>
+  const figures = chart.series.map(({ name, values, fraction }) =>
     make(
       'div',
       {},
       make('dt', {}, name),
-      ...values.map((cell) => make('dd', {}, formatCell(cell, decimalsFor(values), columns[column]?.fraction))),
+      ...values.map((cell) => make('dd', {}, formatCell(cell, decimalsFor(values), fraction))),
     ),
   )
   return make('dl', {}, ...figures)

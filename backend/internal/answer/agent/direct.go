@@ -211,6 +211,8 @@ func (r *run) choose(ran []*attempt) *attempt {
 	case len(best.doubts) > 0:
 		r.Answer.Warn(LowConfidence, "This may not answer your question: "+best.doubts[0].Message+".")
 	case best.support(ran) > 1:
+	case ran[0].Compiled != nil && best != ran[0] && len(r.Runner.Defined().NamedIn(r.Text)) > 0:
+		unsure("the model wrote its own query, though the question names a metric of yours")
 	case best.guesses() > 0:
 		unsure("the model used a name that is not in the data, and what it meant had to be guessed")
 	case r.gate.IsSmall() && best.retried:

@@ -242,31 +242,37 @@ func (m *Menu) examples() (examples []Example) {
 		})
 		examples[len(examples)-1].After = &total
 	}
-	if measure, g, value := m.namedValue(); measure != nil {
-		operator, wording := " = ", " for "
-		if slices.ContainsFunc(words.Stems(m.Reading.Question), isExcepting) {
-			operator, wording = " != ", " for all but "
+	if question, c := m.filteredAsAsked(); question != "" {
+		if words.NamesDate(m.Reading.Question) {
+			question, c.Period = question+" in "+year, year
 		}
-		show("Tell me the "+measure.Name+wording+value+" in "+year+".",
-			choice{Metrics: []string{measure.Name}, Filters: []string{g.String() + operator + value}, Period: year})
+		show(question+".", c)
 	}
 	return examples
 }
 
-// namedValue finds a value of the menu that the question has, and a metric that can be filtered by it.
-func (m *Menu) namedValue() (*definitions.Measure, group, string) {
+// filteredAsAsked makes an example that filters on the menu's values which the question has, if it has any.
+func (m *Menu) filteredAsAsked() (question string, c choice) {
+	operator, wording := " = ", " for "
+	if slices.ContainsFunc(words.Stems(m.Reading.Question), isExcepting) {
+		operator, wording = " != ", " for all but "
+	}
 	for _, measure := range append(m.defined.NamedIn(m.Reading.Question), m.measures...) {
+		var values []string
 		for _, g := range m.groups {
 			at := slices.IndexFunc(g.values, m.Reading.Spells)
 			if at < 0 || measure.Err != nil || m.fixes(measure, g) {
 				continue
 			}
 			if _, err := m.defined.Route(measure.Bases()[0].From, g.Table, ""); err == nil {
-				return measure, g, g.values[at]
+				values, c.Filters = append(values, g.values[at]), append(c.Filters, g.String()+operator+g.values[at])
 			}
 		}
+		if c.Metrics = []string{measure.Name}; len(values) > 0 {
+			return "Tell me the " + measure.Name + wording + words.List(values, "and"), c
+		}
 	}
-	return nil, group{}, ""
+	return "", c
 }
 
 // fixes reports whether a metric's own condition tests a column.

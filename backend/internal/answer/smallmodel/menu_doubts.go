@@ -21,7 +21,8 @@ var (
 		came can come could count current currently develop developed did do does down during each earn earned far
 		figure find for from generate generated get give got had has have how i in is it its let like list look made
 		make many me much my now number of on our overall per please right s see show so split sum tell that the
-		their there time to total us was we were what whats when where which who whose with would you`)
+		their there time to total us was we were what whats when where which who whose with would you
+		across among through via`)
 	rankingWords = words.Stems(`top bottom most least best worst highest lowest largest smallest biggest greatest fewest
 		first`)
 	exceptingWords = words.Stems("not no without except excluding other than outside apart leaving out non")

@@ -224,10 +224,11 @@ type Chart struct {
 
 // Series is one set of values in a chart.
 type Series struct {
-	Name   string `json:"name"`
-	Values []Cell `json:"values"`
-	Column int    `json:"column"`
-	Rows   []int  `json:"rows"`
+	Name     string `json:"name"`
+	Values   []Cell `json:"values"`
+	Column   int    `json:"column"`
+	Rows     []int  `json:"rows"`
+	Fraction bool   `json:"fraction,omitempty"`
 }
 
 // DoubleCheck is what came of working an answer out again.

@@ -122,7 +122,9 @@ func restoredCells(cells []history.Cell) []Cell {
 
 func restoredChart(c history.Chart) Chart {
 	series := func(s history.Series) Series {
-		return Series{Name: s.Name, Values: restoredCells(s.Values), Column: s.Column, Rows: s.Rows}
+		return Series{
+			Name: s.Name, Values: restoredCells(s.Values), Column: s.Column, Rows: s.Rows, Fraction: s.Fraction,
+		}
 	}
 	return Chart{
 		Kind: chart.Kind(c.Kind), Title: c.Title, Axis: c.Axis, Labels: c.Labels, Times: c.Times,

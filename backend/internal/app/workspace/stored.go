@@ -121,7 +121,9 @@ func storedCells(cells []Cell) []history.Cell {
 
 func storedChart(c Chart) history.Chart {
 	series := func(s Series) history.Series {
-		return history.Series{Name: s.Name, Values: storedCells(s.Values), Column: s.Column, Rows: s.Rows}
+		return history.Series{
+			Name: s.Name, Values: storedCells(s.Values), Column: s.Column, Rows: s.Rows, Fraction: s.Fraction,
+		}
 	}
 	return history.Chart{
 		Kind: string(c.Kind), Title: c.Title, Axis: c.Axis, Labels: c.Labels, Times: c.Times, Grain: string(c.Grain),

@@ -163,10 +163,11 @@ type Chart struct {
 // Series has one value for each label, and a null cell for a gap. Column and Rows say where each value stands in
 // the result. A row is -1 for a gap, and for a sum of several rows.
 type Series struct {
-	Name   string `json:"name"`
-	Values []Cell `json:"values"`
-	Column int    `json:"column"`
-	Rows   []int  `json:"rows"`
+	Name     string `json:"name"`
+	Values   []Cell `json:"values"`
+	Column   int    `json:"column"`
+	Rows     []int  `json:"rows"`
+	Fraction bool   `json:"fraction,omitempty"`
 }
 
 func (d *database) answerView(answer *agent.Answer, kind chart.Kind, took time.Duration) *Answer {
@@ -196,7 +197,9 @@ func chartView(c *chart.Chart) *Chart {
 		Labels: append([]string{}, c.Labels...), Times: append([]int64{}, c.Times...),
 	}
 	for _, series := range c.Series {
-		view.Series = append(view.Series, Series{series.Name, cells(series.Values), series.Column, series.Rows})
+		view.Series = append(view.Series, Series{
+			series.Name, cells(series.Values), series.Column, series.Rows, series.Fraction,
+		})
 	}
 	return view
 }

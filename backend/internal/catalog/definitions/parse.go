@@ -133,9 +133,9 @@ func suggest(name string, names []string) string {
 	case len(names) == 0:
 		return "There are none."
 	case len(names) > most:
-		names = append(slices.Clone(names[:most]), "others")
+		names = append(slices.Clone(names[:most]), "…")
 	}
-	return "There are " + words.List(names, "and") + "."
+	return "Choose from: " + strings.Join(names, ", ") + "."
 }
 
 func describe(node *yaml.Node) string {

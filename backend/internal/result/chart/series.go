@@ -15,10 +15,13 @@ type Series struct {
 	// Column and Rows say where each value stands in the result. A row is -1 for a gap or a sum of several.
 	Column int
 	Rows   []int
+	// Fraction is that of the column.
+	Fraction bool
 }
 
 func (d Data) series(column int) Series {
-	return Series{d.Columns[column].Title, cells(d.Page.Rows, column), column, indices(len(d.Page.Rows))}
+	about := d.Columns[column]
+	return Series{about.Title, cells(d.Page.Rows, column), column, indices(len(d.Page.Rows)), about.Fraction}
 }
 
 func indices(count int) []int {
@@ -31,7 +34,7 @@ func indices(count int) []int {
 
 // gathered returns a series with one value for each list of places: a gap for an empty list, and otherwise the sum.
 func (s Series) gathered(places [][]int) Series {
-	next := Series{Name: s.Name, Column: s.Column}
+	next := Series{Name: s.Name, Column: s.Column, Fraction: s.Fraction}
 	for _, from := range places {
 		value, row := source.Value{}, -1
 		for _, i := range from {

@@ -263,12 +263,17 @@ func (r *reviewer) report(t *table, column, kind, title, evidence string, option
 			f.Choices = append(f.Choices, Choice{o.label, proposal})
 		}
 	}
+	leftOut := "They"
+	if kind == Currencies {
+		leftOut = "Those in the rarer currencies"
+	}
 	if len(f.Choices) > 0 && len(f.Choices[0].Effects) > 0 {
 		switch effect := f.Choices[0].Effects[0]; {
 		case effect.Before == "":
 			f.Effect = "Today that is " + effect.After + "."
 		case effect.Share > 0 && effect.Share <= 1:
-			f.Effect = fmt.Sprintf("They hold %s of the %s, which would go from %s to %s.", percent(effect.Share),
+			f.Effect = fmt.Sprintf("%s hold %s of the %s, which would go from %s to %s.", leftOut,
+				percent(effect.Share),
 				effect.Name, effect.Before, effect.After)
 			f.Weight += effect.Share
 		default:
