@@ -74,6 +74,14 @@ func (a *App) PickFiles() ([]string, error) {
 	return runtime.OpenMultipleFilesDialog(a.window(), runtime.OpenDialogOptions{Title: "Open a database"})
 }
 
+// pickFolder opens the folder that the user chooses. A dialog that fails is taken as cancelled.
+func (a *App) pickFolder() {
+	options := runtime.OpenDialogOptions{Title: "Open a folder of spreadsheets"}
+	if folder, err := runtime.OpenDirectoryDialog(a.window(), options); err == nil && folder != "" {
+		a.openFiles(folder)
+	}
+}
+
 // PickFile shows the dialog for opening one file. It returns "" when the user cancels.
 func (a *App) PickFile(title string) (string, error) {
 	return runtime.OpenFileDialog(a.window(), runtime.OpenDialogOptions{Title: title})
@@ -118,6 +126,7 @@ func (a *App) menu() *menu.Menu {
 	file := bar.AddSubmenu("File")
 	file.AddText("New Conversation", keys.CmdOrCtrl("n"), command("new"))
 	file.AddText("Open…", keys.CmdOrCtrl("o"), command("open"))
+	file.AddText("Open a Folder of Spreadsheets…", nil, func(*menu.CallbackData) { a.pickFolder() })
 	file.AddText("Connect to a Server…", nil, command("connect"))
 	file.AddText("Save Conversation as Report…", keys.CmdOrCtrl("s"), command("report"))
 	file.AddText("Close Database", keys.CmdOrCtrl("w"), command("close"))

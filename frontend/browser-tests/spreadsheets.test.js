@@ -50,6 +50,63 @@ test('two spreadsheets are previewed, corrected, asked about and compared', asyn
   assert.deepEqual(errors, [])
 })
 
+const report = (month, north) =>
+  file(
+    'export.csv',
+    `Sales in ${month}\nRegion,Shop,Jan,Feb\nNorth,a,${north},2\n,b,20,4\nNorth Total,,${north + 20},6\n` +
+      `South,c,5,1\n,trial,7,3\n\nStaff\nWho,Age\nAnn,41\nRaj,35\n`,
+  )
+
+test('a report is corrected in the preview, and next month’s follows', async (t) => {
+  const { page, model, errors, click, see, ask, keep } = await start(t)
+  async function choose(chosen) {
+    const chooser = page.waitForEvent('filechooser')
+    await click('Open a file')
+    await (await chooser).setFiles(chosen)
+  }
+  async function wantTotal(total) {
+    await click('Looks right')
+    const sql = `SELECT 'sum: ' || CAST(sum(value) AS INTEGER) AS found FROM export WHERE area IN ('North', 'South')`
+    model.replies.push(query(sql), says('That is all.'))
+    await ask('What do they come to?')
+    await see(`sum: ${total}`)
+  }
+  await choose(report('March', 10))
+  await see('total on line 5 agrees')
+  await see('The sheet holds 2 tables')
+  await page.getByLabel('Line 6', { exact: true }).check()
+  await page.keyboard.press('ArrowDown')
+  await click('Drop this row')
+  await see('matches a row that you dropped')
+  await keep('preview-layout')
+  await page.getByLabel('Name of Region').fill('area')
+  await page.getByLabel('Name of Region').press('Tab')
+  await page.getByLabel('Fill area down').waitFor()
+  await page.getByLabel('Turn the periods into rows').check()
+  await see('6 rows')
+  await page.getByRole('table', { name: 'First rows of export' }).scrollIntoViewIfNeeded()
+  await keep('preview-unpivoted')
+  await wantTotal(42)
+  await click('Pin to the board')
+  await click('Board')
+  await click('Refresh all')
+  await see('does not follow the original')
+
+  // A file of the same name does not take the place of the first.
+  await page.getByRole('button', { name: /^export\.csv/ }).click()
+  await page.getByRole('menuitem', { name: /^Close/ }).click()
+  await choose(report('April', 110))
+  await see('Your corrections for “export.csv” are used')
+  await wantTotal(142)
+  await page.getByRole('button', { name: /^export\.csv/ }).click()
+  await page.getByRole('menuitem', { name: /^Close/ }).click()
+  await choose(report('March', 10))
+  await click('Looks right')
+  await click('Board')
+  await see('sum: 42')
+  assert.deepEqual(errors, [])
+})
+
 test('a pasted address fills the form, and a failure names no password', async (t) => {
   const { page, model, errors, click, see, keep } = await start(t)
   await click('Connect to a server')

@@ -17,7 +17,7 @@ export function browserBackend(): Backend {
   const chosen = new Map<string, Upload>()
   function choose(files: File[]): string[] {
     return grouped(files).map((group) => {
-      const path = `chosen/${group.file.name}`
+      const path = `chosen/${chosen.size}/${group.file.name}`
       chosen.set(path, group)
       return path
     })

@@ -346,6 +346,8 @@ export interface ColumnPreview {
   reading: Reading;
   comment: string;
   aside: boolean;
+  key: string;
+  fills: boolean;
 }
 
 /** workspace.ColumnStatistics */
@@ -586,6 +588,12 @@ export interface TablePreview {
   sample: Cell[][];
   notes: string[];
   questions: Question[];
+  key: string;
+  checks: string[];
+  shown: ShownRow[];
+  left: number /* int */;
+  tidy: boolean;
+  can_unpivot: boolean;
 }
 
 /** workspace.Turn */
@@ -921,12 +929,21 @@ export interface Choices {
   date_order: Reading;
   decimal: Reading;
   sheets: { [sheet: string]: TableChoices } | null;
+  like?: string;
 }
 
 /** sheet.Line */
 export interface Line {
   number: number /* int */;
   text: string;
+}
+
+/** sheet.LineChoice */
+export interface LineChoice {
+  line: number /* int */;
+  mark: string;
+  column: number /* int */;
+  use: RowUse;
 }
 
 /** sheet.Question */
@@ -943,7 +960,25 @@ export type Reading =
   | "comma"
   | "dmy"
   | "mdy"
+  | "hours"
   | "";
+
+/** sheet.Role */
+export type RowRole =
+  | "heading"
+  | "data"
+  | "total"
+  | "section"
+  | "note"
+  | "dropped";
+
+/** sheet.ShownRow */
+export interface ShownRow {
+  line: number /* int */;
+  cells: string[];
+  role: RowRole;
+  mark: string;
+}
 
 /** sheet.TableChoices */
 export interface TableChoices {
@@ -951,7 +986,19 @@ export interface TableChoices {
   heading: number /* int */;
   keep_all: boolean;
   readings: { [column: string]: Reading } | null;
+  names?: { [key: string]: string};
+  fills?: { [key: string]: boolean};
+  unpivot?: boolean;
+  whole?: boolean;
+  cuts?: number /* int */[];
+  lines?: LineChoice[];
 }
+
+/** sheet.Use */
+export type RowUse =
+  | "keep"
+  | "drop"
+  | "split";
 
 /** metrics.Effect */
 export interface Effect {

@@ -27,12 +27,12 @@ export async function upload({ file, sides }: Upload, token: string): Promise<st
     })
   const path = await send(file, token)
   // The -shm file is only an index of the log, and may have been copied at another moment.
-  for (const side of sides) if (!side.name.endsWith('-shm')) await send(side, token)
+  for (const side of sides) if (!side.name.endsWith('-shm')) await send(side, token, path)
   return path
 }
 
-async function send(file: File, token: string): Promise<string> {
-  const response = await fetch(`/upload?${new URLSearchParams({ token, name: file.name })}`, {
+async function send(file: File, token: string, beside = ''): Promise<string> {
+  const response = await fetch(`/upload?${new URLSearchParams({ token, name: file.name, beside })}`, {
     method: 'POST',
     body: file,
   }).catch(() => {

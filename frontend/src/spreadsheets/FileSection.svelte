@@ -1,6 +1,9 @@
 <script lang="ts">
   import FileSpreadsheet from '@lucide/svelte/icons/file-spreadsheet'
+  import { getBackend } from '../bridge/context'
   import type { Choices, FilePreview } from '../bridge/types'
+  import { toBase64 } from '../export/files'
+  import { savingFor } from '../export/saving.svelte'
   import Button from '../ui/Button.svelte'
   import Select from '../ui/Select.svelte'
   import type { Importing } from './importing.svelte'
@@ -17,6 +20,12 @@
   let { importing, path, choices, preview }: Props = $props()
 
   const name = $derived(path.split(/[\\/]/).at(-1))
+  const saving = savingFor(getBackend())
+  const save = () =>
+    saving.file(`${name} reading`, 'json', () =>
+      Promise.resolve(toBase64(JSON.stringify({ ...choices, like: undefined }, null, 2))),
+    )
+
   const separators = Object.entries({ ',': 'commas', ';': 'semicolons', '\t': 'tabs', '|': 'bars' }).map(
     ([value, name]) => ({ value, name: `Split at ${name}` }),
   )
@@ -59,6 +68,7 @@
         />
       </div>
     {/if}
+    <Button size="small" variant="quiet" title="For --reading on the command line" onclick={save}>Save choices</Button>
     {#if importing.canRemove(path)}<Button
         variant="quiet"
         aria-label="Leave out {name}"
@@ -68,7 +78,7 @@
       </Button>{/if}
   </header>
   {#if preview}
-    {#each preview.tables as table (table.sheet)}
+    {#each preview.tables as table (table.key)}
       <SheetPreview {importing} {path} {table} optional={preview.tables.length > 1} />
     {/each}
   {/if}

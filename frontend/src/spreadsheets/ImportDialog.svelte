@@ -10,7 +10,7 @@
 
   const unanswered = $derived(
     importing.previews.some(({ path, tables }) =>
-      tables.some(({ sheet, questions }) => questions.length > 0 && !importing.sheet(path, sheet).skip),
+      tables.some(({ key, questions }) => questions.length > 0 && !importing.sheet(path, key).skip),
     ),
   )
 

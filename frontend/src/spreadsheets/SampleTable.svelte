@@ -2,8 +2,9 @@
   import type { Reading, TablePreview } from '../bridge/types'
   import Select from '../ui/Select.svelte'
   import { isNumber } from '../values/numbers'
+  import type { Corrections } from './corrections'
 
-  let { table, onread }: { table: TablePreview; onread: (column: string, reading: Reading) => void } = $props()
+  let { table, corrections }: { table: TablePreview; corrections: Corrections } = $props()
 
   const readings: { value: Reading; name: string }[] = [
     { value: 'text', name: 'Text' },
@@ -11,25 +12,47 @@
     { value: 'comma', name: 'Number: 1.234,5' },
     { value: 'dmy', name: 'Date: day first' },
     { value: 'mdy', name: 'Date: month first' },
+    { value: 'hours', name: 'Hours: 7:30 is 7.5' },
   ]
   const isAsked = (name: string) => table.questions.some(({ column }) => column === name)
 </script>
 
 <div>
   <table aria-label="First rows of {table.name}">
+    <caption class="aside">As it will be read</caption>
     <thead>
       <tr>
-        {#each table.columns as { name, reading, comment, aside } (name)}
+        {#each table.columns as { name, key, reading, comment, aside, fills }, place (key || place)}
           <th scope="col">
-            <p class="one-line" title={name}>{name} <span class="aside">{aside ? '' : comment}</span></p>
             {#if aside}
+              <p class="one-line" title={name}>{name}</p>
               <p class="aside">Added, so that nothing is lost</p>
             {:else}
+              <input
+                class="text-input name"
+                aria-label="Name of {key}"
+                dir="auto"
+                value={name}
+                onchange={({ currentTarget }) => corrections.setOf('names', key, currentTarget.value)}
+              />
               <Select
+                small
                 aria-label="Read {name} as"
                 options={isAsked(name) ? [{ value: '', name: 'Not known yet' }, ...readings] : readings}
-                bind:value={() => (isAsked(name) ? '' : reading), (chosen) => onread(name, chosen)}
+                bind:value={
+                  () => (isAsked(name) ? '' : reading), (chosen) => corrections.setOf('readings', key, chosen)
+                }
               />
+              <label class="aside">
+                <input
+                  type="checkbox"
+                  aria-label="Fill {name} down"
+                  bind:checked={
+                    () => corrections.choices.fills?.[key] ?? fills, (on) => corrections.setOf('fills', key, on)
+                  }
+                />
+                Fill down{comment && ` · ${comment}`}
+              </label>
             {/if}
           </th>
         {/each}
@@ -60,6 +83,26 @@
     border-collapse: collapse;
     font-size: 13px;
     font-variant-numeric: tabular-nums;
+  }
+
+  caption {
+    padding: 6px 14px;
+    text-align: start;
+  }
+
+  .name {
+    height: 28px;
+    margin-bottom: 4px;
+    font-weight: 600;
+  }
+
+  label {
+    display: block;
+    padding: 4px 2px 0;
+  }
+
+  label input {
+    vertical-align: -2px;
   }
 
   th {

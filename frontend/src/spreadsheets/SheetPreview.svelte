@@ -1,14 +1,16 @@
 <script lang="ts">
-  import type { Reading, TablePreview } from '../bridge/types'
+  import CircleCheck from '@lucide/svelte/icons/circle-check'
+  import type { TablePreview } from '../bridge/types'
   import Button from '../ui/Button.svelte'
   import Notice from '../ui/Notice.svelte'
-  import Select from '../ui/Select.svelte'
   import { countOf } from '../values/quantities'
   import { answersTo } from './answers'
+  import { Corrections } from './corrections'
   import type { Importing } from './importing.svelte'
   import SampleTable from './SampleTable.svelte'
+  import SheetGrid from './SheetGrid.svelte'
 
-  /** `optional` is set for a sheet that can be left out, because its workbook has others. */
+  /** `optional` is set for a table that can be left out, because its file has others. */
   let {
     importing,
     path,
@@ -16,25 +18,29 @@
     optional,
   }: { importing: Importing; path: string; table: TablePreview; optional: boolean } = $props()
 
-  const choices = $derived(importing.sheet(path, table.sheet))
-  const correct = (changes: Partial<typeof choices>) => importing.correctSheet(path, table.sheet, changes)
-  const onread = (column: string, reading: Reading) => correct({ readings: { ...choices.readings, [column]: reading } })
-  const headings = $derived([
-    ...table.top.map(({ number, text }) => ({ value: String(number), name: `Headings on line ${number}: ${text}` })),
-    { value: '-1', name: 'No headings' },
-  ])
+  const corrections = $derived(new Corrections(importing, path, table))
+  const { choices, ofSheet } = $derived(corrections)
+  const isSplit = $derived(
+    importing.previews.some(
+      (file) => file.path === path && file.tables.some(({ sheet, key }) => sheet === table.sheet && key !== table.key),
+    ),
+  )
   // One answer settles every column with the same doubt, so each doubt is asked about once.
   const questions = $derived(
     table.questions.filter(({ about }, index, all) => all.findIndex((other) => other.about === about) === index),
   )
 </script>
 
+{#snippet option(label: string, checked: boolean, onchange: (checked: boolean) => unknown)}
+  <label class="aside"><input type="checkbox" bind:checked={() => checked, onchange} /> {label}</label>
+{/snippet}
+
 <div class="card">
   <header>
     <h4 class="one-line">
       {#if optional}
         <label>
-          <input type="checkbox" bind:checked={() => !choices.skip, (used) => correct({ skip: !used })} />
+          <input type="checkbox" bind:checked={() => !choices.skip, (used) => corrections.set({ skip: !used })} />
           {table.name}
         </label>
       {:else}
@@ -43,17 +49,15 @@
       <span class="aside">{countOf(table.rows, 'row')}, {countOf(table.columns.length, 'column')}</span>
     </h4>
     {#if !choices.skip}
-      <label class="aside">
-        <input type="checkbox" bind:checked={() => choices.keep_all, (keep_all) => correct({ keep_all })} />
-        Keep totals and notes as rows
-      </label>
-      <div class="heading">
-        <Select
-          aria-label="Headings"
-          options={headings}
-          bind:value={() => String(table.heading), (line) => correct({ heading: Number(line) })}
-        />
-      </div>
+      {#if !table.tidy}
+        {@render option('Keep totals and notes as rows', choices.keep_all, (keep_all) => corrections.set({ keep_all }))}
+      {/if}
+      {#if table.can_unpivot}
+        {@render option('Turn the periods into rows', !!choices.unpivot, (unpivot) => corrections.set({ unpivot }))}
+      {/if}
+      {#if isSplit || ofSheet.whole}
+        {@render option('Read the sheet as one table', !!ofSheet.whole, (whole) => corrections.keepWhole(whole))}
+      {/if}
     {/if}
   </header>
   {#if !choices.skip}
@@ -71,7 +75,9 @@
         </Notice>
       </div>
     {/each}
-    <SampleTable {table} {onread} />
+    {#if !table.tidy}<SheetGrid {table} {corrections} />{/if}
+    <SampleTable {table} {corrections} />
+    {#each table.checks as check, index (index)}<p class="check"><CircleCheck size={15} />{check}</p>{/each}
     {#if table.notes.length > 0}
       <ul aria-label="Notes on {table.name}">
         {#each table.notes as note, index (index)}<li>{note}</li>{/each}
@@ -105,10 +111,14 @@
     vertical-align: -2px;
   }
 
-  .heading {
+  .check {
     display: flex;
-    width: 260px;
-    max-width: 100%;
+    align-items: center;
+    gap: 7px;
+    padding: 8px 14px;
+    border-top: 1px solid var(--line);
+    color: var(--good);
+    font-size: 13px;
   }
 
   .question {

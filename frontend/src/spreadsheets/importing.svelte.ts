@@ -37,9 +37,7 @@ export class Importing {
   }
 
   get canOpen(): boolean {
-    const tables = this.previews.flatMap(({ path, tables }) =>
-      tables.filter(({ sheet }) => !this.sheet(path, sheet).skip),
-    )
+    const tables = this.previews.flatMap(({ path, tables }) => tables.filter(({ key }) => !this.sheet(path, key).skip))
     return (
       this.#upToDate &&
       !this.activity.doing &&
@@ -64,6 +62,7 @@ export class Importing {
     return this.wanted?.files.find((file) => file.path === path)?.choices
   }
 
+  /** Gives the choices for a table by its key. Those for a whole sheet are under the sheet's name. */
   sheet(path: string, sheet: string): TableChoices {
     const sheets = this.choices(path)?.sheets ?? {}
     return (Object.hasOwn(sheets, sheet) ? sheets[sheet] : undefined) ?? untouched

@@ -24,7 +24,7 @@
     <section class={['drop-area', { dragging }]} aria-label="Open a database">
       <span class="tile"><Database size={30} strokeWidth={1.75} /></span>
       <h2 aria-live="polite">{dragging ? 'Let go to open it' : 'Drop a database or spreadsheet here'}</h2>
-      <p>Excel, CSV, SQLite, DuckDB or Parquet</p>
+      <p>Excel, CSV, JSON, SQLite, DuckDB or Parquet</p>
       <div class="buttons">
         <Button variant="primary" size="large" onclick={() => workspace.pickFile()}>
           <FolderOpen size={17} />Open a file

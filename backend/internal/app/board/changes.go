@@ -54,10 +54,13 @@ func Between(columns []chart.Column, before, after result.Page) []string {
 		said = append(said, words.Count(len(moves)-mostNamed, "other figure")+" changed.")
 	}
 	if said = slices.Concat(said, listed("New", added), listed("Gone", gone)); len(said) == 0 {
-		return []string{"Nothing has changed."}
+		return []string{Unchanged}
 	}
 	return said
 }
+
+// Unchanged is all that Between says of two results that are the same.
+const Unchanged = "Nothing has changed."
 
 func atHand(page result.Page) bool { return page.Whole() && len(page.Rows) == page.Total }
 

@@ -46,6 +46,8 @@ type Overrides struct {
 	// Added are spreadsheets to join to Database, and Reading says how to read them all.
 	Added   []string
 	Reading sheet.Choices
+	// ReadingFile names a file of choices, which those in Reading outrank.
+	ReadingFile string
 }
 
 // Limits bounds the work done for one question.

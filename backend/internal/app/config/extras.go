@@ -2,9 +2,16 @@ package config
 
 import (
 	"cmp"
+	"encoding/json"
+	"io"
+	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"sqlqueryagent/backend/internal/answer/privacy"
 	"sqlqueryagent/backend/internal/base/problem"
@@ -55,7 +62,7 @@ func resolveExtras(flags Overrides, env environment) (extras Extras, err error) 
 	for _, path := range flags.Added {
 		extras.Added = append(extras.Added, absolute(path))
 	}
-	if extras.Reading, err = checkReading(flags.Reading); err != nil {
+	if extras.Reading, err = resolveReading(flags.Reading, flags.ReadingFile); err != nil {
 		return extras, err
 	}
 	extras.Memory = !flags.NoMemory
@@ -68,7 +75,37 @@ func resolveExtras(flags Overrides, env environment) (extras Extras, err error) 
 	return extras, err
 }
 
-func checkReading(given sheet.Choices) (sheet.Choices, error) {
+// readChoices reads a file as the window's preview saves it.
+func readChoices(path string) (choices sheet.Choices, err error) {
+	const maxSize = 4 << 20
+	file, err := os.Open(path)
+	if err == nil {
+		defer file.Close()
+		decoder := json.NewDecoder(transform.NewReader(io.LimitReader(file, maxSize),
+			unicode.BOMOverride(transform.Nop)))
+		decoder.DisallowUnknownFields()
+		err = decoder.Decode(&choices)
+	}
+	if err != nil {
+		return choices, problem.New(problem.BadSetting,
+			"The file given with --reading cannot be used (%v). Save it again from the window’s preview.", err)
+	}
+	return choices, nil
+}
+
+func resolveReading(given sheet.Choices, path string) (sheet.Choices, error) {
+	if path != "" {
+		saved, err := readChoices(path)
+		if err != nil {
+			return given, err
+		}
+		given = sheet.Choices{
+			Encoding: cmp.Or(given.Encoding, saved.Encoding), Separator: cmp.Or(given.Separator, saved.Separator),
+			DateOrder: cmp.Or(given.DateOrder, saved.DateOrder), Decimal: cmp.Or(given.Decimal, saved.Decimal),
+			Sheets: map[string]sheet.TableChoices{},
+		}
+		maps.Copy(given.Sheets, saved.Sheets)
+	}
 	given.DateOrder = sheet.Reading(strings.ToLower(string(given.DateOrder)))
 	given.Decimal = sheet.Reading(strings.ToLower(string(given.Decimal)))
 	if strings.EqualFold(given.Separator, "tab") || given.Separator == `\t` {

@@ -43,7 +43,9 @@ func KindOf(location string) Kind {
 	if server.IsURL(location) {
 		return Server
 	}
-	if info, err := os.Stat(location); err != nil || !info.Mode().IsRegular() {
+	if info, err := os.Stat(location); err == nil && info.IsDir() && sheet.Recognises(location) {
+		return Spreadsheet
+	} else if err != nil || !info.Mode().IsRegular() {
 		return SQLite
 	}
 	var head []byte
@@ -54,7 +56,7 @@ func KindOf(location string) Kind {
 	switch {
 	case duckdb.IsDatabase(head), duckdb.IsParquet(head):
 		return DuckDB
-	case !strings.HasPrefix(string(head), "SQLite format 3") && sheet.IsFile(location):
+	case !strings.HasPrefix(string(head), "SQLite format 3") && sheet.Recognises(location):
 		return Spreadsheet
 	}
 	return SQLite

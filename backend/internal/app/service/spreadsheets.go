@@ -80,7 +80,7 @@ func (s *Service) Remember(path string, change func(*Reading)) error {
 
 // Spreadsheets pairs each path with the choices that are remembered for it. A choice that a flag makes wins
 // over a remembered one.
-func (s *Service) Spreadsheets(paths []string) (files []imported.File, err error) {
+func (s *Service) Spreadsheets(ctx context.Context, paths []string) (files []imported.File, err error) {
 	if len(paths) > maxAddedFiles {
 		return nil, problem.New(problem.BadInput,
 			"At most %d spreadsheets can be open together. Open fewer.", maxAddedFiles)
@@ -95,14 +95,16 @@ func (s *Service) Spreadsheets(paths []string) (files []imported.File, err error
 		}
 		if KindOf(path) != Spreadsheet {
 			return nil, problem.New(problem.BadFile,
-				"“%s” is not a CSV, TSV or XLSX file, so it cannot be joined to another. Open it by itself.",
+				"“%s” is not a spreadsheet, so it cannot be joined to another. Open it by itself.",
 				filepath.Base(path))
 		}
-		reading, err := s.Reading(path)
+		own, err := s.choicesFor(ctx, path)
 		if err != nil {
 			return nil, err
 		}
-		own := reading.Choices
+		if flags.Sheets != nil {
+			own = sheet.Choices{Sheets: flags.Sheets}
+		}
 		own.Encoding, own.Separator = cmp.Or(flags.Encoding, own.Encoding), cmp.Or(flags.Separator, own.Separator)
 		own.DateOrder, own.Decimal = cmp.Or(flags.DateOrder, own.DateOrder), cmp.Or(flags.Decimal, own.Decimal)
 		if !slices.ContainsFunc(files, func(file imported.File) bool { return isSameFile(file.Path, path) }) {
@@ -133,7 +135,7 @@ func (d *Database) openSpreadsheets(ctx context.Context, opening Opening) error 
 	if d.Kind == Spreadsheet {
 		database, paths = "", append([]string{d.Location}, paths...)
 	}
-	files, err := s.Spreadsheets(paths)
+	files, err := s.Spreadsheets(ctx, paths)
 	if err != nil {
 		return err
 	}
@@ -171,17 +173,19 @@ func (d *Database) Version() string { return d.source.Version() }
 func (d *Database) Files() []string {
 	paths := []string{d.Location}
 	for _, file := range d.Plan() {
-		paths = append(paths, file.Path)
+		// For a file that is no folder, this lists nothing.
+		members, _ := sheet.Members(file.Path)
+		paths = append(append(paths, file.Path), members...)
 	}
 	return slices.Compact(paths)
 }
 
-// ImportNotes say what was left out of each spreadsheet, or taken for granted.
+// ImportNotes say what was left out of each spreadsheet, or taken for granted, and how its own totals compare.
 func (d *Database) ImportNotes() []string {
 	notes := []string{}
 	for _, file := range d.Plan() {
 		for _, table := range file.Wanted() {
-			for _, note := range table.Notes {
+			for _, note := range slices.Concat(table.Notes, table.Checks) {
 				notes = append(notes, table.Name+": "+note)
 			}
 		}

@@ -11,10 +11,16 @@ import (
 // UploadsDir is the folder for the copies of files that a browser has handed over.
 func (s *Service) UploadsDir() string { return filepath.Join(s.config.CacheDir(), "uploads") }
 
+// IsUpload reports whether a path lies among those copies.
+func (s *Service) IsUpload(path string) bool {
+	within, err := filepath.Rel(s.UploadsDir(), path)
+	return err == nil && filepath.IsLocal(within) && within != "."
+}
+
 // UploadCaution says that rows may be missing from a database that a browser handed over without its write-ahead
 // log. It is empty for any other location.
 func (s *Service) UploadCaution(location string) string {
-	if filepath.Dir(location) != s.UploadsDir() || !engine.KeepsLog(location) {
+	if !s.IsUpload(location) || !engine.KeepsLog(location) {
 		return ""
 	}
 	if _, err := os.Stat(location + "-wal"); err == nil {

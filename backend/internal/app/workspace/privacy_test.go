@@ -42,7 +42,7 @@ func (s *screen) restate(sql string) *workspace.Answer {
 
 // join opens a file with some spreadsheets added to it.
 func (s *screen) join(path string, added ...string) {
-	s.database = must(s.OpenImport(s.Context(), "open", must(s.ImportOf(path, added))))
+	s.database = must(s.OpenImport(s.Context(), "open", must(s.ImportOf(s.Context(), path, added))))
 }
 
 func writeFile(t *testing.T, path, content string) string {

@@ -3,6 +3,7 @@ package workspace
 import (
 	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"sqlqueryagent/backend/internal/answer/agent"
@@ -66,6 +67,10 @@ func (w *Workspace) refresh(ctx context.Context, databaseID string, d *database,
 		period = words.Capitalize(final.Compiled.Days)
 	}
 	changes := w.changesSince(before, rows, view.Result)
+	if slices.ContainsFunc(d.Files(), w.service.IsUpload) && slices.Equal(changes, []string{board.Unchanged}) {
+		changes = []string{"This reads a copy that the browser handed over, which does not follow the original. " +
+			"For newer figures, open the file again."}
+	}
 
 	// Only what a refresh finds is written, since the user may have changed the rest of the pin meanwhile.
 	refreshed, err := w.store(tile.Run, answer, view, func(stored *history.Turn) {

@@ -24,12 +24,12 @@ type Import struct {
 type FilePreview struct {
 	Path string `json:"path"`
 	Name string `json:"name"`
-	// Separator is empty for a workbook.
+	// Separator is empty unless the file is delimited text.
 	Separator string         `json:"separator"`
 	Tables    []TablePreview `json:"tables"`
 }
 
-// TablePreview is what was understood of one sheet.
+// TablePreview is what was understood of one table. Key is what the choices know it by.
 type TablePreview struct {
 	Name      string           `json:"name"`
 	Sheet     string           `json:"sheet"`
@@ -40,6 +40,14 @@ type TablePreview struct {
 	Sample    [][]Cell         `json:"sample"`
 	Notes     []string         `json:"notes"`
 	Questions []sheet.Question `json:"questions"`
+	Key       string           `json:"key"`
+	Checks    []string         `json:"checks"`
+	// Shown holds some of its rows as the file has them, from the sheet's column Left on, counting from 0.
+	Shown []sheet.ShownRow `json:"shown"`
+	Left  int              `json:"left"`
+	// Tidy is set if the format leaves no doubt about the headings.
+	Tidy       bool `json:"tidy"`
+	CanUnpivot bool `json:"can_unpivot"`
 }
 
 // ColumnPreview is what was understood of one column.
@@ -48,6 +56,8 @@ type ColumnPreview struct {
 	Reading sheet.Reading `json:"reading"`
 	Comment string        `json:"comment"`
 	Aside   bool          `json:"aside"`
+	Key     string        `json:"key"`
+	Fills   bool          `json:"fills"`
 }
 
 // progress returns a function that sends a run's reading events, at most ten in a second.
@@ -69,7 +79,7 @@ func (w *Workspace) Spreadsheets(paths []string) []string {
 }
 
 // ImportOf gives what is remembered for a database or spreadsheet, with further spreadsheets added.
-func (w *Workspace) ImportOf(path string, further []string) (wanted Import, err error) {
+func (w *Workspace) ImportOf(ctx context.Context, path string, further []string) (wanted Import, err error) {
 	if path, err = filepath.Abs(path); err != nil {
 		return wanted, err
 	}
@@ -80,7 +90,7 @@ func (w *Workspace) ImportOf(path string, further []string) (wanted Import, err 
 	if wanted.Database = path; service.KindOf(path) == service.Spreadsheet {
 		wanted.Database, added = "", append([]string{path}, added...)
 	}
-	files, err := w.service.Spreadsheets(append(added, further...))
+	files, err := w.service.Spreadsheets(ctx, append(added, further...))
 	wanted.Files = append([]imported.File{}, files...)
 	return wanted, err
 }
@@ -120,13 +130,15 @@ func (w *Workspace) Preview(ctx context.Context, run string, wanted Import) (pre
 
 func tablePreview(table *sheet.Table) TablePreview {
 	preview := TablePreview{
-		Name: table.Name, Sheet: table.Sheet.Name, Rows: table.Rows, Heading: table.Heading, Top: table.Top,
+		Name: table.Name, Sheet: table.Sheet.Name, Rows: table.RowCount(), Heading: table.Heading, Top: table.Top,
 		Columns: []ColumnPreview{}, Sample: [][]Cell{}, Notes: append([]string{}, table.Notes...),
-		Questions: append([]sheet.Question{}, table.Questions...),
+		Questions: append([]sheet.Question{}, table.Questions...), Key: table.Key,
+		Checks: append([]string{}, table.Checks...),
+		Shown:  table.Shown, Left: table.Area.Left, Tidy: table.Sheet.Tidy, CanUnpivot: table.CanUnpivot,
 	}
 	for _, column := range table.Columns {
 		preview.Columns = append(preview.Columns,
-			ColumnPreview{column.Name, column.Reading, column.Comment, column.Aside})
+			ColumnPreview{column.Name, column.Reading, column.Comment, column.Aside, column.Key, column.Fills})
 	}
 	for _, row := range table.FirstRows() {
 		preview.Sample = append(preview.Sample, cells(row))
@@ -138,6 +150,7 @@ func tablePreview(table *sheet.Table) TablePreview {
 func (w *Workspace) OpenImport(ctx context.Context, run string, wanted Import) (*Database, error) {
 	var added []string
 	for _, file := range wanted.Files {
+		file.Choices.Like = ""
 		correct := func(reading *service.Reading) { reading.Choices = file.Choices }
 		if err := w.service.Remember(file.Path, correct); err != nil {
 			return nil, err
@@ -159,6 +172,9 @@ func (w *Workspace) OpenImport(ctx context.Context, run string, wanted Import) (
 	if err != nil {
 		// Without this, a file whose reading was cancelled would be read again at the next start.
 		_ = w.service.Remember(path, func(reading *service.Reading) { reading.Added = before })
+	} else if d, err := w.database(view.ID); err == nil {
+		// The file is open either way. Only next month's would have to be corrected again.
+		_ = w.service.KeepPatterns(d.Plan())
 	}
 	return view, err
 }

@@ -12,7 +12,7 @@ func (b *Bridge) Spreadsheets(paths []string) ([]string, error) {
 }
 
 func (b *Bridge) ImportOf(path string, further []string) (workspace.Import, error) {
-	return call(b, func() (workspace.Import, error) { return b.workspace.ImportOf(path, further) })
+	return call(b, func() (workspace.Import, error) { return b.workspace.ImportOf(b.ctx, path, further) })
 }
 
 func (b *Bridge) Preview(run string, wanted workspace.Import) ([]workspace.FilePreview, error) {

@@ -31,7 +31,8 @@ type options struct {
 
 func (o *options) declareDatabase(flags *pflag.FlagSet) {
 	flags.StringArrayVar(&o.databases, "db", nil,
-		"the database: a `file`, a URL or a name in DB_URLS (default ./data/sample.db); repeat it to join spreadsheets")
+		"the database: a `file`, a folder of spreadsheets, a URL or a name in DB_URLS (default ./data/sample.db); "+
+			"repeat it to join spreadsheets")
 	reading := &o.overrides.Reading
 	flags.StringVar((*string)(&reading.DateOrder), "date-order", "",
 		"the `order` of a spreadsheet's dates where they do not show it: dmy or mdy")
@@ -39,6 +40,8 @@ func (o *options) declareDatabase(flags *pflag.FlagSet) {
 		"the decimal `mark` of a spreadsheet's numbers where they do not show it: point or comma")
 	flags.StringVar(&reading.Encoding, "encoding", "", "the `name` of a CSV file's encoding, such as windows-1250")
 	flags.StringVar(&reading.Separator, "separator", "", "the `character` between a CSV file's values, or tab")
+	flags.StringVar(&o.overrides.ReadingFile, "reading", "",
+		"a `file` of corrections, as the window's preview saves it")
 	o.declareDefinitions(flags)
 }
 

@@ -61,23 +61,6 @@ func TestSpreadsheets(t *testing.T) {
 	}
 }
 
-func TestOnlyTheFileThatChangedIsReadAgain(t *testing.T) {
-	setUp(t)
-	writeFiles(t, map[string]string{"a.csv": "n\n1\n", "b.csv": "n\n10\n"})
-	sum := func() string {
-		return run(t, "query", "--db", "a.csv", "--db", "b.csv",
-			"SELECT (SELECT sum(n) FROM a) + (SELECT sum(n) FROM b) AS n").stdout
-	}
-	first := sum()
-	// a.csv changes, but keeps its size and time, so the sum shows whether it was read again.
-	before, _ := os.Stat("a.csv")
-	writeFiles(t, map[string]string{"a.csv": "n\n2\n", "b.csv": "n\n10\n20\n"})
-	_ = os.Chtimes("a.csv", before.ModTime(), before.ModTime())
-	if second := sum(); !strings.Contains(first, "11") || !strings.Contains(second, "31") {
-		t.Errorf("%s then %s", first, second)
-	}
-}
-
 func TestCompareTwoFiles(t *testing.T) {
 	setUp(t, llmtest.Call("reconcile", `{"left": "ours", "left_key": "ref", "right": "theirs", "right_key": "Ref"}`))
 	writeFiles(t, map[string]string{
@@ -114,4 +97,22 @@ matches|C3|`
 	if len(answer.Warnings) > 0 || !strings.Contains(fmt.Sprint(answer.Caveats), "note of ours") {
 		t.Errorf("warnings %v, caveats %v", answer.Warnings, answer.Caveats)
 	}
+}
+
+func TestCorrectionsAreTakenFromAFile(t *testing.T) {
+	setUp(t)
+	for name, content := range map[string]string{
+		"plan.csv":   "shop,2024,2025\na,1,2\nb,5,9\n",
+		"right.json": "\uFEFF" + `{"sheets": {"": {"unpivot": true, "names": {"shop": "store"}}}}`,
+		"wrong.json": `{"sheets": {"": {"unpivt": true}}}`,
+	} {
+		if err := os.WriteFile(name, []byte(content), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	query := []string{
+		"query", "--json", "--db", "plan.csv", "SELECT sum(value) FROM plan WHERE store = 'b'", "--reading",
+	}
+	contains(t, run(t, append(query, "right.json")...).stdout, `"rows":[[14]]`)
+	contains(t, run(t, append(query, "wrong.json")...).stdout, "unpivt")
 }

@@ -14,6 +14,7 @@ import (
 	"sqlqueryagent/backend/internal/base/problem"
 	"sqlqueryagent/backend/internal/source"
 	"sqlqueryagent/backend/internal/source/sheet"
+	"sqlqueryagent/backend/internal/source/sheet/records"
 	"sqlqueryagent/backend/internal/source/sqlite/bulk"
 	"sqlqueryagent/backend/internal/source/sqltoken"
 )
@@ -27,7 +28,7 @@ const (
 // Planned says how a file will be read, and which tables it gives.
 type Planned struct {
 	File
-	// Separator is empty for a workbook.
+	// Separator is empty unless the file is delimited text.
 	Separator string
 	Tables    []*sheet.Table
 	// key is a digest of everything that the tables' contents depend on.
@@ -73,6 +74,12 @@ func (c Cache) build(ctx context.Context, owner string, plan []Planned, progress
 	var keys []string
 	for _, file := range plan {
 		for _, table := range file.Wanted() {
+			if len(table.Columns) > records.MaxColumns {
+				return "", problem.New(problem.BadFile,
+					"“%s” would have more than the %d columns allowed, with those that "+
+						"hold text found among its numbers. Keep only the columns that you need.",
+					filepath.Base(file.Path), records.MaxColumns)
+			}
 			if len(table.Questions) > 0 {
 				return "", problem.New(problem.Ambiguous, "In “%s”, %s.", filepath.Base(file.Path), table.Questions[0])
 			}

@@ -12,13 +12,15 @@ import (
 	"slices"
 	"time"
 
+	"github.com/djherbis/times"
+
 	"sqlqueryagent/backend/internal/base/sharedfile"
 	"sqlqueryagent/backend/internal/source/sheet"
 )
 
 const (
 	// format must be raised whenever the way that files are read changes. That makes everything cached out of date.
-	format = 2
+	format = 3
 	// unusedFor is how long a copy of someone's data stays in the cache after it was last used.
 	unusedFor = 30 * 24 * time.Hour
 )
@@ -45,13 +47,25 @@ func digest(parts ...any) string {
 	return fmt.Sprintf("%.12x", sha256.Sum256(fmt.Append(encoded, format)))
 }
 
-// stamp returns a text that changes whenever the file may have changed.
+// stamp returns a text that changes whenever a file, or a spreadsheet in a folder, may have changed. A program can set
+// a file's time of modification back, but not its time of change.
 func stamp(path string) (string, error) {
 	info, err := os.Stat(path)
 	if err != nil {
 		return "", sheet.Explain(path, err)
 	}
-	return fmt.Sprintf("%q %d %d", path, info.Size(), info.ModTime().UnixNano()), nil
+	if !info.IsDir() {
+		var changed int64
+		if all, err := times.Stat(path); err == nil && all.HasChangeTime() {
+			changed = all.ChangeTime().UnixNano()
+		}
+		return fmt.Sprintf("%q %d %d %d", path, info.Size(), info.ModTime().UnixNano(), changed), nil
+	}
+	members, err := sheet.Members(path)
+	for i := 0; i < len(members) && err == nil; i++ {
+		members[i], err = stamp(members[i])
+	}
+	return digest(path, members), sheet.Explain(path, err)
 }
 
 // Survey returns the survey of a file. It studies the file only if the cache has no survey of its present version.

@@ -158,3 +158,58 @@ func TestPruneDeletesOnlyWhatIsAbandoned(t *testing.T) {
 		t.Errorf("the cache holds %q", left)
 	}
 }
+
+func TestAFileRewrittenWithItsSizeAndTimeIsReadAgain(t *testing.T) {
+	f := newFixture(t, "n\n1\n")
+	src := f.open()
+	before, err := os.Stat(f.path)
+	f.must(err)
+	// A file system's clock may tick only every few milliseconds.
+	time.Sleep(20 * time.Millisecond)
+	f.save("n\n2\n")
+	f.must(os.Chtimes(f.path, time.Time{}, before.ModTime()))
+	f.wantTotal(src, "2")
+}
+
+func TestAFolderFollowsItsFiles(t *testing.T) {
+	f := newFixture(t, "")
+	f.path = strings.TrimSuffix(f.path, ".csv")
+	f.must(os.Mkdir(f.path, 0o700))
+	f.must(os.WriteFile(filepath.Join(f.path, "jan.csv"), []byte("n\n1\n"), 0o600))
+	src := f.open()
+	f.must(os.WriteFile(filepath.Join(f.path, "feb.csv"), []byte("n\n2\n"), 0o600))
+	f.wantTotal(src, "3")
+}
+
+func TestTheWidestSheetIsRead(t *testing.T) {
+	headings := "n"
+	for i := range 1999 {
+		headings += fmt.Sprint(",c", i)
+	}
+	rows := strings.Repeat("\n1"+strings.Repeat(",7", 1999), 4)
+	f := newFixture(t, headings+rows)
+	f.wantTotal(f.open(), "4")
+
+	f.save(headings + rows + "\n1,tbd" + strings.Repeat(",7", 1998))
+	if _, err := f.read(t.Context(), nil); err == nil || !strings.Contains(err.Error(), "2000 columns") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestOnlyTheFileThatChangedIsReadAgain(t *testing.T) {
+	// Progress is reported only on files of some length.
+	long := "n\n" + strings.Repeat("1\n", 5000)
+	f, other := newFixture(t, long), filepath.Join(t.TempDir(), "other.csv")
+	f.must(os.WriteFile(other, []byte(long), 0o600))
+	set, err := f.cache.Open(t.Context(), "", []imported.File{{Path: f.path}, {Path: other}}, t.TempDir(), nil)
+	f.must(err)
+	f.must(os.WriteFile(other, []byte(long+"2\n"), 0o600))
+	read := map[string]bool{}
+	f.must(set.Refresh(t.Context(), func(name string, _ float64) { read[name] = true }))
+	if len(read) != 1 || !read["other.csv"] {
+		t.Errorf("read %v", read)
+	}
+	src := set.Source()
+	defer src.Close()
+	f.wantTotal(src, "5000")
+}

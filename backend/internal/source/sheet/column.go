@@ -21,7 +21,17 @@ type Column struct {
 	// Aside is set for an extra column that holds what does not fit another column's type, such as its units.
 	Aside bool
 
-	from int
+	// Key is the name that the file gives the column, by which the choices know it.
+	Key string
+	// Fills is set if an empty cell takes the value above it.
+	Fills bool
+
+	// from is the column's place in a row. An Aside column is hidden along with the one whose from is its partOf.
+	from, partOf int
+	// credit and debit are the signs of the amounts that are marked so.
+	credit, debit float64
+	// isPast is set if no date in the column can lie in the future.
+	isPast bool
 	// takes is the part of a cell that the column holds.
 	takes part
 	// countsDays is set if the numbers in the column stand for dates.
@@ -92,13 +102,37 @@ type judge struct {
 var (
 	codeWords = strings.Fields(`id code no nr zip zipcode postcode postal plz phone tel telephone mobile fax sku ean
 		upc isbn iban account ref reference version ip`)
-	dateWords = strings.Fields("date datum fecha dob day dated timestamp datetime at on")
+	dateWords   = strings.Fields("date datum fecha dob day dated timestamp datetime at on")
+	amountWords = strings.Fields(`amount amt price cost total value balance sales revenue qty quantity units count rate
+		weight hours fee tax salary debit credit cents betrag preis menge montant prix importe`)
+	durationWords = strings.Fields("duration hours hrs worked spent elapsed length overtime dauer stunden durée heures")
+	birthWords    = strings.Fields("birth birthday birthdate born dob geburtsdatum geboren naissance nacimiento " +
+		"nascita")
 )
 
 func (j *judge) isNamed(names []string) bool {
-	parts := words.Split(j.column.Name)
+	parts := words.Split(j.column.Key)
 	return len(parts) > 0 && (slices.Contains(names, parts[len(parts)-1]) ||
 		len(parts) == 2 && parts[1] == "number" && slices.Contains(names, parts[0]))
+}
+
+func (j *judge) mentions(names []string) bool {
+	return slices.ContainsFunc(words.Split(j.column.Key), func(part string) bool {
+		return slices.Contains(names, part)
+	})
+}
+
+// isCode reports whether a column's numbers are identifiers, which must be kept as they are written.
+func (j *judge) isCode() bool {
+	if len(j.Units) > 0 && j.Huge == 0 || j.Credits+j.Debits > 0 {
+		return false
+	}
+	if j.isNamed(codeWords) && !j.mentions([]string{"of", "per"}) {
+		hasOddNumbers := j.Plain+j.Marked < j.Numbers.Count && !strings.HasPrefix(j.Numbers.First.Text, "-")
+		return j.Codes > 0 || j.Words.Count > 0 || j.Fraction > 0 || hasOddNumbers
+	}
+	// Old systems pad amounts with zeros.
+	return j.Huge > 0 || j.Codes > 0 && !j.isNamed(amountWords)
 }
 
 func (j *judge) note(format string, args ...any) {
@@ -108,11 +142,14 @@ func (j *judge) note(format string, args ...any) {
 // settle decides the column's type and reading. It returns the Aside columns for what does not fit that type.
 func (j *judge) settle(chosen Reading) (asides []Column) {
 	numbers, dates := j.Numbers.Count, j.Dates.Count
-	isDay := j.isNamed(dateWords) || strings.HasPrefix(strings.ToLower(j.column.Name), "date")
+	isDay := j.isNamed(dateWords) || strings.HasPrefix(strings.ToLower(j.column.Key), "date")
 	countsDays := max(j.Compact, j.Serial) == numbers && numbers > 0 && (isDay || dates > numbers)
-	hasOddNumbers := j.Plain+j.Marked < numbers && len(j.Units) == 0 && !strings.HasPrefix(j.Numbers.First.Text, "-")
-	isCode := j.Codes > 0 || j.isNamed(codeWords) && (j.Words.Count > 0 || j.Fraction > 0 || hasOddNumbers)
+	isCode := j.isCode()
 	switch {
+	case chosen == Hours || chosen == "" && j.mostly(j.Durations) && (j.Overlong > 0 || j.mentions(durationWords)):
+		j.column.Type, j.column.Reading, j.column.Comment = "REAL", Hours, inHours
+		j.note("values such as 7:30 are read as hours and minutes, and become 7.5 hours.")
+		return j.setAside(Tally{Count: j.Words.Count - j.Durations + dates}, "hours")
 	case chosen == DayFirst || chosen == MonthFirst || chosen == "" && j.mostly(dates+numbers*one(countsDays)):
 		j.asDates(chosen, countsDays)
 		strays := j.Words
@@ -150,6 +187,7 @@ func (j *judge) setAside(strays Tally, kind string) []Column {
 	}
 	aside := *j.column
 	aside.Name, aside.Type, aside.Aside, aside.takes = j.column.Name+restEnding, "TEXT", true, theRest
+	aside.partOf = aside.from
 	aside.Comment = "what stands in place of " + kind + " in " + j.column.Name
 	example := ""
 	if strays.First.Number > 0 {
@@ -195,7 +233,9 @@ func (j *judge) asDates(chosen Reading, countsDays bool) {
 	if j.column.countsDays = countsDays; countsDays && j.Serial > 0 {
 		j.note("numbers such as %s are read as a spreadsheet’s way to count days.", j.Numbers.First.Text)
 	}
-	if j.ShortYear > 0 {
+	if j.column.isPast = j.mentions(birthWords); j.ShortYear > 0 && j.column.isPast {
+		j.note("years of two digits are read as lying in the past, as births do.")
+	} else if j.ShortYear > 0 {
 		j.note("years of two digits are read as %d to %d.", cell.LatestShortYear()-99, cell.LatestShortYear())
 	}
 }
@@ -210,11 +250,15 @@ func (j *judge) asNumbers(chosen Reading) (asides []Column) {
 	if j.Fraction > 0 && !groupsOnly || j.Marked > 0 && !groupsOnly && !j.isNamed(codeWords) || len(j.Units) > 0 {
 		j.column.Type = "REAL"
 	}
+	j.settleSides()
+	if j.Codes > 0 && chosen == "" {
+		j.note("the zeros in front of %s are dropped, so that they add up.", words.Count(j.Codes, "number"))
+	}
 	switch {
 	case len(j.Units) > 1:
 		aside := Column{
 			Name: j.column.Name + unitEnding, Type: "TEXT", Reading: j.column.Reading, Aside: true,
-			from: j.column.from, takes: theUnit,
+			from: j.column.from, partOf: j.column.from, takes: theUnit,
 		}
 		if !slices.ContainsFunc(j.Units, func(unit string) bool { return !cell.IsCurrency(unit) }) {
 			aside.Name = j.column.Name + currencyEnding
@@ -224,10 +268,25 @@ func (j *judge) asNumbers(chosen Reading) (asides []Column) {
 		return []Column{aside}
 	case slices.Equal(j.Units, []string{"%"}):
 		j.column.Comment = "a fraction: 0.15 means 15%"
+	case slices.Equal(j.Units, []string{"h"}), slices.Equal(j.Units, []string{"hrs"}):
+		j.column.Comment = inHours
 	case len(j.Units) == 1:
 		j.column.Comment = "in " + j.Units[0]
 	}
 	return nil
+}
+
+const inHours = "in hours"
+
+// settleSides gives a sign to amounts that are marked CR or DR. Where only one mark is used, it marks the exception.
+func (j *judge) settleSides() {
+	switch j.column.credit, j.column.debit = 1, -1; {
+	case j.Credits > 0 && j.Debits == 0 && j.Credits < j.Numbers.Count:
+		j.column.credit = -1
+		j.note("amounts that are marked CR are read as negative, and the others as positive.")
+	case j.Credits+j.Debits > 0:
+		j.note("amounts that are marked DR are read as negative, and the others as positive.")
+	}
 }
 
 // settleMark decides whether the point or the comma is the decimal mark in numbers such as 1,234 and 1.234.

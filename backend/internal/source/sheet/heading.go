@@ -1,15 +1,10 @@
 package sheet
 
 import (
-	"fmt"
 	"math"
 	"regexp"
 	"slices"
 	"strings"
-
-	"golang.org/x/text/unicode/norm"
-
-	"sqlqueryagent/backend/internal/base/words"
 )
 
 // headRows is how many rows are looked at to find the headings.
@@ -104,7 +99,9 @@ func (f *frame) isData(r row) bool {
 // stand above the data too, so it prefers the fullest row there.
 func (f *frame) findHeading(head []row) int {
 	isFull := func(r row) bool {
-		return !r.isComment() && !r.isRule() &&
+		return !r.isComment() && !r.isRule() && slices.ContainsFunc(r.values, func(v value) bool {
+			return v.class >= word
+		}) &&
 			(2*r.filled > f.usual || r.at(0).class == blank && len(r.values) >= f.usual)
 	}
 	data := slices.IndexFunc(head, f.isData)
@@ -190,41 +187,4 @@ func (f *frame) isUnits(r row) bool {
 		}
 	}
 	return units > 0 || !slices.ContainsFunc(r.values, func(v value) bool { return v.text != "" && v.text != "-" })
-}
-
-// names returns the headings. If some are blank or repeated, each is prefixed with the
-// heading in the row above that spans its column, and spanning is true.
-func (f *frame) names(head []row) (names []string, spanning bool) {
-	if f.heading < 0 {
-		return nil, false
-	}
-	names = head[f.heading].texts()
-	if f.heading == 0 || head[f.heading].afterGap {
-		return names, false
-	}
-	above := head[f.heading-1]
-	if spanning = (repeats(names) || slices.Contains(names, "")) && above.filled >= 2 && !above.isComment(); !spanning {
-		return names, false
-	}
-	group := ""
-	for i := range names {
-		if text := above.at(i).text; text != "" {
-			group = text
-		}
-		names[i] = strings.TrimSpace(group + " " + names[i])
-	}
-	return names, true
-}
-
-// Unique tidies a name, and numbers it if taken already holds it in any letter case. It adds the result to taken.
-func Unique(name string, taken map[string]bool) string {
-	const maxLength = 200
-	name = strings.ReplaceAll(strings.ToValidUTF8(name, "\uFFFD"), "\x00", " ")
-	name = words.Clip(norm.NFC.String(strings.Join(strings.Fields(name), " ")), maxLength)
-	unique := name
-	for n := 2; taken[strings.ToLower(unique)]; n++ {
-		unique = fmt.Sprint(name, " ", n)
-	}
-	taken[strings.ToLower(unique)] = true
-	return unique
 }

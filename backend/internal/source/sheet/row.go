@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"sqlqueryagent/backend/internal/base/words"
 	"sqlqueryagent/backend/internal/source/sheet/cell"
 	"sqlqueryagent/backend/internal/source/sheet/records"
 )
@@ -25,11 +26,15 @@ type value struct {
 	class  class
 	text   string
 	padded bool
-	number cell.Number
-	date   cell.Date
+	// isDuration is set for a word such as 7:30, whose hours are in number.
+	isDuration bool
+	number     cell.Number
+	date       cell.Date
 }
 
 func (v *value) isTyped() bool { return v.class >= number }
+
+func (v *value) isAmount() bool { return v.class == number || v.isDuration }
 
 // tidy trims a cell. It also unwraps ="007", which programs write to keep Excel from dropping leading zeros.
 func tidy(text string) string {
@@ -45,7 +50,7 @@ func tidy(text string) string {
 
 func (v *value) read(raw string, exact bool) {
 	v.text = tidy(raw)
-	v.padded = len(v.text) < len(raw)
+	v.padded, v.isDuration = len(v.text) < len(raw), false
 	var ok bool
 	if v.text == "" {
 		v.class = blank
@@ -59,6 +64,8 @@ func (v *value) read(raw string, exact bool) {
 		v.class = missing
 	} else {
 		v.class = word
+		v.number.Point, v.isDuration = cell.ParseDuration(v.text)
+		v.number.Comma = v.number.Point
 	}
 }
 
@@ -69,18 +76,84 @@ type row struct {
 	// width counts the cells that were written, blank or not, and filled those that hold something.
 	width, filled int
 	afterGap      bool
+	style         records.Style
+	// chosen is what the user has said of the row, if anything.
+	chosen Use
+	// leads is set if the row holds the sums of the more deeply indented rows below it.
+	leads bool
 }
 
 func (r *row) read(record records.Record) {
-	r.line, r.width, r.filled = record.Line, len(record.Cells), 0
+	*r = row{line: record.Line, width: len(record.Cells), style: record.Style, values: r.values}
 	r.values = slices.Grow(r.values[:0], r.width)[:r.width]
-	end := 0
 	for i, text := range record.Cells {
-		if r.values[i].read(text, record.Exact != nil && record.Exact[i]); r.values[i].class != blank {
+		r.values[i].read(text, record.Exact != nil && record.Exact[i])
+	}
+	if r.trim(); r.filled > 0 && r.values[0].padded {
+		r.style.Indent += len(record.Cells[0]) - len(strings.TrimLeftFunc(record.Cells[0], unicode.IsSpace))
+	}
+}
+
+func (r *row) trim() {
+	end := 0
+	for i := range r.values {
+		if r.values[i].class != blank {
 			r.filled, end = r.filled+1, i+1
 		}
 	}
 	r.values = r.values[:end]
+}
+
+// part returns the row as it is between two columns, both included. It shares the row's values.
+func (r row) part(left, right int) row {
+	part := row{line: r.line, afterGap: r.afterGap, style: r.style, width: max(min(r.width, right+1)-left, 0)}
+	part.values, part.style.Sums = r.values[min(left, len(r.values)):min(right+1, len(r.values))], nil
+	for _, column := range r.style.Sums {
+		if left <= column && column <= right {
+			part.style.Sums = append(part.style.Sums, column-left)
+		}
+	}
+	if r.labelColumn() < left {
+		part.style.Bold, part.style.Indent = false, 0
+	}
+	part.trim()
+	return part
+}
+
+// level is lower for a row that stands out from the others, by its place in an outline, its indent or its weight.
+func (r *row) level() int { return r.style.Outline<<10 + r.style.Indent<<1 + one(!r.style.Bold) }
+
+// words counts the cells that hold a label, and amounts those that hold a figure other than zero.
+func (r *row) words() (count int) {
+	for i := range r.values {
+		count += one(r.values[i].class == word && !r.values[i].isDuration || r.values[i].class == date)
+	}
+	return count
+}
+
+func (r *row) amounts() (count int) {
+	for i := range r.values {
+		count += one(r.values[i].isAmount() && r.values[i].amount(false) != 0)
+	}
+	return count
+}
+
+// isLone reports whether a row holds one piece of text and nothing else.
+func (r *row) isLone() bool { return r.filled == 1 && r.label().class == word }
+
+func (r *row) summary() string {
+	return strings.Join(slices.DeleteFunc(r.texts(), func(text string) bool { return text == "" }), ", ")
+}
+
+// mark is what a row is known by in next month's file: its text, without the figures.
+func (r *row) mark() string {
+	var labels []string
+	for _, v := range r.values {
+		if v.class >= word && (!v.isAmount() || r.words() == 0) {
+			labels = append(labels, v.text)
+		}
+	}
+	return strings.Clone(words.Clip(strings.Join(labels, ", "), 2*exampleRunes))
 }
 
 func (r row) clone() row {
@@ -101,13 +174,13 @@ func (r *row) at(column int) *value {
 }
 
 // label is the first cell that holds something.
-func (r *row) label() *value {
-	for i := range r.values {
-		if r.values[i].class != blank {
-			return &r.values[i]
-		}
+func (r *row) label() *value { return r.at(r.labelColumn()) }
+
+func (r *row) labelColumn() (column int) {
+	for column < len(r.values) && r.values[column].class == blank {
+		column++
 	}
-	return &noValue
+	return column
 }
 
 func (r *row) texts() []string {

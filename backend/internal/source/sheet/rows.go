@@ -40,34 +40,53 @@ func Read(
 	ctx context.Context, path string, choices Choices, tables []*Table, progress Progress,
 	load func(table *Table, each func(visit func([]Cell) error) error) error,
 ) error {
-	return eachSheet(path, choices, func(sheet records.Sheet, rows records.Reader, place, of int) error {
-		at := slices.IndexFunc(tables, func(table *Table) bool { return table.Sheet.Name == sheet.Name })
-		if at < 0 {
-			return nil
+	return withBook(ctx, path, choices, func(book records.Book) error {
+		for i, table := range tables {
+			err := load(table, func(visit func([]Cell) error) error {
+				return table.eachRecord(ctx, book, progress.part(i, len(tables)), table.converter(visit))
+			})
+			if err != nil {
+				return err
+			}
 		}
-		return load(tables[at], func(visit func([]Cell) error) error {
-			return tables[at].each(&pacer{ctx: ctx, rows: rows, progress: progress, place: place, of: of}, visit)
-		})
+		return nil
 	})
 }
 
-func (t *Table) each(rows *pacer, visit func([]Cell) error) error {
-	cells, leftOut := make([]Cell, len(t.Columns)), t.LeftOut
+var errChanged = records.Flaw("was changed by another program while it was being read. Try again.")
+
+// eachRecord visits the table's rows of data as text, with their labels filled in.
+func (t *Table) eachRecord(
+	ctx context.Context, book records.Book, progress Progress, visit func(records.Record) error,
+) error {
+	if t.Place >= len(book.Sheets()) {
+		return errChanged
+	}
+	rows, err := openLines(ctx, book, t.Place, progress)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	complete, leftOut := t.completer(), t.LeftOut
 	for count := 0; ; {
 		record, err := rows.next()
+		isPast := errors.Is(err, io.EOF) || err == nil && record.Line > t.Area.Bottom
 		switch {
-		case errors.Is(err, io.EOF) && count != t.Rows:
-			return records.Flaw("was changed by another program while it was being read. Try again.")
-		case errors.Is(err, io.EOF):
+		case isPast && count != t.Rows:
+			return errChanged
+		case isPast:
 			return nil
 		case err != nil:
 			return err
 		case len(leftOut) > 0 && leftOut[0] == record.Line:
 			leftOut = leftOut[1:]
-		case slices.ContainsFunc(record.Cells, func(text string) bool { return tidy(text) != "" }):
-			count++
-			if err := visit(t.convert(record, cells)); err != nil {
-				return err
+		case record.Line >= t.Area.Top:
+			record = cropped(without(record, t.Holes), t.Area)
+			if slices.ContainsFunc(record.Cells, func(text string) bool { return tidy(text) != "" }) {
+				count++
+				if err := visit(complete(record)); err != nil {
+					return err
+				}
 			}
 		}
 	}
@@ -75,26 +94,50 @@ func (t *Table) each(rows *pacer, visit func([]Cell) error) error {
 
 // FirstRows returns the table's first few rows, converted as they will be stored.
 func (t *Table) FirstRows() (rows [][]source.Value) {
-	for _, record := range t.Sample {
-		var row []source.Value
-		for _, c := range t.convert(record, make([]Cell, len(t.Columns))) {
-			row = append(row, c.Value())
+	complete, convert := t.completer(), t.converter(func(cells []Cell) error {
+		row := make([]source.Value, len(cells))
+		for i, c := range cells {
+			row[i] = c.Value()
 		}
 		rows = append(rows, row)
+		return nil
+	})
+	for _, record := range t.Sample {
+		_ = convert(complete(record)) // Only the function above could fail.
 	}
-	return rows
+	return rows[:min(len(rows), sampleRows)]
 }
 
-func (t *Table) convert(record records.Record, cells []Cell) []Cell {
-	for i := range t.Columns {
-		column := &t.Columns[i]
-		if cells[i] = (Cell{}); column.from < len(record.Cells) {
-			if text := tidy(record.Cells[column.from]); text != "" {
-				cells[i] = column.convert(text, record.Exact != nil && record.Exact[column.from])
+// converter returns a function that turns a record into the table's rows. There are several if it is unpivoted.
+func (t *Table) converter(visit func([]Cell) error) func(records.Record) error {
+	cells, own := make([]Cell, len(t.Columns)), len(t.Columns)-2*one(t.periods != nil)
+	return func(record records.Record) error {
+		for i := range own {
+			cells[i] = t.Columns[i].cellOf(&record)
+		}
+		if t.periods == nil {
+			return visit(cells)
+		}
+		for i := range t.periods {
+			cells[own], cells[own+1] = textCell(t.periods[i].Name), t.periods[i].cellOf(&record)
+			if cells[own+1].Kind == source.Null {
+				continue
+			}
+			if err := visit(cells); err != nil {
+				return err
 			}
 		}
+		return nil
 	}
-	return cells
+}
+
+func (c *Column) cellOf(record *records.Record) Cell {
+	if c.from < len(record.Cells) {
+		if text := tidy(record.Cells[c.from]); text != "" {
+			return c.convert(text, record.Exact != nil && record.Exact[c.from])
+		}
+	}
+	return Cell{}
 }
 
 func textCell(text string) Cell {
@@ -110,11 +153,23 @@ func (c *Column) convert(text string, exact bool) Cell {
 			return textCell(n.Unit)
 		}
 		if ok && c.takes != theUnit {
+			amount := (&value{number: n}).amount(c.Reading == Comma && !exact)
+			if n.Credit {
+				amount = c.credit * math.Abs(amount)
+			} else if n.Debit {
+				amount = c.debit * math.Abs(amount)
+			}
 			// Adding zero turns -0 into 0.
-			typed = Cell{Kind: source.Real, Number: (&value{number: n}).amount(c.Reading == Comma && !exact) + 0}
+			typed = Cell{Kind: source.Real, Number: amount + 0}
 			if c.Type == "INTEGER" && typed.Number == math.Trunc(typed.Number) && math.Abs(typed.Number) < 1e18 {
 				typed.Kind = source.Integer
 			}
+		}
+	case Hours:
+		if hours, ok := cell.ParseDuration(text); ok {
+			typed = Cell{Kind: source.Real, Number: hours}
+		} else if n, ok := cell.ParseNumber(text); ok {
+			typed = Cell{Kind: source.Real, Number: (&value{number: n}).amount(false)}
 		}
 	case DayFirst, MonthFirst:
 		if day := c.date(text); day != "" {
@@ -146,6 +201,9 @@ func (c *Column) date(text string) string {
 	day := d.DayFirst
 	if c.Reading == MonthFirst {
 		day = d.MonthFirst
+	}
+	if now := time.Now(); c.isPast && d.ShortYear && day > cell.Day(now.Year(), int(now.Month()), now.Day()) {
+		day -= 100_00_00
 	}
 	switch {
 	case !ok || day == 0:

@@ -1,112 +1,56 @@
-// Package sheet reads CSV, TSV and XLSX files as the tables that their authors meant. It finds the
-// headings, leaves out titles, notes and totals, and works out the type of each column.
+// Package sheet reads spreadsheets and their like as the tables that their authors meant. It finds the tables in a
+// sheet and their headings, leaves out titles, notes and totals, and works out the type of each column. It knows no
+// file format: package records gives it the rows of each.
 //
 // A file is read twice. First Study looks at every cell and returns a Survey, and Survey.Tables combines that with the
-// user's Choices into a Table for each sheet. Then Read goes through the file again to convert the values.
+// user's Choices into Tables. Then Read goes through the file again to convert the values.
 package sheet
 
 import (
 	"context"
 	"errors"
 	"io/fs"
+	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"sqlqueryagent/backend/internal/base/problem"
 	"sqlqueryagent/backend/internal/source/sheet/records"
 )
 
-// Reading is a way to read a column.
-type Reading string
-
-// The ways to read a column. The zero Reading lets the column's values decide.
-const (
-	AsText     Reading = "text"
-	Point      Reading = "point"
-	Comma      Reading = "comma"
-	DayFirst   Reading = "dmy"
-	MonthFirst Reading = "mdy"
-)
-
-// Choices are the user's corrections for one file. They are stored as JSON, so the field names must not change.
-type Choices struct {
-	Encoding  string `json:"encoding"`
-	Separator string `json:"separator"`
-	// DateOrder and Decimal apply only to columns whose own values could be read either way.
-	DateOrder Reading `json:"date_order"`
-	Decimal   Reading `json:"decimal"`
-	// Sheets is keyed by the sheet's name, which is empty for a text file.
-	Sheets map[string]TableChoices `json:"sheets" tstype:"{ [sheet: string]: TableChoices } | null"`
-}
-
-// NoHeadings is the TableChoices.Heading of a sheet that has none.
-const NoHeadings = -1
-
-// TableChoices are the corrections for one sheet.
-type TableChoices struct {
-	Skip bool `json:"skip"`
-	// Heading is the number of the line that names the columns. Zero means that it is found automatically.
-	Heading int `json:"heading"`
-	// KeepAll keeps the rows that look like totals or notes.
-	KeepAll bool `json:"keep_all"`
-	// Readings is keyed by the column's name.
-	Readings map[string]Reading `json:"readings" tstype:"{ [column: string]: Reading } | null"`
-}
-
-// Layout is the part of the choices on which a Survey depends.
-func (c Choices) Layout() Choices {
-	layout := Choices{Encoding: c.Encoding, Separator: c.Separator, Sheets: map[string]TableChoices{}}
-	for name, own := range c.Sheets {
-		if own.Heading != 0 || own.KeepAll {
-			layout.Sheets[name] = TableChoices{Heading: own.Heading, KeepAll: own.KeepAll}
-		}
+// Recognises reports whether this package should read a file, or the files in a folder.
+func Recognises(path string) bool {
+	if isFolder(path) {
+		members, err := Members(path)
+		return len(members) > 0 || errors.Is(err, errTooManyFiles)
 	}
-	return layout
+	return records.Recognises(path)
 }
 
-// IsFile reports whether this package should read a file: a workbook of any name,
-// or a file whose name ends in .csv, .tsv, .tab or .txt.
-func IsFile(path string) bool {
-	ending := strings.ToLower(filepath.Ext(path))
-	return slices.Contains([]string{".csv", ".tsv", ".tab", ".txt"}, ending) || records.IsWorkbook(path)
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
 }
 
 // Progress is told the share of a pass that is done, from 0 to 1.
 type Progress func(share float64)
 
-// eachSheet opens the sheets of a file in turn. Any failure goes through Explain.
-func eachSheet(
-	path string, choices Choices, visit func(sheet records.Sheet, rows records.Reader, place, of int) error,
-) error {
-	return Explain(path, visitSheets(path, choices, visit))
+func (p Progress) part(place, of int) Progress {
+	return func(share float64) { p((float64(place) + share) / float64(of)) }
 }
 
-func visitSheets(path string, choices Choices, visit func(records.Sheet, records.Reader, int, int) error) error {
-	if !records.IsWorkbook(path) {
-		rows, err := records.OpenText(path, choices.Encoding, choices.Separator)
-		if err != nil {
-			return err
-		}
-		defer rows.Close()
-		return visit(records.Sheet{}, rows, 0, 1)
+// withBook opens a file or a folder for some work. Any failure goes through Explain.
+func withBook(ctx context.Context, path string, choices Choices, work func(records.Book) error) (err error) {
+	var book records.Book
+	if isFolder(path) {
+		book, err = openFolder(ctx, path, Choices{Encoding: choices.Encoding, Separator: choices.Separator})
+	} else {
+		book, err = records.Open(path, records.Options{Encoding: choices.Encoding, Separator: choices.Separator})
 	}
-	book, err := records.OpenWorkbook(path)
 	if err != nil {
-		return err
+		return Explain(path, err)
 	}
 	defer book.Close()
-	for i, sheet := range book.Sheets {
-		rows, err := book.Open(sheet)
-		if err != nil {
-			return err
-		}
-		err = visit(sheet, rows, i, len(book.Sheets))
-		if _ = rows.Close(); err != nil {
-			return err
-		}
-	}
-	return nil
+	return Explain(path, work(book))
 }
 
 // Explain turns a failure to read the file at path into a problem for the user. Other errors pass through.
@@ -124,22 +68,4 @@ func Explain(path string, err error) error {
 		return err
 	}
 	return problem.New(problem.BadFile, "“%s” %s", filepath.Base(path), string(flaw))
-}
-
-// pacer reads rows, and every so often reports progress and checks whether the context has ended.
-type pacer struct {
-	ctx       context.Context
-	rows      records.Reader
-	progress  Progress
-	place, of int
-	count     int
-}
-
-func (p *pacer) next() (records.Record, error) {
-	if p.count++; p.count%2048 == 0 {
-		if p.progress((float64(p.place) + p.rows.Done()) / float64(p.of)); p.ctx.Err() != nil {
-			return records.Record{}, p.ctx.Err()
-		}
-	}
-	return p.rows.Next()
 }

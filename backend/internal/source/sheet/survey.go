@@ -1,117 +1,86 @@
 package sheet
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
-	"math"
+	"regexp"
 	"slices"
-	"strings"
 
 	"sqlqueryagent/backend/internal/base/words"
-	"sqlqueryagent/backend/internal/source/sheet/cell"
 	"sqlqueryagent/backend/internal/source/sheet/records"
-)
-
-const (
-	sampleRows   = 8
-	topRows      = 20
-	exampleRunes = 60
 )
 
 // Survey is what Study found in a file. It may be cached as JSON, which only this package reads.
 type Survey struct {
-	// Separator is empty for a workbook.
+	// Separator is empty unless the file is delimited text.
 	Separator string
-	Sheets    []*Sheet
-}
-
-// Sheet is what Study found in one sheet.
-type Sheet struct {
-	Name   string
-	Hidden bool
-	// Heading is the line of the Headings, or NoHeadings.
-	Heading  int
-	Headings []string
-	Rows     int
-	Columns  []Evidence
-	// LeftOut holds the numbers of the lines that are not data, and Omissions counts
-	// them by reason. Empty lines are in neither.
-	LeftOut   []int
-	Omissions map[Reason]*Tally
-	// Doubtful is the line of the first row that is labelled as a total but was kept as data, or zero.
-	Doubtful int
-	// Overlong counts the rows with a value beyond the last heading.
-	Overlong Tally
-	Remarks  []string
-	// Top holds the first lines, and Sample the first rows of data.
-	Top    []Line
-	Sample []records.Record
-}
-
-// Line is a line of the file: its number, and the start of its text.
-type Line struct {
-	Number int    `json:"number"`
-	Text   string `json:"text"`
-}
-
-// Tally counts cells or rows of one sort, and keeps the first as an example.
-type Tally struct {
-	Count int
-	First Line
-}
-
-func (t *Tally) add(line int, text string) {
-	if t.Count++; t.Count == 1 {
-		t.First = Line{line, strings.Clone(words.Clip(text, exampleRunes))}
-	}
-}
-
-// Evidence counts what a column's cells could be, so that its type can be decided.
-type Evidence struct {
-	Missing, Words, Numbers, Dates Tally
-	Padded, Garbled                int
-
-	// Point and Comma count the numbers that can be read only with that decimal mark. EitherMark
-	// counts those that can be read with both, giving different values.
-	Point, Comma                   int
-	EitherMark                     Tally
-	Codes, Plain, Marked, Fraction int
-	// Compact and Serial count the numbers that could be dates, as 20240131 and 45322 are.
-	Compact, Serial int
-	Units           []string
-
-	DayFirst, MonthFirst     int
-	EitherOrder              Tally
-	Dotted, ShortYear, Timed int
+	Blocks    []*Block
 }
 
 // Study reads the whole of a file and surveys it. Of the choices, it uses only their Layout.
 func Study(ctx context.Context, path string, choices Choices, progress Progress) (*Survey, error) {
 	survey := &Survey{}
-	err := eachSheet(path, choices, func(found records.Sheet, rows records.Reader, place, of int) error {
-		if text, isText := rows.(*records.Text); isText {
-			survey.Separator = string(rune(text.Separator))
+	err := withBook(ctx, path, choices, func(book records.Book) error {
+		for place, sheet := range book.Sheets() {
+			own := choices.Sheets[sheet.Name]
+			// A second pass is needed only if a row that the user chose has moved.
+			for pass, moved := 0, true; moved; pass++ {
+				s := &study{sheet: sheet, place: place, all: choices.Sheets, TableChoices: own}
+				if err := s.read(ctx, book, progress.part(place, len(book.Sheets()))); err != nil {
+					return err
+				}
+				if own.Lines, moved = s.movedLines(); !moved || pass > 0 {
+					survey.Separator, survey.Blocks = cmp.Or(survey.Separator, s.separator), append(survey.Blocks,
+						s.blocks...)
+					break
+				}
+			}
 		}
-		sheet := &Sheet{Name: found.Name, Hidden: found.Hidden, Heading: NoHeadings, Omissions: map[Reason]*Tally{}}
-		paced := &pacer{ctx: ctx, rows: rows, progress: progress, place: place, of: of}
-		err := sheet.study(paced, choices.Sheets[found.Name])
-		if sheet.Remarks = rows.Remarks(); len(sheet.Top) > 0 {
-			survey.Sheets = append(survey.Sheets, sheet)
+		if len(survey.Blocks) == 0 {
+			return records.Flaw("is empty. If it was being copied or downloaded, get it again.")
 		}
-		return err
+		return nil
 	})
-	if err == nil && len(survey.Sheets) == 0 {
-		err = Explain(path, records.Flaw("is empty. If it was being copied or downloaded, get it again."))
-	}
 	return survey, err
 }
 
-func (s *Sheet) study(rows *pacer, choices TableChoices) error {
-	var head []row
+// maxBlocks is the most tables that a sheet is split into. Any more stay together with the last.
+const maxBlocks = 50
+
+// study is the work on one sheet.
+type study struct {
+	sheet records.Sheet
+	place int
+	all   map[string]TableChoices
+	// TableChoices are those under the sheet's own name.
+	TableChoices
+	separator string
+	// spans holds the merges of several columns, by their first line.
+	spans  map[int][]records.Area
+	blocks []*Block
+	// sightings holds, for each of the Lines, the lines on which its mark was seen.
+	sightings map[int][]int
+}
+
+func (s *study) maySplit() bool {
+	return !s.Whole && !s.KeepAll && !s.sheet.Tidy && len(s.blocks) < maxBlocks
+}
+
+func (s *study) read(ctx context.Context, book records.Book, progress Progress) error {
+	rows, err := openLines(ctx, book, s.place, progress)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	if text, isText := rows.Reader.(interface{ SplitsAt() string }); isText {
+		s.separator = text.SplitsAt()
+	}
+	named, rest := s.streams(rows.Structure())
 	var current row
-	var below *body
-	for lastLine, gap := 0, false; ; {
+	for lastLine := 0; ; {
 		record, err := rows.next()
 		if errors.Is(err, io.EOF) {
 			break
@@ -119,141 +88,126 @@ func (s *Sheet) study(rows *pacer, choices TableChoices) error {
 			return err
 		}
 		// A workbook does not store empty rows, so a jump in the line numbers is a gap.
-		gap, lastLine = gap || record.Exact != nil && record.Line > lastLine+1, record.Line
-		if current.read(record); current.filled == 0 {
-			gap = true
-			continue
+		rest.gap, lastLine = rest.gap || record.Exact != nil && record.Line > lastLine+1, record.Line
+		for _, table := range named {
+			if table.named.Top <= record.Line && record.Line <= table.named.Bottom {
+				current.read(record)
+				part := current.part(table.left, table.right)
+				table.add(&part)
+			}
 		}
-		if current.afterGap, gap = gap, false; below != nil {
-			below.add(&current)
-		} else if head = append(head, current.clone()); len(head) == headRows {
-			below = s.begin(head, choices)
-		}
+		current.read(without(record, rest.holes))
+		rest.add(&current)
 	}
-	if below == nil && len(head) > 0 {
-		below = s.begin(head, choices)
+	for _, stream := range append(named, rest) {
+		stream.close()
 	}
-	if below != nil {
-		below.end()
-	}
-	slices.Sort(s.LeftOut)
+	s.arrange(rows.remarks())
 	return nil
 }
 
-func (s *Sheet) begin(head []row, choices TableChoices) *body {
-	below := &body{frame: findFrame(head, choices.Heading), sheet: s, keepAll: choices.KeepAll}
-	var spanning bool
-	if s.Headings, spanning = below.names(head); below.heading >= 0 {
-		s.Heading, below.headings = head[below.heading].line, head[below.heading].texts()
-	}
-	for i := range head {
-		if i < topRows {
-			s.Top = append(s.Top, Line{head[i].line, words.Clip(head[i].summary(), exampleRunes)})
-		}
-		switch {
-		case i >= below.body:
-			below.add(&head[i])
-		case i == below.heading, spanning && i == below.heading-1:
-			s.LeftOut = append(s.LeftOut, head[i].line)
-		case i > below.heading && below.heading >= 0:
-			s.leaveOut(&head[i], ofUnits)
-		default:
-			s.leaveOut(&head[i], aboveTable)
+// streams makes one for each named table, and one for the rest of the sheet.
+func (s *study) streams(structure records.Structure) (named []*stream, rest *stream) {
+	s.spans, s.sightings = map[int][]records.Area{}, map[int][]int{}
+	for _, merge := range structure.Merges {
+		if merge.Left < merge.Right {
+			s.spans[merge.Top] = append(s.spans[merge.Top], merge)
 		}
 	}
-	return below
-}
-
-func (r *row) summary() string {
-	return strings.Join(slices.DeleteFunc(r.texts(), func(text string) bool { return text == "" }), ", ")
-}
-
-func (s *Sheet) leaveOut(r *row, why Reason) {
-	if s.Omissions[why] == nil {
-		s.Omissions[why] = &Tally{}
-	}
-	s.Omissions[why].add(r.line, r.summary())
-	s.LeftOut = append(s.LeftOut, r.line)
-}
-
-// count adds a row of data to the survey.
-func (s *Sheet) count(r *row) {
-	if s.Rows++; len(s.Sample) < sampleRows {
-		sample := records.Record{Line: r.line}
-		for _, v := range r.values {
-			sample.Cells = append(sample.Cells, strings.Clone(words.Clip(v.text, 2*exampleRunes)))
-			sample.Exact = append(sample.Exact, v.class == number && v.number.Point == v.number.Comma)
-		}
-		s.Sample = append(s.Sample, sample)
-	}
-	for len(s.Columns) < len(r.values) {
-		s.Columns = append(s.Columns, Evidence{})
-	}
-	if len(r.values) > len(s.Headings) && s.Headings != nil {
-		s.Overlong.add(r.line, r.values[len(r.values)-1].text)
-	}
-	for i := range r.values {
-		s.Columns[i].add(r.line, &r.values[i])
-	}
-}
-
-func one(condition bool) int {
-	if condition {
-		return 1
-	}
-	return 0
-}
-
-func (e *Evidence) add(line int, v *value) {
-	switch v.class {
-	case missing:
-		e.Missing.add(line, v.text)
-	case word:
-		e.Words.add(line, v.text)
-		e.Padded += one(v.padded)
-		e.Garbled += one(strings.Contains(v.text, "\uFFFD"))
-	case number:
-		e.addNumber(line, v)
-	case date:
-		d := &v.date
-		e.Dates.add(line, v.text)
-		e.DayFirst, e.MonthFirst = e.DayFirst+one(d.MonthFirst == 0), e.MonthFirst+one(d.DayFirst == 0)
-		e.ShortYear, e.Timed = e.ShortYear+one(d.ShortYear), e.Timed+one(d.Clock != "" && d.Clock != cell.Midnight)
-		if d.DayFirst != d.MonthFirst && d.DayFirst*d.MonthFirst != 0 {
-			e.EitherOrder.add(line, v.text)
-			e.Dotted += one(d.Dotted)
+	rest = &stream{study: s, right: records.MaxColumns}
+	if s.Heading == 0 && s.maySplit() && len(structure.Tables) <= maxBlocks {
+		for _, table := range structure.Tables {
+			named = append(named, &stream{study: s, left: table.Left, right: table.Right, named: &table})
+			rest.holes = append(rest.holes, table.Area)
 		}
 	}
+	return named, rest
 }
 
-func (e *Evidence) addNumber(line int, v *value) {
-	const maxUnits = 20
-	n := &v.number
-	e.Numbers.add(line, v.text)
-	e.Codes, e.Plain, e.Marked = e.Codes+one(n.Code), e.Plain+one(n.Plain), e.Marked+one(n.Marked)
-	switch {
-	case math.IsNaN(n.Comma):
-		e.Point++
-	case math.IsNaN(n.Point):
-		e.Comma++
-	case n.Point != n.Comma:
-		e.EitherMark.add(line, v.text)
+// choiceFor returns what the user has said of a row, whose table begins at the given column.
+func (s *study) choiceFor(r *row, column int) (use Use) {
+	mark := r.mark()
+	for i, choice := range s.Lines {
+		if choice.Column != column || choice.Mark != mark {
+			continue
+		}
+		if choice.Line == r.line {
+			use = choice.Use
+		}
+		if seen := s.sightings[i]; !slices.Contains(seen, r.line) && (len(seen) < 2 || choice.Line == r.line) {
+			s.sightings[i] = append(seen, r.line)
+		}
 	}
-	amount := v.amount(false)
-	e.Fraction += one(amount != math.Trunc(amount) || math.Abs(amount) >= 1e15)
-	e.Serial += one(isSerial(amount) && n.Unit == "")
-	e.Compact += one(n.Plain && compactDay(amount) != 0)
-	if n.Unit != "" && len(e.Units) < maxUnits && !slices.Contains(e.Units, n.Unit) {
-		e.Units = append(e.Units, strings.Clone(n.Unit))
+	return use
+}
+
+// movedLines returns the Lines with the places that their rows have now, and reports whether any has changed.
+func (s *study) movedLines() (now []LineChoice, moved bool) {
+	for i, choice := range s.Lines {
+		if seen := s.sightings[i]; len(seen) == 1 && seen[0] != choice.Line {
+			choice.Line, moved = seen[0], true
+		}
+		now = append(now, choice)
+	}
+	return now, moved
+}
+
+func (s *study) newBlock() (*Block, TableChoices) {
+	key := s.sheet.Name
+	if len(s.blocks) > 0 {
+		// No sheet can have a slash in its name.
+		key = fmt.Sprint(key, "/", len(s.blocks)+1)
+	}
+	block := &Block{Sheet: s.sheet, Place: s.place, Key: key, Heading: NoHeadings, Omissions: map[Reason]*Tally{}}
+	s.blocks = append(s.blocks, block)
+	return block, s.all[key]
+}
+
+var madeUpName = regexp.MustCompile(`^(?i:table|tabelle|tableau|tabla|tabella|tabel)_?\d+$`)
+
+// arrange drops the blocks that are only titles and notes around the others, and picks the sheet's main table.
+func (s *study) arrange(remarks []string) {
+	isScrap := func(b *Block) bool {
+		isData := func(e Evidence) bool { return e.filled() == b.Rows || e.Numbers.Count > 1 }
+		return b.Holes != nil && (b.Rows < 2 || b.width() < 2 || !slices.ContainsFunc(b.Evidence, isData))
+	}
+	if slices.ContainsFunc(s.blocks, func(b *Block) bool { return !isScrap(b) }) {
+		for _, block := range s.blocks {
+			if isScrap(block) {
+				remarks = append(remarks, fmt.Sprintf("What stands outside the sheet’s named tables is left out, "+
+					"from line %d: %s.", block.Top[0].Number, words.Quoted(block.Top[0].Text)))
+			}
+		}
+		s.blocks = slices.DeleteFunc(s.blocks, isScrap)
+	}
+	slices.SortStableFunc(s.blocks, func(a, b *Block) int {
+		return cmp.Or(cmp.Compare(a.firstLine(), b.firstLine()), cmp.Compare(a.Area.Left, b.Area.Left))
+	})
+	// A narrow table above a wider one holds details of it, such as a statement's opening and closing balance.
+	if at := slices.IndexFunc(s.blocks, func(b *Block) bool { return b.width() > 2 }); at > 0 &&
+		s.blocks[at].Area.Top > s.blocks[0].Area.Bottom && s.blocks[at].Rows > s.blocks[0].Rows {
+		main := s.blocks[at]
+		s.blocks = slices.Insert(slices.Delete(s.blocks, at, at+1), 0, main)
+	}
+	for i, block := range s.blocks {
+		block.IsFurther, block.Remarks = i > 0, slices.Concat(remarks, block.Remarks)
+		if len(s.blocks) == 1 || madeUpName.MatchString(block.Title) || i == 0 && !block.isNamed {
+			block.Title = ""
+		}
+		if len(s.blocks) > 1 {
+			block.Remarks = append(block.Remarks,
+				fmt.Sprintf("The sheet holds %d tables. This is the one on lines %d to %d.",
+					len(s.blocks), block.firstLine(), block.Area.Bottom))
+		}
 	}
 }
 
-// isSerial reports whether a number could be a spreadsheet's count of days, for a date from 1954 to 2064.
-func isSerial(n float64) bool { return n >= 20_000 && n < 60_000 }
+func (b *Block) firstLine() int { return max(b.Heading, b.Area.Top) }
 
-func compactDay(n float64) int {
-	if n < 1800_00_00 || n >= 2200_00_00 {
-		return 0
+// width counts the columns that hold something.
+func (b *Block) width() (count int) {
+	for _, evidence := range b.Evidence {
+		count += one(evidence.filled() > 0)
 	}
-	return cell.Day(int(n)/10000, int(n)/100%100, int(n)%100)
+	return count
 }

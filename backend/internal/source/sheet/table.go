@@ -3,15 +3,15 @@ package sheet
 import (
 	"cmp"
 	"fmt"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
 	"sqlqueryagent/backend/internal/base/words"
+	"sqlqueryagent/backend/internal/source/sheet/records"
 )
 
-// Table says how one sheet is to be read.
+// Table says how one Block is to be read.
 type Table struct {
 	Name    string
 	Columns []Column
@@ -19,15 +19,22 @@ type Table struct {
 	Notes []string
 	// Questions must be answered in the Choices before the table is read.
 	Questions []Question
-	*Sheet
+	// Checks say how the sheet's own totals compare with its rows, where they agree.
+	Checks []string
+	*Block
 	Skipped bool
+	// CanUnpivot is set if several columns are periods, which could be turned into rows.
+	CanUnpivot bool
+
+	// periods are the columns that have been turned into rows, each named as its period.
+	periods []Column
 }
 
 // AsidesOf names the Aside columns that hold parts of the given column's cells.
 func (t *Table) AsidesOf(name string) (asides []string) {
 	at := slices.IndexFunc(t.Columns, func(c Column) bool { return !c.Aside && strings.EqualFold(c.Name, name) })
 	for _, column := range t.Columns {
-		if at >= 0 && column.Aside && column.from == t.Columns[at].from {
+		if at >= 0 && column.Aside && column.partOf == t.Columns[at].from {
 			asides = append(asides, column.Name)
 		}
 	}
@@ -70,87 +77,64 @@ func (q Question) String() string {
 var unnamed = regexp.MustCompile(
 	`^(?i:sheet|tabelle|feuil|feuille|hoja|foglio|blad|ark|planilha|folha|arkusz|лист)\s?\d*$`)
 
-// Tables decides how each sheet of the file at path is read. Each table gets a name
+// Tables decides how each block of the file at path is read. Each table gets a name
 // that is not in taken, and that name is then added to taken.
-func (s *Survey) Tables(path string, choices Choices, taken map[string]bool) []*Table {
-	stem := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
-	var tables []*Table
-	for _, sheet := range s.Sheets {
-		name := sheet.Name
-		if name == "" || unnamed.MatchString(name) && len(s.Sheets) == 1 {
+func (s *Survey) Tables(path string, choices Choices, taken map[string]bool) (tables []*Table) {
+	hasOneSheet := !slices.ContainsFunc(s.Blocks, func(b *Block) bool { return b.Place != s.Blocks[0].Place })
+	for _, block := range s.Blocks {
+		name, stem := block.Sheet.Name, records.Stem(path)
+		if name == "" || unnamed.MatchString(name) && hasOneSheet {
 			name = stem
-		} else if taken[strings.ToLower(name)] || unnamed.MatchString(name) {
+		} else if block.Sheet.Dependent || unnamed.MatchString(name) || block.Title == "" &&
+			taken[strings.ToLower(name)] &&
+			!block.IsFurther {
 			name = stem + " " + name
 		}
+		name = cmp.Or(block.Title, name)
 		lower := strings.ToLower(strings.TrimSpace(name))
 		if lower == "" || strings.HasPrefix(lower, "sqlite_") || strings.HasPrefix(lower, "pragma_") {
 			name = "table " + name
 		}
-		own := choices.Sheets[sheet.Name]
-		table := &Table{
-			Name: Unique(name, taken), Sheet: sheet, Skipped: own.Skip,
-			Notes: slices.Concat(sheet.Remarks, sheet.rowNotes()),
+		own := choices.Sheets[block.Key]
+		table := &Table{Name: Unique(name, taken), Block: block, Skipped: own.Skip, Notes: block.notes()}
+		if choices.Like != "" {
+			table.Notes = append(table.Notes,
+				"Your corrections for "+words.Quoted(choices.Like)+" are used, since its headings are the same.")
 		}
-		table.settleColumns(s.Separator, choices, own.Readings)
+		table.settleColumns(s.Separator, choices, own)
 		tables = append(tables, table)
 	}
 	return tables
 }
 
-func (s *Sheet) rowNotes() (notes []string) {
-	if s.Hidden {
-		notes = append(notes, "This sheet is hidden in the workbook.")
+// RowCount is the number of rows that Read gives.
+func (t *Table) RowCount() int {
+	count := t.Rows * one(t.periods == nil)
+	for _, period := range t.periods {
+		count += t.Evidence[period.from].Numbers.Count
 	}
-	for _, why := range []Reason{aboveTable, ofUnits, repeated, total, remark} {
-		switch rows := s.Omissions[why]; {
-		case rows == nil:
-		case rows.Count == 1:
-			verb, rest, _ := strings.Cut(string(why), " ")
-			notes = append(notes, fmt.Sprintf("Line %d is left out, since it %ss %s: %s.",
-				rows.First.Number, verb, rest, words.Quoted(rows.First.Text)))
-		default:
-			notes = append(notes, fmt.Sprintf("%s are left out, since they %s. The first is line %d: %s.",
-				words.Count(rows.Count, "row"), why, rows.First.Number, words.Quoted(rows.First.Text)))
-		}
-	}
-	if s.Doubtful > 0 {
-		notes = append(notes, fmt.Sprintf("Line %d is called a total, but is not the sum of the rows above it. "+
-			"It is kept, and counts in every sum.", s.Doubtful))
-	}
-	if s.Heading == NoHeadings {
-		notes = append(notes, "There are no headings, so the columns are numbered.")
-	}
-	if s.Overlong.Count > 0 && s.Overlong.Count < s.Rows {
-		notes = append(notes, fmt.Sprintf("There are more values than headings in %s, the first on line %d. "+
-			"Check that no value has slipped into the next column.",
-			words.Count(s.Overlong.Count, "row"), s.Overlong.First.Number))
-	}
-	return notes
+	return count
 }
 
-func (t *Table) settleColumns(separator string, choices Choices, readings map[string]Reading) {
-	habits := habitsOf(t.Sheet.Columns, separator, choices)
-	taken := map[string]bool{"_rowid_": true}
+func (t *Table) settleColumns(separator string, choices Choices, own TableChoices) {
+	habits := habitsOf(t.Evidence, separator, choices)
+	keys, taken := map[string]bool{"_rowid_": true}, map[string]bool{"_rowid_": true}
 	var asides []Column
-	for i := range max(len(t.Headings), len(t.Sheet.Columns)) {
-		var heading string
-		var evidence Evidence
-		if i < len(t.Headings) {
-			heading = t.Headings[i]
-		}
-		if i < len(t.Sheet.Columns) {
-			evidence = t.Sheet.Columns[i]
-		}
-		if heading == "" && evidence.filled()+evidence.Missing.Count == 0 {
+	for i, evidence := range t.Evidence {
+		if t.heading(i) == "" && evidence.filled()+evidence.Missing.Count == 0 {
 			continue
 		}
-		column := Column{Name: Unique(cmp.Or(heading, fmt.Sprint("column ", i+1)), taken), from: i}
+		column := Column{Key: Unique(cmp.Or(t.heading(i), fmt.Sprint("column ", i+1)), keys), from: i}
+		column.Name = Unique(cmp.Or(strings.TrimSpace(own.Names[column.Key]), column.Key), taken)
 		judge := judge{table: t, column: &column, Evidence: evidence, habits: habits}
-		asides = append(asides, judge.settle(readings[column.Name])...)
+		asides = append(asides, judge.settle(own.Readings[column.Key])...)
+		judge.settleFilling(own.Fills)
 		t.Columns = append(t.Columns, column)
 	}
-	for _, aside := range asides {
-		aside.Name = Unique(aside.Name, taken)
+	t.checkTotals()
+	for _, aside := range append(asides, t.sectionColumns()...) {
+		aside.Name, aside.Key = Unique(aside.Name, taken), ""
 		t.Columns = append(t.Columns, aside)
 	}
+	t.unpivot(own.Unpivot, taken)
 }

@@ -42,7 +42,7 @@ func TestAWorkbooksFormatsAreHeeded(t *testing.T) {
 			}
 		}), sheet.Choices{})[0]
 		const want = `zip,share,price,when,took,paid,mixed,noise | ` +
-			`"00601",0.07,1234.5,"2024-03-04","30:00:00","TRUE",1.234,0.3 | ` +
+			`"00601",0.07,1234.5,"2024-03-04",30,"TRUE",1.234,0.3 | ` +
 			`"10115",null,null,null,null,null,1234.5,null`
 		if got.String() != want || got.Name != "book" || got.Columns[2].Comment != "in €" {
 			t.Errorf("%s %+v", got, got.Columns)

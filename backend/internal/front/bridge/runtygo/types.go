@@ -33,8 +33,10 @@ var crossing = map[string][]string{
 	"source":              {"Assumption", "Column", "ColumnName", "ForeignKey", "Table"},
 	"source/imported":     {"File"},
 	"source/server":       {"Address", "Encryption", "Kind"},
-	"source/sheet":        {"Choices", "Line", "Question", "Reading", "TableChoices"},
-	"sql/query":           {"Warning"},
+	"source/sheet": {
+		"Choices", "Line", "LineChoice", "Question", "Reading", "Role", "ShownRow", "TableChoices", "Use",
+	},
+	"sql/query": {"Warning"},
 }
 
 // The page has one namespace for the types of many packages, so some types get another name there.
@@ -73,6 +75,8 @@ var renamed = map[string]string{
 	"server.Kind":          "ServerKind",
 	"service.Connection":   "ServerConnection",
 	"service.Kind":         "DatabaseKind",
+	"sheet.Role":           "RowRole",
+	"sheet.Use":            "RowUse",
 	"wording.Cell":         "Place",
 	"wording.Source":       "FigureSource",
 	"workspace.Ref":        "ResultRef",

@@ -164,6 +164,9 @@ var words = func() map[string]int {
 	return all
 }()
 
+// Month returns the number of the month that a word names, or zero.
+func Month(word string) int { return words[strings.ToLower(word)] }
+
 var punctuation = strings.NewReplacer(" ", "", "\u202f", "", ".", "", ":", "")
 
 // parseClock normalises a time of day to the form of Date.Clock. It returns "" if the text is not a time.

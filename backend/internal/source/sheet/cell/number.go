@@ -29,6 +29,8 @@ type Number struct {
 	Code bool
 	// Plain is set for bare digits, and Marked if there is a point or a comma among them.
 	Plain, Marked bool
+	// Credit and Debit are set for an amount that is marked CR or DR. The values do not have that mark's sign.
+	Credit, Debit bool
 }
 
 // ParseNumber reads a cell as a number, and reports whether it is one. The text must have no space around it.
@@ -46,6 +48,7 @@ func ParseNumber(text string) (n Number, ok bool) {
 		// Full-width characters, as in East Asian text, become their ordinary forms.
 		text = norm.NFKC.String(text)
 	}
+	text, side := cutSide(text)
 	core, sign, unit, ok := undress(text)
 	if !ok {
 		return n, false
@@ -56,7 +59,7 @@ func ParseNumber(text string) (n Number, ok bool) {
 	}
 	n = Number{
 		Point: sign * read(core, '.', ',', shift), Comma: sign * read(core, ',', '.', shift), Unit: unit,
-		Marked: strings.ContainsAny(core, ".,"),
+		Marked: strings.ContainsAny(core, ".,"), Credit: side == "CR", Debit: side == "DR",
 	}
 	const leastPhoneLength = 8
 	hasLeadingZero := len(core) > 1 && core[0] == '0'
@@ -64,6 +67,39 @@ func ParseNumber(text string) (n Number, ok bool) {
 	isTooLong := math.Abs(n.Point) >= 1e15 && !strings.ContainsAny(core, "eE")
 	n.Code = !n.Marked && (hasLeadingZero || isPhone || isTooLong)
 	return n, !math.IsNaN(n.Point) || !math.IsNaN(n.Comma)
+}
+
+// cutSide takes off the CR or DR with which a statement ends an amount. Without a space or decimals before it, as in
+// 12CR, it is more likely part of a code.
+func cutSide(text string) (amount, side string) {
+	bare := strings.TrimSuffix(text, ".")
+	at := max(len(bare)-2, 0)
+	if last := bare[at:]; len(last) == 2 && last[1]|0x20 == 'r' && strings.ContainsAny(bare[:at], " .,") {
+		if side = strings.ToUpper(last); side == "CR" || side == "DR" {
+			return strings.TrimSpace(bare[:at]), side
+		}
+	}
+	return text, ""
+}
+
+// ParseDuration reads h:mm or h:mm:ss as a number of hours, which may be over 24.
+func ParseDuration(text string) (hours float64, ok bool) {
+	rest, isNegative := strings.CutPrefix(text, "-")
+	hours, size := leadingDigits(rest)
+	if rest = rest[size:]; size == 0 || size > 5 || len(rest) != len(":mm") && len(rest) != len(":mm:ss") {
+		return 0, false
+	}
+	for perHour := 60.0; rest != ""; rest, perHour = rest[3:], 60*perHour {
+		part, digits := leadingDigits(rest[1:])
+		if rest[0] != ':' || digits != 2 || part > 59 {
+			return 0, false
+		}
+		hours += part / perHour
+	}
+	if isNegative {
+		hours = -hours
+	}
+	return hours, true
 }
 
 func leadingDigits(text string) (value float64, count int) {

@@ -29,7 +29,11 @@ func readText(t *testing.T, content, separator string) []string {
 	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	text, err := OpenText(path, "", separator)
+	book, err := Open(path, Options{Separator: separator})
+	if err != nil {
+		t.Fatal(err)
+	}
+	text, err := book.Open(0)
 	if err != nil {
 		t.Fatal(err)
 	}

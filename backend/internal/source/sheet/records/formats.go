@@ -14,18 +14,47 @@ import (
 
 // format is what a cell's number format says about the meaning of its value.
 type format struct {
-	isDate, isTime, isPercentage bool
+	isDate, isTime, isDuration, isPercentage bool
 	// digits is the width to which the number is padded with leading zeros.
 	digits   int
 	currency string
+	// These are the rest of the cell's style, as far as it shows the layout.
+	bold   bool
+	indent int
 }
+
+// dress gives a row the style of a cell that is about to be stored in it, if that is its first.
+func (f format) dress(row *Record) {
+	if len(row.Cells) == 0 {
+		row.Bold, row.Indent = f.bold, f.indent
+	}
+}
+
+// styles holds a workbook's formats, by the number of their style.
+type styles struct {
+	formats  []format
+	from1904 bool
+}
+
+func (s *styles) format(style int) format {
+	if style < 0 || style >= len(s.formats) {
+		return format{}
+	}
+	return s.formats[style]
+}
+
+func (s *styles) spell(stored string, style int) (text string, exact bool) {
+	return s.format(style).spell(stored, s.from1904)
+}
+
+func truth(value bool) string { return strings.ToUpper(strconv.FormatBool(value)) }
 
 var (
 	// builtIn holds the formats that a workbook names by number alone. The others from 27 to 36
-	// and from 50 to 58 are East Asian dates, which readFormats handles.
+	// and from 50 to 58 are East Asian dates, which numberedFormat handles.
 	builtIn = map[int]string{
 		9: "%", 10: "%", 14: "d", 15: "d", 16: "d", 17: "d", 18: "h", 19: "h", 20: "h", 21: "h", 22: "d", 32: "h",
-		33: "h", 45: "h", 46: "h", 47: "h",
+		33: "h", 45: "h", 46: "[h]", 47: "h",
 	}
 	// literal matches the parts of a format that say nothing about the value: literal text, a colour or a language.
 	literal     = regexp.MustCompile(`"[^"]*"|[\\_*].|\[[^]]{3,}]|(?i:general)`)
@@ -46,6 +75,7 @@ func parseFormat(code string) (f format) {
 	f.isPercentage = strings.Contains(code, "%")
 	// An m on its own is a month, but in brackets it counts the minutes of a duration.
 	f.isTime = strings.ContainsAny(code, "hs") || strings.Contains(code, "[m")
+	f.isDuration = strings.Contains(code, "[h") || strings.Contains(code, "[m") || strings.Contains(code, "[s")
 	f.isDate = strings.ContainsAny(code, "dy") || !f.isTime && strings.Contains(code, "m")
 	if strings.Trim(code, "0") == "" {
 		f.digits = len(code)
@@ -53,57 +83,37 @@ func parseFormat(code string) (f format) {
 	return f
 }
 
-func (w *Workbook) readFormats(part string) error {
-	var styles struct {
-		Own []struct {
-			ID   int    `xml:"numFmtId,attr"`
-			Code string `xml:"formatCode,attr"`
-		} `xml:"numFmts>numFmt"`
-		Cells []struct {
-			ID int `xml:"numFmtId,attr"`
-		} `xml:"cellXfs>xf"`
+// numberedFormat finds a format among a workbook's own, or else among those that are built in.
+func numberedFormat(id int, own map[int]string) format {
+	code, known := own[id]
+	if !known {
+		code, known = builtIn[id]
 	}
-	if err := w.decode(part, &styles); err != nil {
-		return err
+	if !known && (id >= 27 && id <= 36 || id >= 50 && id <= 58) {
+		code = "d"
 	}
-	own := map[int]string{}
-	for _, format := range styles.Own {
-		own[format.ID] = format.Code
-	}
-	for _, style := range styles.Cells {
-		code, known := own[style.ID]
-		if !known {
-			code, known = builtIn[style.ID]
-		}
-		if !known && (style.ID >= 27 && style.ID <= 36 || style.ID >= 50 && style.ID <= 58) {
-			code = "d"
-		}
-		w.formats = append(w.formats, parseFormat(code))
-	}
-	return nil
+	return parseFormat(code)
 }
 
 // spell returns the text that a stored number stands for in its style, to the 15 digits that Excel
 // keeps. exact is true if that text is still a number, and not a date or a time.
-func (w *Workbook) spell(stored, style string) (text string, exact bool) {
+func (f format) spell(stored string, from1904 bool) (text string, exact bool) {
 	n, err := strconv.ParseFloat(stored, 64)
 	if err != nil || math.IsNaN(n) || math.IsInf(n, 0) {
 		return stored, false
-	}
-	var f format
-	if index, _ := strconv.Atoi(style); index >= 0 && index < len(w.formats) {
-		f = w.formats[index]
 	}
 	rounded := func(n float64) string {
 		n, _ = strconv.ParseFloat(strconv.FormatFloat(n, 'g', 15, 64), 64)
 		return strconv.FormatFloat(n, 'f', -1, 64)
 	}
 	const lastDay = 2958465
-	switch seconds := int64(math.Round(n * 86400)); {
+	switch {
+	case f.isDuration:
+		return rounded(math.Round(n*86400e3)/3600e3) + " h", true
 	case f.isDate && n >= 0 && n <= lastDay:
-		return FromSerial(n, w.from1904).Format(time.DateTime), false
+		return FromSerial(n, from1904).Format(time.DateTime), false
 	case f.isTime && n >= 0 && n <= lastDay:
-		return fmt.Sprintf("%02d:%02d:%02d", seconds/3600, seconds/60%60, seconds%60), false
+		return clock(n), false
 	case f.isPercentage:
 		return rounded(100*n) + "%", true
 	case f.digits > 1 && n >= 0 && n == math.Trunc(n):
@@ -113,6 +123,15 @@ func (w *Workbook) spell(stored, style string) (text string, exact bool) {
 		return stored, true
 	}
 	return strings.TrimSpace(rounded(n) + " " + f.currency), true
+}
+
+// clock writes a number of days as hours, minutes and seconds.
+func clock(days float64) string {
+	seconds, sign := int64(math.Round(math.Abs(days)*86400)), ""
+	if days < 0 {
+		sign = "-"
+	}
+	return fmt.Sprintf("%s%02d:%02d:%02d", sign, seconds/3600, seconds/60%60, seconds%60)
 }
 
 // FromSerial converts a spreadsheet's count of days to a time, rounded to the second.

@@ -1,156 +1,152 @@
 package records
 
 import (
-	"archive/zip"
 	"encoding/xml"
 	"errors"
-	"fmt"
 	"io"
-	"io/fs"
 	"path"
 	"regexp"
 	"strconv"
 	"strings"
+	"unicode/utf16"
 )
 
-// These limit the unpacked size, in bytes, of each part of a workbook's archive.
-const (
-	maxSheetSize   = 8 << 30
-	maxStringsSize = 1 << 30
-	maxIndexSize   = 64 << 20
-)
+const maxStringsSize = 1 << 30
 
-var errDamaged = Flaw(
-	"is damaged, or is not an Excel workbook. Open it in your spreadsheet program, and save it again as .xlsx.")
-
-// Workbook is an open XLSX file. It is parsed here because excelize cannot tell a number or a date
+// workbook is an open XLSX file. It is parsed here because excelize cannot tell a number or a date
 // from text when it streams, and holds a whole sheet in memory when it does not.
-type Workbook struct {
-	Sheets []Sheet
-
-	archive  *zip.ReadCloser
-	texts    []string
-	formats  []format
-	from1904 bool
+type workbook struct {
+	*archive
+	styles
+	sheets []Sheet
+	// sheetParts holds the name of each sheet's part.
+	sheetParts []string
+	texts      []string
+	// recalculates is set if the workbook asks for its formulas to be worked out when it is opened.
+	recalculates bool
 }
 
-// Sheet identifies one sheet of a workbook.
-type Sheet struct {
-	Name   string
-	Hidden bool
-	part   string
+// link is a relationship from one part of a workbook to another.
+type link struct {
+	ID     string `xml:"Id,attr"`
+	Type   string `xml:"Type,attr"`
+	Target string `xml:"Target,attr"`
 }
 
-// IsWorkbook reports whether a file is a zip archive that holds a workbook.
-func IsWorkbook(file string) bool {
-	archive, err := zip.OpenReader(file)
-	if err != nil {
-		return false
+// links lists a part's relationships, each with the last word of its type and the full name of its target.
+func (a *archive) links(part string) ([]link, error) {
+	folder, name := path.Split(part)
+	var list struct {
+		All []link `xml:"Relationship"`
 	}
-	defer archive.Close()
-	_, err = fs.Stat(archive, "xl/workbook.xml")
-	return err == nil
+	err := a.decode(folder+"_rels/"+name+".rels", &list)
+	for i, found := range list.All {
+		list.All[i].Type = path.Base(found.Type)
+		if target := strings.ReplaceAll(found.Target, `\`, "/"); !strings.HasPrefix(target, "/") {
+			list.All[i].Target = path.Join(folder, target)
+		}
+	}
+	return list.All, err
 }
 
-// OpenWorkbook reads everything but the sheets' rows. The caller must close the workbook.
-func OpenWorkbook(file string) (*Workbook, error) {
-	archive, err := zip.OpenReader(file)
-	if _, unopened := errors.AsType[*fs.PathError](err); unopened {
-		return nil, err
-	} else if err != nil {
-		return nil, errDamaged
+// workbookPart names the part that lists a workbook's sheets. It is empty for any other archive.
+func (a *archive) workbookPart() string {
+	links, _ := a.links("")
+	for _, found := range append(links, link{Type: "officeDocument", Target: "xl/workbook.xml"}) {
+		name := path.Base(partKey(found.Target))
+		isWorkbook := strings.Contains(name, "workbook") && path.Ext(name) == ".xml"
+		if found.Type == "officeDocument" && isWorkbook && a.has(found.Target) {
+			return found.Target
+		}
 	}
-	w := &Workbook{archive: archive}
-	if err := w.readIndex(); err != nil {
-		_ = archive.Close()
-		return nil, err
-	}
-	return w, nil
+	return ""
 }
 
-func (w *Workbook) Close() error { return w.archive.Close() }
-
-// open opens a part of the archive, unless it is larger than limit. The size that the archive states
-// can be trusted, because archive/zip fails on a part that unpacks to more.
-func (w *Workbook) open(part string, limit int64) (*counted, error) {
-	file, err := w.archive.Open(part)
-	if err != nil {
-		return nil, errDamaged
-	}
-	if info, err := file.Stat(); err == nil && info.Size() <= limit {
-		return &counted{ReadCloser: file, size: info.Size()}, nil
-	}
-	_ = file.Close()
-	return nil, Flaw(fmt.Sprintf(
-		"has a part that unpacks to more than the %d MB allowed. Save the sheet that you need as CSV.", limit>>20))
-}
-
-func (w *Workbook) decode(part string, into any) error {
-	input, err := w.open(part, maxIndexSize)
-	if err != nil {
-		return err
-	}
-	defer input.Close()
-	if xml.NewDecoder(input).Decode(into) != nil {
-		return errDamaged
-	}
-	return nil
-}
-
-func (w *Workbook) readIndex() error {
-	var book struct {
+// openWorkbook reads everything but the sheets' rows.
+func openWorkbook(a *archive) (Book, error) {
+	var index struct {
 		Properties struct {
 			From1904 bool `xml:"date1904,attr"`
 		} `xml:"workbookPr"`
+		Calculation struct {
+			OnLoad bool `xml:"fullCalcOnLoad,attr"`
+		} `xml:"calcPr"`
 		Sheets []struct {
 			Name  string `xml:"name,attr"`
 			State string `xml:"state,attr"`
 			Link  string `xml:"id,attr"`
 		} `xml:"sheets>sheet"`
 	}
-	var links struct {
-		All []struct {
-			ID     string `xml:"Id,attr"`
-			Type   string `xml:"Type,attr"`
-			Target string `xml:"Target,attr"`
-		} `xml:"Relationship"`
+	if err := a.decode(a.workbookPart(), &index); err != nil {
+		return nil, err
 	}
-	if err := w.decode("xl/workbook.xml", &book); err != nil {
-		return err
-	}
-	if err := w.decode("xl/_rels/workbook.xml.rels", &links); err != nil {
-		return err
-	}
+	w := &workbook{archive: a, recalculates: index.Calculation.OnLoad}
+	links, err := a.links(a.workbookPart())
 	parts := map[string]string{}
-	for _, link := range links.All {
-		part, isAbsolute := strings.CutPrefix(link.Target, "/")
-		if !isAbsolute {
-			part = path.Join("xl", part)
-		}
-		var err error
-		switch path.Base(link.Type) {
-		case "worksheet":
-			parts[link.ID] = part
-		case "sharedStrings":
-			err = w.readTexts(part)
-		case "styles":
-			err = w.readFormats(part)
-		}
-		if err != nil {
-			return err
+	for i := 0; i < len(links) && err == nil; i++ {
+		switch found := links[i]; {
+		case found.Type == "worksheet":
+			parts[found.ID] = found.Target
+		case found.Type == "sharedStrings" && a.has(found.Target):
+			err = w.readTexts(found.Target)
+		case found.Type == "styles":
+			err = w.readStyles(found.Target)
 		}
 	}
-	for _, sheet := range book.Sheets {
+	if err != nil {
+		return nil, err
+	}
+	for _, sheet := range index.Sheets {
 		if part := parts[sheet.Link]; part != "" {
 			hidden := strings.HasSuffix(strings.ToLower(sheet.State), "hidden")
-			w.Sheets = append(w.Sheets, Sheet{sheet.Name, hidden, part})
+			w.sheets, w.sheetParts = append(w.sheets, Sheet{Name: sheet.Name, Hidden: hidden}), append(w.sheetParts,
+				part)
 		}
 	}
-	w.from1904 = book.Properties.From1904
+	w.from1904 = index.Properties.From1904
+	return w, nil
+}
+
+func (w *workbook) Sheets() []Sheet { return w.sheets }
+
+func (w *workbook) readStyles(part string) error {
+	var sheet struct {
+		Own []struct {
+			ID   int    `xml:"numFmtId,attr"`
+			Code string `xml:"formatCode,attr"`
+		} `xml:"numFmts>numFmt"`
+		Fonts []struct {
+			Bold *struct {
+				Value string `xml:"val,attr"`
+			} `xml:"b"`
+		} `xml:"fonts>font"`
+		Cells []struct {
+			Format    int  `xml:"numFmtId,attr"`
+			Font      uint `xml:"fontId,attr"`
+			Alignment struct {
+				Indent int `xml:"indent,attr"`
+			} `xml:"alignment"`
+		} `xml:"cellXfs>xf"`
+	}
+	if err := w.decode(part, &sheet); err != nil {
+		return err
+	}
+	own := map[int]string{}
+	for _, format := range sheet.Own {
+		own[format.ID] = format.Code
+	}
+	for _, style := range sheet.Cells {
+		f := numberedFormat(style.Format, own)
+		if f.indent = style.Alignment.Indent; style.Font < uint(len(sheet.Fonts)) {
+			bold := sheet.Fonts[style.Font].Bold
+			f.bold = bold != nil && bold.Value != "0" && bold.Value != "false"
+		}
+		w.formats = append(w.formats, f)
+	}
 	return nil
 }
 
-func (w *Workbook) readTexts(part string) error {
+func (w *workbook) readTexts(part string) error {
 	input, err := w.open(part, maxStringsSize)
 	if err != nil {
 		return err
@@ -162,9 +158,9 @@ func (w *Workbook) readTexts(part string) error {
 			return nil
 		}
 		if start, ok := token.(xml.StartElement); ok && start.Name.Local == "si" {
-			var text string
-			text, _, err = content(decoder)
-			w.texts = append(w.texts, text)
+			var text content
+			text, err = readContent(decoder)
+			w.texts = append(w.texts, text.text)
 		}
 		if err != nil {
 			return errDamaged
@@ -172,35 +168,59 @@ func (w *Workbook) readTexts(part string) error {
 	}
 }
 
-var escaped = regexp.MustCompile(`_x[0-9A-Fa-f]{4}_`)
+// content is what a cell or a shared string holds.
+type content struct {
+	text, formula        string
+	hasFormula, hasValue bool
+}
 
-// content reads to the end of a cell or a shared string, and returns its text. It
-// leaves out formulas and Japanese phonetic guides.
-func content(decoder *xml.Decoder) (text string, hasFormula bool, err error) {
-	var all []byte
-	for depth, wanted, inGuide := 1, false, false; depth > 0; {
+var escaped = regexp.MustCompile(`(?:_x[0-9A-Fa-f]{4}_)+`)
+
+// readContent reads to the end of a cell or a shared string. Inline text wins over a stored value, and Japanese
+// phonetic guides are left out.
+func readContent(decoder *xml.Decoder) (c content, err error) {
+	var inline, value, formula []byte
+	var into *[]byte
+	for depth, inGuide := 1, false; depth > 0; {
 		token, err := decoder.RawToken()
-		if err != nil || len(all) > maxRowSize {
-			return "", false, errDamaged
+		if err != nil || len(inline)+len(value)+len(formula) > maxRowSize {
+			return c, errDamaged
 		}
 		switch token := token.(type) {
 		case xml.StartElement:
-			name := token.Name.Local
-			depth, inGuide, hasFormula = depth+1, inGuide || name == "rPh", hasFormula || name == "f"
-			wanted = (name == "t" || name == "v") && !inGuide
+			switch depth++; token.Name.Local {
+			case "t":
+				into = &inline
+			case "v":
+				into, c.hasValue = &value, true
+			case "f":
+				into, c.hasFormula = &formula, true
+			case "rPh":
+				inGuide = true
+			}
 		case xml.EndElement:
-			depth, wanted, inGuide = depth-1, false, inGuide && token.Name.Local != "rPh"
+			depth, into, inGuide = depth-1, nil, inGuide && token.Name.Local != "rPh"
 		case xml.CharData:
-			if wanted {
-				all = append(all, token...)
+			if into != nil && !inGuide {
+				*into = append(*into, token...)
 			}
 		}
 	}
-	if text = string(all); strings.Contains(text, "_x") {
-		text = escaped.ReplaceAllStringFunc(text, func(code string) string {
-			n, _ := strconv.ParseUint(code[2:6], 16, 16)
-			return string(rune(n))
-		})
+	if len(inline) > 0 {
+		value = inline
 	}
-	return text, hasFormula, nil
+	if c.text, c.formula = string(value), string(formula); strings.Contains(c.text, "_x") {
+		c.text = escaped.ReplaceAllStringFunc(c.text, unescape)
+	}
+	return c, nil
+}
+
+// unescape reads a run of escapes together, since two of them may be the halves of one character.
+func unescape(run string) string {
+	var units []uint16
+	for ; run != ""; run = run[len("_x0000_"):] {
+		unit, _ := strconv.ParseUint(run[2:6], 16, 16)
+		units = append(units, uint16(unit))
+	}
+	return string(utf16.Decode(units))
 }

@@ -26,7 +26,7 @@ const (
 	empty   unreadable = "is empty. If it was being copied or downloaded, get it again."
 	sqlText unreadable = "holds SQL commands, not a database. " +
 		"Ask whoever made it for the SQLite database file itself."
-	spreadsheet unreadable = "is a spreadsheet that is old, damaged, protected by a password " +
+	spreadsheet unreadable = "is a spreadsheet that is from before 1997, damaged, protected by a password " +
 		"or not in Excel’s format. Save it as .xlsx or CSV, with no password."
 	archive   unreadable = "is a compressed archive. Unpack it and open the database file inside."
 	plainText unreadable = "is a text file, not a database. If it holds a table, give it a name that ends in .csv."
