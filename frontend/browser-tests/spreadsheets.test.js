@@ -38,8 +38,8 @@ test('two spreadsheets are previewed, corrected, asked about and compared', asyn
 
   model.replies.push(calls('reconcile', { left: 'ledger', right: 'bank', left_key: 'invoice', right_key: 'Invoice' }))
   await click('Compare ledger with bank')
-  await see('1 differs, 1 repeats but agrees in total, 1 is only in ledger and 1 is only in bank')
-  await see('1 key differs only by zeros, case or spaces')
+  await see('1 is only in ledger, 1 is only in bank, 1 differs in amount and 1 agrees only in total')
+  await see('Keys that differ only by zeros, case or spaces were paired: 1')
   assert.equal(model.received.filter((body) => !body.includes('The sentence, or NONE')).length, 1)
   await keep('compared')
 
@@ -105,6 +105,53 @@ test('a report is corrected in the preview, and next month’s follows', async (
   await click('Board')
   await see('sum: 42')
   assert.deepEqual(errors, [])
+})
+
+test('a ledger is reconciled with a budget by a form, with no model', async (t) => {
+  const noModel = { SQL_AGENT_MODEL_PROVIDER: '', OPENROUTER_API_KEY: '' }
+  const { page, model, errors, click, see, keep } = await start(t, undefined, 'en-US', noModel)
+  const chooser = page.waitForEvent('filechooser')
+  await click('Open a file')
+  await (
+    await chooser
+  ).setFiles([
+    file(
+      'spent.csv',
+      'Dept,Day,Amount\nIT,2026-01-05,4.5\nIT,2026-01-20,5.5\nIT,2026-02-03,3\nMarketing,2026-01-09,2\n',
+    ),
+    file('budget.csv', 'Month,Department,Budget\n2026-01,IT,10\n2026-02,IT,3.25\n2026-01,Mktg,7\n'),
+  ])
+  await click('Looks right')
+  await page.getByRole('button', { name: /^spent\.csv/ }).click()
+  await page.getByRole('menuitem', { name: 'Reconcile two tables' }).click()
+  await page.getByLabel('Key in budget').nth(1).waitFor()
+  await keep('pairing')
+  await click('Compare')
+  await see('Is “Mktg” the same as “Marketing”?')
+  await keep('bridge')
+  await click('Yes, pair them')
+  await see('2 differ in amount')
+
+  await click('Change the pairing')
+  await page.getByLabel('Amounts may differ by').fill('0.5')
+  await click('Compare')
+  await click('Within the tolerance')
+  await page.getByRole('gridcell', { name: '0.25' }).waitFor()
+  await keep('bridge-rows')
+  await page.keyboard.press('Escape')
+  const download = page.waitForEvent('download')
+  await click('Export as a workbook')
+  assert.equal((await download).suggestedFilename(), 'spent against budget.xlsx')
+
+  await click('Pin to the board')
+  await see('On the board')
+  await page.reload()
+  await click('Board')
+  await click('Refresh all')
+  await see('does not follow the original')
+  await see('+5.00')
+  await keep('bridge-tile')
+  assert.deepEqual([model.received, errors], [[], []])
 })
 
 test('a pasted address fills the form, and a failure names no password', async (t) => {

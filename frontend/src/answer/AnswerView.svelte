@@ -9,6 +9,7 @@
   import ProposalCard from '../definitions/ProposalCard.svelte'
   import SaveAsMetric from '../definitions/SaveAsMetric.svelte'
   import Inspector from '../inspector/Inspector.svelte'
+  import BridgeView from '../reconcile/BridgeView.svelte'
   import Button from '../ui/Button.svelte'
   import Choices from './Choices.svelte'
   import DoubleCheck from './DoubleCheck.svelte'
@@ -32,7 +33,9 @@
 
   const answer = $derived(turn.answer)
   const saidToBeEmpty = $derived(answer?.status === 'answered' && turn.result?.preview.total === 0)
-  const onrun = $derived(conversation.running ? undefined : (sql: string) => conversation.runEdited(turn, sql))
+  const onrun = $derived(
+    conversation.running || answer?.bridge ? undefined : (sql: string) => conversation.runEdited(turn, sql),
+  )
   let lit = $state.raw<Place[]>([])
 </script>
 
@@ -68,7 +71,16 @@
     <Progress activity={turn.activity} startedAt={turn.startedAt} />
   {/if}
 
-  {#if turn.result && !saidToBeEmpty}
+  {#if answer?.bridge}
+    {const { pairing } = $derived(answer.bridge)}
+    <BridgeView
+      database={turn.request.database}
+      bridge={answer.bridge}
+      includesAll={answer.includes_all}
+      onedit={conversation.running ? undefined : () => (conversation.reconciling = { from: pairing })}
+      onpair={conversation.running ? undefined : (changed) => conversation.reconcile(changed)}
+    />
+  {:else if turn.result && !saidToBeEmpty}
     {#if answer?.status === 'failed'}
       <p class="label">Found so far. It may not answer your question.</p>
     {/if}
@@ -86,7 +98,9 @@
 
   {#each answer?.proposals ?? [] as proposal, index (index)}<ProposalCard {proposal} />{/each}
 
-  {#if answer?.status === 'answered' && answer.sql}
+  {#if answer?.bridge}
+    <div class="actions"><PinButton {turn} board={conversation.board} /></div>
+  {:else if answer?.status === 'answered' && answer.sql}
     <div class="actions">
       <DoubleCheck checking={turn.checking} onstart={() => conversation.doubleCheck(turn)} />
       {#if turn.result}<PinButton {turn} board={conversation.board} />{/if}

@@ -4,6 +4,7 @@
   import ResultCard from '../answer/ResultCard.svelte'
   import type { Tile } from '../bridge/types'
   import DefinitionMarks from '../definitions/DefinitionMarks.svelte'
+  import BridgeView from '../reconcile/BridgeView.svelte'
   import Menu from '../ui/Menu.svelte'
   import Notice from '../ui/Notice.svelte'
   import RenameField from '../ui/RenameField.svelte'
@@ -61,7 +62,11 @@
       {/if}
     {/if}
   </div>
-  {#if answer?.result}
+  {#if answer?.bridge}
+    <div class="words">
+      <BridgeView database={board.database} bridge={answer.bridge} includesAll={answer.includes_all} />
+    </div>
+  {:else if answer?.result}
     {#key answer.result.id}
       <ResultCard
         database={board.database}

@@ -80,6 +80,12 @@ export interface Bridge {
   saveFile(title: string, ending: string, base64: string): Promise<Wire.Saved>
   saveProblemReport(): Promise<Wire.Saved>
 
+  /** Proposes how to compare two tables. A request with a pairing then compares them. */
+  proposePairing(job: Wire.Job, left: string, right: string): Promise<Wire.Pairing>
+  /** Makes a result of the rows behind one line of a bridge. */
+  reconciledRows(job: Wire.Job, wanted: Wire.Reconciling, line: Wire.LineClass): Promise<Wire.Result>
+  exportReconciliation(job: Wire.Job, wanted: Wire.Reconciling): Promise<Wire.Saved>
+
   notes(database: string): Promise<Wire.Notes>
   /** Adds a note that has no id. A note that has one is reworded and confirmed. */
   saveNote(database: string, note: Wire.Note): Promise<Wire.Notes>

@@ -27,6 +27,7 @@ export function browserBackend(): Backend {
     export: (...args) => bridge.export(...args).then(download),
     saveFile: (...args) => bridge.saveFile(...args).then(download),
     exportDefinitions: (database) => bridge.exportDefinitions(database).then(download),
+    exportReconciliation: (...args) => bridge.exportReconciliation(...args).then(download),
     saveProblemReport: () => bridge.saveProblemReport().then(download),
     async locate(path) {
       const group = chosen.get(path)

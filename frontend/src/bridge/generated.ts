@@ -307,6 +307,7 @@ export interface Answer {
   model: string;
   duration_ms: number /* int64 */;
   standalone?: string;
+  bridge?: Reconciliation;
   metrics?: MetricRequest;
   uses?: DefinitionUse[];
   leaves_out?: boolean;
@@ -518,6 +519,7 @@ export interface Request extends Job {
   question: string;
   sql?: string;
   metrics?: MetricRequest;
+  pairing?: Pairing;
   include_all?: boolean;
   replaces?: string;
   corrects?: string;
@@ -612,6 +614,7 @@ export interface StoredTurn {
   pin?: Pin;
   corrects?: string;
   metrics?: MetricRequest;
+  pairing?: Pairing;
   include_all?: boolean;
 }
 
@@ -643,6 +646,12 @@ export interface Definitions {
   held: string[][];
   problem: string;
   can_undo: boolean;
+}
+
+/** workspace.Reconciling */
+export interface Reconciling {
+  pairing: Pairing;
+  include_all: boolean;
 }
 
 /** problem.Kind */
@@ -1057,6 +1066,83 @@ export interface Warning {
   kind: string;
   message: string;
 }
+
+/** reconcile.Bridge */
+export interface Reconciliation {
+  pairing: Pairing;
+  lines: BridgeLine[];
+  likely: Likely[];
+}
+
+/** reconcile.Class */
+export type LineClass =
+  | "only_left"
+  | "only_right"
+  | "amounts_differ"
+  | "duplicates"
+  | "timing"
+  | "currencies_differ"
+  | "within_tolerance"
+  | "others_differ"
+  | "agree_in_total"
+  | "agree"
+  | "";
+
+/** reconcile.Key */
+export interface PairingKey extends Pair {
+  by: KeyWay;
+}
+
+/** reconcile.Likely */
+export interface Likely extends Pair {
+  why: string;
+}
+
+/** reconcile.Line */
+export interface BridgeLine {
+  class: LineClass;
+  title: string;
+  left_rows: number /* int */;
+  right_rows: number /* int */;
+  amount: string;
+}
+
+/** reconcile.Pair */
+export interface Pair {
+  left: string;
+  right: string;
+}
+
+/** reconcile.Pairing */
+export interface Pairing {
+  left: PairingSide;
+  right: PairingSide;
+  keys: PairingKey[];
+  factor: number /* float64 */;
+  tolerance: number /* float64 */;
+  days: number /* int */;
+  others: Pair[];
+  same: Pair[];
+}
+
+/** reconcile.Side */
+export interface PairingSide {
+  table: string;
+  amount: string;
+  less: string;
+  date: string;
+  currency: string;
+}
+
+/** reconcile.Way */
+export type KeyWay =
+  | "loosely"
+  | "exactly"
+  | "day"
+  | "month"
+  | "year"
+  | "in_left"
+  | "in_right";
 
 /** review.Choice */
 export interface ReviewChoice extends Proposal {

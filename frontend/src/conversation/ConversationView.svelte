@@ -4,9 +4,11 @@
   import { getBackend } from '../bridge/context'
   import { saveReport } from '../export/saveReport'
   import { savingFor } from '../export/saving.svelte'
+  import PairingForm from '../reconcile/PairingForm.svelte'
   import ReportView from '../report/ReportView.svelte'
   import ModelChoices from '../setup/ModelChoices.svelte'
   import type { ModelSetup } from '../setup/setup.svelte'
+  import Modal from '../ui/Modal.svelte'
   import Notice from '../ui/Notice.svelte'
   import { formatMoment } from '../values/quantities'
   import type { OpenDatabase } from '../workspace/openDatabase.svelte'
@@ -36,10 +38,13 @@
     composer.focus()
   }
 
+  const closeForm = () => (conversation.reconciling = undefined)
+
   function applyRemedy(remedy: Remedy) {
     if (remedy === 'settings') return setup.settings.show()
     if (remedy === 'definitions') return open.definitions.show()
     if (remedy === 'retry') conversation.retry()
+    else if (last?.request.pairing) conversation.reconciling = { from: last.request.pairing }
     else conversation.edit()
     composer.focus()
   }
@@ -100,6 +105,15 @@
     onstop={() => conversation.stop()}
   />
 </div>
+
+<Modal title="Reconcile two tables" wide bind:open={() => !!conversation.reconciling, closeForm}>
+  <PairingForm
+    {open}
+    from={conversation.reconciling?.from}
+    onpair={(pairing) => conversation.reconcile(pairing)}
+    oncancel={closeForm}
+  />
+</Modal>
 
 <style>
   .scroller {

@@ -1,6 +1,6 @@
 import type { Board } from '../board/board.svelte'
 import type { Backend } from '../bridge/backend'
-import type { Request } from '../bridge/types'
+import type { Answer, Pairing, Request } from '../bridge/types'
 import { Task } from '../ui/task.svelte'
 import { newId } from './ids'
 import type { Runs } from './runs'
@@ -12,6 +12,12 @@ const INCLUDING = ' (with nothing left out)'
 /** How a question is to be answered, and what it has to do with an earlier one. */
 type Manner = Omit<Request, 'run' | 'database' | 'conversation' | 'question'>
 
+/** Gives what the app worked an answer out from, unless that was a query. */
+function compiledFrom(answer: Answer | null): Manner | undefined {
+  if (answer?.bridge) return { pairing: answer.bridge.pairing }
+  return answer?.metrics && { metrics: answer.metrics }
+}
+
 /** Questions about one database, asked one at a time, each in the light of those before. */
 export class Conversation {
   readonly id: string
@@ -22,6 +28,8 @@ export class Conversation {
   loaded: boolean
   /** What is typed in the composer and not yet sent. */
   unsent = $state('')
+  /** The form for reconciling two tables is open while this is set. */
+  reconciling = $state.raw<{ from?: Pairing }>()
   /** Empty until the conversation has been stored. */
   storedTitle: string
   readonly #backend: Backend
@@ -97,15 +105,20 @@ export class Conversation {
 
   /** Works a turn's answer out in the same way, but with the standing filters set aside. */
   includeAll({ request, answer }: Turn): void {
-    const method = answer?.metrics ? { metrics: answer.metrics } : { sql: answer?.sql }
+    const method = compiledFrom(answer) ?? { sql: answer?.sql }
     this.ask((answer?.standalone || request.question) + INCLUDING, false, { ...method, include_all: true })
   }
 
   /** Answers a turn's question under today's definitions. Metrics need no model, but a query may be outdated. */
   askAgain({ request, answer }: Turn): void {
-    const { metrics, includes_all: include_all } = answer ?? {}
-    const sql = include_all && !metrics ? answer?.sql : request.sql
-    this.ask(answer?.standalone || request.question, false, { metrics, sql, include_all })
+    const include_all = answer?.includes_all
+    const method = compiledFrom(answer) ?? { sql: include_all ? answer?.sql : request.sql }
+    this.ask(answer?.standalone || request.question, false, { ...method, include_all })
+  }
+
+  reconcile(pairing: Pairing): void {
+    this.reconciling = undefined
+    this.ask(`Reconcile ${pairing.left.table} with ${pairing.right.table}`, false, { pairing })
   }
 
   send(isGoal: boolean): void {
@@ -128,9 +141,9 @@ export class Conversation {
   retry(): void {
     const turn = this.turns.at(-1)
     if (!turn || this.running) return
-    const { question, sql, metrics, include_all, run, corrects } = turn.request
+    const { question, sql, metrics, pairing, include_all, run, corrects } = turn.request
     this.turns = this.turns.slice(0, -1)
-    this.ask(question, turn.isGoal, { sql, metrics, include_all, replaces: run, corrects })
+    this.ask(question, turn.isGoal, { sql, metrics, pairing, include_all, replaces: run, corrects })
   }
 
   /** Puts the last question back in the composer, ahead of anything typed there since. */

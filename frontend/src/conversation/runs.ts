@@ -25,7 +25,7 @@ export class Runs {
   async start(turn: Turn): Promise<void> {
     const settings = this.#settings
     this.#running.set(turn.request.run, turn)
-    const needsNoModel = turn.request.sql || turn.request.metrics
+    const needsNoModel = turn.request.sql || turn.request.metrics || turn.request.pairing
     if (!settings || settings.current?.ready || needsNoModel) return this.#send(turn)
     turn.held = true
     // A local server may have been started since the settings were read.

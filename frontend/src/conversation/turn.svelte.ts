@@ -49,9 +49,9 @@ export class Turn {
 
   /** A turn from an earlier run of the app. */
   static restore(stored: StoredTurn, database: string, conversation: string): Turn {
-    const { run, question, sql, metrics, include_all, corrects, answer, check } = stored
+    const { run, question, sql, metrics, pairing, include_all, corrects, answer, check } = stored
     const turn = new Turn(
-      { run, database, conversation, question, sql, metrics, include_all, corrects },
+      { run, database, conversation, question, sql, metrics, pairing, include_all, corrects },
       stored.is_goal,
     )
     if (answer) turn.apply({ run, parent: '', sequence: 0, type: 'end', answer })

@@ -1,6 +1,7 @@
 import type { Backend } from '../bridge/backend'
 import { toProblem } from '../bridge/problem'
-import type { RowFormat, Saved } from '../bridge/types'
+import type { Reconciling, RowFormat, Saved } from '../bridge/types'
+import { newId } from '../conversation/ids'
 import type { Sheet } from '../grid/sheet.svelte'
 import { countOf } from '../values/quantities'
 
@@ -45,6 +46,11 @@ export class Saving {
 
   problemReport(): Promise<void> {
     return this.#tell(this.#backend.saveProblemReport().then((saved) => describe(saved, '')))
+  }
+
+  reconciliation(database: string, wanted: Reconciling): Promise<void> {
+    const saving = this.#backend.exportReconciliation({ run: newId(), database }, wanted)
+    return this.#tell(saving.then((saved) => describe(saved, '')))
   }
 
   definitions(database: string): Promise<void> {

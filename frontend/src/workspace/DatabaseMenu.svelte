@@ -8,6 +8,7 @@
   import FolderOpen from '@lucide/svelte/icons/folder-open'
   import Landmark from '@lucide/svelte/icons/landmark'
   import Lock from '@lucide/svelte/icons/lock'
+  import Scale from '@lucide/svelte/icons/scale'
   import Server from '@lucide/svelte/icons/server'
   import Shuffle from '@lucide/svelte/icons/shuffle'
   import Store from '@lucide/svelte/icons/store'
@@ -77,6 +78,11 @@
         </DropdownMenu.Item>
       {/each}
       <DropdownMenu.Separator class="popup-separator" />
+      {#if open.database.tables.length > 1}
+        <DropdownMenu.Item class="popup-item" onSelect={() => open.reconcile()}>
+          <Scale size={16} />Reconcile two tables
+        </DropdownMenu.Item>
+      {/if}
       {#if open.database.sheets.length > 0}
         <DropdownMenu.Item class="popup-item" onSelect={() => workspace.review(open)}>
           <FileSpreadsheet size={16} />See how the files are read

@@ -138,6 +138,12 @@ export class OpenDatabase {
     this.show(this.conversations.find(({ isEmpty }) => isEmpty) ?? this.#add())
   }
 
+  /** Opens the form for comparing two tables, in a conversation of its own. */
+  reconcile(): void {
+    this.startConversation()
+    this.conversation.reconciling = {}
+  }
+
   async delete(conversation: Conversation): Promise<void> {
     conversation.stop()
     if (!(await this.listing.run(() => this.#backend.deleteConversation(conversation.id)))) return

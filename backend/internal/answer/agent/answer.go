@@ -9,6 +9,7 @@ import (
 	"sqlqueryagent/backend/internal/base/problem"
 	"sqlqueryagent/backend/internal/sql/metrics"
 	"sqlqueryagent/backend/internal/sql/query"
+	"sqlqueryagent/backend/internal/sql/reconcile"
 )
 
 // Status is how a question ended.
@@ -46,6 +47,8 @@ type Answer struct {
 	Metrics     *metrics.Request `json:"metrics"`
 	Definitions []metrics.Use    `json:"definitions"`
 	IncludesAll bool             `json:"includes_all"`
+	// Bridge is set if the answer reconciles two tables.
+	Bridge *reconcile.Bridge `json:"bridge"`
 	// Proposals are what the app would remember if the user agrees.
 	Proposals []Proposal `json:"proposals"`
 	Steps     []Step     `json:"steps"`

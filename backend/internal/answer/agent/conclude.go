@@ -127,9 +127,6 @@ func (r *run) finish(ctx context.Context) {
 	}
 	r.Answer.Caveats = append(r.Answer.Caveats, slices.Concat(final.Unchecked, final.Caveats, assumedIn(final.Tree))...)
 	r.Answer.Explanation = append(r.explain(ctx, final), r.mends...)
-	if r.comparison != nil {
-		r.Answer.Explanation, r.Answer.Caveats = r.comparison.Explanation(), r.comparison.Caveats()
-	}
 	r.noteDefinitions(final)
 	r.Answer.KeepGravest()
 }
@@ -141,6 +138,8 @@ const stepCountTime = time.Second
 func (r *run) explain(ctx context.Context, outcome *query.Outcome) []string {
 	if outcome.Compiled != nil {
 		return outcome.Compiled.Explanation
+	} else if outcome.Bridge != nil {
+		return outcome.Bridge.Pairing.Says()
 	}
 	ctx, cancel := context.WithTimeout(ctx, stepCountTime)
 	defer cancel()

@@ -18,7 +18,8 @@ const headerPrompt = `Only where they apply, put these lines before the query:
 `
 
 const reconcilePrompt = "To pair the rows of two tables and list their differences, reply with just this line:\n" +
-	"-- reconcile: table.key_column = other_table.key_column\n"
+	"-- reconcile: table.key_column = other_table.key_column\n" +
+	"If you do not know the keys, name only the tables.\n"
 
 var headerLine = regexp.MustCompile(
 	`(?im)^[ \t]*(?:--[ \t]*)?(follows[_ ]on|standalone|period|moves|chart|reconcile|remember)[ \t]*:(.*)\n?`)

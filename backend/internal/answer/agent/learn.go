@@ -28,7 +28,7 @@ const (
 func (a *Answer) Teaches() bool {
 	final := a.FinalQuery()
 	return a.Status == Answered && final != nil && final.Tree != nil && final.RowCount > 0 && !final.Empty() &&
-		len(a.Warnings) == 0 && a.Metrics == nil && len(a.Proposals) == 0
+		len(a.Warnings) == 0 && a.Metrics == nil && a.Bridge == nil && len(a.Proposals) == 0
 }
 
 // Learn asks the model for a note on an answer that Teaches. The note has no text if nothing is worth keeping.

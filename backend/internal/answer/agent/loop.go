@@ -9,7 +9,6 @@ import (
 	"sqlqueryagent/backend/internal/llm"
 	"sqlqueryagent/backend/internal/result/stats"
 	"sqlqueryagent/backend/internal/sql/query"
-	"sqlqueryagent/backend/internal/sql/reconcile"
 )
 
 // maxRepeats is how often a model may make the same call again before it is taken to be stuck.
@@ -32,8 +31,6 @@ type run struct {
 	made map[string]*query.Outcome
 	// mends say what code changed in the final query.
 	mends []string
-	// comparison is set if the final query is one that reconciles two tables.
-	comparison *reconcile.Comparison
 	// statistics are those that the model has read.
 	statistics []*stats.Summary
 	failures   int

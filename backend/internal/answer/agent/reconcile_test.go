@@ -41,23 +41,20 @@ func TestAQuestionThatComparesReachesTheModel(t *testing.T) {
 }
 
 func TestReconcilePairsByTheKeysThatTheModelNames(t *testing.T) {
-	const withBank = "Matched by Invoice No (Reference in bank): 1 matches, 1 differs and 1 is only in GL. " +
-		"This compares Amount."
+	const withBank = "The total is 1,548 in GL and 1,233 in bank. Paired by “Invoice No” against “Reference”: " +
+		"1 is only in GL, 1 differs in amount and 1 agrees in “Amount”."
 	for _, c := range []struct {
 		mode  agent.Mode
 		reply llmtest.Reply
 		want  string
 	}{
 		{agent.Tools, reconciling("GL", "Invoice No", "bank", "Reference"), withBank},
+		{agent.Tools, reconciling("GL", "", "bank", ""), withBank},
 		{agent.Direct, llmtest.Text(`-- reconcile: gl."Invoice No" = bank.reference;`), withBank},
-		{
-			agent.Tools, reconciling("orders", "id", "refunds", "order_id"),
-			"Matched by id (order_id in refunds): 1 matches, 1 differs and 2 are only in orders. This compares cents.",
-		},
+		{agent.Direct, llmtest.Text(`-- reconcile: GL = bank`), withBank},
 		{
 			agent.Tools, reconciling("GL", "Department", "Budget", "Department"),
-			"Matched by Department: 2 are in both. " +
-				"No values were compared, because no other column has the same name in both.",
+			"The total is 1,548 in GL and 1,900 in Budget. Paired by “Department”: 2 differ in amount.",
 		},
 	} {
 		h := newHarness(t, books, c.reply)
@@ -75,7 +72,7 @@ func TestAMistakenReconcileGoesBackToTheModel(t *testing.T) {
 		reconciling("GL", "Amount", "gl", "Amount"),
 		reconciling("GL", "Department, Amount", "bank", "Amount"), reconciling("GL", "InvoiceNo", "bank", "Reference"))
 	h.expect(h.ask("Compare them"), agent.Answered, "1 is only in GL", 4)
-	h.contains(h.lastMessage(1), `GL has no column "Invoice"`)
+	h.contains(h.lastMessage(1), "GL has no column called “Invoice”")
 	h.contains(h.lastMessage(2), "two different tables")
 	h.contains(h.lastMessage(3), "as many key columns")
 }

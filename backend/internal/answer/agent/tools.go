@@ -61,15 +61,10 @@ var allTools = []llm.Tool{
 	},
 	{
 		Name: reconcileTool,
-		Description: "Pair the rows of two tables that should hold the same things, and show the user which are " +
-			"missing from either and which differ in columns of the same name. This ends the question. " +
-			"To compare figures, or columns with different names, write a query instead.",
-		Parameters: []llm.Parameter{
-			{Name: "left", Description: "One table."},
-			{Name: "left_key", Description: "Its column that identifies a row. Separate several with commas."},
-			{Name: "right", Description: "The other table."},
-			{Name: "right_key", Description: "Its column that holds the same key."},
-		},
+		Description: "Find out why two tables that should hold the same things do not agree: pair their rows, and " +
+			"show the user a bridge from one total to the other. What you leave out is proposed from the values. " +
+			"This ends the question. To compare figures, write a query instead.",
+		Parameters: reconcileParameters,
 	},
 }
 

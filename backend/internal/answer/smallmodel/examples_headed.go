@@ -84,7 +84,7 @@ func (t topic) charted() (examples []Example) {
 // reconciled shows how to ask for two tables' rows to be paired, if the topic's table has a twin.
 func (t topic) reconciled() []Example {
 	other := reconcile.Twin(t.main, t.Readable())
-	if other == nil || !reconcile.Supports(t.Dialect) {
+	if other == nil {
 		return nil
 	}
 	isShared := func(field source.Field) bool { return other.Column(field.Column.Name) != nil }

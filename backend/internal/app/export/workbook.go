@@ -2,6 +2,7 @@ package export
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"io"
 	"math"
@@ -31,6 +32,8 @@ type workbook struct {
 	file      *excelize.File
 	sheetRows int
 
+	// name is that of the present table's sheets, or is empty if they are numbered.
+	name                 string
 	headings             []string
 	held                 [][]source.Value
 	widths               []float64
@@ -80,9 +83,14 @@ func (w *workbook) release() error {
 func (w *workbook) nextSheet() (err error) {
 	w.sheets++
 	name := "Sheet" + strconv.Itoa(w.sheets)
+	if w.name != "" {
+		name = strings.TrimSuffix(w.name+" "+strconv.Itoa(w.sheets), " 1")
+	}
 	if w.sheet != nil {
 		_, err = w.file.NewSheet(name)
 		err = cmp.Or(err, w.sheet.Flush())
+	} else {
+		err = w.file.SetSheetName("Sheet1", name)
 	}
 	if err != nil {
 		return err
@@ -171,4 +179,30 @@ func (w *workbook) finish() (notice string, err error) {
 			words.Number(excelize.TotalCellChars), words.Count(w.tooLong, "cell"))
 	}
 	return strings.TrimSpace(notice), cmp.Or(w.sheet.Flush(), w.file.Write(w.out))
+}
+
+// Sheet is one table of a workbook.
+type Sheet struct {
+	Name string
+	Rows source.Feed
+}
+
+var unfitInNames = strings.NewReplacer(":", " ", `\`, " ", "/", " ", "?", " ", "*", " ", "[", " ", "]", " ", "'", "’")
+
+// Workbook writes several tables to one Excel file. The notice says what it could not hold as it was, or is empty.
+func Workbook(ctx context.Context, out io.Writer, sheets []Sheet) (notice string, err error) {
+	w := newWorkbook(stoppable{ctx, out}, excelRows)
+	defer w.file.Close()
+	for i, sheet := range sheets {
+		// A sheet's name has at most 31 characters. Its number keeps two that are cut short apart.
+		w.name = words.Clip(strconv.Itoa(i+1)+" "+unfitInNames.Replace(sheet.Name), 28)
+		w.sheets, w.widths, w.held = 0, nil, nil
+		if err = sheet.Rows.Each(ctx, w.Begin, w.Row); err == nil && w.widths == nil {
+			err = w.release()
+		}
+		if err != nil {
+			return "", err
+		}
+	}
+	return w.finish()
 }

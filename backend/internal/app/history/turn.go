@@ -26,6 +26,8 @@ type Turn struct {
 	Intent Intent `json:"intent,omitzero"`
 	// Corrects is the run of the wrong answer for which the question was asked again, or empty.
 	Corrects string `json:"corrects,omitempty"`
+	// Pairing, if set, is used in place of SQL. It is the JSON of a reconcile.Pairing.
+	Pairing string `json:"pairing,omitempty"`
 	// Metrics, if set, is used in place of SQL. IncludeAll sets the standing filters aside.
 	Metrics    *Request `json:"metrics,omitempty"`
 	IncludeAll bool     `json:"include_all,omitempty"`
@@ -118,6 +120,8 @@ type Answer struct {
 	Chart       *Chart    `json:"chart"`
 	Model       string    `json:"model"`
 	DurationMS  int64     `json:"duration_ms"`
+	// Bridge is the JSON of a reconcile.Bridge, if the answer has one.
+	Bridge string `json:"bridge,omitempty"`
 	// Metrics is set if the answer was built from the user's definitions alone.
 	Metrics     *Request   `json:"metrics,omitempty"`
 	Uses        []Use      `json:"uses,omitempty"`

@@ -20,8 +20,8 @@ type Given struct {
 	SQL      string `json:"sql"`
 	// Standalone is the answer's Intent.Standalone. An answer from an earlier release has none.
 	Standalone string `json:"-"`
-	// FromMetrics says that the app wrote SQL from the definitions, and IncludesAll that it set their filters aside.
-	FromMetrics bool `json:"-"`
+	// IsCompiled says that the app wrote SQL from metrics or a pairing, and IncludesAll that filters were set aside.
+	IsCompiled  bool `json:"-"`
 	IncludesAll bool `json:"-"`
 }
 

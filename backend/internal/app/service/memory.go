@@ -89,7 +89,7 @@ func (s *Service) Learn(
 // definitions needs none, and its query would go out of date with them.
 func (c *Conversation) MarkRight(given Given) error {
 	memory, err := c.database.Memory()
-	if err == nil && !given.FromMetrics {
+	if err == nil && !given.IsCompiled {
 		_, err = memory.Add(knowledge.Entry{Kind: knowledge.Example, Subject: given.standalone(), Text: given.SQL})
 	}
 	return err

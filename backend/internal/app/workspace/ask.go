@@ -13,6 +13,7 @@ import (
 	"sqlqueryagent/backend/internal/base/words"
 	"sqlqueryagent/backend/internal/source/guard"
 	"sqlqueryagent/backend/internal/sql/metrics"
+	"sqlqueryagent/backend/internal/sql/reconcile"
 )
 
 // Request is a question or a goal. The screen makes up the id of the conversation, as it does that of the run.
@@ -20,11 +21,12 @@ type Request struct {
 	Job          `tstype:",extends"`
 	Conversation string `json:"conversation"`
 	Question     string `json:"question"`
-	// Metrics or else SQL, if given, answers the question in place of a model. With either, IncludeAll sets the
+	// Pairing, Metrics or else SQL, if given, answers the question in place of a model. IncludeAll then sets the
 	// standing filters aside.
-	SQL        string           `json:"sql,omitempty"`
-	Metrics    *metrics.Request `json:"metrics,omitempty"`
-	IncludeAll bool             `json:"include_all,omitempty"`
+	SQL        string             `json:"sql,omitempty"`
+	Metrics    *metrics.Request   `json:"metrics,omitempty"`
+	Pairing    *reconcile.Pairing `json:"pairing,omitempty"`
+	IncludeAll bool               `json:"include_all,omitempty"`
 	// Replaces is the run of a failed turn that this one tries again, or empty.
 	Replaces string `json:"replaces,omitempty"`
 	// Corrects is the run of an answer that was marked wrong, or empty. The question then follows on from the
@@ -35,9 +37,10 @@ type Request struct {
 // Ask starts a run and returns at once.
 func (w *Workspace) Ask(request Request) error {
 	return w.begin(request, false, func(ctx context.Context, a *asking) iter.Seq[service.Event] {
-		if a.SQL != "" || a.Metrics != nil {
+		if a.SQL != "" || a.Metrics != nil || a.Pairing != nil {
 			return w.service.Restate(ctx, a.Run, a.conversation, service.Restatement{
-				Question: a.Question, Method: agent.Method{SQL: a.SQL, Metrics: a.Metrics}, IncludeAll: a.IncludeAll,
+				Question: a.Question, Method: agent.Method{SQL: a.SQL, Metrics: a.Metrics, Pairing: a.Pairing},
+				IncludeAll: a.IncludeAll,
 			})
 		}
 		return w.service.Ask(ctx, a.Run, a.conversation, a.Question)
@@ -70,7 +73,8 @@ func (w *Workspace) begin(
 			}
 			a.add(history.Turn{
 				Run: request.Run, Question: request.Question, SQL: request.SQL, IsGoal: isGoal,
-				Corrects: request.Corrects, Metrics: optional(request.Metrics, storedRequest),
+				Corrects: request.Corrects, Pairing: storedJSON(request.Pairing),
+				Metrics:    optional(request.Metrics, storedRequest),
 				IncludeAll: request.IncludeAll,
 			})
 			return ask(ctx, a)

@@ -67,7 +67,7 @@ func (d *database) pinnedQuery(tile history.Turn) board.Query {
 func (d *database) tileView(tile history.Turn) Turn {
 	view := restoredTurn(tile)
 	// The period of a request for metrics says for itself how it moves.
-	if tile.Metrics == nil && d.pinnedQuery(tile).HasDates() {
+	if tile.Metrics == nil && tile.Pairing == "" && d.pinnedQuery(tile).HasDates() {
 		view.Pin.Dates = new(datesOf(tile))
 	}
 	return view
@@ -123,7 +123,7 @@ func newTile(turn history.Turn) history.Turn {
 	question := cmp.Or(turn.Intent.Standalone, turn.Question)
 	return history.Turn{
 		Run: rand.Text(), Question: question, SQL: turn.Answer.SQL, AskedAt: turn.AskedAt, Intent: turn.Intent,
-		Metrics: turn.Answer.Metrics, IncludeAll: turn.Answer.IncludesAll,
+		Pairing: pairingOf(turn.Answer), Metrics: turn.Answer.Metrics, IncludeAll: turn.Answer.IncludesAll,
 		Pin: &history.Pin{
 			Title: titleOf(question), Sentence: turn.Answer.Text, Doubts: doubtsOn(turn), Kind: kindOf(turn.Answer),
 			Changes: []string{},
@@ -133,7 +133,7 @@ func newTile(turn history.Turn) history.Turn {
 
 // isSameTile tells "last month" from the month's name, although both were answered by one query.
 func (d *database) isSameTile(a, b history.Turn) bool {
-	return a.SQL == b.SQL && a.IncludeAll == b.IncludeAll && a.Pin.Kind == b.Pin.Kind &&
+	return a.SQL == b.SQL && a.Pairing == b.Pairing && a.IncludeAll == b.IncludeAll && a.Pin.Kind == b.Pin.Kind &&
 		(a.Intent.Moves == b.Intent.Moves || datesOf(a).Moves == datesOf(b).Moves || !d.pinnedQuery(a).HasDates())
 }
 

@@ -57,7 +57,7 @@ func (d *database) present(outcome *query.Outcome, kind chart.Kind) (*Result, *C
 	if err != nil || outcome.DryRun {
 		return nil, nil
 	}
-	if kind == "" && reconcile.IsQuery(outcome.Result.SQL) {
+	if kind == "" && reconcile.MakesNoChart(outcome.Result.SQL) {
 		kind = chart.None
 	}
 	view, drawn := resultView(outcome.Result.ID, data), data.Draw(kind)

@@ -12,6 +12,7 @@ import (
 	"sqlqueryagent/backend/internal/base/words"
 	"sqlqueryagent/backend/internal/result"
 	"sqlqueryagent/backend/internal/sql/metrics"
+	"sqlqueryagent/backend/internal/sql/reconcile"
 )
 
 const (
@@ -39,9 +40,10 @@ type Turn struct {
 	Recap      *service.Recap     `json:"recap,omitempty"`
 	Pin        *Pin               `json:"pin,omitempty"`
 	// Corrects is the run of the wrong answer for which the question was asked again, or empty.
-	Corrects   string           `json:"corrects,omitempty"`
-	Metrics    *metrics.Request `json:"metrics,omitempty"`
-	IncludeAll bool             `json:"include_all,omitempty"`
+	Corrects   string             `json:"corrects,omitempty"`
+	Metrics    *metrics.Request   `json:"metrics,omitempty"`
+	Pairing    *reconcile.Pairing `json:"pairing,omitempty"`
+	IncludeAll bool               `json:"include_all,omitempty"`
 }
 
 // Verdict is what the user said of an answer.
@@ -94,8 +96,8 @@ func (w *Workspace) amend(run string, change func(*history.Turn)) {
 // memory keeps only its last few.
 func (w *Workspace) completed(given service.Given) service.Given {
 	if turn, err := w.history.Read(given.Run); err == nil && turn.Answer != nil {
-		given.Standalone, given.FromMetrics = turn.Intent.Standalone, turn.Answer.Metrics != nil
-		given.IncludesAll = turn.Answer.IncludesAll
+		given.Standalone, given.IncludesAll = turn.Intent.Standalone, turn.Answer.IncludesAll
+		given.IsCompiled = turn.Answer.Metrics != nil || turn.Answer.Bridge != ""
 	}
 	return given
 }

@@ -14,6 +14,7 @@ import (
 	"sqlqueryagent/backend/internal/result"
 	"sqlqueryagent/backend/internal/result/chart"
 	"sqlqueryagent/backend/internal/sql/query"
+	"sqlqueryagent/backend/internal/sql/reconcile"
 	"sqlqueryagent/backend/internal/sql/verify"
 )
 
@@ -34,7 +35,10 @@ func (w *Workspace) refresh(ctx context.Context, databaseID string, d *database,
 	sql, stuck := pinned.On(now)
 	answer := d.Restate(ctx, service.Restatement{
 		Question: tile.Question, IncludeAll: tile.IncludeAll,
-		Method: agent.Method{SQL: sql, Metrics: optional(tile.Metrics, restoredRequest)},
+		Method: agent.Method{
+			SQL: sql, Metrics: optional(tile.Metrics, restoredRequest),
+			Pairing: restoredJSON[reconcile.Pairing](tile.Pairing),
+		},
 	})
 	defer answer.Close()
 	if ctx.Err() != nil {
@@ -54,7 +58,7 @@ func (w *Workspace) refresh(ctx context.Context, databaseID string, d *database,
 	}
 	view := d.answerView(answer, chart.Kind(kind), time.Since(now))
 	view.Warnings = append(view.Warnings, each(tile.Pin.Doubts, restoredWarning)...)
-	if stuck && tile.Metrics == nil {
+	if stuck && tile.Metrics == nil && tile.Pairing == "" {
 		view.Warnings = append(view.Warnings, stuckSince(pinned.Written))
 	}
 	final := answer.FinalQuery()

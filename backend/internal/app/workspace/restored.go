@@ -13,6 +13,7 @@ import (
 	"sqlqueryagent/backend/internal/source"
 	"sqlqueryagent/backend/internal/sql/metrics"
 	"sqlqueryagent/backend/internal/sql/query"
+	"sqlqueryagent/backend/internal/sql/reconcile"
 )
 
 // The functions in this file undo those in stored.go.
@@ -24,6 +25,7 @@ func restoredTurn(t history.Turn) Turn {
 		Check: optional(t.Check, restoredCheck), LaterSteps: each(t.LaterSteps, restoredStep),
 		Recap: optional(t.Recap, restoredRecap), Pin: optional(t.Pin, restoredPin), Corrects: t.Corrects,
 		Metrics: optional(t.Metrics, restoredRequest), IncludeAll: t.IncludeAll,
+		Pairing: restoredJSON[reconcile.Pairing](t.Pairing),
 	}
 	if turn.Answer != nil {
 		turn.Answer.Standalone = t.Intent.Standalone
@@ -47,7 +49,7 @@ func restoredAnswer(a history.Answer) Answer {
 		Result: optional(a.Result, restoredResult), Chart: optional(a.Chart, restoredChart),
 		Model: a.Model, DurationMS: a.DurationMS, Metrics: optional(a.Metrics, restoredRequest),
 		Uses: each(a.Uses, restoredUse), LeavesOut: a.LeavesOut, IncludesAll: a.IncludesAll,
-		Proposals: each(a.Proposals, restoredProposal),
+		Bridge: restoredJSON[reconcile.Bridge](a.Bridge), Proposals: each(a.Proposals, restoredProposal),
 	}
 	if a.Problem != nil {
 		answer.Problem = &problem.Problem{Kind: problem.Kind(a.Problem.Kind), Message: a.Problem.Message}

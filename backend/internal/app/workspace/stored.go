@@ -50,7 +50,7 @@ func storedAnswer(a Answer) history.Answer {
 		Result: optional(a.Result, storedResult), Chart: optional(a.Chart, storedChart),
 		Model: a.Model, DurationMS: a.DurationMS, Metrics: optional(a.Metrics, storedRequest),
 		Uses: each(a.Uses, storedUse), LeavesOut: a.LeavesOut, IncludesAll: a.IncludesAll,
-		Proposals: each(a.Proposals, storedProposal),
+		Bridge: storedJSON(a.Bridge), Proposals: each(a.Proposals, storedProposal),
 	}
 	if a.Problem != nil {
 		stored.Problem = &history.Problem{Kind: string(a.Problem.Kind), Message: a.Problem.Message}

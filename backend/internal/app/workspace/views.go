@@ -14,6 +14,7 @@ import (
 	"sqlqueryagent/backend/internal/source"
 	"sqlqueryagent/backend/internal/sql/metrics"
 	"sqlqueryagent/backend/internal/sql/query"
+	"sqlqueryagent/backend/internal/sql/reconcile"
 	"sqlqueryagent/backend/internal/sql/review"
 )
 
@@ -111,6 +112,8 @@ type Answer struct {
 	DurationMS  int64             `json:"duration_ms"`
 	// Standalone is the question in words that need no earlier one. The first release stored none.
 	Standalone string `json:"standalone,omitempty"`
+	// Bridge is set if the answer reconciles two tables.
+	Bridge *reconcile.Bridge `json:"bridge,omitempty"`
 	// Metrics is set if the answer was built from the user's definitions alone, and Uses records those it depends on.
 	Metrics *metrics.Request `json:"metrics,omitempty"`
 	Uses    []metrics.Use    `json:"uses,omitempty"`
@@ -175,7 +178,7 @@ func (d *database) answerView(answer *agent.Answer, kind chart.Kind, took time.D
 		Status: answer.Status, Text: answer.Text, Warnings: answer.Warnings, Steps: answer.Steps,
 		Caveats: answer.Caveats, Figures: answer.Figures, Explanation: answer.Explanation, Choices: answer.Choices,
 		Notes: answer.Notes, Skills: answer.Skills, Model: answer.Model, DurationMS: took.Milliseconds(),
-		Standalone: answer.Intent.Standalone, Metrics: answer.Metrics, Uses: answer.Definitions,
+		Standalone: answer.Intent.Standalone, Metrics: answer.Metrics, Uses: answer.Definitions, Bridge: answer.Bridge,
 		IncludesAll: answer.IncludesAll, Proposals: answer.Proposals,
 	}
 	if answer.Status == agent.Failed {

@@ -59,17 +59,18 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		PersistentPreRun:  func(*cobra.Command, []string) { p.understood = true },
 	}
 	failureObjects := map[*cobra.Command]func(error) any{
-		p.askCommand():     askFailure,
-		p.chatCommand():    askFailure,
-		p.planCommand():    planFailure,
-		p.uiCommand():      plainFailure,
-		p.queryCommand():   p.queryFailure,
-		p.metricCommand():  p.queryFailure,
-		p.reviewCommand():  reviewFailure,
-		p.schemaCommand():  schemaFailure,
-		p.privacyCommand(): privacyFailure,
-		p.benchCommand():   plainFailure,
-		p.sampleCommand():  nil,
+		p.askCommand():       askFailure,
+		p.chatCommand():      askFailure,
+		p.planCommand():      planFailure,
+		p.uiCommand():        plainFailure,
+		p.queryCommand():     p.queryFailure,
+		p.metricCommand():    p.queryFailure,
+		p.reviewCommand():    reviewFailure,
+		p.reconcileCommand(): reconcileFailure,
+		p.schemaCommand():    schemaFailure,
+		p.privacyCommand():   privacyFailure,
+		p.benchCommand():     plainFailure,
+		p.sampleCommand():    nil,
 	}
 	for command := range failureObjects {
 		root.AddCommand(command)

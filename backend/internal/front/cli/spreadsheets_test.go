@@ -1,12 +1,12 @@
 package cli_test
 
 import (
-	"encoding/json"
-	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/xuri/excelize/v2"
 
 	"sqlqueryagent/backend/internal/testing/llmtest"
 	"sqlqueryagent/backend/internal/testing/testkit"
@@ -61,42 +61,43 @@ func TestSpreadsheets(t *testing.T) {
 	}
 }
 
-func TestCompareTwoFiles(t *testing.T) {
-	setUp(t, llmtest.Call("reconcile", `{"left": "ours", "left_key": "ref", "right": "theirs", "right_key": "Ref"}`))
+func TestReconcilingTwoFiles(t *testing.T) {
+	setUp(t, llmtest.Call("reconcile", `{"left": "ours", "right": "theirs"}`))
 	writeFiles(t, map[string]string{
 		"ours.csv": "city,ref,amount,note\nRome,007,0.10,a\nRome,007,0.20,a\nOslo,AB 1,5,b\nOslo,Été,7,c\n" +
 			"Bonn,C3,9,d\nBonn,D4,1,e\nBonn,,2,f\nLima,F6,3,g\nLima,F6,3,g\n",
-		"theirs.csv": "Ref,City,Amount\n7,Rome,0.30\nab1,Oslo,5.00\nÉTÉ,Bern,7.5\nC3,Bonn,9\nE5,Bonn,1\nF6,Lima,3\n",
+		"theirs.csv": "Ref,City,Paid\n7,Rome,0.30\nab1,Oslo,5.00\nÉTÉ,Bern,7.5\nC3,Bern,9\nE5,Bonn,1\nF6,Lima,3\n",
 	})
-	var answer struct {
-		Answer            string
-		Warnings, Caveats []any
-		Queries           []struct{ Rows [][]any }
+	const want = "The total is 30.30 in ours and 25.80 in theirs. Paired by “ref”: 2 are only in ours, 1 is only in " +
+		"theirs, 1 differs in amount, 1 has a duplicate, 1 differs in another column, 1 agrees only in total and 2 " +
+		"agree"
+	both := func(args ...string) outcome { return run(t, append(args, "--db", "ours.csv", "--db", "theirs.csv")...) }
+	contains(t, both("ask", "Compare these two files").stdout, want, "Not compared: note in ours")
+	contains(t, both("reconcile", "--line", "duplicates", "--xlsx", "out.xlsx").stdout, want, "note: g")
+
+	writeFiles(t, map[string]string{
+		"saved.json": both("reconcile", "--propose", "--json", "--tolerance", "0.5").stdout,
+	})
+	contains(t, both("reconcile", "--pairing", "saved.json", "--json").stdout, `"class":"only_left"`, `"tolerance":0.5`)
+	if got := both("reconcile", "theirs", "ours", "--key", "Ref=nope"); got.status != 1 {
+		t.Errorf("%+v", got)
 	}
-	got := run(t, "ask", "--json", "--db", "ours.csv", "--db", "theirs.csv", "Compare these two files")
-	if err := json.Unmarshal([]byte(got.stdout), &answer); err != nil || len(answer.Queries) != 1 {
-		t.Fatalf("%+v", got)
+
+	book, err := excelize.OpenFile("out.xlsx")
+	if err != nil {
+		t.Fatal(err)
 	}
-	var rows []string
-	for _, row := range answer.Queries[0].Rows {
-		rows = append(rows, fmt.Sprintf("%v|%v|%v", row[:3]...))
+	defer book.Close()
+	rows, _ := book.GetRows("3 Only in ours")
+	if len(book.GetSheetList()) != 9 || len(rows) != 3 || rows[1][1] != "D4" {
+		t.Errorf("got %v with %v", book.GetSheetList(), rows)
 	}
-	const want = `differs|F6|Rows: 2 in ours, 1 in theirs. Differs in amount.
-differs|ÉTÉ|The key differs by zeros, case or spaces. “ÉTÉ” and “Été”. Differs in city, amount.
-has no key||
-matches|AB 1|The key differs by zeros, case or spaces. “AB 1” and “ab1”.
-only in ours|D4|
-only in theirs|E5|
-repeats|007|The key differs by zeros, case or spaces. “007” and “7”. Rows: 2 in ours, 1 in theirs.
-matches|C3|`
-	const sentence = "Matched by ref: 2 match, 2 differ, 1 repeats but agrees in total, " +
-		"1 is only in ours and 1 is only in theirs."
-	if strings.Join(rows, "\n") != want || !strings.HasPrefix(answer.Answer, sentence) {
-		t.Errorf("%s\n%s", answer.Answer, strings.Join(rows, "\n"))
-	}
-	if len(answer.Warnings) > 0 || !strings.Contains(fmt.Sprint(answer.Caveats), "note of ours") {
-		t.Errorf("warnings %v, caveats %v", answer.Warnings, answer.Caveats)
-	}
+}
+
+func TestAmountsInTwoCurrenciesDoNotAgree(t *testing.T) {
+	setUp(t)
+	writeFiles(t, map[string]string{"a.csv": "ref,amount\nx,€100\n", "b.csv": "ref,amount\nx,$100\n"})
+	contains(t, run(t, "reconcile", "--db", "a.csv", "--db", "b.csv").stdout, "“ref”: 1 differs in currency.")
 }
 
 func TestCorrectionsAreTakenFromAFile(t *testing.T) {

@@ -47,7 +47,7 @@ func TestSources(t *testing.T) {
 				"catalogue": s.catalogue, "values": s.exactValues, "limits": s.limits, "stop": s.stopping,
 				"writes": s.writes, "faults": s.faults, "checks": s.checks, "derived": s.derivedQueries,
 				"examples": s.examples, "mending": s.mending, "hidden": s.hiddenColumns, "grouping": s.grouping,
-				"metrics": s.metrics,
+				"metrics": s.metrics, "reconciling": s.reconciling,
 			} {
 				t.Run(title, test)
 			}

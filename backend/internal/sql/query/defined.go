@@ -104,27 +104,39 @@ func (r *Runner) reader() source.Source {
 
 // noteDefinitions says on the Outcome of a statement that ran what the definitions did to it.
 func (r *Runner) noteDefinitions(ctx context.Context, outcome *Outcome) {
+	if r.Definitions != nil {
+		outcome.Units = unitsOf(r.Definitions.Visible, outcome)
+	}
+	if ran := r.noteFilters(ctx, outcome, outcome.SQL); ran != "" {
+		// The rows behind a total, and an export, are read later from this statement.
+		outcome.Ran, outcome.Result.SQL = ran, ran
+	}
+}
+
+// noteFilters adds to an Outcome which tables a statement reads, and what is left out of them. It returns the statement
+// with the standing filters in it, or "" if they do not change it.
+func (r *Runner) noteFilters(ctx context.Context, outcome *Outcome, sql string) string {
 	d := r.Definitions
 	if d == nil {
-		return
+		return ""
 	}
-	applied, err := standing.Apply(d.Whole, outcome.SQL)
+	applied, err := standing.Apply(d.Whole, sql)
 	for _, table := range applied.Tables {
 		outcome.Uses = append(outcome.Uses, metrics.UseOfTable(d.Whole, table))
 	}
-	if outcome.Units = unitsOf(d.Visible, outcome); err != nil || applied.SQL == outcome.SQL {
-		return
+	if err != nil || applied.SQL == sql {
+		return ""
 	}
 	if outcome.IncludesAll = d.IncludesAll; d.IncludesAll {
-		return
+		return ""
 	}
-	// The rows behind a total, and an export, are read later from this statement.
-	outcome.Ran, outcome.Result.SQL = applied.SQL, applied.SQL
 	for _, table := range applied.Filtered {
-		if sentence := r.leftOut(ctx, table, !slices.Equal(applied.Tables, []*source.Table{table})); sentence != "" {
+		sentence := r.leftOut(ctx, table, !slices.Equal(applied.Tables, []*source.Table{table}))
+		if sentence != "" && !slices.Contains(outcome.LeftOut, sentence) {
 			outcome.LeftOut = append(outcome.LeftOut, sentence)
 		}
 	}
+	return applied.SQL
 }
 
 const leftOutTime = 2 * time.Second

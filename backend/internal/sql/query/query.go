@@ -15,6 +15,7 @@ import (
 	"sqlqueryagent/backend/internal/source"
 	"sqlqueryagent/backend/internal/source/sqltree"
 	"sqlqueryagent/backend/internal/sql/metrics"
+	"sqlqueryagent/backend/internal/sql/reconcile"
 	"sqlqueryagent/backend/internal/sql/standing"
 	"sqlqueryagent/backend/internal/sql/verify"
 )
@@ -59,6 +60,9 @@ type Outcome struct {
 	// metrics.
 	Uses     []metrics.Use     `json:"-"`
 	Compiled *metrics.Compiled `json:"-"`
+	// Bridge and Sentence are set if the rows are those of a reconciliation.
+	Bridge   *reconcile.Bridge `json:"-"`
+	Sentence string            `json:"-"`
 	// Units holds the defined unit of a column, by its index. IncludesAll says that standing filters were set aside.
 	Units       map[int]string `json:"-"`
 	IncludesAll bool           `json:"-"`

@@ -103,7 +103,7 @@ func TestQuestionsKeepTheirMeaning(t *testing.T) {
 	askUndoubted("How many orders are unpaid?", "the number of orders is 1.")
 	ask(1, "Total, leaving out cancelled ones", "takes no account of “cancelled”")
 	expect(prose, "76")
-	askUndoubted("Compare orders with refunds", "1 is in both and 4 are only in orders")
+	askUndoubted("Compare orders with refunds", "4 are only in orders")
 
 	askUndoubted("Takings last month?", "the takings are 11.")
 	pin(w)

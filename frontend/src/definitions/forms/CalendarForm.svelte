@@ -2,7 +2,7 @@
   import { changeOf } from '../changes'
   import { getDefinitions } from '../context'
   import ChangeForm from './ChangeForm.svelte'
-  import Choice from './Choice.svelte'
+  import Choice from '../../ui/Choice.svelte'
 
   const { calendar } = getDefinitions().content
   const monthName = new Intl.DateTimeFormat('en', { month: 'long' })

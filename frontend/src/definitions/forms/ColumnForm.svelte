@@ -5,8 +5,8 @@
   import { changeOf, findNamed } from '../changes'
   import { getDefinitions } from '../context'
   import ChangeForm from './ChangeForm.svelte'
-  import Choice from './Choice.svelte'
-  import { columnsOf, optionsOf } from './options'
+  import Choice from '../../ui/Choice.svelte'
+  import { columnsOf, optionsOf } from '../../tables/options'
   import PairFields, { type Pair } from './PairFields.svelte'
 
   let { tables, editing }: { tables: Table[]; editing: { table?: string; column?: string } } = $props()

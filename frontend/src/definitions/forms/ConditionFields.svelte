@@ -4,7 +4,7 @@
   import Button from '../../ui/Button.svelte'
   import Select from '../../ui/Select.svelte'
   import { needsValue, type Conditions, type Test } from './conditions.svelte'
-  import type { Option } from './options'
+  import type { Option } from '../../tables/options'
   import StoredValue from './StoredValue.svelte'
 
   let { conditions = $bindable(), fields }: { conditions: Conditions; fields: Option[] } = $props()

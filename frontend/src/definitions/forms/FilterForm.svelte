@@ -5,10 +5,10 @@
   import { changeOf, findNamed } from '../changes'
   import { getDefinitions } from '../context'
   import ChangeForm from './ChangeForm.svelte'
-  import Choice from './Choice.svelte'
+  import Choice from '../../ui/Choice.svelte'
   import ConditionFields from './ConditionFields.svelte'
   import { Conditions } from './conditions.svelte'
-  import { optionsOf, ownFields } from './options'
+  import { optionsOf, ownFields } from '../../tables/options'
 
   let { tables, editing }: { tables: Table[]; editing: { table?: string } } = $props()
 

@@ -3,8 +3,8 @@
   import type { Table } from '../../bridge/types'
   import { changeOf } from '../changes'
   import ChangeForm from './ChangeForm.svelte'
-  import Choice from './Choice.svelte'
-  import { fieldsOf } from './options'
+  import Choice from '../../ui/Choice.svelte'
+  import { fieldsOf } from '../../tables/options'
 
   let { tables, editing }: { tables: Table[]; editing: { was?: string } } = $props()
 

@@ -8,10 +8,10 @@
   import { changeOf } from '../changes'
   import { getDefinitions } from '../context'
   import ChangeForm from './ChangeForm.svelte'
-  import Choice from './Choice.svelte'
+  import Choice from '../../ui/Choice.svelte'
   import ConditionFields from './ConditionFields.svelte'
   import { Conditions } from './conditions.svelte'
-  import { columnsOf, optionsOf, reachableFrom } from './options'
+  import { columnsOf, optionsOf, reachableFrom } from '../../tables/options'
   import TotalFields from './TotalFields.svelte'
 
   let { tables, editing }: { tables: Table[]; editing: { metric: Metric; was?: string } } = $props()

@@ -4,8 +4,8 @@
   import { Task } from '../../ui/task.svelte'
   import TextField from '../../ui/TextField.svelte'
   import { getDefinitions } from '../context'
-  import Choice from './Choice.svelte'
-  import type { Option } from './options'
+  import Choice from '../../ui/Choice.svelte'
+  import type { Option } from '../../tables/options'
 
   /** The menus write `sql`, which can also be typed. */
   let { table, columns, sql = $bindable() }: { table: string; columns: Option[]; sql: string } = $props()

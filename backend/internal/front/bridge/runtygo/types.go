@@ -20,7 +20,7 @@ var crossing = map[string][]string{
 		"Answer", "Card", "Cell", "Chart", "ColumnPreview", "ColumnStatistics", "Content", "Database", "Dates",
 		"EventType", "Export", "FilePreview", "Frequency", "Import", "Job", "Notes", "Offer", "Page", "Pin", "Range",
 		"Recent", "RecentFile", "Ref", "Request", "Result", "RunEvent", "Saved", "Series", "Speaker", "Statistics",
-		"TablePreview", "Turn", "Verdict", "Ongoing", "Underway", "Definitions",
+		"TablePreview", "Turn", "Verdict", "Ongoing", "Underway", "Definitions", "Reconciling",
 	},
 	"base/problem":        {"Kind", "Problem"},
 	"catalog/definitions": {"Calendar", "Change", "Column", "File", "Label", "Metric", "Spelling", "Table"},
@@ -36,7 +36,8 @@ var crossing = map[string][]string{
 	"source/sheet": {
 		"Choices", "Line", "LineChoice", "Question", "Reading", "Role", "ShownRow", "TableChoices", "Use",
 	},
-	"sql/query": {"Warning"},
+	"sql/reconcile": {"Bridge", "Class", "Key", "Likely", "Line", "Pair", "Pairing", "Side", "Way"},
+	"sql/query":     {"Warning"},
 }
 
 // The page has one namespace for the types of many packages, so some types get another name there.
@@ -75,6 +76,12 @@ var renamed = map[string]string{
 	"server.Kind":          "ServerKind",
 	"service.Connection":   "ServerConnection",
 	"service.Kind":         "DatabaseKind",
+	"reconcile.Bridge":     "Reconciliation",
+	"reconcile.Class":      "LineClass",
+	"reconcile.Key":        "PairingKey",
+	"reconcile.Line":       "BridgeLine",
+	"reconcile.Side":       "PairingSide",
+	"reconcile.Way":        "KeyWay",
 	"sheet.Role":           "RowRole",
 	"sheet.Use":            "RowUse",
 	"wording.Cell":         "Place",
@@ -86,6 +93,7 @@ var renamed = map[string]string{
 
 // furtherValues are the values of a string type that Go has no constant for.
 var furtherValues = map[string][]string{
-	"chart.Grain":   {""},
-	"sheet.Reading": {""},
+	"reconcile.Class": {""},
+	"chart.Grain":     {""},
+	"sheet.Reading":   {""},
 }

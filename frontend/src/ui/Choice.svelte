@@ -1,8 +1,9 @@
 <script lang="ts">
   import type { HTMLSelectAttributes } from 'svelte/elements'
-  import Field from '../../ui/Field.svelte'
-  import Select from '../../ui/Select.svelte'
-  import type { Option } from './options'
+  import Field from './Field.svelte'
+  import Select from './Select.svelte'
+
+  type Option = { value: string; name: string }
 
   interface Props extends HTMLSelectAttributes {
     label: string

@@ -1,5 +1,5 @@
-import type { Table } from '../../bridge/types'
-import { findNamed } from '../changes'
+import type { Table } from '../bridge/types'
+import { findNamed } from '../definitions/changes'
 
 export interface Option {
   value: string
