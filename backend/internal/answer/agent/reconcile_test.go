@@ -20,9 +20,9 @@ INSERT INTO Budget VALUES ('Sales', 1000), ('Support', 900);
 CREATE TABLE bank(Reference TEXT, Amount REAL);
 INSERT INTO bank VALUES ('A1', 700), ('A2', 533);`
 
-func reconciling(left, leftKey, right, rightKey string) llmtest.Reply {
+func reconcilingGL(leftKey, right, rightKey string) llmtest.Reply {
 	return llmtest.Call("reconcile",
-		fmt.Sprintf(`{"left": %q, "left_key": %q, "right": %q, "right_key": %q}`, left, leftKey, right, rightKey))
+		fmt.Sprintf(`{"left": "GL", "left_key": %q, "right": %q, "right_key": %q}`, leftKey, right, rightKey))
 }
 
 func TestAQuestionThatComparesReachesTheModel(t *testing.T) {
@@ -48,12 +48,12 @@ func TestReconcilePairsByTheKeysThatTheModelNames(t *testing.T) {
 		reply llmtest.Reply
 		want  string
 	}{
-		{agent.Tools, reconciling("GL", "Invoice No", "bank", "Reference"), withBank},
-		{agent.Tools, reconciling("GL", "", "bank", ""), withBank},
+		{agent.Tools, reconcilingGL("Invoice No", "bank", "Reference"), withBank},
+		{agent.Tools, reconcilingGL("", "bank", ""), withBank},
 		{agent.Direct, llmtest.Text(`-- reconcile: gl."Invoice No" = bank.reference;`), withBank},
 		{agent.Direct, llmtest.Text(`-- reconcile: GL = bank`), withBank},
 		{
-			agent.Tools, reconciling("GL", "Department", "Budget", "Department"),
+			agent.Tools, reconcilingGL("Department", "Budget", "Department"),
 			"The total is 1,548 in GL and 1,900 in Budget. Paired by “Department”: 2 differ in amount.",
 		},
 	} {
@@ -68,9 +68,9 @@ func TestReconcilePairsByTheKeysThatTheModelNames(t *testing.T) {
 }
 
 func TestAMistakenReconcileGoesBackToTheModel(t *testing.T) {
-	h := newHarness(t, books, reconciling("GL", "Invoice", "bank", "Reference"),
-		reconciling("GL", "Amount", "gl", "Amount"),
-		reconciling("GL", "Department, Amount", "bank", "Amount"), reconciling("GL", "InvoiceNo", "bank", "Reference"))
+	h := newHarness(t, books, reconcilingGL("Invoice", "bank", "Reference"),
+		reconcilingGL("Amount", "gl", "Amount"),
+		reconcilingGL("Department, Amount", "bank", "Amount"), reconcilingGL("InvoiceNo", "bank", "Reference"))
 	h.expect(h.ask("Compare them"), agent.Answered, "1 is only in GL", 4)
 	h.contains(h.lastMessage(1), "GL has no column called “Invoice”")
 	h.contains(h.lastMessage(2), "two different tables")

@@ -15,11 +15,11 @@ type Pattern struct {
 	Name    string  `json:"name"`
 	Choices Choices `json:"choices"`
 	// Sheets has an entry for each sheet with headings.
-	Sheets []SheetPattern `json:"sheets"`
+	Sheets []Signature `json:"sheets"`
 }
 
-// SheetPattern is what a sheet is recognised by.
-type SheetPattern struct {
+// Signature is what a sheet is recognised by.
+type Signature struct {
 	Name  string `json:"name"`
 	Place int    `json:"place"`
 	// Headings is the mark of the row of headings, without the periods in it.
@@ -45,7 +45,7 @@ func PatternOf(name string, choices Choices, tables []*Table) Pattern {
 	for _, table := range tables {
 		at := slices.IndexFunc(table.Shown, func(r ShownRow) bool { return r.Line == table.Heading })
 		if at >= 0 && table.Key == table.Sheet.Name {
-			p.Sheets = append(p.Sheets, SheetPattern{table.Sheet.Name, table.Place, headingMark(table.Shown[at].Cells)})
+			p.Sheets = append(p.Sheets, Signature{table.Sheet.Name, table.Place, headingMark(table.Shown[at].Cells)})
 		}
 	}
 	return p
@@ -53,7 +53,7 @@ func PatternOf(name string, choices Choices, tables []*Table) Pattern {
 
 // HasShapeOf reports whether two patterns would recognise the same files.
 func (p Pattern) HasShapeOf(other Pattern) bool {
-	return slices.EqualFunc(p.Sheets, other.Sheets, func(a, b SheetPattern) bool {
+	return slices.EqualFunc(p.Sheets, other.Sheets, func(a, b Signature) bool {
 		return a.Place == b.Place && a.Headings == b.Headings
 	})
 }

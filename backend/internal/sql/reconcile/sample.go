@@ -139,11 +139,12 @@ func (s *sample) amounts() (found []Side) {
 			for row := range s.rows {
 				x, _ := numberIn(a.values[row])
 				y, _ := numberIn(b.values[row])
-				if x != 0 && y != 0 {
+				switch {
+				case x != 0 && y != 0:
 					both++
-				} else if x != 0 {
+				case x != 0:
 					each[0]++
-				} else if y != 0 {
+				case y != 0:
 					each[1]++
 				}
 			}

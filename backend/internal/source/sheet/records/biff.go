@@ -22,7 +22,8 @@ func nextRecord(stream []byte) (record *biffRecord, rest []byte) {
 		kind, end := int(binary.LittleEndian.Uint16(stream)), 4+int(binary.LittleEndian.Uint16(stream[2:]))
 		if end > len(stream) || record != nil && kind != continuing {
 			break
-		} else if record == nil {
+		}
+		if record == nil {
 			record = &biffRecord{kind: kind, data: stream[4:end]}
 		} else {
 			record.more = append(record.more, stream[4:end])
