@@ -92,6 +92,11 @@ func (a *App) chooseFile(name string) (string, error) {
 		runtime.SaveDialogOptions{Title: "Save as", DefaultFilename: name, CanCreateDirectories: true})
 }
 
+func (a *App) chooseFolder() (string, error) {
+	return runtime.OpenDirectoryDialog(a.window(),
+		runtime.OpenDialogOptions{Title: "Folder for the reports", CanCreateDirectories: true})
+}
+
 // saveProblemReport does without the page, so that it works when the page is what has gone wrong.
 func (a *App) saveProblemReport() {
 	if err := a.program.SaveProblemReport(); err != nil {

@@ -24,7 +24,9 @@ var icon []byte
 
 func main() {
 	app := newApp(os.Args[1:])
-	app.program = desktop.Start(desktop.Window{SendRunEvent: app.sendRunEvent, ChooseFile: app.chooseFile})
+	app.program = desktop.Start(desktop.Window{
+		SendRunEvent: app.sendRunEvent, ChooseFile: app.chooseFile, ChooseFolder: app.chooseFolder,
+	})
 	if app.program.HandOver() {
 		app.program.Stop()
 		return

@@ -30,6 +30,8 @@ type Window struct {
 	SendRunEvent func(event any)
 	// ChooseFile shows the dialog for saving, and returns "" when that is cancelled.
 	ChooseFile func(name string) (path string, err error)
+	// ChooseFolder shows the dialog for a folder in the same way.
+	ChooseFolder func() (path string, err error)
 }
 
 // Program is all that stands behind the window.
@@ -61,7 +63,8 @@ func Start(window Window) *Program {
 	id := fmt.Sprintf("%s.h%.6x", appID, sha256.Sum256([]byte(cfg.DataDir())))
 	svc := service.New(cfg)
 	open := workspace.New(cfg, svc, workspace.Screen{
-		Send: func(event workspace.RunEvent) { window.SendRunEvent(event) },
+		Send:         func(event workspace.RunEvent) { window.SendRunEvent(event) },
+		ChooseFolder: window.ChooseFolder,
 		ChooseFile: func(name string) (workspace.Destination, error) {
 			path, err := window.ChooseFile(name)
 			return workspace.Destination{Path: withEnding(path, filepath.Ext(name))}, err

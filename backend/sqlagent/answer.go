@@ -27,6 +27,14 @@ type Answer struct {
 	Rows    [][]Cell
 	// Truncated says that the query has more rows than Rows.
 	Truncated bool
+	// Parts is empty unless the answer has several results. The one above is then the last of them.
+	Parts []Part
+}
+
+// Part is one of an answer's results, as an answer of its own.
+type Part struct {
+	Title  string
+	Answer *Answer
 }
 
 // Report is what was found out about a goal. Its Text cites Findings as [1], [2] and so on.
@@ -64,6 +72,9 @@ func newAnswer(from *agent.Answer) *Answer {
 	}
 	for _, warning := range from.Warnings {
 		answer.Warnings = append(answer.Warnings, Warning{warning.Kind, warning.Message})
+	}
+	for _, part := range from.Parts {
+		answer.Parts = append(answer.Parts, Part{part.Title, newAnswer(part.Answer)})
 	}
 	final := from.FinalQuery()
 	if final == nil {

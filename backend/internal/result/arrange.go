@@ -17,32 +17,48 @@ type Arrangement struct {
 	Filters []Filter `json:"filters"`
 	// Decimal is the user's decimal separator, for the numbers in Filters.
 	Decimal string `json:"decimal"`
+	// MonthFirst says that the user reads 01/02/2024 as a day in January.
+	MonthFirst bool `json:"month_first,omitempty"`
+	// Rows, if there are any, are the places of the only rows to keep.
+	Rows []int `json:"rows,omitempty"`
 }
 
-// Sort orders by one column: numbers first, then text, ignoring letter case. Empty cells go last in both directions.
+// Sort orders by one column: numbers first, even if they are stored as text, and then text, ignoring letter case.
+// Empty cells go last in both directions.
 type Sort struct {
 	Column     int  `json:"column"`
 	Descending bool `json:"descending"`
 }
 
-var errTooLargeToSort = problem.New(problem.BadInput, "The rest are too many to sort. Filter them first.")
+var (
+	errTooLargeToSort = problem.New(problem.BadInput, "The rest are too many to sort. Filter them first.")
+	errOtherColumns   = problem.New(problem.BadInput, "The table’s columns have changed. Open it again.")
+)
 
-// Apply returns a feed of the rows, filtered and sorted. A sort holds at most maxBytes in memory. If that
-// is not enough, the feed gives the first rows in the right order and then fails.
-func (a Arrangement) Apply(feed source.Feed, maxBytes int) source.Feed {
+// Apply returns a feed of the rows, filtered and sorted. contents has an entry for each column. A sort holds at most
+// maxBytes in memory. If that is not enough, the feed gives the first rows in the right order and then fails.
+func (a Arrangement) Apply(feed source.Feed, contents []Content, maxBytes int) source.Feed {
 	return func(ctx context.Context, sink source.Sink) error {
-		passes, emit, width := a.test(), sink.Row, 0
-		sorted := &sorter{maxBytes: maxBytes}
+		width := len(contents)
+		if !a.fits(width) {
+			return errOtherColumns
+		}
+		passes, err := a.test(contents)
+		if err != nil {
+			return err
+		}
+		emit, sorted, place, kept := sink.Row, &sorter{maxBytes: maxBytes}, -1, slices.Sorted(slices.Values(a.Rows))
 		if a.Sort != nil {
 			sorted.Sort, emit = *a.Sort, sorted.add
 		}
-		err := feed.Each(ctx, func(columns []string) error {
-			if width = len(columns); !a.fits(width) {
-				return problem.New(problem.BadInput, "The table’s columns have changed. Open it again.")
+		err = feed.Each(ctx, func(columns []string) error {
+			if len(columns) != width {
+				return errOtherColumns
 			}
 			return sink.Begin(columns)
 		}, func(row []source.Value) error {
-			if !passes(row) {
+			place++
+			if _, isKept := slices.BinarySearch(kept, place); !isKept && len(kept) > 0 || !passes(row) {
 				return nil
 			}
 			return emit(row)
@@ -137,11 +153,19 @@ type key struct {
 	text   string
 }
 
+// CompareTexts orders two texts as Sort would.
+func CompareTexts(a, b string) int {
+	return cmp.Or(keyOf(source.TextValue(a)).compare(keyOf(source.TextValue(b))), strings.Compare(a, b))
+}
+
 func keyOf(value source.Value) key {
 	switch f, _ := value.Float(); value.Kind {
 	case source.Null:
 		return key{class: empty}
 	case source.Text, source.Boolean:
+		if stored, isNumber := storedNumber(strings.TrimSpace(value.Text)); isNumber {
+			return keyOf(stored)
+		}
 		return key{class: text, text: fold(value.Text)}
 	case source.Integer:
 		return key{number: f, text: value.Text}

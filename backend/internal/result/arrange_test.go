@@ -13,7 +13,7 @@ import (
 func arranged(t *testing.T, a result.Arrangement, maxBytes int, cells ...source.Value) (got []source.Value, err error) {
 	t.Helper()
 	rows := slices.Collect(slices.Chunk(cells, 1))
-	feed := a.Apply(source.RowsFeed([]string{"a"}, rows), maxBytes)
+	feed := a.Apply(source.RowsFeed([]string{"a"}, rows), []result.Content{result.Texts}, maxBytes)
 	err = feed.Each(t.Context(), func([]string) error { return nil }, func(row []source.Value) error {
 		got = append(got, row[0])
 		return nil
@@ -29,26 +29,12 @@ var mixed = []source.Value{
 
 func TestSorting(t *testing.T) {
 	for descending, want := range map[bool]string{
-		false: "[-3 1200.5 9007199254740992 9007199254740993 2024-03-31 10:00 90 ábc Zoë NULL]",
-		true:  "[Zoë ábc 90 2024-03-31 10:00 9007199254740993 9007199254740992 1200.5 -3 NULL]",
+		false: "[-3 90 1200.5 9007199254740992 9007199254740993 2024-03-31 10:00 ábc Zoë NULL]",
+		true:  "[Zoë ábc 2024-03-31 10:00 9007199254740993 9007199254740992 1200.5 90 -3 NULL]",
 	} {
 		arrangement := result.Arrangement{Sort: &result.Sort{Descending: descending}}
 		if got, err := arranged(t, arrangement, 1<<20, mixed...); fmt.Sprint(got) != want || err != nil {
 			t.Errorf("got %v, %v", got, err)
-		}
-	}
-}
-
-func TestFiltering(t *testing.T) {
-	for _, c := range [][3]string{
-		{"ZOE", ".", "[Zoë]"}, {"= ABC", ".", "[ábc]"}, {"=", ".", "[NULL]"}, {"1,200", ".", "[1200.5]"},
-		{"= 1.200,5", ",", "[1200.5]"},
-		{"=1200.5", ",", "[1200.5]"}, {"<100", ".", "[-3 90]"}, {"> 9007199254740992", ".", "[9007199254740993]"},
-		{"<= 2024-03-31", ".", "[2024-03-31 10:00]"},
-	} {
-		arrangement := result.Arrangement{Filters: []result.Filter{{Column: -1, Text: c[0]}}, Decimal: c[1]}
-		if got, _ := arranged(t, arrangement, 1<<20, mixed...); fmt.Sprint(got) != c[2] {
-			t.Errorf("%s: got %v, want %s", c[0], got, c[2])
 		}
 	}
 }
@@ -67,16 +53,6 @@ func TestASortThatRunsOutOfRoomGivesTheTrueFirstRowsAndSaysSo(t *testing.T) {
 			t.Fatalf("row %d is %v", i, value)
 		}
 	}
-}
-
-func FuzzFilter(f *testing.F) {
-	f.Add(">= 1.200,5", ",")
-	f.Fuzz(func(t *testing.T, typed, decimal string) {
-		arrangement := result.Arrangement{Filters: []result.Filter{{Text: typed}}, Decimal: decimal}
-		if _, err := arranged(t, arrangement, 1<<20, mixed...); err != nil {
-			t.Error(err)
-		}
-	})
 }
 
 func FuzzRestore(f *testing.F) {

@@ -1,114 +1,141 @@
 package result
 
 import (
-	"cmp"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 
+	"sqlqueryagent/backend/internal/base/problem"
 	"sqlqueryagent/backend/internal/base/words"
 	"sqlqueryagent/backend/internal/source"
 )
 
-// Filter keeps the rows whose cell contains Text, ignoring letter case. Text that begins with =,
-// <>, <, <=, > or >= is a comparison instead, and "=" alone finds empty cells.
+// Filter keeps some rows. Text is read as suits the column: as words that a cell contains, a number, a day or a
+// period. It may be a range, or begin with =, <>, <, <=, > or >=. "=" alone finds empty cells.
 type Filter struct {
 	// Column is the index of the column to look in, or -1 to look in every column.
 	Column int    `json:"column"`
 	Text   string `json:"text"`
+	// Values, if there are any, are the only texts that the cell may have. An empty one stands for an empty cell.
+	Values []string `json:"values,omitempty"`
 }
 
-var operator = regexp.MustCompile(`^(?:<>|!=|<=|>=|[=<>≤≥≠])`)
+// Content is what a column holds, as far as a filter is concerned.
+type Content uint8
 
-func (a Arrangement) test() func(row []source.Value) bool {
-	var tests []func(source.Value) bool
-	for _, filter := range a.Filters {
-		tests = append(tests, cellTest(strings.TrimSpace(filter.Text), a.Decimal))
-	}
-	return func(row []source.Value) bool {
-		for i, filter := range a.Filters {
-			cells := row
-			if filter.Column >= 0 {
-				cells = row[filter.Column : filter.Column+1]
-			}
-			if !slices.ContainsFunc(cells, tests[i]) {
-				return false
-			}
-		}
-		return true
-	}
-}
-
-func cellTest(typed, decimal string) func(source.Value) bool {
-	sign := operator.FindString(typed)
-	typed = strings.TrimSpace(typed[len(sign):])
-	wanted := keyOf(source.TextValue(typed))
-	amount, isAmount := readNumber(typed, decimal)
-	if sign == "" {
-		return func(value source.Value) bool {
-			if value.Kind == source.Text || value.Kind == source.Boolean {
-				return strings.Contains(fold(value.Text), wanted.text)
-			}
-			return typed == "" || isAmount && value.Kind != source.Blob && strings.Contains(value.String(), amount.Text)
-		}
-	}
-	differs := sign == "!=" || sign == "<>" || sign == "≠"
-	below := strings.ContainsAny(sign, "<≤") || differs
-	same := strings.ContainsAny(sign, "=≤≥") && !differs
-	above := strings.ContainsAny(sign, ">≥") || differs
-	return func(value source.Value) bool {
-		var order int
-		switch _, isNumber := value.Float(); {
-		case typed == "":
-			return (value.Text == "") != differs || sign != "=" && !differs
-		case isNumber && isAmount:
-			order = keyOf(source.Value{Kind: value.Kind, Text: value.String()}).compare(keyOf(amount))
-		case value.Kind != source.Text && value.Kind != source.Boolean:
-			return differs
-		case isDate.MatchString(typed) && isDate.MatchString(value.Text):
-			// Only as much of the cell is compared as was typed, so a day or a month matches every time within it.
-			order = strings.Compare(value.Text[:min(len(value.Text), len(typed))], typed)
-		case isAmount && below != above:
-			stored, ok := readNumber(value.Text, ".")
-			if !ok {
-				return false
-			}
-			order = keyOf(stored).compare(keyOf(amount))
-		default:
-			order = keyOf(value).compare(wanted)
-		}
-		return order < 0 && below || order == 0 && same || order > 0 && above
-	}
-}
-
-var (
-	isDate      = regexp.MustCompile(`^\d{4}-\d\d`)
-	plainNumber = regexp.MustCompile(`^-?(?:\d+\.?\d*|\.\d+)$`)
-	thousands   = regexp.MustCompile(`^-?\d{1,3}(?:[.,'’\s\x{a0}\x{202f}]\d{2,3})*[.,'’\s\x{a0}\x{202f}]\d{3}$`)
+// The contents. Codes are numbers that name something, such as IDs.
+const (
+	Texts Content = iota
+	Amounts
+	Codes
+	Dates
 )
 
-// readNumber reads a number typed with the given decimal separator. It accepts thousands
-// separators, and also a point that can only be a decimal point.
-func readNumber(typed, decimal string) (source.Value, bool) {
-	whole, fraction, hasFraction := strings.Cut(strings.ReplaceAll(typed, "−", "-"), cmp.Or(decimal, "."))
-	if thousands.MatchString(whole) {
-		whole = strings.Map(func(r rune) rune {
-			if r == '-' || unicode.IsDigit(r) {
-				return r
+type cellTest func(source.Value) bool
+
+// test returns the test of a row, or says which filter is not understood.
+func (a Arrangement) test(contents []Content) (func(row []source.Value) bool, error) {
+	var tests []func([]source.Value) bool
+	for _, filter := range a.Filters {
+		if len(filter.Values) > 0 && filter.Column >= 0 {
+			ticked := map[string]bool{}
+			for _, value := range filter.Values {
+				ticked[value] = true
 			}
-			return -1
-		}, whole)
+			tests = append(tests, func(row []source.Value) bool { return ticked[row[filter.Column].Text] })
+		}
+		if strings.TrimSpace(filter.Text) == "" {
+			continue
+		}
+		test, err := a.read(filter.Text).rowTest(filter.Column, contents)
+		if err != nil {
+			return nil, err
+		}
+		tests = append(tests, test)
 	}
-	if hasFraction {
-		whole += "." + fraction
+	return func(row []source.Value) bool {
+		return !slices.ContainsFunc(tests, func(test func([]source.Value) bool) bool { return !test(row) })
+	}, nil
+}
+
+// rowTest looks in one column or, if that is -1, in each that the text suits.
+func (t typed) rowTest(column int, contents []Content) (func([]source.Value) bool, error) {
+	tests := map[int]cellTest{}
+	for i, content := range contents {
+		// Nearly every ID is above 1,000, and nearly every word comes after it, so an order is asked only of amounts.
+		isMeant := !t.isOrder() || content == Amounts || content == Dates && t.numbers == nil
+		if test := t.cellTest(content); test != nil && (i == column || column < 0 && isMeant) {
+			tests[i] = test
+		}
 	}
-	if n, err := strconv.ParseInt(whole, 10, 64); err == nil {
-		return source.IntegerValue(n), true
+	if len(tests) == 0 {
+		return nil, t.notUnderstood(column, contents)
 	}
-	f, _ := strconv.ParseFloat(whole, 64)
-	return source.RealValue(f), plainNumber.MatchString(whole)
+	return func(row []source.Value) bool {
+		for i, test := range tests {
+			if test(row[i]) {
+				return t.sign != "<>"
+			}
+		}
+		return t.sign == "<>"
+	}, nil
+}
+
+func (t typed) notUnderstood(column int, contents []Content) error {
+	advice := "cannot be compared with any column. Choose the column that you mean."
+	if column >= 0 && contents[column] == Dates {
+		advice = "is not understood as a date. Type a day, a period or a range, such as 2024-12-31, March 2024, " +
+			">= 2024 or last month."
+	} else if column >= 0 {
+		advice = "is not understood as a number. Type a number or a range, such as 5, > 1000 or 100 to 200."
+	}
+	return problem.New(problem.BadInput, "%s %s", words.Quoted(strings.TrimSpace(t.sign+" "+t.text)), advice)
+}
+
+// cellTest returns nil if the text means nothing for such a column. For <> it gives the test of being equal.
+func (t typed) cellTest(content Content) cellTest {
+	switch {
+	case t.text == "" && t.isOrder():
+		return func(source.Value) bool { return true }
+	case t.text == "":
+		return func(cell source.Value) bool { return cell.Text == "" }
+	case content == Texts:
+		return t.textTest()
+	case content != Dates && t.numbers != nil:
+		return t.hasNumber
+	case content != Dates:
+		return nil
+	case t.days != nil:
+		return func(cell source.Value) bool { return cell.Text != "" && t.admits(t.days.place(cell.Text)) }
+	case t.sign == "" && strings.Trim(t.text, "0123456789-: ") == "" && t.numbers == nil:
+		// This is a part of a date as it is shown, such as a time of day.
+		return t.textTest()
+	}
+	return nil
+}
+
+func (t typed) textTest() cellTest {
+	wanted := fold(t.text)
+	return func(cell source.Value) bool {
+		switch {
+		case cell.Kind == source.Null || cell.Kind == source.Blob:
+			return false
+		case t.numbers != nil && (t.isOrder() || cell.Kind.IsNumber()):
+			return t.hasNumber(cell)
+		case t.sign == "":
+			return strings.Contains(fold(cell.Text), wanted) || t.isRange && t.numbers != nil && t.hasNumber(cell)
+		}
+		return t.admits(strings.Compare(fold(cell.Text), wanted))
+	}
+}
+
+func (t typed) hasNumber(cell source.Value) bool {
+	if cell.Kind.IsNumber() {
+		// The cell is compared as it is shown, without the noise in a float's last digits.
+		cell.Text = cell.String()
+	}
+	k := keyOf(cell)
+	return k.class == number && cell.Kind != source.Blob && t.admits(t.numbers.place(k))
 }
 
 // fold removes letter case and accents. It takes a shortcut for plain ASCII, which most cells are.

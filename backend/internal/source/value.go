@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -26,6 +27,9 @@ const (
 var kindNames = [...]string{"null", "integer", "real", "text", "blob", "decimal", "boolean"}
 
 func (k Kind) String() string { return kindNames[k] }
+
+// KindNamed is the reverse of String. It gives Null for an unknown name.
+func KindNamed(name string) Kind { return Kind(max(slices.Index(kindNames[:], name), 0)) }
 
 // IsKnown reports whether k is one of the kinds.
 func (k Kind) IsKnown() bool { return int(k) < len(kindNames) }

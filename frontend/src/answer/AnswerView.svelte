@@ -1,8 +1,10 @@
 <script lang="ts">
   import MessageCircleQuestionMark from '@lucide/svelte/icons/message-circle-question-mark'
   import SearchX from '@lucide/svelte/icons/search-x'
+  import DraftButton from '../board/DraftButton.svelte'
   import PinButton from '../board/PinButton.svelte'
   import type { Place } from '../bridge/types'
+  import WaterfallView from '../change/WaterfallView.svelte'
   import type { Conversation } from '../conversation/conversation.svelte'
   import type { Turn } from '../conversation/turn.svelte'
   import DefinitionMarks from '../definitions/DefinitionMarks.svelte'
@@ -11,6 +13,7 @@
   import Inspector from '../inspector/Inspector.svelte'
   import BridgeView from '../reconcile/BridgeView.svelte'
   import Button from '../ui/Button.svelte'
+  import AnswerView from './AnswerView.svelte'
   import Choices from './Choices.svelte'
   import DoubleCheck from './DoubleCheck.svelte'
   import Feedback from './Feedback.svelte'
@@ -27,14 +30,18 @@
     /** These offer the next steps. They are left out for a turn that the conversation has moved past. */
     onremedy?: (remedy: Remedy) => void
     onchoose?: (choice: string) => void
+    /** Set for a part of another answer, whose text speaks for it. It holds the cells that this points at. */
+    part?: { lit: Place[] }
   }
 
-  let { turn, conversation, onremedy, onchoose }: Props = $props()
+  let { turn, conversation, onremedy, onchoose, part }: Props = $props()
 
   const answer = $derived(turn.answer)
   const saidToBeEmpty = $derived(answer?.status === 'answered' && turn.result?.preview.total === 0)
   const onrun = $derived(
-    conversation.running || answer?.bridge ? undefined : (sql: string) => conversation.runEdited(turn, sql),
+    conversation.running || answer?.bridge || answer?.has_parts
+      ? undefined
+      : (sql: string) => conversation.runEdited(turn, sql),
   )
   let lit = $state.raw<Place[]>([])
 </script>
@@ -46,7 +53,11 @@
     {:else if answer.status === 'cannot_answer'}
       <p class="label"><SearchX size={15} />No answer found in this data</p>
     {/if}
-    {#if answer.text}<Prose text={answer.text} figures={answer.figures} onpoint={(cells) => (lit = cells)} />{/if}
+    {#if answer.text && (!part || saidToBeEmpty)}<Prose
+        text={answer.text}
+        figures={answer.figures}
+        onpoint={(cells) => (lit = cells)}
+      />{/if}
     {#if answer.standalone && answer.standalone !== turn.request.question}
       <p class="aside meant">Taken to mean: <bdi>{answer.standalone}</bdi></p>
     {/if}
@@ -57,11 +68,18 @@
     {:else}
       <Remarks {answer} {onremedy} />
     {/if}
-    <DefinitionMarks
-      {answer}
-      onagain={conversation.running ? undefined : () => conversation.askAgain(turn)}
-      oninclude={conversation.running ? undefined : () => conversation.includeAll(turn)}
-    />
+    {#if !answer.has_parts}
+      <DefinitionMarks
+        {answer}
+        onagain={conversation.running ? undefined : () => conversation.askAgain(turn)}
+        oninclude={conversation.running ? undefined : () => conversation.includeAll(turn)}
+      />
+    {/if}
+    {#if answer.offers_review}<DraftButton boards={conversation.boards} />{/if}
+    {#if answer.waterfall}
+      <WaterfallView change={answer.waterfall} />
+      {#each answer.waterfall.remarks as remark (remark)}<p class="aside">{remark}</p>{/each}
+    {/if}
     {#if answer.status === 'cannot_answer' && onremedy}
       <div><Button size="small" onclick={() => onremedy('edit')}>{remedyLabels.edit}</Button></div>
     {/if}
@@ -91,19 +109,31 @@
         result={turn.result}
         bind:chart={turn.chart}
         warnings={answer?.warnings}
-        {lit}
+        fromMetrics={!!answer?.metrics}
+        lit={part?.lit ?? lit}
       />
     {/key}
   {/if}
 
+  {#each answer?.has_parts ? turn.findings : [] as one (one)}
+    <section aria-label={one.request.question}>
+      <h3 dir="auto">{one.request.question}</h3>
+      <!-- A figure's cells are those of the last part. -->
+      <AnswerView turn={one} {conversation} part={{ lit: one === turn.findings.at(-1) ? lit : [] }} />
+    </section>
+  {/each}
+
   {#each answer?.proposals ?? [] as proposal, index (index)}<ProposalCard {proposal} />{/each}
 
   {#if answer?.bridge}
-    <div class="actions"><PinButton {turn} board={conversation.board} /></div>
+    <div class="actions"><PinButton {turn} boards={conversation.boards} /></div>
   {:else if answer?.status === 'answered' && answer.sql}
     <div class="actions">
-      <DoubleCheck checking={turn.checking} onstart={() => conversation.doubleCheck(turn)} />
-      {#if turn.result}<PinButton {turn} board={conversation.board} />{/if}
+      {#if !answer.has_parts}<DoubleCheck
+          checking={turn.checking}
+          onstart={() => conversation.doubleCheck(turn)}
+        />{/if}
+      {#if turn.result}<PinButton {turn} boards={conversation.boards} />{/if}
       {#if turn.result && !answer.metrics}<SaveAsMetric sql={answer.sql} columns={turn.result.columns} />{/if}
       {#if conversation.turns.includes(turn)}
         <Feedback
@@ -115,7 +145,7 @@
     </div>
   {/if}
 
-  <Inspector {turn} {onrun} />
+  <Inspector {turn} {onrun} isPart={!!part} />
 </div>
 
 <style>
@@ -133,6 +163,12 @@
     color: var(--text-quiet);
     font-size: 13px;
     font-weight: 500;
+  }
+
+  h3 {
+    margin-bottom: 8px;
+    font-size: 15px;
+    font-weight: 600;
   }
 
   .meant {

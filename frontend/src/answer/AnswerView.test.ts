@@ -1,7 +1,7 @@
 import { render, screen } from '@testing-library/svelte'
 import { userEvent } from '@testing-library/user-event'
 import { expect, test, vi } from 'vitest'
-import { Board } from '../board/board.svelte'
+import { Boards } from '../board/boards.svelte'
 import type { Answer } from '../bridge/types'
 import { Conversation } from '../conversation/conversation.svelte'
 import { Runs } from '../conversation/runs'
@@ -18,7 +18,7 @@ function show(changes: Partial<Answer>) {
   const onchoose = vi.fn()
   const turn = new Turn({ run: 'run', database: 'shop', conversation: 'first', question: 'How many?' })
   turn.apply({ run: 'run', parent: '', sequence: 0, type: 'end', answer: answer(changes) })
-  const conversation = new Conversation(new Board('shop', backend), backend, new Runs(backend))
+  const conversation = new Conversation(new Boards('shop', backend), backend, new Runs(backend))
   render(AnswerView, { props: { turn, conversation, onremedy, onchoose }, context: contextWith(backend) })
   return { backend, onremedy, onchoose }
 }

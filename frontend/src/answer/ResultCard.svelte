@@ -1,6 +1,7 @@
 <script lang="ts">
   import { getBackend } from '../bridge/context'
-  import type { Chart, ChartKind, Place, Result, Warning } from '../bridge/types'
+  import type { Chart, ChartWish, Place, Result, Warning } from '../bridge/types'
+  import ColumnPicker from '../chart/ColumnPicker.svelte'
   import Figures from '../chart/Figures.svelte'
   import KindChooser from '../chart/KindChooser.svelte'
   import Plot from '../chart/Plot.svelte'
@@ -16,11 +17,25 @@
     /** These warnings are printed under the chart when it is saved as a picture. */
     warnings?: Warning[]
     lit?: Place[]
+    /** These say for each column how a headline figure has moved. */
+    movements?: string[]
+    /** Set if the figures are the user's metrics, whose change can be explained though no rows stand behind them. */
+    fromMetrics?: boolean
     /** Set for a tile, which has no frame and shows no table under a chart. */
     bare?: boolean
   }
 
-  let { database, title, result, chart = $bindable(), warnings = [], lit = [], bare = false }: Props = $props()
+  let {
+    database,
+    title,
+    result,
+    chart = $bindable(),
+    warnings = [],
+    lit = [],
+    movements = [],
+    fromMetrics = false,
+    bare = false,
+  }: Props = $props()
 
   const backend = getBackend()
   const redrawing = new Task()
@@ -31,29 +46,32 @@
   const figuresShowAll = $derived(
     chart?.kind === 'figure' && result.preview.total === 1 && result.columns.length <= chart.series.length,
   )
-  const choices = $derived(result.kinds.filter((kind) => kind !== 'figure'))
+  let kinds = $derived(result.kinds)
+  const choices = $derived(kinds.filter((kind) => kind !== 'figure'))
 
-  const redraw = (kind: ChartKind | 'none') =>
-    redrawing.run(async () => (chart = await backend.redraw({ database, result: result.id }, kind)))
+  const draw = (wish: ChartWish) =>
+    redrawing.run(async () => ({ chart, kinds } = await backend.draw({ database, result: result.id }, wish)))
 </script>
 
 <div
   class={['result', { card: !bare, snug: figuresShowAll && !bare }]}
-  style:--chooser-width="{choices.length * 30 + 30}px"
+  style:--chooser-width="{choices.length * 30 + 66}px"
 >
   {#if choices.length > 0}
     <div class={['chooser', { over: plot }]}>
-      <KindChooser {choices} chosen={plot?.kind ?? 'none'} onchoose={redraw} />
+      <ColumnPicker columns={result.columns} {chart} onpick={(picks) => draw({ kind: '', picks })} />
+      <KindChooser {choices} chosen={plot?.kind ?? 'none'} onchoose={(kind) => draw({ kind, picks: chart?.picks })} />
     </div>
   {/if}
   {#if redrawing.failure}<Notice tone="caution" message={redrawing.failure} />{/if}
   {#if plot}
-    <Plot chart={plot} {totals} onbehind={(place) => table.showBehind(place)} />
+    <Plot chart={plot} {totals} onbehind={(point) => table.showBehind(point)} />
   {:else if chart}
     <Figures
       series={chart.series}
       lit={lit.map(({ column }) => column)}
       {totals}
+      {movements}
       onbehind={(column) => table.showBehind({ row: 0, column })}
     />
   {/if}
@@ -66,6 +84,7 @@
       {result}
       {lit}
       {folded}
+      explains={result.columns.some(({ role, total }) => role === 'measure' && (total || fromMetrics))}
       picture={plot && { chart: plot, warnings }}
     />
   </div>

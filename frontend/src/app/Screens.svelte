@@ -79,7 +79,7 @@
       {#if open.view === 'conversation'}
         {#key open.conversation}<ConversationView conversation={open.conversation} {open} {setup} />{/key}
       {:else if open.view === 'board'}
-        {#key open}<BoardView board={open.board} />{/key}
+        {#key open}<BoardView boards={open.boards} fields={open.visibleFields} />{/key}
       {:else if open.view === 'definitions'}
         {#key open}<DefinitionsView review={open.review} />{/key}
       {:else}

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest'
 import type { Dates, Tile } from '../bridge/types'
 import { contextWith, fakeBackend } from '../testing/backend'
 import { answer } from '../testing/fixtures'
-import { Board } from './board.svelte'
+import { Boards } from './boards.svelte'
 import BoardView from './BoardView.svelte'
 
 function tile(text: string, dates?: Dates): Tile {
@@ -16,7 +16,11 @@ function tile(text: string, dates?: Dates): Tile {
 async function show(dates?: Dates) {
   const backend = fakeBackend()
   backend.board.mockResolvedValue([tile('In January.', dates)])
-  render(BoardView, { props: { board: new Board('shop', backend) }, context: contextWith(backend) })
+  const items = [{ id: 'tile', kind: 'tile' as const }]
+  backend.boards.mockResolvedValue([
+    { id: 'b', name: 'Board', period: '', filters: [], items, queries: [], folder: '' },
+  ])
+  render(BoardView, { props: { boards: new Boards('shop', backend) }, context: contextWith(backend) })
   await screen.findByText('In January.')
   return backend
 }
@@ -25,7 +29,7 @@ const choice = () => screen.getByRole<HTMLSelectElement>('combobox', { name: 'Ho
 
 test('a tile with no written dates offers no choice', async () => {
   await show()
-  expect(screen.queryByRole('combobox')).toBeNull()
+  expect(screen.queryByRole('combobox', { name: 'How the dates move' })).toBeNull()
 })
 
 test('a guess is shown as one, and a correction is stored and refreshes the tile', async () => {

@@ -52,8 +52,25 @@ export interface Bridge {
   renameConversation(conversation: string, title: string): Promise<void>
   deleteConversation(conversation: string): Promise<void>
 
+  /** There is always at least one board. */
+  boards(database: string): Promise<Wire.BoardLayout[]>
+  /** Adds a board that has no id. It gives the board's id, and refreshes no tile. */
+  saveBoard(database: string, board: Wire.BoardLayout): Promise<string>
+  deleteBoard(job: Wire.Job, board: string): Promise<void>
+  /** Adds a board made from the definitions, and gives its id. Its tiles have yet to run. */
+  draftReview(job: Wire.Job): Promise<string>
+  exportBoard(job: Wire.Job, board: string, format: Wire.ReportFormat): Promise<Wire.Saved>
+  /** An empty password keeps the one that is saved. */
+  schedule(job: Wire.Job, board: string, schedule: Wire.Schedule, password: string): Promise<void>
+  unschedule(job: Wire.Job, board: string): Promise<void>
+  /** Shows the system's dialog. It rejects in a browser. */
+  chooseReportFolder(board: string): Promise<void>
+
+  /** Gives the tiles of all the database's boards. */
   board(database: string): Promise<Wire.Tile[]>
-  pinAnswer(request: Wire.Request, answered: string): Promise<Wire.Tile>
+  /** With an empty board, it pins to the first. */
+  pinTo(job: Wire.Job, answered: string, board: string): Promise<Wire.Tile>
+  setTile(tile: string, choices: Wire.TileChoices): Promise<void>
   /** Runs a tile again. If its query fails the call does not reject: the reason is in the tile's `failure`. */
   refresh(job: Wire.Job, tile: string): Promise<Wire.Tile>
   renameTile(tile: string, title: string): Promise<void>
@@ -65,8 +82,11 @@ export interface Bridge {
   page(ref: Wire.ResultRef, offset: number, limit: number): Promise<Wire.Page>
   /** Waits for the result's last row. */
   statistics(ref: Wire.ResultRef): Promise<Wire.Statistics>
-  /** Draws another kind of chart, and remembers the choice. */
-  redraw(ref: Wire.ResultRef, kind: Wire.ChartChoice): Promise<Wire.Chart | null>
+  /** Draws another chart, and remembers the choice. */
+  draw(ref: Wire.ResultRef, wish: Wire.ChartWish): Promise<Wire.Drawing>
+  distinct(job: Wire.Job, result: string, column: number): Promise<Wire.Distinct>
+  /** Splits the change in a figure, with no model. */
+  why(job: Wire.Job, point: Wire.Point): Promise<Wire.Waterfall>
   /** These three make a result, which `closeResult` frees. */
   browse(job: Wire.Job, table: string): Promise<Wire.Result>
   arrange(job: Wire.Job, result: string, arrangement: Wire.Arrangement): Promise<Wire.Result>

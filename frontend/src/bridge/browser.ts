@@ -28,6 +28,7 @@ export function browserBackend(): Backend {
     saveFile: (...args) => bridge.saveFile(...args).then(download),
     exportDefinitions: (database) => bridge.exportDefinitions(database).then(download),
     exportReconciliation: (...args) => bridge.exportReconciliation(...args).then(download),
+    exportBoard: (...args) => bridge.exportBoard(...args).then(download),
     saveProblemReport: () => bridge.saveProblemReport().then(download),
     async locate(path) {
       const group = chosen.get(path)

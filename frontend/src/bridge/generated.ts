@@ -143,14 +143,18 @@ export type FigureSource =
   | "question"
   | "unverified";
 
-/** board.Unit */
-export type DateUnit =
-  | "never"
-  | "day"
-  | "week"
-  | "month"
-  | "quarter"
-  | "year";
+/** board.Alert */
+export interface Alert {
+  column: string;
+  above: boolean;
+  limit: number /* float64 */;
+}
+
+/** board.Filter */
+export interface BoardFilter {
+  column: string;
+  values: string[];
+}
 
 /** config.Connection */
 export interface Connection {
@@ -217,6 +221,23 @@ export type RowFormat =
 export interface StoredConversation {
   id: string;
   title: string;
+}
+
+/** report.Format */
+export type ReportFormat =
+  | "pdf"
+  | "html"
+  | "pptx"
+  | "xlsx";
+
+/** schedule.Mail */
+export interface Mail {
+  host: string;
+  port: number /* int */;
+  encryption: 'starttls' | 'tls' | 'none';
+  user: string;
+  from: string;
+  to: string;
 }
 
 /** service.Connection */
@@ -308,6 +329,9 @@ export interface Answer {
   duration_ms: number /* int64 */;
   standalone?: string;
   bridge?: Reconciliation;
+  waterfall?: Waterfall;
+  has_parts?: boolean;
+  offers_review?: boolean;
   metrics?: MetricRequest;
   uses?: DefinitionUse[];
   leaves_out?: boolean;
@@ -339,6 +363,7 @@ export interface Chart {
   edges: Cell[];
   series: Series[];
   note: string;
+  picks?: string[];
 }
 
 /** workspace.ColumnPreview */
@@ -469,7 +494,7 @@ export interface Page {
 }
 
 /** workspace.Pin */
-export interface Pin {
+export interface Pin extends TileChoices {
   title: string;
   sentence: string;
   digest: string;
@@ -481,6 +506,9 @@ export interface Pin {
   compared_with: number /* int64 */;
   failure: string;
   dates?: Dates;
+  unfollowed?: string[];
+  movements?: string[];
+  raised?: string;
 }
 
 /** workspace.Range */
@@ -563,6 +591,7 @@ export interface Series {
   values: Cell[];
   column: number /* int */;
   rows: number /* int */[];
+  summed?: { [key: number /* int */]: number /* int */[]};
   fraction?: boolean;
 }
 
@@ -652,6 +681,70 @@ export interface Definitions {
 export interface Reconciling {
   pairing: Pairing;
   include_all: boolean;
+}
+
+/** workspace.Board */
+export interface BoardLayout {
+  id: string;
+  name: string;
+  period: string;
+  filters: BoardFilter[];
+  items: BoardItem[];
+  queries: string[];
+  folder: string;
+  schedule?: Schedule;
+  last_run?: ScheduledRun;
+}
+
+/** workspace.Distinct */
+export interface Distinct {
+  values: Frequency[];
+  is_whole: boolean;
+}
+
+/** workspace.Drawing */
+export interface Drawing {
+  chart: Chart | null;
+  kinds: ChartKind[];
+}
+
+/** workspace.Item */
+export interface BoardItem {
+  id: string;
+  kind: 'tile' | 'heading' | 'text';
+  text?: string;
+  wide?: boolean;
+}
+
+/** workspace.Point */
+export interface Point {
+  answered: string;
+  shown: string;
+  row: number /* int */;
+  column: number /* int */;
+  year_before: boolean;
+}
+
+/** workspace.Schedule */
+export interface Schedule {
+  day: number /* int */;
+  hour: number /* int */;
+  period: string;
+  format: ReportFormat;
+  mail?: Mail;
+}
+
+/** workspace.ScheduledRun */
+export interface ScheduledRun {
+  at: number /* int64 */;
+  outcome: 'made' | 'no_news' | 'failed';
+  message: string;
+}
+
+/** workspace.TileChoices */
+export interface TileChoices {
+  own_dates?: boolean;
+  alert?: Alert;
 }
 
 /** problem.Kind */
@@ -798,12 +891,15 @@ export interface Arrangement {
   sort: Sort | null;
   filters: Filter[];
   decimal: string;
+  month_first?: boolean;
+  rows?: number /* int */[];
 }
 
 /** result.Filter */
 export interface Filter {
   column: number /* int */;
   text: string;
+  values?: string[];
 }
 
 /** result.Sort */
@@ -825,6 +921,7 @@ export interface ResultColumn {
 /** chart.Grain */
 export type Grain =
   | "year"
+  | "quarter"
   | "month"
   | "day"
   | "time"
@@ -849,6 +946,12 @@ export type Role =
   | "label"
   | "time"
   | "text";
+
+/** chart.Wish */
+export interface ChartWish {
+  kind: ChartChoice | '';
+  picks?: string[];
+}
 
 /** source.Assumption */
 export interface Assumption {
@@ -1009,6 +1112,33 @@ export type RowUse =
   | "drop"
   | "split";
 
+/** change.Change */
+export interface Waterfall {
+  measure: string;
+  from: string;
+  to: string;
+  total: WaterfallPart;
+  splits: Split[];
+  fraction: boolean;
+  summary: string;
+  remarks: string[];
+}
+
+/** change.Part */
+export interface WaterfallPart {
+  label: string;
+  before: number /* float64 */;
+  after: number /* float64 */;
+  difference: number /* float64 */;
+}
+
+/** change.Split */
+export interface Split {
+  by: string;
+  parts: WaterfallPart[];
+  remainder: WaterfallPart;
+}
+
 /** metrics.Effect */
 export interface Effect {
   name: string;
@@ -1060,6 +1190,15 @@ export interface DefinitionUse {
   name: string;
   digest: string;
 }
+
+/** period.Unit */
+export type DateUnit =
+  | "never"
+  | "day"
+  | "week"
+  | "month"
+  | "quarter"
+  | "year";
 
 /** query.Warning */
 export interface Warning {

@@ -8,10 +8,11 @@
     /** The columns to light up, and those whose rows can be shown. */
     lit: number[]
     totals: boolean[]
+    movements: string[]
     onbehind: (column: number) => void
   }
 
-  let { series, lit, totals, onbehind }: Props = $props()
+  let { series, lit, totals, movements, onbehind }: Props = $props()
 </script>
 
 <dl>
@@ -26,6 +27,7 @@
               {text}
             </button>{:else}{text}{/if}
         </dd>
+        {#if movements[column]}<dd class="aside">{movements[column]}</dd>{/if}
       </div>
     {/if}
   {/each}
@@ -46,7 +48,7 @@
     font-weight: 500;
   }
 
-  dd {
+  dt + dd {
     color: var(--accent-text);
     font-size: 36px;
     font-weight: 650;

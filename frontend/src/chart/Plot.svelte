@@ -1,12 +1,12 @@
 <script lang="ts">
   import { MediaQuery } from 'svelte/reactivity'
-  import type { Chart, Place } from '../bridge/types'
+  import type { Chart } from '../bridge/types'
   import { kinds } from './kinds'
   import { readPalette } from './palette'
-  import { coloursOf, heightOf, keyOf, titleOf } from './shape'
+  import { coloursOf, heightOf, keyOf, titleOf, type Pointed } from './shape'
 
-  /** `onbehind` is given the place of a total that is clicked. */
-  let { chart, totals, onbehind }: { chart: Chart; totals: boolean[]; onbehind: (place: Place) => void } = $props()
+  /** `onbehind` is given what is clicked. */
+  let { chart, totals, onbehind }: { chart: Chart; totals: boolean[]; onbehind: (point: Pointed) => void } = $props()
 
   const dark = new MediaQuery('prefers-color-scheme: dark')
   const palette = $derived(readPalette(document.body, dark.current))

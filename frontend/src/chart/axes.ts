@@ -2,17 +2,19 @@ import type { XAXisComponentOption, YAXisComponentOption } from 'echarts'
 import type { Chart, Series } from '../bridge/types'
 import { locale } from '../values/locale'
 import type { Palette } from './palette'
-import { labelsOf, needsSlant } from './shape'
+import { fits, labelsOf } from './shape'
 
 type Axis = XAXisComponentOption & YAXisComponentOption
 type Grain = Chart['grain']
 
 const DAY_MS = 86_400_000
 const FEW_POINTS = 12
-const MOST_NAMED_BARS = 30
+const LEAST_BAND = 14
+const ROOMY_BAND = 24
 
 const grains: Record<Grain, { shortest: number; format: Intl.DateTimeFormatOptions }> = {
   year: { shortest: 365 * DAY_MS, format: { year: 'numeric' } },
+  quarter: { shortest: 92 * DAY_MS, format: { year: 'numeric' } },
   month: { shortest: 31 * DAY_MS, format: { year: 'numeric', month: 'short' } },
   day: { shortest: DAY_MS, format: { dateStyle: 'medium' } },
   time: { shortest: 1000, format: { dateStyle: 'medium', timeStyle: 'short' } },
@@ -26,6 +28,8 @@ const plain = new Intl.NumberFormat(locale, { maximumSignificantDigits: 6 })
 /** Formats in UTC: a stored date has no zone, and must not slip a day in the user's. */
 export function timeFormatter(grain: Grain): (time: number) => string {
   const format = new Intl.DateTimeFormat(locale, { ...grains[grain].format, timeZone: 'UTC' })
+  if (grain === 'quarter')
+    return (time) => `Q${Math.floor(new Date(time).getUTCMonth() / 3) + 1} ${format.format(time)}`
   return (time) => format.format(time)
 }
 
@@ -44,10 +48,12 @@ export function valueAxis(series: Series[], palette: Palette): Axis {
   }
 }
 
-export function categoryAxis(chart: Chart, palette: Palette): Axis {
+/** `band` is the room that each label has, in pixels. Labels that have too little slant, and then thin out. */
+export function categoryAxis(chart: Chart, palette: Palette, band: number): Axis {
   const labels = labelsOf(chart)
-  const slant = needsSlant(chart)
-  const showsEach = ['bar', 'stacked', 'horizontal'].includes(chart.kind) && labels.length <= MOST_NAMED_BARS
+  const isUpright = chart.kind === 'bar' || chart.kind === 'stacked'
+  const slant = isUpright && !labels.every((label) => fits(label, band))
+  const showsEach = chart.kind === 'horizontal' || (isUpright && (!slant || band >= LEAST_BAND))
   return {
     type: 'category',
     data: labels,
@@ -57,7 +63,7 @@ export function categoryAxis(chart: Chart, palette: Palette): Axis {
     axisLabel: {
       color: palette.text,
       interval: showsEach ? 0 : 'auto',
-      rotate: slant ? 40 : 0,
+      rotate: slant ? (band < ROOMY_BAND ? 90 : 45) : 0,
       width: slant ? 110 : 190,
       overflow: 'truncate',
     },
@@ -74,7 +80,7 @@ export function timeAxis(times: number[], grain: Grain, palette: Palette): Axis 
       color: palette.text,
       hideOverlap: true,
       padding: [0, 6],
-      customValues: times.length <= FEW_POINTS ? times : undefined,
+      customValues: times.length <= FEW_POINTS || grain === 'quarter' ? times : undefined,
       formatter: timeFormatter(grain),
     },
   }

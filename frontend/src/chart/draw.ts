@@ -1,12 +1,11 @@
 import { BarChart, LineChart, PieChart, ScatterChart } from 'echarts/charts'
 import { GridComponent, LegendPlainComponent, TitleComponent, TooltipComponent } from 'echarts/components'
 import { init, use } from 'echarts/core'
-import { LabelLayout } from 'echarts/features'
 import { SVGRenderer } from 'echarts/renderers'
-import type { Chart, Place } from '../bridge/types'
-import { chartOption } from './option'
+import type { Chart } from '../bridge/types'
+import { chartOption, nearestOnLine } from './option'
 import { paperPalette, type Palette } from './palette'
-import { heightOf, keyOf, titleOf } from './shape'
+import { heightOf, keyOf, pointAt, titleOf, type Pointed } from './shape'
 
 use([
   BarChart,
@@ -17,7 +16,6 @@ use([
   LegendPlainComponent,
   TitleComponent,
   TooltipComponent,
-  LabelLayout,
   SVGRenderer,
 ])
 
@@ -27,16 +25,27 @@ export function drawChart(
   chart: Chart,
   palette: Palette,
   totals: boolean[],
-  onbehind: (place: Place) => void,
+  onbehind: (point: Pointed) => void,
 ): () => void {
   const drawing = init(element, null, { renderer: 'svg' })
-  drawing.setOption(chartOption(chart, palette, totals))
-  drawing.on('click', ({ seriesIndex = 0, dataIndex }) => {
-    const series = chart.series[chart.kind === 'scatter' ? 1 : seriesIndex]
-    const row = series?.rows[dataIndex] ?? -1
-    if (series && totals[series.column] && row >= 0) onbehind({ row, column: series.column })
+  const layOut = () => drawing.setOption(chartOption(chart, palette, totals, element.clientWidth))
+  const show = (series: number, index: number) => {
+    const point = pointAt(chart, totals, series, index)
+    if (point) onbehind(point)
+  }
+  layOut()
+  if (chart.kind === 'line' || chart.kind === 'area') {
+    // A long line has no marks to hit, so a click anywhere picks the nearest point.
+    drawing.getZr().on('click', ({ offsetX, offsetY }) => {
+      if (!drawing.containPixel('grid', [offsetX, offsetY])) return
+      const [x = 0, y = 0] = drawing.convertFromPixel('grid', [offsetX, offsetY])
+      show(...nearestOnLine(chart, x, y))
+    })
+  } else drawing.on('click', ({ seriesIndex = 0, dataIndex }) => show(seriesIndex, dataIndex))
+  const observer = new ResizeObserver(() => {
+    drawing.resize()
+    layOut()
   })
-  const observer = new ResizeObserver(() => drawing.resize())
   observer.observe(element)
   return () => {
     observer.disconnect()
@@ -64,7 +73,7 @@ export function drawPicture(chart: Chart, remarks: string[]): string {
     height: top + heightOf(chart) + 60 + bottom,
   })
   const bounds = { top, bottom, left: MARGIN, right: MARGIN }
-  const option = chartOption(chart, paperPalette)
+  const option = chartOption(chart, paperPalette, [], WIDTH - 3 * MARGIN)
   const wrapped = { width: WIDTH - 2 * MARGIN, overflow: 'break' }
   drawing.setOption({
     ...option,

@@ -21,9 +21,12 @@ test("labels keep the query's order, over a zero baseline", () => {
 
 test('bars on their side have the first on top, and upright ones slant long labels', () => {
   expect(chartOption({ ...bars(['a', 'b']), kind: 'horizontal' }, palette)).toMatchObject({ yAxis: { inverse: true } })
-  expect(chartOption(bars(['For Those About To Rock', 'b']), palette)).toMatchObject({
-    xAxis: { axisLabel: { rotate: 40 } },
-  })
+  const labelled = (count: number, width: number) =>
+    chartOption(bars(Array.from({ length: count }, (_, index) => `Product ${index}`)), palette, [], width)
+  expect(labelled(4, 780)).toMatchObject({ xAxis: { axisLabel: { rotate: 0, interval: 0 } } })
+  expect(labelled(24, 780)).toMatchObject({ xAxis: { axisLabel: { rotate: 45, interval: 0 } } })
+  expect(labelled(24, 440)).toMatchObject({ xAxis: { axisLabel: { rotate: 90, interval: 0 } } })
+  expect(labelled(60, 440)).toMatchObject({ xAxis: { axisLabel: { interval: 'auto' } } })
 })
 
 test('missing and infinite values are gaps in a line', () => {

@@ -5,15 +5,22 @@ import { locale } from '../values/locale'
 import { decimalsFor, isNumber } from '../values/numbers'
 import { categoryAxis, timeAxis, valueAxis } from './axes'
 import type { Palette } from './palette'
-import { coloursOf, isOther } from './shape'
+import { coloursOf, fits, isOther, labelsOf } from './shape'
 import { tooltipFor } from './tooltip'
 
 const MOST_MARKED_POINTS = 40
+const USUAL_WIDTH = 780
+const AXIS_WIDTH = 70
 
 const share = new Intl.NumberFormat(locale, { style: 'percent', maximumFractionDigits: 1 })
 
-/** `totals` says for each column of the result whether its values can be clicked. */
-export function chartOption(chart: Chart, palette: Palette, totals: boolean[] = []): EChartsOption {
+/** `totals` says for each column of the result whether its values can be clicked. `width` is in pixels. */
+export function chartOption(
+  chart: Chart,
+  palette: Palette,
+  totals: boolean[] = [],
+  width = USUAL_WIDTH,
+): EChartsOption {
   const cursorOf = ({ column }: Series) => (totals[column] && chart.kind !== 'histogram' ? 'pointer' : 'default')
   const colours = coloursOf(chart, palette)
   const byItem = chart.kind === 'pie' || chart.kind === 'scatter'
@@ -22,7 +29,7 @@ export function chartOption(chart: Chart, palette: Palette, totals: boolean[] = 
     animation: false,
     color: colours,
     textStyle: { fontFamily: palette.font },
-    ...(chart.kind === 'pie' ? pie : chart.kind === 'scatter' ? scatter : alongAxis)(chart, palette, cursorOf),
+    ...(chart.kind === 'pie' ? pie : chart.kind === 'scatter' ? scatter : alongAxis)(chart, palette, cursorOf, width),
     tooltip: {
       trigger: byItem ? 'item' : 'axis',
       confine: true,
@@ -40,7 +47,7 @@ export function chartOption(chart: Chart, palette: Palette, totals: boolean[] = 
   }
 }
 
-type Layout = (chart: Chart, palette: Palette, cursorOf: (series: Series) => string) => EChartsOption
+type Layout = (chart: Chart, palette: Palette, cursorOf: (series: Series) => string, width: number) => EChartsOption
 
 const isLine = ({ kind }: Chart) => kind === 'line' || kind === 'area'
 
@@ -49,22 +56,24 @@ function grid(top: number, right: number): EChartsOption['grid'] {
   return { top, right, bottom: 4, left: 4, outerBounds: { top: 0, right: 0, bottom: 6, left: 0 } }
 }
 
-const alongAxis: Layout = (chart, palette, cursorOf) => {
+const alongAxis: Layout = (chart, palette, cursorOf, width) => {
+  const band = (width - AXIS_WIDTH) / Math.max(labelsOf(chart).length, 1)
   const horizontal = chart.kind === 'horizontal'
   const values = valueAxis(chart.series, palette)
-  const labels = chart.times.length > 0 ? timeAxis(chart.times, chart.grain, palette) : categoryAxis(chart, palette)
+  const labels =
+    chart.times.length > 0 ? timeAxis(chart.times, chart.grain, palette) : categoryAxis(chart, palette, band)
   return {
     grid: horizontal ? grid(6, roomForValues(chart)) : grid(22, 16),
     xAxis: horizontal ? values : labels,
     yAxis: horizontal ? labels : values,
     series: chart.series.map((series) => ({
-      ...(isLine(chart) ? line(series, chart) : bars(series, chart, palette)),
+      ...(isLine(chart) ? line(series, chart) : bars(series, chart, palette, band)),
       cursor: cursorOf(series),
     })),
   }
 }
 
-function bars(series: Series, chart: Chart, palette: Palette): BarSeriesOption {
+function bars(series: Series, chart: Chart, palette: Palette, band: number): BarSeriesOption {
   const [horizontal, stacked, binned] = ['horizontal', 'stacked', 'histogram'].map((kind) => chart.kind === kind)
   const texts = valueTexts(series)
   return {
@@ -79,9 +88,9 @@ function bars(series: Series, chart: Chart, palette: Palette): BarSeriesOption {
     barMaxWidth: binned ? undefined : 56,
     barCategoryGap: binned ? 1 : '30%',
     itemStyle: { borderRadius: stacked || binned ? 0 : 3 },
-    labelLayout: { hideOverlap: !horizontal },
     label: {
-      show: chart.series.length === 1,
+      // Figures stand on all of the bars or on none.
+      show: chart.series.length === 1 && (horizontal || texts.every((text) => fits(text, band))),
       position: horizontal ? 'right' : 'top',
       color: palette.text,
       formatter: ({ dataIndex }) => texts[dataIndex] ?? '',
@@ -143,6 +152,28 @@ const scatter: Layout = ({ series: [x, y] }, palette, cursorOf) => {
     yAxis: axis(y),
     series: [{ type: 'scatter', data, symbolSize: 8, cursor: cursorOf(y) }],
   }
+}
+
+/** Gives the series and the index of the point that is nearest to some coordinates. */
+export function nearestOnLine({ kind, times, labels, series }: Chart, x: number, y: number): [number, number] {
+  const nearest = (values: number[], wanted: number) =>
+    values.reduce(
+      (best, value, at) => (Math.abs(value - wanted) < Math.abs((values[best] ?? 0) - wanted) ? at : best),
+      0,
+    )
+  const index = nearest(times.length > 0 ? times : [...labels.keys()], x)
+  const values = series.map(({ values }) => values[index] && plotted(values[index]))
+  if (kind !== 'area')
+    return [
+      nearest(
+        values.map((value) => value ?? Infinity),
+        y,
+      ),
+      index,
+    ]
+  let top = 0
+  const within = values.findIndex((value) => (top += value ?? 0) >= y)
+  return [within < 0 ? series.length - 1 : within, index]
 }
 
 /** Gives a cell's position on the chart. The figures that the user reads come from the cell's text instead. */

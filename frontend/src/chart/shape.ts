@@ -1,4 +1,4 @@
-import type { Chart } from '../bridge/types'
+import type { Chart, Place } from '../bridge/types'
 import { locale } from '../values/locale'
 import type { Palette } from './palette'
 
@@ -13,8 +13,13 @@ export function labelsOf({ kind, labels, edges }: Chart): string[] {
   return texts.slice(1).map((upper, index) => `${texts[index]} to <${upper}`)
 }
 
-/** Whether the labels would not fit side by side under upright bars. */
-export function needsSlant({ kind, labels }: Chart): boolean {
+const LETTER_WIDTH = 6.8
+
+/** Whether a label fits into a width in pixels. */
+export const fits = (label: string, width: number) => label.length * LETTER_WIDTH + 4 <= width
+
+/** Whether the labels may need room to slant under upright bars. */
+function needsSlant({ kind, labels }: Chart): boolean {
   const longest = Math.max(0, ...labels.map((label) => label.length))
   return (kind === 'bar' || kind === 'stacked') && (longest * labels.length > 72 || longest > 18)
 }
@@ -47,4 +52,17 @@ export function titleOf({ kind, title, series, axis }: Chart): string {
   if (kind === 'scatter') return `${names[1]} against ${lowered(names[0])}`
   if (names.length > 1) return axis && `By ${lowered(axis)}`
   return [...names, lowered(axis)].filter(Boolean).join(' by ')
+}
+
+/** A cell of a result or, for a value such as "Other", the rows that were summed and their label. */
+export type Pointed = Place & { summed?: { rows: number[]; label: string } }
+
+/** Gives what stands behind a value of a chart, if that can be shown. `totals` has an entry for each column. */
+export function pointAt(chart: Chart, totals: boolean[], seriesIndex: number, index: number): Pointed | undefined {
+  const series = chart.series[chart.kind === 'scatter' ? 1 : seriesIndex]
+  if (!series) return undefined
+  const [column, row = -1, rows] = [series.column, series.rows[index], series.summed?.[index]]
+  const label = [chart.labels[index], keyOf(chart)[seriesIndex]].filter(Boolean).join(', ')
+  if (rows) return { row, column, summed: { rows, label } }
+  return totals[column] && row >= 0 ? { row, column } : undefined
 }

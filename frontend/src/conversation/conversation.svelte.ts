@@ -1,4 +1,4 @@
-import type { Board } from '../board/board.svelte'
+import type { Boards } from '../board/boards.svelte'
 import type { Backend } from '../bridge/backend'
 import type { Answer, Pairing, Request } from '../bridge/types'
 import { Task } from '../ui/task.svelte'
@@ -21,7 +21,7 @@ function compiledFrom(answer: Answer | null): Manner | undefined {
 /** Questions about one database, asked one at a time, each in the light of those before. */
 export class Conversation {
   readonly id: string
-  readonly board: Board
+  readonly boards: Boards
   readonly loading = new Task()
   turns = $state.raw<Turn[]>([])
   /** False for a stored conversation until its turns have been read. */
@@ -35,11 +35,11 @@ export class Conversation {
   readonly #backend: Backend
   readonly #runs: Runs
 
-  constructor(board: Board, backend: Backend, runs: Runs, stored?: { id: string; title: string }) {
+  constructor(boards: Boards, backend: Backend, runs: Runs, stored?: { id: string; title: string }) {
     this.id = stored?.id ?? newId()
     this.loaded = $state(!stored)
     this.storedTitle = $state(stored?.title ?? '')
-    this.board = board
+    this.boards = boards
     this.#backend = backend
     this.#runs = runs
   }
@@ -76,8 +76,8 @@ export class Conversation {
         stored
           .filter((turn) => turn.parent === parent)
           .map((turn) =>
-            Object.assign(Turn.restore(turn, this.board.database, this.id), {
-              findings: turn.is_goal ? restore(turn.run) : [],
+            Object.assign(Turn.restore(turn, this.boards.database, this.id), {
+              findings: turn.is_goal || turn.answer?.has_parts ? restore(turn.run) : [],
             }),
           )
       const isLive = ({ request }: Turn) => this.turns.some((live) => live.request.run === request.run)
@@ -89,7 +89,7 @@ export class Conversation {
   ask(question: string, isGoal = false, manner: Manner = {}): void {
     if (this.running || !this.loaded) return
     const turn = new Turn(
-      { run: newId(), database: this.board.database, conversation: this.id, question, ...manner },
+      { run: newId(), database: this.boards.database, conversation: this.id, question, ...manner },
       isGoal,
     )
     this.turns = [...this.turns, turn]

@@ -23,7 +23,7 @@ export class Turn {
   readonly isGoal: boolean
   askedAt = Date.now()
   startedAt = Date.now()
-  /** The questions put towards a goal. Its report cites the first as [1]. */
+  /** The parts of an answer, or the questions put towards a goal, whose report cites the first as [1]. */
   findings = $state.raw<Turn[]>([])
   steps = $state.raw<Step[]>([])
   draft = $state('')

@@ -7,33 +7,35 @@
   let { saving }: { saving: Saving } = $props()
 </script>
 
-{#if saving.progress}
-  {const { rows, total } = $derived(saving.progress)}
-  <div>
+<div>
+  {#each saving.exports as { run, rows, total } (run)}
     <Notice tone="calm" message="Saving… {countOf(rows, 'row')} so far.">
       {#if total}<progress aria-label="Rows saved" value={rows} max={total}></progress>{/if}
-      <Button size="small" onclick={() => saving.cancel()}>Cancel</Button>
+      <Button size="small" onclick={() => saving.cancel(run)}>Cancel</Button>
     </Notice>
-  </div>
-{:else if saving.outcome}
-  <div>
+  {/each}
+  {#if saving.outcome}
     <Notice {...saving.outcome}>
       {#if saving.outcome.tone !== 'good'}<Button size="small" onclick={() => (saving.outcome = undefined)}>
           Dismiss
         </Button>{/if}
     </Notice>
-  </div>
-{/if}
+  {/if}
+</div>
 
 <style>
   div {
     position: fixed;
+    display: grid;
+    gap: 8px;
     z-index: 30;
     top: 16px;
     right: 24px;
     width: min(400px, 100vw - 48px);
-    border-radius: 11px;
-    box-shadow: var(--shadow-large);
     pointer-events: auto;
+  }
+
+  div > :global(*) {
+    box-shadow: var(--shadow-large);
   }
 </style>

@@ -1,6 +1,7 @@
 import { linkCitations } from '../answer/citations'
 import { renderMarkdown } from '../answer/markdown'
-import type { Chart, Result } from '../bridge/types'
+import type { Chart, Result, Waterfall } from '../bridge/types'
+import { stepsOf } from '../change/steps'
 import { drawPicture } from '../chart/draw'
 import { titleOf } from '../chart/shape'
 import type { Turn } from '../conversation/turn.svelte'
@@ -66,7 +67,10 @@ function section(turn: Turn, level: string, heading: string): HTMLElement {
     answer?.sql &&
       make('p', { class: 'aside' }, `Asked ${formatMoment(turn.askedAt)}. ${answer.explanation.join(' ')}`),
     answer?.sql && make('details', { class: 'aside' }, make('summary', {}, 'SQL'), make('pre', {}, answer.sql)),
-    ...findings.map((finding, index) => section(finding, 'h3', `${index + 1}. ${finding.request.question}`)),
+    ...(answer?.waterfall ? [waterfall(answer.waterfall)] : []),
+    ...findings.map((finding, index) =>
+      section(finding, 'h3', (turn.isGoal ? `${index + 1}. ` : '') + finding.request.question),
+    ),
   )
 }
 
@@ -81,6 +85,13 @@ function picture(chart: Chart): HTMLElement {
     ),
   )
   return make('dl', {}, ...figures)
+}
+
+function waterfall(change: Waterfall): HTMLElement {
+  const lines = stepsOf(change, change.splits[0]).map(({ label, text }) =>
+    make('tr', {}, make('td', {}, label), make('td', { class: 'measure' }, text)),
+  )
+  return make('table', {}, make('tbody', {}, ...lines))
 }
 
 function table({ columns, preview: { rows, total, notice } }: Result): Child[] {

@@ -1,6 +1,6 @@
 import type { Backend } from '../bridge/backend'
 import { toProblem } from '../bridge/problem'
-import type { Reconciling, RowFormat, Saved } from '../bridge/types'
+import type { Job, Reconciling, ReportFormat, RowFormat, Saved } from '../bridge/types'
 import { newId } from '../conversation/ids'
 import type { Sheet } from '../grid/sheet.svelte'
 import { countOf } from '../values/quantities'
@@ -9,8 +9,8 @@ const BRIEF_MS = 4000
 
 /** Saves files and copies cells, and tells how that goes. */
 export class Saving {
-  /** The export that is going on. `total` is undefined where it is not known. */
-  progress = $state<{ run: string; rows: number; total: number | undefined }>()
+  /** The exports that are going on. `total` is undefined where it is not known. */
+  exports = $state.raw<{ run: string; rows: number; total: number | undefined }[]>([])
   outcome = $state.raw<{ tone: 'good' | 'caution' | 'bad'; message: string }>()
   readonly #backend: Backend
 
@@ -19,12 +19,15 @@ export class Saving {
   }
 
   async rows(sheet: Sheet, format: RowFormat, title: string): Promise<void> {
-    if (this.progress) return
     const job = sheet.job()
     const total = sheet.rows.complete && !sheet.rows.notice ? sheet.rows.total : undefined
     const stopListening = this.#backend.onRunEvent((event) => {
-      if (event.run === job.run && event.type === 'progress')
-        this.progress = { run: job.run, rows: event.rows ?? 0, total }
+      if (event.run !== job.run || event.type !== 'progress') return
+      const progress = { run: job.run, rows: event.rows ?? 0, total }
+      const isListed = this.exports.some(({ run }) => run === job.run)
+      this.exports = isListed
+        ? this.exports.map((one) => (one.run === job.run ? progress : one))
+        : [...this.exports, progress]
     })
     const saving = this.#backend.export(job, {
       result: sheet.original.id,
@@ -34,7 +37,7 @@ export class Saving {
     })
     await this.#tell(saving.then((saved) => describe(saved, `${countOf(saved.rows, 'row')} as `)))
     stopListening()
-    this.progress = undefined
+    this.exports = this.exports.filter(({ run }) => run !== job.run)
   }
 
   /** `make` gives the file in base 64. */
@@ -53,6 +56,10 @@ export class Saving {
     return this.#tell(saving.then((saved) => describe(saved, '')))
   }
 
+  board(job: Job, board: string, format: ReportFormat): Promise<void> {
+    return this.#tell(this.#backend.exportBoard(job, board, format).then((saved) => describe(saved, '')))
+  }
+
   definitions(database: string): Promise<void> {
     return this.#tell(this.#backend.exportDefinitions(database).then((saved) => describe(saved, '')))
   }
@@ -61,8 +68,8 @@ export class Saving {
     return this.#tell(copy().then(() => ({ tone: 'good', message: 'Copied. You can paste it into a spreadsheet.' })))
   }
 
-  async cancel(): Promise<void> {
-    if (this.progress) await this.#backend.stop(this.progress.run)
+  cancel(run: string): Promise<void> {
+    return this.#backend.stop(run)
   }
 
   async #tell(work: Promise<Saving['outcome']>): Promise<void> {

@@ -1,8 +1,11 @@
 <script lang="ts">
   import Plus from '@lucide/svelte/icons/plus'
   import X from '@lucide/svelte/icons/x'
+  import type { Filter } from '../bridge/types'
   import Button from '../ui/Button.svelte'
   import Select from '../ui/Select.svelte'
+  import FilterChoices from './FilterChoices.svelte'
+  import { exampleFor } from './filtering'
   import type { Sheet } from './sheet.svelte'
 
   let { sheet }: { sheet: Sheet } = $props()
@@ -24,6 +27,11 @@
 
   $effect(() => () => clearTimeout(pause))
 
+  function change(filter: Filter, changed: Partial<Filter>) {
+    Object.assign(filter, changed)
+    applySoon()
+  }
+
   function remove(index: number) {
     sheet.filters.splice(index, 1)
     void sheet.arrange()
@@ -35,12 +43,14 @@
     <Select
       aria-label="Column to filter"
       {options}
-      bind:value={() => String(filter.column), (value) => (filter.column = Number(value))}
+      bind:value={
+        () => String(filter.column), (value) => Object.assign(filter, { column: Number(value), values: undefined })
+      }
     />
     <input
       class="text-input"
       aria-label="Filter"
-      placeholder="Words to find, or: > 100"
+      placeholder={exampleFor(sheet.original.columns[filter.column])}
       bind:value={filter.text}
       {@attach (field) => field.focus()}
     />
@@ -62,7 +72,13 @@
     >
       <X size={15} />
     </Button>
+    {#if filter.column >= 0}
+      <div class="whole">
+        {#key filter.column}<FilterChoices {sheet} {filter} onchange={(changed) => change(filter, changed)} />{/key}
+      </div>
+    {/if}
   {/each}
+  {#if sheet.failure}<p class="whole failure" role="status">{sheet.failure} The rows are not filtered.</p>{/if}
 </div>
 
 <style>
@@ -75,5 +91,13 @@
     padding: 8px 8px 8px 12px;
     border-bottom: 1px solid var(--line);
     font-size: 13px;
+  }
+
+  .whole {
+    grid-column: 1 / -1;
+  }
+
+  .failure {
+    color: var(--caution);
   }
 </style>

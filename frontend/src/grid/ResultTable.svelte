@@ -1,9 +1,13 @@
 <script lang="ts">
   import Funnel from '@lucide/svelte/icons/funnel'
   import Sigma from '@lucide/svelte/icons/sigma'
+  import TrendingUpDown from '@lucide/svelte/icons/trending-up-down'
   import { onDestroy, untrack } from 'svelte'
   import { getBackend } from '../bridge/context'
   import type { Place, Result } from '../bridge/types'
+  import { labelOf, likeliestPoint } from '../change/points'
+  import Why from '../change/Why.svelte'
+  import type { Pointed } from '../chart/shape'
   import ExportMenu, { type Picture } from '../export/ExportMenu.svelte'
   import { savingFor } from '../export/saving.svelte'
   import Button from '../ui/Button.svelte'
@@ -31,9 +35,21 @@
     /** Shows only the footer. It is for a result that a chart already shows. */
     folded?: boolean
     summarised?: boolean
+    /** Offers to explain the change in a figure, which only an answer's own result can. */
+    explains?: boolean
   }
 
-  let { database, title, result, lit = [], picture, fill = false, folded = false, summarised = false }: Props = $props()
+  let {
+    database,
+    title,
+    result,
+    lit = [],
+    picture,
+    fill = false,
+    folded = false,
+    summarised = false,
+    explains = false,
+  }: Props = $props()
 
   const backend = getBackend()
   const sheet = untrack(() => new Sheet(database, result, backend))
@@ -45,13 +61,18 @@
   const visible = $derived(fill ? Math.max(2, Math.floor(height / ROW_HEIGHT - 1.4)) : VISIBLE_ROWS)
   let viewed = $state.raw<Place>()
   let total = $state.raw<Total>()
+  let explained = $state.raw<Omit<Total, 'label'>>()
 
   onDestroy(() => sheet.close())
 
-  export function showBehind({ row, column }: Place, from = result) {
-    const cells = (from === sheet.shown ? rows.at(row) : from.preview.rows[row]) ?? []
-    const labels = cells.filter((cell, index) => cell.text && !result.columns[index]?.total)
-    total = { result: from.id, row, column, label: labels.map(({ text }) => text).join(', ') }
+  export function showBehind(point: Pointed, from = result) {
+    const cells = (from === sheet.shown ? rows.at(point.row) : from.preview.rows[point.row]) ?? []
+    total = { from, point, label: point.summed?.label ?? labelOf(result, cells) }
+  }
+
+  function explain({ from, point }: Omit<Total, 'label'>) {
+    total = undefined
+    explained = { from, point }
   }
 
   const copy = (block: Block, headings: boolean) => saving.copy(() => sheet.copy(block, headings))
@@ -85,6 +106,16 @@
         : countOf(rows.total, 'row')}{rows.complete ? '' : ' so far…'}
     {/if}
   </span>
+  {#if explains}
+    <Button
+      size="small"
+      variant="quiet"
+      title="Split the change since the period before"
+      onclick={() => explain({ from: result, point: likeliestPoint(result) })}
+    >
+      <TrendingUpDown size={14} />Why?
+    </Button>
+  {/if}
   {#if !folded && result.preview.total > 1}
     <Button size="small" variant="quiet" onclick={() => sheet.filters.push({ column: -1, text: '' })}>
       <Funnel size={14} />Filter
@@ -101,10 +132,11 @@
     oncopy={() => copy({ row: 0, end_row: rows.total, column: 0, end_column: result.columns.length }, true)}
   />
 </footer>
-{#if rows.notice || rows.failure || sheet.failure}
+{const sortFailure = $derived(sheet.filters.length === 0 ? sheet.failure : '')}
+{#if rows.notice || rows.failure || sortFailure}
   <p class="caution" role="status">
     {rows.notice}
-    {rows.failure || sheet.failure}
+    {rows.failure || sortFailure}
     {#if rows.failure}<Button size="small" onclick={() => rows.retry()}>Try again</Button>{/if}
   </p>
 {/if}
@@ -116,7 +148,10 @@
 >
   {#if viewed}<CellViewer {sheet} place={viewed} />{/if}
 </Modal>
-{#if total}<RowsBehind {database} bind:total />{/if}
+{#if total}<RowsBehind {database} bind:total onwhy={explains ? explain : undefined} />{/if}
+<Modal title="Why did it change?" wide bind:open={() => !!explained, () => (explained = undefined)}>
+  {#if explained}<Why {sheet} from={explained.from} start={explained.point} />{/if}
+</Modal>
 
 <style>
   .fill {

@@ -1,20 +1,29 @@
 <script lang="ts" module>
+  import type { Result } from '../bridge/types'
+  import type { Pointed } from '../chart/shape'
+
   /** A cell of a result, with the words that name it in the dialog's title. */
   export interface Total {
-    result: string
-    row: number
-    column: number
+    from: Result
+    point: Pointed
     label: string
   }
 </script>
 
 <script lang="ts">
   import { getBackend } from '../bridge/context'
+  import Button from '../ui/Button.svelte'
   import Modal from '../ui/Modal.svelte'
   import Loaded from './Loaded.svelte'
 
-  /** The dialog is open while this is set. */
-  let { database, total = $bindable() }: { database: string; total: Total | undefined } = $props()
+  interface Props {
+    database: string
+    /** The dialog is open while this is set. */
+    total: Total | undefined
+    onwhy?: (total: Total) => void
+  }
+
+  let { database, total = $bindable(), onwhy }: Props = $props()
 
   const backend = getBackend()
   const title = $derived(`The rows behind ${total?.label || 'this figure'}`)
@@ -22,10 +31,29 @@
 
 <Modal {title} wide bind:open={() => total !== undefined, () => (total = undefined)}>
   {#if total}
-    {const { result, row, column } = total}
+    {const shown = total}
+    {const { row, column, summed } = shown.point}
     <div class="dialog-body">
-      <p class="aside">As they are in the database now.</p>
-      <div><Loaded {database} {title} read={(job) => backend.behindCell(job, result, row, column)} /></div>
+      {#if summed}
+        {const arrangement = { sort: null, filters: [], decimal: '.', rows: summed.rows }}
+        <p class="aside">These rows of the result were added up for the chart.</p>
+        <div><Loaded {database} {title} read={(job) => backend.arrange(job, shown.from.id, arrangement)} /></div>
+      {:else}
+        <header>
+          <p class="aside">As they are in the database now.</p>
+          {#if onwhy}<Button size="small" onclick={() => onwhy(shown)}>Why did it change?</Button>{/if}
+        </header>
+        <div><Loaded {database} {title} read={(job) => backend.behindCell(job, shown.from.id, row, column)} /></div>
+      {/if}
     </div>
   {/if}
 </Modal>
+
+<style>
+  header {
+    display: flex;
+    align-items: center;
+    justify-content: space-between;
+    gap: 12px;
+  }
+</style>

@@ -2,7 +2,7 @@ import type { Backend } from '../bridge/backend'
 import { toProblem } from '../bridge/problem'
 import type { Arrangement, Job, Result, ResultRef } from '../bridge/types'
 import { newId } from '../conversation/ids'
-import { decimal } from '../values/locale'
+import { decimal, monthFirst } from '../values/locale'
 import { fitRows } from './columns'
 import type { Block } from './cursor'
 import { ResultRows } from './rows.svelte'
@@ -32,7 +32,8 @@ export class Sheet {
   }
 
   get arrangement(): Arrangement {
-    return { sort: this.sort, filters: $state.snapshot(this.filters).filter(({ text }) => text.trim()), decimal }
+    const filters = $state.snapshot(this.filters).filter(({ text, values }) => text.trim() || values?.length)
+    return { sort: this.sort, filters, decimal, month_first: monthFirst }
   }
 
   get ref(): ResultRef {
@@ -67,16 +68,13 @@ export class Sheet {
       else this.#free(arranged)
     } catch (failure) {
       if (this.arranging !== job.run) return
-      this.reset()
+      // What was typed stays, so that it can be corrected.
+      this.sort = null
+      this.#applied = ''
+      this.#show(this.original)
       this.failure = toProblem(failure).message
     }
     if (this.arranging === job.run) this.arranging = undefined
-  }
-
-  reset(): void {
-    this.sort = null
-    this.filters = []
-    void this.arrange()
   }
 
   async copy(block: Block, headings: boolean): Promise<void> {

@@ -6,8 +6,8 @@
   import Sent from './Sent.svelte'
   import Workings from './Workings.svelte'
 
-  /** With `onrun`, the query can be edited. */
-  let { turn, onrun }: { turn: Turn; onrun?: (sql: string) => void } = $props()
+  /** With `onrun`, the query can be edited. What was sent for a part is shown with the whole answer. */
+  let { turn, onrun, isPart = false }: { turn: Turn; onrun?: (sql: string) => void; isPart?: boolean } = $props()
 
   const answer = $derived(turn.answer)
 </script>
@@ -21,7 +21,9 @@
     {#if answer.sql || answer.steps.length > 0}
       <Disclosure label="How this was worked out"><div class="inside"><Workings {answer} {onrun} /></div></Disclosure>
     {/if}
-    <Disclosure label="What was sent"><div class="inside"><Sent calls={turn.modelCalls} /></div></Disclosure>
+    {#if !isPart}
+      <Disclosure label="What was sent"><div class="inside"><Sent calls={turn.modelCalls} /></div></Disclosure>
+    {/if}
   </div>
 {/if}
 

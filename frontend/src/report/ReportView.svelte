@@ -5,6 +5,7 @@
   import Prose from '../answer/Prose.svelte'
   import Remarks from '../answer/Remarks.svelte'
   import type { Remedy } from '../answer/remedies'
+  import WaterfallView from '../change/WaterfallView.svelte'
   import type { Conversation } from '../conversation/conversation.svelte'
   import type { Turn } from '../conversation/turn.svelte'
   import Inspector from '../inspector/Inspector.svelte'
@@ -40,6 +41,7 @@
   {#if answer}
     {#if answer.text}<Prose text={answer.text} figures={answer.figures} oncite={show} />{/if}
     <Remarks {answer} {onremedy} />
+    {#if answer.waterfall}<WaterfallView change={answer.waterfall} />{/if}
   {:else}
     <Progress activity={turn.activity} startedAt={turn.startedAt} />
   {/if}

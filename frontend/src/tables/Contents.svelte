@@ -2,7 +2,7 @@
   import { getBackend } from '../bridge/context'
   import type { Database, Table } from '../bridge/types'
   import { locale } from '../values/locale'
-  import { countOf } from '../values/quantities'
+  import { countTables } from './describe'
 
   let { database, onbrowse }: { database: Database; onbrowse: (table: Table) => void } = $props()
 
@@ -11,7 +11,7 @@
 </script>
 
 <p>
-  {database.name} has {countOf(database.tables.length, 'table')}{main.length === 0
+  {database.name} has {countTables(database.tables)}{main.length === 0
     ? '.'
     : database.tables.length > main.length
       ? ', among them:'

@@ -3,7 +3,7 @@
   import { SvelteSet } from 'svelte/reactivity'
   import type { Table } from '../bridge/types'
   import { VirtualList } from '../ui/virtualList.svelte'
-  import { filterTables } from './describe'
+  import { filterTables, tablesFirst } from './describe'
   import type { RowCounts } from './rowCounts.svelte'
   import TableItem from './TableItem.svelte'
 
@@ -22,7 +22,7 @@
   let search = $state('')
   let scroller = $state<HTMLElement | null>(null)
   const expanded = new SvelteSet<string>()
-  const matching = $derived(filterTables(tables, search))
+  const matching = $derived(tablesFirst(filterTables(tables, search)))
 
   const list = new VirtualList(() => {
     const names = matching.map(({ name }) => name)
@@ -74,6 +74,7 @@
           style:top="{start}px"
           {@attach list.measure}
         >
+          {#if table.view && !matching[index - 1]?.view}<h3>Views</h3>{/if}
           <TableItem
             {table}
             rows={rowCounts.of(table.name)}
@@ -89,6 +90,13 @@
 </div>
 
 <style>
+  h3 {
+    padding: 12px 8px 4px;
+    color: var(--text-quiet);
+    font-size: 12px;
+    font-weight: 600;
+  }
+
   .search {
     padding: 0 12px 6px;
   }

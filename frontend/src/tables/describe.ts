@@ -1,4 +1,5 @@
 import type { Table } from '../bridge/types'
+import { countOf } from '../values/quantities'
 
 // The first match wins, so the order keeps DATETIME from being read as a DATE, and POINT as an INT.
 const plainTypes: [RegExp, string][] = [
@@ -32,4 +33,13 @@ export function filterTables(tables: Table[], search: string): Table[] {
   const wanted = search.trim().toLowerCase()
   const matches = ({ name }: { name: string }) => name.toLowerCase().includes(wanted)
   return [...tables.filter(matches), ...tables.filter((table) => !matches(table) && table.columns.some(matches))]
+}
+
+/** Puts the views after the tables. */
+export const tablesFirst = (tables: Table[]): Table[] => [...tables].sort((a, b) => Number(a.view) - Number(b.view))
+
+/** Words what a database has, as in "13 tables and 17 views". */
+export function countTables(tables: Table[]): string {
+  const views = tables.filter(({ view }) => view).length
+  return countOf(tables.length - views, 'table') + (views > 0 ? ` and ${countOf(views, 'view')}` : '')
 }

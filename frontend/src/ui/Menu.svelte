@@ -13,8 +13,15 @@
   import type { Snippet } from 'svelte'
   import Button from './Button.svelte'
 
-  /** With no children, the button is three dots. */
-  let { label, items, children }: { label: string; items: MenuItem[]; children?: Snippet } = $props()
+  interface Props {
+    label: string
+    items: MenuItem[]
+    variant?: 'plain' | 'quiet'
+    /** With no children, the button is three dots. */
+    children?: Snippet
+  }
+
+  let { label, items, variant = 'quiet', children }: Props = $props()
 
   let waiting: MenuItem | undefined
 
@@ -29,7 +36,7 @@
 <DropdownMenu.Root>
   <DropdownMenu.Trigger>
     {#snippet child({ props })}
-      <Button {...props} variant="quiet" size={children ? 'small' : 'icon'} aria-label={label}>
+      <Button {...props} {variant} size={children ? 'small' : 'icon'} aria-label={label}>
         {#if children}{@render children()}{:else}<Ellipsis size={15} />{/if}
       </Button>
     {/snippet}
@@ -44,7 +51,7 @@
       preventScroll={false}
       {onCloseAutoFocus}
     >
-      {#each items as item (item.name)}
+      {#each items as item, index (index)}
         <DropdownMenu.Item class="popup-item" onSelect={() => (item.movesFocus ? (waiting = item) : item.onselect())}>
           {item.name}
         </DropdownMenu.Item>

@@ -8,3 +8,6 @@ export const locale = system.format(1e6) === '1000000' ? 'en-US' : system.resolv
 
 export const decimal =
   new Intl.NumberFormat(locale).formatToParts(1.5).find(({ type }) => type === 'decimal')?.value ?? '.'
+
+/** Whether the user reads 01/02/2024 as a day in January. */
+export const monthFirst = new Intl.DateTimeFormat(locale).formatToParts(0)[0]?.type === 'month'

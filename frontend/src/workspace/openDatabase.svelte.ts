@@ -1,4 +1,4 @@
-import { Board } from '../board/board.svelte'
+import { Boards } from '../board/boards.svelte'
 import type { Backend } from '../bridge/backend'
 import type { Database, Offer, StoredConversation, Table } from '../bridge/types'
 import { Conversation } from '../conversation/conversation.svelte'
@@ -8,6 +8,8 @@ import { DatabaseDefinitions } from '../definitions/definitions.svelte'
 import { Review } from '../definitions/review.svelte'
 import type { Draft } from '../notes/drafts'
 import { DatabasePrivacy } from '../privacy/privacy.svelte'
+import { tablesFirst } from '../tables/describe'
+import { fieldsOf, type Option } from '../tables/options'
 import { RowCounts } from '../tables/rowCounts.svelte'
 import { Task } from '../ui/task.svelte'
 
@@ -31,7 +33,7 @@ export class OpenDatabase {
   noteDrafts = $state<Draft[]>([])
   /** On a narrow screen, whether the sidebar is shown in place of the view. */
   sidebarShown = $state(false)
-  readonly board: Board
+  readonly boards: Boards
   readonly privacy: DatabasePrivacy
   readonly definitions: DatabaseDefinitions
   readonly review: Review
@@ -48,14 +50,17 @@ export class OpenDatabase {
   constructor(database: Database, backend: Backend, runs: Runs) {
     this.database = $state.raw(database)
     this.rowCounts = $state.raw(new RowCounts((table) => backend.countRows(database.id, table)))
-    this.board = new Board(database.id, backend)
+    this.boards = new Boards(database.id, backend, {
+      show: () => (this.view = 'board'),
+      refreshed: () => this.#recount(),
+    })
     this.privacy = new DatabasePrivacy(database.id, backend)
     this.definitions = new DatabaseDefinitions(database.id, backend, () => (this.view = 'definitions'))
     this.review = new Review(this.definitions, backend)
     this.offer = $state.raw(database.offer)
     this.#backend = backend
     this.#runs = runs
-    const first = new Conversation(this.board, backend, runs)
+    const first = new Conversation(this.boards, backend, runs)
     this.conversations = $state.raw([first])
     this.conversation = $state.raw(first)
   }
@@ -66,8 +71,18 @@ export class OpenDatabase {
     this.readingUnseen ||= database.import_notes.join() !== this.database.import_notes.join()
     this.cautionUnseen ||= database.caution !== this.database.caution
     this.database = database
-    this.rowCounts = new RowCounts((table) => this.#backend.countRows(database.id, table))
+    this.#recount()
     if (browsed) this.view = database.tables.find(({ name }) => name === browsed.name) ?? 'conversation'
+  }
+
+  #recount(): void {
+    this.rowCounts = new RowCounts((table) => this.#backend.countRows(this.database.id, table))
+  }
+
+  /** The columns that an answer may use, as table.column. */
+  get visibleFields(): Option[] {
+    const hidden = (this.privacy.review?.hidden ?? []).map(({ table, column }) => `${table}.${column}`)
+    return fieldsOf(tablesFirst(this.database.tables)).filter(({ value }) => !hidden.includes(value))
   }
 
   get browsed(): Table | undefined {
@@ -80,7 +95,7 @@ export class OpenDatabase {
       const stored = await this.#backend.conversations(this.database.id, '')
       const known = Object.fromEntries(this.conversations.map((conversation) => [conversation.id, conversation]))
       const listed = stored.map((one) =>
-        Object.assign(known[one.id] ?? new Conversation(this.board, this.#backend, this.#runs, one), {
+        Object.assign(known[one.id] ?? new Conversation(this.boards, this.#backend, this.#runs, one), {
           storedTitle: one.title,
         }),
       )
@@ -128,7 +143,7 @@ export class OpenDatabase {
   }
 
   #add(stored?: StoredConversation): Conversation {
-    const added = new Conversation(this.board, this.#backend, this.#runs, stored)
+    const added = new Conversation(this.boards, this.#backend, this.#runs, stored)
     this.conversations = [added, ...this.conversations]
     return added
   }

@@ -91,6 +91,8 @@ type Question struct {
 	Knowledge Knowledge
 	// Corrects is the query of an answer that the user has marked wrong, if this question is asked in its place.
 	Corrects string
+	// IsFinding is set for a question of an investigation, which must be answered by one new result.
+	IsFinding bool
 }
 
 // Ask answers a question, reporting progress to emit on the calling goroutine.
@@ -102,7 +104,9 @@ func (a *Agent) Ask(ctx context.Context, question Question, emit func(Event)) *A
 	r := newRun(a, question, emit)
 	err := r.loop(limited)
 	if final := r.Answer.FinalQuery(); err == nil && final != nil {
-		final.Result.Wait(limited)
+		for _, outcome := range append(r.partResults(), final) {
+			outcome.Result.Wait(limited)
+		}
 		err = ctx.Err()
 	}
 	switch {

@@ -7,6 +7,7 @@ import (
 	"sqlqueryagent/backend/internal/answer/knowledge"
 	"sqlqueryagent/backend/internal/answer/wording"
 	"sqlqueryagent/backend/internal/base/problem"
+	"sqlqueryagent/backend/internal/sql/change"
 	"sqlqueryagent/backend/internal/sql/metrics"
 	"sqlqueryagent/backend/internal/sql/query"
 	"sqlqueryagent/backend/internal/sql/reconcile"
@@ -49,6 +50,12 @@ type Answer struct {
 	IncludesAll bool             `json:"includes_all"`
 	// Bridge is set if the answer reconciles two tables.
 	Bridge *reconcile.Bridge `json:"bridge"`
+	// Parts is empty unless the answer shows several results. The final one is then the last of them.
+	Parts []Part `json:"parts"`
+	// Waterfall is set if the answer leads from one figure to another.
+	Waterfall *change.Change `json:"waterfall"`
+	// OffersReview is set if the user asked for a monthly review, which the window can draft.
+	OffersReview bool `json:"offers_review"`
 	// Proposals are what the app would remember if the user agrees.
 	Proposals []Proposal `json:"proposals"`
 	Steps     []Step     `json:"steps"`
@@ -96,6 +103,7 @@ func NewAnswer() *Answer {
 		Queries: []*query.Outcome{}, Warnings: []query.Warning{}, Steps: []Step{},
 		Caveats: []string{}, Figures: []wording.Figure{}, Explanation: []string{}, Choices: []string{},
 		Notes: []knowledge.Entry{}, Skills: []string{}, Definitions: []metrics.Use{}, Proposals: []Proposal{},
+		Parts: []Part{},
 	}
 }
 
@@ -131,16 +139,12 @@ func (a *Answer) FinalQuery() *query.Outcome {
 	return a.Queries[*a.Final]
 }
 
-// Close frees the final query's whole result. Its first rows stay readable.
-func (a *Answer) Close() {
-	if final := a.FinalQuery(); final != nil {
-		final.Result.Close()
-	}
-}
+// Close frees the whole results of the final query and of any other parts. Their first rows stay readable.
+func (a *Answer) Close() { a.closeExcept(func(*query.Outcome) bool { return false }) }
 
-func (a *Answer) closeOthers() {
+func (a *Answer) closeExcept(isKept func(*query.Outcome) bool) {
 	for _, outcome := range a.Queries {
-		if outcome != a.FinalQuery() && outcome.Result != nil {
+		if outcome.Result != nil && !isKept(outcome) {
 			outcome.Result.Close()
 		}
 	}

@@ -32,6 +32,11 @@ func cutMarker(text string) (status Status, rest string, found bool) {
 // descriptions do not hold is warned of.
 func (r *run) takeMarked(ctx context.Context, reply string) (bool, error) {
 	status, text, _ := cutMarker(withoutCode(reply))
+	if status == Answered && r.mayTalk(text) {
+		if faults, err := r.takeTalk(ctx, text); len(faults) == 0 {
+			return err == nil, err
+		}
+	}
 	if status == "" || text == "" || status == Answered && r.Answer.Final != nil {
 		return false, nil
 	}
@@ -80,11 +85,23 @@ func (r *run) conclude(ctx context.Context, reply llm.Reply) (bool, error) {
 	if reply.Truncated {
 		text = WholeSentences(text)
 	}
+	if r.mayTalk(text) {
+		faults, err := r.takeTalk(ctx, text)
+		if len(faults) == 0 {
+			return err == nil, err
+		} else if !r.reworded && r.mayCall() {
+			r.reworded = true
+			r.messages = append(r.messages, r.gate.Exchange(reply.Text, slices.Concat(
+				llm.Tagged(llm.Result, strings.Join(faults, " ")),
+				llm.Tagged(llm.Words, " Say only what the earlier results show, or call "+queryTool+" now."))...)...)
+			return false, nil
+		}
+	}
 	final := r.Answer.FinalQuery()
 	switch {
 	case final != nil && !r.mayWord():
 		r.answerInOwnWords(ctx)
-	case final != nil && final.Empty() && (!marked || text == ""):
+	case final != nil && final.Empty() && r.parts() == nil && (!marked || text == ""):
 		r.answerWith(nothingMatched)
 	case final != nil && text != "":
 		return r.takeWords(ctx, text)
@@ -116,7 +133,7 @@ func (r *run) answerWith(text string) {
 
 // finish adds to the answer what the checks made of the query that it rests on.
 func (r *run) finish(ctx context.Context) {
-	r.Answer.closeOthers()
+	r.finishParts(ctx)
 	final := r.Answer.FinalQuery()
 	if final == nil {
 		return

@@ -29,6 +29,8 @@ func (r *run) search(ctx context.Context) (done bool, err error) {
 	case err != nil:
 		return false, err
 	case r.Answer.Status != "":
+	case r.inParts:
+		return false, nil
 	case best == nil:
 		r.giveUp(ctx, r.whyNoQuery())
 	case best.Empty() || !r.mayWord() || (best.RowCount > 1 || best.Compiled != nil) && r.wordsBadly():
@@ -65,7 +67,7 @@ func (r *run) candidates(ctx context.Context) (ran []*attempt, err error) {
 		request := r.nextRequest(attempts)
 		call, reply, err := r.askForCall(ctx, request, len(attempts) == 0)
 		switch {
-		case err != nil:
+		case err != nil || r.inParts || r.Answer.Status != "":
 			return ran, err
 		case call.Name != queryTool:
 			if len(r.Answer.Proposals) > 0 && len(attempts) == 0 {
@@ -113,7 +115,7 @@ func (r *run) mayWord() bool { return !r.gate.IsBlind() && !r.Runner.DryRun }
 func (r *run) wordsBadly() bool { return r.direct && r.gate.IsSmall() }
 
 // askForCall returns the call in the model's reply, or one with no name. For the question's first
-// reply, it serves a request to reconcile two tables, and asks once more if the reply is of no use.
+// reply, it serves whatever else that asks for, and asks once more if the reply is of no use.
 func (r *run) askForCall(ctx context.Context, request llm.Request, first bool) (llm.ToolCall, llm.Reply, error) {
 	for mayInsist := first; ; mayInsist = false {
 		reply, err := r.consult(ctx, request)
@@ -127,15 +129,26 @@ func (r *run) askForCall(ctx context.Context, request llm.Request, first bool) (
 			}
 		}
 		complaint := llm.Tagged(llm.Words, "Reply with the SQL query alone.")
-		switch {
+		_, text, marked := cutMarker(withoutHeader(reply.Text))
+		switch parts := r.partCalls(reply.Text); {
+		case first && parts != nil:
+			r.inParts = true
+			return llm.ToolCall{}, reply, r.serveParts(ctx, request.Messages, reply, parts)
 		case found && call.Name == queryTool:
 			return call, reply, nil
 		case found && call.Name == reconcileTool && first && r.mayReconcile():
-			if complaint, err = r.reconcile(ctx, call); err != nil || r.Answer.Status != "" {
-				return llm.ToolCall{}, llm.Reply{}, err
-			}
+			complaint, err = r.reconcile(ctx, call)
+		case found && call.Name == aboutTool && first:
+			complaint, err = r.about(ctx, call)
+		case found && call.Name == draftTool && first && r.mayDraft():
+			r.offerReview()
+		case !found && !marked && first && r.mayTalk(text):
+			_, err = r.takeTalk(ctx, text)
 		}
-		if _, _, marked := cutMarker(withoutHeader(reply.Text)); marked || !mayInsist || !r.mayCall() {
+		if err != nil || r.Answer.Status != "" {
+			return llm.ToolCall{}, llm.Reply{}, err
+		}
+		if marked || !mayInsist || !r.mayCall() {
 			return llm.ToolCall{}, reply, nil
 		}
 		request.Messages = append(request.Messages, r.gate.Exchange(reply.Text, complaint...)...)

@@ -71,7 +71,7 @@ func (a *Agent) DoubleCheck(ctx context.Context, question Question, shown Shown)
 	question.Mode = Direct
 	r := newRun(a, question, func(Event) {})
 	r.unaided = !usuallyDirect
-	defer r.Answer.closeOthers()
+	defer r.Answer.Close()
 	original, err := r.runOnce(ctx, Step{
 		Label: "Running the answer’s query again", Reason: "Its result is what the others are compared with.", SQL: sql,
 	}, false)

@@ -23,8 +23,7 @@ type DraftDiscarded struct{}
 // Found carries the result that the answer now rests on, in place of any earlier one.
 type Found struct {
 	Query *query.Outcome
-	// Chart is the kind of chart that was asked for, or empty.
-	Chart chart.Kind
+	Chart chart.Wish
 }
 
 // Ended is the last event of a run.

@@ -25,7 +25,9 @@ func (r *run) evidence() wording.Evidence {
 		}
 	}
 	for _, outcome := range r.readResults() {
-		evidence.Tables = append(evidence.Tables, TableOf(outcome))
+		table := TableOf(outcome)
+		table.Name = r.numberOf(outcome)
+		evidence.Tables = append(evidence.Tables, table)
 	}
 	for _, summary := range r.statistics {
 		for _, column := range summary.Columns {
@@ -86,7 +88,7 @@ func (r *run) readResults() (read []*query.Outcome) {
 		read = append(read, final)
 	}
 	for _, outcome := range slices.Backward(r.Answer.Queries) {
-		if !r.direct && outcome != r.Answer.FinalQuery() && outcome.Error == "" {
+		if (!r.direct || r.inParts) && outcome != r.Answer.FinalQuery() && outcome.Error == "" {
 			read = append(read, outcome)
 		}
 	}

@@ -21,8 +21,10 @@ const reconcilePrompt = "To pair the rows of two tables and list their differenc
 	"-- reconcile: table.key_column = other_table.key_column\n" +
 	"If you do not know the keys, name only the tables.\n"
 
-var headerLine = regexp.MustCompile(
-	`(?im)^[ \t]*(?:--[ \t]*)?(follows[_ ]on|standalone|period|moves|chart|reconcile|remember)[ \t]*:(.*)\n?`)
+// headerLine needs the dashes only before the names that a reply in words might begin a line with.
+var headerLine = regexp.MustCompile(`(?im)^[ \t]*(?:(?:--[ \t]*)?` +
+	`(follows[_ ]on|standalone|period|moves|chart|chart_columns|reconcile|remember)|--[ \t]*(part|about|draft))` +
+	`[ \t]*:(.*)\n?`)
 
 // cutHeader takes the header's lines out of a reply, and returns them as a call's arguments. Only lines
 // that come before the statement count, so that the text of a query is never changed.
@@ -34,7 +36,7 @@ func cutHeader(reply string) (arguments map[string]string, rest string) {
 	arguments = map[string]string{}
 	head := headerLine.ReplaceAllStringFunc(reply[:end], func(line string) string {
 		parts := headerLine.FindStringSubmatch(line)
-		arguments[strings.ReplaceAll(strings.ToLower(parts[1]), " ", "_")] = strings.TrimSpace(parts[2])
+		arguments[strings.ReplaceAll(strings.ToLower(parts[1]+parts[2]), " ", "_")] = strings.TrimSpace(parts[3])
 		return ""
 	})
 	return arguments, head + reply[end:]
@@ -59,6 +61,20 @@ func withoutHeader(reply string) string {
 }
 
 var statementStart = regexp.MustCompile("(?im)^[ \t]*(?:```(?:sql)?[ \t]*)?(?:select|with)\\b")
+
+const draftPrompt = "If asked to make a monthly review, a report or a dashboard, reply with just this line:\n" +
+	"-- draft: review\n"
+
+// headerCall reads a header that stands in place of a query.
+func headerCall(arguments map[string]string) (llm.ToolCall, bool) {
+	switch {
+	case arguments["about"] != "":
+		return newCall(aboutTool, map[string]string{"topic": strings.TrimRight(arguments["about"], ";. ")}), true
+	case arguments["draft"] != "":
+		return newCall(draftTool, map[string]string{}), true
+	}
+	return reconcileCall(arguments[reconcileTool])
+}
 
 // reconcileCall reads the header's "table.key = table.key".
 func reconcileCall(pairing string) (llm.ToolCall, bool) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"sqlqueryagent/backend/internal/base/words"
@@ -28,6 +29,18 @@ type Intent struct {
 	Moves string `json:"moves"`
 	// Chart is the kind of chart that was asked for, or empty.
 	Chart chart.Kind `json:"chart"`
+	// ChartColumns names the result's columns that were asked for in the chart, if any were, with
+	// commas between them.
+	ChartColumns string `json:"chart_columns,omitempty"`
+}
+
+// Wish is what was asked of the chart.
+func (i Intent) Wish() chart.Wish {
+	wish := chart.Wish{Kind: i.Chart}
+	for name := range strings.FieldsFuncSeq(i.ChartColumns, func(r rune) bool { return r == ',' }) {
+		wish.Picks = append(wish.Picks, strings.TrimSpace(name))
+	}
+	return wish
 }
 
 var (
@@ -59,6 +72,10 @@ var intentParameters = []llm.Parameter{
 			"or never for fixed dates.",
 	},
 	{Name: "chart", Optional: true, OneOf: chartKinds, Description: "Only if the user asked for a kind of chart."},
+	{
+		Name: "chart_columns", Optional: true, List: true,
+		Description: "Only if the user said what to draw: those columns of the result, the axis first.",
+	},
 }
 
 const maxStandaloneLength = 1000
@@ -69,6 +86,9 @@ func (r *run) takeIntent(call llm.ToolCall) {
 	intent := &r.Answer.Intent
 	if kind := choiceArgument(call, "chart", chartKinds); kind != "" {
 		intent.Chart = chart.Kind(kind)
+	}
+	if columns := listArgument(call, "chart_columns"); len(columns) > 0 {
+		intent.ChartColumns = strings.Join(columns, ", ")
 	}
 	intent.Moves = cmp.Or(choiceArgument(call, "moves", movements), intent.Moves)
 	if first, last, ok := readPeriod(textArgument(call, "period")); ok {

@@ -29,6 +29,11 @@ type run struct {
 	messages []llm.Message
 	// made maps each call that was made to the query that it ran, if any.
 	made map[string]*query.Outcome
+	// found holds the results that may become parts of the answer, and cited those that its text draws on.
+	found []found
+	cited []*query.Outcome
+	// inParts is set once a reply of direct mode has given several queries.
+	inParts bool
 	// mends say what code changed in the final query.
 	mends []string
 	// statistics are those that the model has read.
@@ -57,7 +62,7 @@ func newRun(agent *Agent, question Question, emit func(Event)) *run {
 
 // start opens the conversation with the model, in one mode or the other.
 func (r *run) start(direct bool) {
-	r.direct, r.made, r.repeats, r.reminded = direct, map[string]*query.Outcome{}, 0, false
+	r.direct, r.made, r.repeats, r.reminded, r.inParts = direct, map[string]*query.Outcome{}, 0, false, false
 	r.recall()
 	r.messages = r.opening(nil)
 }
@@ -82,7 +87,7 @@ func (r *run) loop(ctx context.Context) error {
 
 // turn takes the question one step further: to a query, or from a result to words.
 func (r *run) turn(ctx context.Context) (done bool, err error) {
-	if r.direct && r.Answer.Final == nil {
+	if r.direct && r.Answer.Final == nil && !r.inParts {
 		return r.search(ctx)
 	}
 	reply, err := r.consult(ctx, llm.Request{Messages: r.messages})
@@ -109,7 +114,9 @@ func (r *run) callsIn(reply llm.Reply) []llm.ToolCall {
 	switch {
 	case len(reply.Calls) > 0:
 		return reply.Calls
-	case r.direct && r.Answer.Final != nil:
+	case r.inParts && r.partCalls(reply.Text) != nil:
+		return r.partCalls(reply.Text)
+	case r.direct && r.Answer.Final != nil && !r.inParts:
 		return nil
 	}
 	call, found := callInText(reply.Text)

@@ -18,6 +18,8 @@ const toolsPrompt = "You answer questions about a %s database, for someone who k
 	"- Let the query do all counting and arithmetic. Use only figures that a result shows.\n" +
 	"- The user sees your last result as a table and a chart: name its columns well, show names " +
 	"and not only ids, and do not repeat the table or the SQL.\n" +
+	"- If the question asks for several things that do not fit one table, make a call for each, with a title in " +
+	"part. All of those are shown.\n" +
 	"- In the call, say whether the question follows on, which period it means and which chart it " +
 	"asks for. To draw an earlier result as another chart, run its query again.\n" +
 	"- Call find_values if you are unsure how a name is stored.\n" +
@@ -60,6 +62,12 @@ func (r *run) opening(examples []smallmodel.Example, note ...llm.Part) []llm.Mes
 		if r.Runner.Definitions != nil && !r.gate.IsSmall() {
 			instructions += rememberPrompt
 		}
+		if !r.gate.IsSmall() {
+			instructions += partsPrompt
+		}
+		if r.mayDraft() && !r.gate.IsSmall() {
+			instructions += draftPrompt
+		}
 	} else {
 		instructions += fmt.Sprintf(toolsPrompt, s.Dialect.Name) + s.Dialect.Tips + "\n"
 		if r.gate.IsBlind() {
@@ -74,7 +82,8 @@ func (r *run) opening(examples []smallmodel.Example, note ...llm.Part) []llm.Mes
 	}
 	system := slices.Concat(llm.Tagged(llm.Words, instructions+"\n"), llm.Tagged(llm.Schema, described),
 		r.notes(tables))
-	asked := slices.Concat(llm.Tagged(llm.Words, r.Text), llm.Tagged(llm.Sample, s.ValueNotes(r.reading, places)), note)
+	asked := slices.Concat(llm.Tagged(llm.Words, r.Text), llm.Tagged(llm.Sample, s.ValueNotes(r.reading, places)), note,
+		r.talkTold())
 	// A small model heeds only what stands next to the question.
 	if r.direct && r.gate.IsSmall() {
 		asked = slices.Concat(asked, r.definitions(), r.known.guidance())

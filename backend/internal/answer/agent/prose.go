@@ -41,7 +41,7 @@ func (r *run) takeWords(ctx context.Context, text string) (done bool, err error)
 	default:
 		r.answerWith(checked.Text)
 		r.Answer.Figures = checked.Figures
-		r.warnOfEarlierQueries(checked.Figures)
+		r.noteCited(checked.Figures)
 	}
 	return true, nil
 }
@@ -57,6 +57,8 @@ func tellsOf(final *query.Outcome, checked wording.Checked) bool {
 // answerInOwnWords words the final result in code.
 func (r *run) answerInOwnWords(ctx context.Context) {
 	switch final := r.Answer.FinalQuery(); {
+	case r.parts() != nil && !final.DryRun:
+		r.answerWith(r.describeParts(ctx))
 	case final.DryRun:
 		r.answerWith("This is a dry run: the query only reads and fits the tables, and it was not run.")
 	case final.Empty():
@@ -65,17 +67,5 @@ func (r *run) answerInOwnWords(ctx context.Context) {
 		described := wording.Describe(ctx, TableOf(final))
 		r.answerWith(described.Text)
 		r.Answer.Figures = described.Figures
-	}
-}
-
-// warnOfEarlierQueries keeps the warnings of a query whose figure is used, though the answer rests on a later one.
-func (r *run) warnOfEarlierQueries(traced []wording.Figure) {
-	read := r.readResults()
-	for _, figure := range traced {
-		for _, warning := range read[figure.Table].Warnings {
-			if !slices.Contains(read[0].Warnings, warning) && !slices.Contains(r.Answer.Warnings, warning) {
-				r.Answer.Warn(warning.Kind, warning.Message)
-			}
-		}
 	}
 }

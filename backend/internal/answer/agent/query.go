@@ -33,12 +33,17 @@ func (r *run) queryDatabase(ctx context.Context, call llm.ToolCall, cutOff bool)
 
 // takeResult rests the answer on what a tool found, and returns what to tell the model.
 func (r *run) takeResult(ctx context.Context, tried *attempt) []llm.Part {
+	isPart := r.titleIn(tried.call) != ""
+	if intent := &r.Answer.Intent; isPart {
+		// Each part has a period and a chart of its own.
+		*intent = Intent{FollowsOn: intent.FollowsOn, Standalone: intent.Standalone}
+	}
 	r.restOn(tried)
-	if !r.mayWord() && (tried.faults() == 0 || r.advised) {
+	if !r.mayWord() && !isPart && (tried.faults() == 0 || r.advised) {
 		r.answerInOwnWords(ctx)
 	}
 	r.advised = true
-	return r.report(ctx, tried.Outcome)
+	return append(r.report(ctx, tried.Outcome), r.partTold(tried)...)
 }
 
 func (r *run) queryStep(sql string) Step {
@@ -87,11 +92,11 @@ func (r *run) asked() []string {
 	return append(said, r.Text)
 }
 
-// restOn makes a query the one that the answer rests on, and frees the whole results of all others.
+// restOn makes a query the one that the answer rests on, and frees the whole results that cannot become parts.
 func (r *run) restOn(tried *attempt) {
 	r.Answer.Final, r.Answer.written = new(slices.Index(r.Answer.Queries, tried.Outcome)), tried.written()
 	r.mends = tried.mendsSaid()
 	r.takeIntent(tried.call)
-	r.Answer.closeOthers()
-	r.Emit(Found{Query: tried.Outcome, Chart: r.Answer.Intent.Chart})
+	r.keep(tried)
+	r.Emit(Found{Query: tried.Outcome, Chart: r.Answer.Intent.Wish()})
 }

@@ -7,6 +7,9 @@ import (
 
 	"sqlqueryagent/backend/internal/base/words"
 	"sqlqueryagent/backend/internal/llm"
+	"sqlqueryagent/backend/internal/source"
+	"sqlqueryagent/backend/internal/sql/metrics"
+	"sqlqueryagent/backend/internal/sql/query"
 )
 
 // Turn is what later questions need to know of an earlier one.
@@ -22,6 +25,59 @@ type Turn struct {
 	Answer string `json:"answer"`
 	// Choices are the readings that Answer offered the user, in the order in which they were shown.
 	Choices []string `json:"choices,omitempty"`
+	// Shown holds each result that the answer showed.
+	Shown []Recalled `json:"-"`
+}
+
+// Recalled is a result of an earlier answer, with what the user was told of it. It holds nothing that was hidden from
+// the model.
+type Recalled struct {
+	// Title is empty unless the result is one of several.
+	Title, SQL  string
+	Request     *metrics.Request
+	IncludesAll bool
+	Columns     []string
+	// Rows holds the first rows. Total counts them all, or is zero if that is not known.
+	Rows  [][]source.Value
+	Total int
+	// Method says how it was worked out, Scope of which rows, and Remarks what it includes or leaves out.
+	Method, Remarks []string
+	Scope           string
+	Warnings        []query.Warning
+}
+
+const maxShownRows, maxShownCells = 100, 1000
+
+func (a *Answer) shown(title string) Recalled {
+	final := a.FinalQuery()
+	table := TableOf(final)
+	shown := Recalled{
+		Title: title, SQL: final.SQL, Request: a.Metrics, IncludesAll: a.IncludesAll, Columns: final.Columns,
+		Total: table.Total, Method: slices.Clone(a.Explanation), Remarks: slices.Clone(a.Caveats), Scope: table.Scope,
+		Warnings: slices.Clone(a.Warnings),
+	}
+	for _, row := range final.Rows[:min(len(final.Rows), maxShownRows,
+		max(maxShownCells/max(len(final.Columns), 1), 1))] {
+		row = slices.Clone(row)
+		for i := range row {
+			row[i].Text = words.Clip(row[i].Text, maxCellLength)
+		}
+		shown.Rows = append(shown.Rows, row)
+	}
+	return shown
+}
+
+// told gives a result in full, for a model that may be asked to speak of it.
+func (s Recalled) told(budget int) []llm.Part {
+	rows := DescribeResult(&query.Outcome{
+		Columns: s.Columns, Rows: s.Rows, RowCount: max(s.Total, len(s.Rows)), Truncated: s.Total != len(s.Rows),
+	}, budget)
+	text := "Its result: " + rows
+	if s.Title != "" {
+		text = "A part, “" + s.Title + "”: " + s.SQL + "\n" + text
+	}
+	return llm.Tagged(llm.Result, text+"The user was told: "+strings.Join(slices.Concat(s.Method, s.Remarks), " ")+
+		"\n\n")
 }
 
 const turnRowsBudget = 150
@@ -41,6 +97,17 @@ func (a *Answer) Turn(question string) Turn {
 	}
 	if final := a.FinalQuery(); final != nil {
 		turn.SQL, turn.Written, turn.Rows = final.SQL, a.written, DescribeResult(final, turnRowsBudget)
+		if len(a.Parts) == 0 && !final.DryRun && a.Bridge == nil {
+			turn.Shown = []Recalled{a.shown("")}
+		}
+	} else if a.Waterfall != nil {
+		turn.Rows = a.Text
+	} else if slices.Contains(a.Caveats, notLookedUp) {
+		// The reply may quote results, which a reply that rests on no query is not tagged for.
+		turn.Answer = "(You spoke of the earlier answer.)"
+	}
+	for _, part := range a.Parts {
+		turn.Shown = append(turn.Shown, part.Answer.shown(part.Title))
 	}
 	return turn
 }
@@ -48,8 +115,16 @@ func (a *Answer) Turn(question string) Turn {
 // recap retells in full the latest turns that fit a budget of tokens, and gives the questions of the others.
 func (r *run) recap(budget int) []llm.Part {
 	var parts []llm.Part
+	// The latest results are told in full. A small model would only lose its way in them.
+	inFull := budget > 0 && !r.gate.IsSmall()
 	for _, turn := range slices.Backward(r.Earlier) {
 		told := turn.parts()
+		if inFull && len(turn.Shown) > 0 {
+			inFull, told = false, told[:len(told)-1]
+			for _, shown := range turn.Shown {
+				told = append(told, shown.told(min(budget/2, r.resultBudget())/len(turn.Shown))...)
+			}
+		}
 		if budget -= words.ModelTokens(llm.Message{Parts: told}.Text()); budget < 0 && len(parts) > 0 {
 			told = llm.Tagged(llm.Words, earlierQuestion+words.Clip(turn.Question, 200)+"\n")
 		}

@@ -151,11 +151,13 @@ func describeRows(outcome *query.Outcome, budget int) (text string, whole bool) 
 
 // countRows words the size of a query's whole result.
 func countRows(outcome *query.Outcome) string {
-	page, err := outcome.Result.Page(0, 0)
-	switch {
-	case !outcome.Truncated:
+	if !outcome.Truncated || outcome.Result == nil && outcome.RowCount > len(outcome.Rows) {
 		return words.Count(outcome.RowCount, "row")
-	case err == nil && page.Whole():
+	} else if outcome.Result == nil {
+		return "at least " + words.Count(outcome.RowCount, "row")
+	}
+	page, err := outcome.Result.Page(0, 0)
+	if err == nil && page.Whole() {
 		return words.Count(page.Total, "row")
 	}
 	return "at least " + words.Count(max(page.Total, outcome.RowCount), "row")

@@ -40,7 +40,7 @@ func callInText(text string) (llm.ToolCall, bool) {
 		sql, found = bareSQL(text)
 	}
 	if !found {
-		return reconcileCall(arguments[reconcileTool])
+		return headerCall(arguments)
 	}
 	footer, sql := cutFooter(text, sql)
 	maps.Copy(footer, arguments)

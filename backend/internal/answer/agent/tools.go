@@ -22,17 +22,22 @@ const (
 	reconcileTool = "reconcile"
 	metricsTool   = "query_metrics"
 	rememberTool  = "remember"
+	aboutTool     = "about_answer"
+	draftTool     = "draft_review"
 )
 
 var allTools = []llm.Tool{
 	{
 		Name: queryTool, Description: "Run one read-only SQL query.",
-		Parameters: append([]llm.Parameter{{Name: "query", Description: "The SQL."}}, intentParameters...),
+		Parameters: append([]llm.Parameter{{Name: "query", Description: "The SQL."}, partParameter},
+			intentParameters...),
 	},
 	{
 		Name: metricsTool, Description: "Work out the user’s metrics, for any groups, filters and period.",
-		Parameters: append(slices.Clone(metricsParameters), slices.DeleteFunc(slices.Clone(intentParameters),
-			func(p llm.Parameter) bool { return p.Name == "period" || p.Name == "moves" })...),
+		Parameters: slices.Concat(metricsParameters, []llm.Parameter{partParameter}, slices.DeleteFunc(
+			slices.Clone(intentParameters), func(p llm.Parameter) bool {
+				return p.Name == "period" || p.Name == "moves"
+			})),
 	},
 	{
 		Name: rememberTool, Parameters: rememberParameters,
@@ -66,6 +71,15 @@ var allTools = []llm.Tool{
 			"This ends the question. To compare figures, write a query instead.",
 		Parameters: reconcileParameters,
 	},
+	{
+		Name: aboutTool, Description: "Have the app speak of earlier answers. This ends the question.",
+		Parameters: []llm.Parameter{{
+			Name: "topic", OneOf: aboutTopics[:2],
+			Description: "How the last was worked out, or why the last two totals differ.",
+		}},
+	},
+	{Name: draftTool, Description: "Offer to draft a monthly review, if asked for a whole report. This ends the " +
+		"question."},
 }
 
 // tools lists the tools that are of use on this database, with this level of privacy.
@@ -74,7 +88,7 @@ func (r *run) tools() []llm.Tool {
 		return tool.Name == skillTool && len(r.Knowledge.Cards) == 0 ||
 			tool.Name == valuesTool && r.gate.Share < llm.Sample ||
 			tool.Name == metricsTool && !r.hasMetrics() || tool.Name == rememberTool && r.Runner.Definitions == nil ||
-			tool.Name == reconcileTool && !r.mayReconcile()
+			tool.Name == reconcileTool && !r.mayReconcile() || tool.Name == draftTool && !r.mayDraft()
 	})
 }
 
@@ -132,6 +146,11 @@ func (r *run) carryOut(ctx context.Context, call llm.ToolCall, cutOff bool) ([]l
 		}), nil
 	case reconcileTool:
 		return r.reconcile(ctx, call)
+	case aboutTool:
+		return r.about(ctx, call)
+	case draftTool:
+		r.offerReview()
+		return nil, nil
 	case metricsTool:
 		return r.queryMetrics(ctx, call)
 	case rememberTool:

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"sqlqueryagent/backend/internal/base/words"
+	"sqlqueryagent/backend/internal/sql/change"
 )
 
 // String tells the change, with the findings that it rests on.
@@ -48,24 +49,13 @@ func (c *Change) headline() string {
 func (s Split) String() string {
 	var parts []string
 	for _, part := range s.Parts {
-		parts = append(parts, part.Label+" "+signed(part.Difference))
+		parts = append(parts, part.Label+" "+change.Signed(part.Difference))
 	}
-	remainder := "The remainder is " + signed(s.Remainder.Difference)
-	if math.Abs(s.Unexplained) >= 0.005 {
-		remainder += ", of which " + signed(s.Unexplained) + " is in no group"
+	text := fmt.Sprintf("By %s: %s [%d, %d].", s.By, words.List(parts, "and"), s.Findings[0], s.Findings[1])
+	if s.Remainder.Difference != 0 {
+		text += " The remainder is " + change.Signed(s.Remainder.Difference) + "."
 	}
-	return fmt.Sprintf("By %s: %s [%d, %d]. %s.", s.By, words.List(parts, "and"), s.Findings[0],
-		s.Findings[1], remainder)
-}
-
-func signed(difference float64) string {
-	switch {
-	case difference < 0:
-		return "−" + words.Amount(-difference)
-	case difference > 0:
-		return "+" + words.Amount(difference)
-	}
-	return "0"
+	return text
 }
 
 // numbers lists the differences and shares that a report may quote. A nil Change has none.
@@ -73,12 +63,13 @@ func (c *Change) numbers() (numbers []float64) {
 	if c == nil {
 		return nil
 	}
-	parts := []Part{c.Total}
+	parts := []change.Part{c.Total}
 	for _, split := range c.Splits {
-		parts = slices.Concat(parts, split.Parts, []Part{split.Remainder})
+		parts = slices.Concat(parts, split.Parts, []change.Part{split.Remainder})
 	}
 	for _, part := range parts {
 		numbers = append(numbers, movement(part.Before, part.After)...)
+		numbers = append(numbers, part.Before, part.After, math.Abs(part.Difference))
 		if c.Total.Difference != 0 {
 			numbers = append(numbers, 100*math.Abs(part.Difference/c.Total.Difference))
 		}

@@ -1,6 +1,7 @@
 package planner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,13 +9,11 @@ import (
 	"time"
 
 	"sqlqueryagent/backend/internal/answer/agent"
+	"sqlqueryagent/backend/internal/base/calendar"
 	"sqlqueryagent/backend/internal/base/words"
-	"sqlqueryagent/backend/internal/catalog/calendar"
+	"sqlqueryagent/backend/internal/sql/change"
 	"sqlqueryagent/backend/internal/sql/verify"
 )
-
-// maxSplits is how many groupings a change is split by.
-const maxSplits = 2
 
 // admit returns why a claim cannot be looked into, worded for the model, or nil if it can.
 func (v *investigation) admit(c claim) error {
@@ -41,7 +40,7 @@ func (v *investigation) explainChange(ctx context.Context, c claim) error {
 		return err
 	}
 	// Each question follows on from another, so that all of them mean the same by the measure.
-	earlier, err := v.askOne(ctx, &Finding{Question: p.question(p.before, ""), after: later})
+	earlier, err := v.askOne(ctx, &Finding{Question: p.question(p.before), after: later})
 	before, ok := v.figureIn(p, p.before, data, earlier)
 	if !ok {
 		return err
@@ -52,22 +51,18 @@ func (v *investigation) explainChange(ctx context.Context, c claim) error {
 		earlier.missed = true
 		return err
 	}
-	change := &Change{
-		Measure: p.measure, From: p.before.String(), To: p.after.String(), Total: newPart("Total", before, after),
+	found := &Change{
+		Measure: p.measure, From: p.before.String(), To: p.after.String(),
+		Total:    change.NewPart("Total", before, after),
 		Findings: [2]int{earlier.Number, later.Number}, Splits: []Split{}, direction: p.direction,
 	}
-	change.Confirmed = change.Total.Difference != 0 && change.Total.Difference*float64(p.direction) >= 0
-	v.report.Change = change
+	found.Confirmed = found.Total.Difference != 0 && found.Total.Difference*float64(p.direction) >= 0
+	v.report.Change = found
 	v.notePeriods(p, data)
-	switch {
-	case err != nil || !change.Confirmed || before == 0 || after == 0:
-		return err
-	case !earlier.addsUp() || !later.addsUp():
-		change.remark("The change is not split by group, because this figure is not known to be a plain total or " +
-			"count. The parts of an average or a rate do not add up.")
-		return nil
+	if err == nil && found.Confirmed && before != 0 && after != 0 {
+		v.splitChange(ctx, earlier, later)
 	}
-	return v.splitChange(ctx, p, earlier, later)
+	return cmp.Or(err, ctx.Err())
 }
 
 // askLater asks for the figure in the later period, and returns the span of the dates behind it. A missing
@@ -78,7 +73,7 @@ func (v *investigation) askLater(ctx context.Context, c claim) (p premise, data 
 	if p, err = c.resolve(v.calendar(), today, v.shareable(whole)); err != nil {
 		return p, whole, nil, err
 	}
-	if later, err = v.askOne(ctx, &Finding{Question: p.question(p.after, "")}); err != nil || later == nil {
+	if later, err = v.askOne(ctx, &Finding{Question: p.question(p.after)}); err != nil || later == nil {
 		return p, whole, later, err
 	}
 	if data = v.spanBehind(later); !data.known() {
@@ -89,7 +84,7 @@ func (v *investigation) askLater(ctx context.Context, c claim) (p premise, data 
 	if better, unfit := c.resolve(v.calendar(), today, v.shareable(data)); unfit == nil &&
 		!better.after.start.Equal(p.after.start) {
 		p = better
-		later, err = v.askOne(ctx, &Finding{Question: p.question(p.after, ""), after: later})
+		later, err = v.askOne(ctx, &Finding{Question: p.question(p.after), after: later})
 	}
 	return p, data, later, err
 }
@@ -130,7 +125,7 @@ func (v *investigation) figureIn(p premise, in period, data span, f *Finding) (f
 // notePeriods says how a missing year was chosen, and where the calendar or a gap in the data could move
 // the figure by itself.
 func (v *investigation) notePeriods(p premise, data span) {
-	change := v.report.Change
+	found := v.report.Change
 	if p.after.yearless {
 		basis := "today’s date"
 		if used := v.shareable(data); used.exact() {
@@ -138,11 +133,11 @@ func (v *investigation) notePeriods(p premise, data span) {
 		} else if used.known() {
 			basis = "some of the data’s dates"
 		}
-		change.remark(fmt.Sprintf("No year was given, so %s was taken: the latest, going by %s.", p.after, basis))
+		found.remark(fmt.Sprintf("No year was given, so %s was taken: the latest, going by %s.", p.after, basis))
 	}
-	for i, figure := range []float64{change.Total.Before, change.Total.After} {
+	for i, figure := range []float64{found.Total.Before, found.Total.After} {
 		if figure == 0 {
-			change.remark(fmt.Sprintf("The figure for %s is 0, which may only mean that the data has no rows for it.",
+			found.remark(fmt.Sprintf("The figure for %s is 0, which may only mean that the data has no rows for it.",
 				[]period{p.before, p.after}[i]))
 		}
 	}
@@ -167,33 +162,26 @@ func (v *investigation) notePeriods(p premise, data span) {
 	}
 }
 
-// splitChange asks for both periods by the most telling groupings of the tables behind the figure.
-func (v *investigation) splitChange(ctx context.Context, p premise, earlier, later *Finding) error {
-	change := v.report.Change
-	groupings := v.Schema.Groupings(v.Schema.Mentioned(later.FinalQuery().SQL))
-	for _, by := range groupings[:min(len(groupings), maxSplits)] {
-		if v.stepsLeft() < 2 {
-			v.capped = true
-			break
-		}
-		sides, err := v.ask(ctx,
-			&Finding{Question: p.question(p.before, by), after: earlier},
-			&Finding{Question: p.question(p.after, by), after: later})
-		for _, side := range sides {
-			side.missed = !side.isGrouped() || !side.addsUp()
-		}
-		if sides[0].missed || sides[1].missed {
-			change.remark("The split by " + by + " is missing, because its figures could not be found.")
-		} else if split, ok := change.split(by, sides[0], sides[1]); ok {
-			change.Splits = append(change.Splits, split)
-		} else {
-			change.remark("The figures by " + by + " do not add up to these totals, so they are left out.")
-		}
-		if err != nil {
-			return err
-		}
+// splitChange takes the rows behind the two findings apart. It asks the model nothing.
+func (v *investigation) splitChange(ctx context.Context, earlier, later *Finding) {
+	found := v.report.Change
+	before, notEarlier := earlier.total(ctx, v.Runner, v.Today)
+	after, notLater := later.total(ctx, v.Runner, v.Today)
+	var split *change.Change
+	err := cmp.Or(notEarlier, notLater)
+	if err == nil {
+		split, err = change.Between(ctx, v.Runner, before, after)
 	}
-	return nil
+	if err != nil {
+		found.remark("The change is not split, because the rows behind the two figures could not be told apart.")
+		return
+	}
+	for _, one := range split.Splits {
+		found.Splits = append(found.Splits, Split{Split: one, Findings: found.Findings})
+	}
+	found.remarks = append(found.remarks, split.Remarks...)
+	split.Measure, split.From, split.To = words.Capitalize(found.Measure), found.From, found.To
+	v.Answer.Waterfall = split
 }
 
 // outcome tells the change, or why none could be worked out. It is empty if no claim was looked into.

@@ -1,57 +1,29 @@
 package planner
 
 import (
+	"context"
 	"math"
 	"slices"
-	"strings"
+	"time"
 
 	"sqlqueryagent/backend/internal/answer/agent"
-	"sqlqueryagent/backend/internal/base/words"
 	"sqlqueryagent/backend/internal/source"
-	"sqlqueryagent/backend/internal/sql/lineage"
+	"sqlqueryagent/backend/internal/sql/change"
+	"sqlqueryagent/backend/internal/sql/query"
 )
 
-// groups reads a result that has exactly one number in each row. The row's other cells make its label.
-func (f *Finding) groups() (labels []string, figures map[string]float64, ok bool) {
-	final := f.FinalQuery()
-	if f.Status != agent.Answered || final == nil || final.Truncated || final.DryRun || final.Empty() {
-		return nil, nil, false
-	}
-	figures = map[string]float64{}
-	for _, row := range final.Rows {
-		var texts []string
-		var numbers []float64
-		for _, value := range row {
-			if number, isNumber := value.Float(); isNumber {
-				numbers = append(numbers, number)
-			} else if value.Kind == source.Null {
-				texts = append(texts, "(none)")
-			} else {
-				texts = append(texts, words.Clip(strings.Join(strings.Fields(value.String()), " "), 60))
-			}
-		}
-		label := strings.Join(texts, " ")
-		if _, repeated := figures[label]; repeated || len(numbers) != 1 || math.Abs(numbers[0]) > 1<<53 {
-			return nil, nil, false
-		}
-		labels, figures[label] = append(labels, label), numbers[0]
-	}
-	return labels, figures, true
-}
-
-// figure is the finding's result, if that is one number.
+// figure is the finding's result, if that is one row with one number.
 func (f *Finding) figure() (float64, bool) {
-	labels, figures, ok := f.groups()
-	if !ok || len(labels) != 1 {
+	final := f.FinalQuery()
+	if f.Status != agent.Answered || final == nil || final.Truncated || len(final.Rows) != 1 {
 		return 0, false
 	}
-	return figures[labels[0]], true
-}
-
-// isGrouped reports whether the finding's result has one figure for each named group.
-func (f *Finding) isGrouped() bool {
-	labels, _, ok := f.groups()
-	return ok && !slices.Contains(labels, "")
+	numbers := slices.DeleteFunc(slices.Clone(final.Rows[0]), func(v source.Value) bool { return !v.Kind.IsNumber() })
+	if len(numbers) != 1 {
+		return 0, false
+	}
+	figure, isFinite := numbers[0].Float()
+	return figure, isFinite && math.Abs(figure) <= 1<<53
 }
 
 // isEmpty reports whether the finding's query ran, and gave no rows or only NULL.
@@ -59,11 +31,11 @@ func (f *Finding) isEmpty() bool {
 	return f.Status == agent.Answered && f.Final != nil && f.FinalQuery().Empty()
 }
 
-// addsUp reports whether the finding's query shows its figure to be a total or a count, which groups can
-// share out between them. It is false for an average or a rate, and for a query that could not be read.
-// The finding must be one whose groups can be read.
-func (f *Finding) addsUp() bool {
+// total finds the rows behind the finding's figure, which it must have.
+func (f *Finding) total(ctx context.Context, runner *query.Runner, today time.Time) (change.Total, error) {
 	final := f.FinalQuery()
-	column := slices.IndexFunc(final.Rows[0], func(value source.Value) bool { return value.Kind.IsNumber() })
-	return lineage.Of(final.Tree, len(final.Columns))[column].SplitsByGroup()
+	return change.Given{IncludesAll: f.IncludesAll, Figure: change.Figure{
+		SQL: final.SQL, Request: f.Metrics, Asked: today, Columns: final.Columns, Row: final.Rows[0],
+		Column: slices.IndexFunc(final.Rows[0], func(value source.Value) bool { return value.Kind.IsNumber() }),
+	}}.Total(ctx, runner)
 }

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"time"
 
-	"sqlqueryagent/backend/internal/catalog/calendar"
+	"sqlqueryagent/backend/internal/base/calendar"
 )
 
 // period is a run of whole days in UTC, from start up to but not including end.

@@ -11,11 +11,12 @@ import (
 	"sqlqueryagent/backend/internal/answer/agent"
 	"sqlqueryagent/backend/internal/answer/knowledge"
 	"sqlqueryagent/backend/internal/base/applog"
+	"sqlqueryagent/backend/internal/base/calendar"
 	"sqlqueryagent/backend/internal/base/problem"
 	"sqlqueryagent/backend/internal/base/words"
-	"sqlqueryagent/backend/internal/catalog/calendar"
 	"sqlqueryagent/backend/internal/catalog/definitions"
 	"sqlqueryagent/backend/internal/catalog/schema"
+	"sqlqueryagent/backend/internal/sql/query"
 )
 
 // Goal is what to look into, with the model, schema and limits to use.
@@ -25,7 +26,9 @@ type Goal struct {
 	Earlier []agent.Turn
 	Today   time.Time
 	Schema  schema.Schema
-	Notes   []knowledge.Entry
+	// Runner reads the rows behind a change, to split it. It sees only what a model may.
+	Runner *query.Runner
+	Notes  []knowledge.Entry
 	// Defined holds the definitions that a model may use. It may be nil.
 	Defined *definitions.Bound
 	Gate    agent.Gate

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"sqlqueryagent/backend/internal/base/calendar"
 	"sqlqueryagent/backend/internal/base/words"
-	"sqlqueryagent/backend/internal/catalog/calendar"
 )
 
 // claim is a model's statement that the goal asks why a figure changed. Every field is in the model's
@@ -62,11 +62,8 @@ func (c claim) resolve(by calendar.Calendar, today time.Time, data span) (premis
 }
 
 // question asks for the measure in a period, for each of a grouping unless that is empty.
-func (p premise) question(in period, grouping string) string {
+func (p premise) question(in period) string {
 	measure := "the " + strings.TrimPrefix(strings.TrimPrefix(p.measure, "the "), "The ")
-	if grouping != "" {
-		measure += " for each " + grouping
-	}
 	return fmt.Sprintf("What was %s in %s?", measure, in)
 }
 

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"sqlqueryagent/backend/internal/catalog/calendar"
+	"sqlqueryagent/backend/internal/base/calendar"
 )
 
 var (

@@ -3,7 +3,7 @@ package planner
 import (
 	"time"
 
-	"sqlqueryagent/backend/internal/catalog/calendar"
+	"sqlqueryagent/backend/internal/base/calendar"
 	"sqlqueryagent/backend/internal/llm"
 	"sqlqueryagent/backend/internal/source"
 )

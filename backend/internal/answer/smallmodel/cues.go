@@ -53,14 +53,17 @@ var (
 		`(?:before|after|since) \w+|between \d+|at least|at most|or more|or less|exceeds?|exceeding`)
 	cueContaining = newCue(`contains?|containing|substring|(?:the|a) (?:letter|word)`,
 		`(?:starts?|starting|begins?|beginning|ends?|ending) with`)
-	cueOrMore   = newCue(`or (?:more|less|fewer|above|below|later|earlier|\w+er)`)
-	cueAnd      = newCue(`and`)
-	cueSpelling = newCue(`substring|letter|word|with`)
-	cueOverTime = newCue(`(?:each|per|by|every|which|what) (?:year|month)|monthly|yearly|over time|trend`)
-	cueCharting = newCue(`charts?|graphs?|plots?|pie|histogram|as an? (?:line|area)|as bars`)
-	cueLately   = newCue(`today|yesterday|(?:this|last|past|previous) (?:\w+ )?(?:day|week|month|quarter|year)s?`)
-	cueRuling   = newCue(`remember|from now on|going forward|keep in mind|^always|^never`)
-	cuePairing  = newCue(`compare|reconcile|differences? between`)
+	cueOrMore      = newCue(`or (?:more|less|fewer|above|below|later|earlier|\w+er)`)
+	cueAnd         = newCue(`and`)
+	cueSpelling    = newCue(`substring|letter|word|with`)
+	cueOverTime    = newCue(`(?:each|per|by|every|which|what) (?:year|month)|monthly|yearly|over time|trend`)
+	cueCharting    = newCue(`charts?|graphs?|plots?|pie|histogram|as an? (?:line|area)|as bars`)
+	cueLately      = newCue(`today|yesterday|(?:this|last|past|previous) (?:\w+ )?(?:day|week|month|quarter|year)s?`)
+	cueRuling      = newCue(`remember|from now on|going forward|keep in mind|^always|^never`)
+	cueReviewing   = newCue(`(?:make|build|draft|create|prepare) (?:\w+ ){0,3}(?:review|report|dashboard|board)`)
+	cueLookingBack = newCue(`thanks|thank you|did you|(?:that|this|it) (?:include|exclude|leave|different|differ|up)`,
+		`(?:they|these|those) (?:\w+ )?differ\w*|worked out|calculated|e ?mail this|as an e ?mail`)
+	cuePairing = newCue(`compare|reconcile|differences? between`)
 )
 
 func (c cue) in(question string) bool { return c.pattern.MatchString(words.Fold(question)) }

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"sqlqueryagent/backend/internal/base/calendar"
 	"sqlqueryagent/backend/internal/base/words"
-	"sqlqueryagent/backend/internal/catalog/calendar"
 	"sqlqueryagent/backend/internal/catalog/definitions"
 	"sqlqueryagent/backend/internal/catalog/schema"
 	"sqlqueryagent/backend/internal/llm"

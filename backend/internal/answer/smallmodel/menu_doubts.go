@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"sqlqueryagent/backend/internal/base/calendar"
 	"sqlqueryagent/backend/internal/base/words"
-	"sqlqueryagent/backend/internal/catalog/calendar"
 	"sqlqueryagent/backend/internal/catalog/schema"
 	"sqlqueryagent/backend/internal/source"
 	"sqlqueryagent/backend/internal/sql/metrics"

@@ -12,21 +12,27 @@ import (
 
 var tablePrefix = regexp.MustCompile(`^#(\d+)\s*`)
 
-// column finds a column in the first table that has it, or in the one that is named before it.
+// column finds a column in the table that is named before it, or else in the first that has it. Where tables have
+// names, only one of them may have it.
 func (f filler) column(name string) (*sheet, int, error) {
 	table := ""
 	if match := tablePrefix.FindStringSubmatch(name); match != nil {
 		table, name = match[1], name[len(match[0]):]
 	}
 	var names []string
+	var having []*sheet
 	for _, sh := range f.sheets {
-		if table != "" && sh.Name != table || table == "" && sh.Name != "" && len(f.sheets) > 1 {
+		if table != "" && sh.Name != table {
 			continue
 		}
-		if at := sh.columnNamed(name); at >= 0 {
-			return sh, at, nil
+		if names = append(names, sh.Columns...); sh.columnNamed(name) >= 0 {
+			having = append(having, sh)
 		}
-		names = append(names, sh.Columns...)
+	}
+	if len(having) > 1 && having[0].Name != "" {
+		return nil, 0, fmt.Errorf("several results have that column, so name one, as in #%s %s", having[0].Name, name)
+	} else if len(having) > 0 {
+		return having[0], having[0].columnNamed(name), nil
 	}
 	if len(names) == 0 {
 		return nil, 0, errors.New("it names no result")

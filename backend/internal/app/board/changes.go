@@ -1,3 +1,5 @@
+// Package board holds what a board needs beyond running its tiles again: it sets them to its period and filters, and
+// tells how their results have changed.
 package board
 
 import (

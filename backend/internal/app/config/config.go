@@ -66,6 +66,7 @@ type Config struct {
 	named             string
 	env               environment
 	cacheDir, dataDir string
+	home              string
 	localServers      []string
 	// given holds the keys that the environment gives.
 	given  map[provider.ID]credential
@@ -94,6 +95,9 @@ func Load(flags Overrides) (*Config, error) {
 	if c.cacheDir, c.dataDir, err = folders(env); err != nil {
 		return nil, err
 	}
+	if env.get("SQL_AGENT_HOME").text != "" {
+		c.home = c.dataDir
+	}
 	c.saved = readSaved(filepath.Join(c.dataDir, "settings.json"))
 	if c.limits, err = resolveLimits(flags, env, c.saved.settings); err != nil {
 		return nil, err
@@ -115,6 +119,9 @@ func (c *Config) CacheDir() string { return c.cacheDir }
 
 // DataDir is for files that must last. It may not exist yet.
 func (c *Config) DataDir() string { return c.dataDir }
+
+// Home is the folder that SQL_AGENT_HOME names, or is empty.
+func (c *Config) Home() string { return c.home }
 
 // Limits returns the limits now in force.
 func (c *Config) Limits() Limits {

@@ -92,7 +92,8 @@ func (w *workbook) nextSheet() (err error) {
 	} else {
 		err = w.file.SetSheetName("Sheet1", name)
 	}
-	if err != nil {
+	// A sheet's size stands before its rows, and is not known yet. Without one, a streaming reader reads them all.
+	if err = cmp.Or(err, w.file.SetSheetDimension(name, "")); err != nil {
 		return err
 	}
 	if w.sheet, err = w.file.NewStreamWriter(name); err != nil {
@@ -123,7 +124,8 @@ func (w *workbook) write(row []source.Value) error {
 	return w.sheet.SetRow("A"+strconv.Itoa(w.row), cells)
 }
 
-func (w *workbook) cell(value source.Value) any {
+// NumberOrText gives a value as a workbook's cell holds it. A number that would lose digits there stays a text.
+func NumberOrText(value source.Value) any {
 	f, finite := value.Float()
 	fitsWhole := len(strings.TrimPrefix(value.Text, "-")) <= excelDigits
 	// A smallish decimal loses only digits far behind the point, as in an average, which does no harm.
@@ -135,8 +137,13 @@ func (w *workbook) cell(value source.Value) any {
 		return value.Text == "true"
 	case finite && (value.Kind == source.Real || fitsWhole || fitsNearly):
 		return f
-	case value.Kind != source.Text:
-		return value.String()
+	}
+	return value.String()
+}
+
+func (w *workbook) cell(value source.Value) any {
+	if value.Kind != source.Text {
+		return NumberOrText(value)
 	}
 	if t, ok := readDate(value.Text); ok {
 		style := w.moment
@@ -189,13 +196,22 @@ type Sheet struct {
 
 var unfitInNames = strings.NewReplacer(":", " ", `\`, " ", "/", " ", "?", " ", "*", " ", "[", " ", "]", " ", "'", "’")
 
+// SheetName fits a title into the 31 characters that a sheet's name may have. The number keeps two apart.
+func SheetName(number int, title string) string {
+	const most = 28
+	name := strconv.Itoa(number) + " " + unfitInNames.Replace(title)
+	for length := most; len(utf16.Encode([]rune(name))) > most; length-- {
+		name = words.Clip(name, length)
+	}
+	return name
+}
+
 // Workbook writes several tables to one Excel file. The notice says what it could not hold as it was, or is empty.
 func Workbook(ctx context.Context, out io.Writer, sheets []Sheet) (notice string, err error) {
 	w := newWorkbook(stoppable{ctx, out}, excelRows)
 	defer w.file.Close()
 	for i, sheet := range sheets {
-		// A sheet's name has at most 31 characters. Its number keeps two that are cut short apart.
-		w.name = words.Clip(strconv.Itoa(i+1)+" "+unfitInNames.Replace(sheet.Name), 28)
+		w.name = SheetName(i+1, sheet.Name)
 		w.sheets, w.widths, w.held = 0, nil, nil
 		if err = sheet.Rows.Each(ctx, w.Begin, w.Row); err == nil && w.widths == nil {
 			err = w.release()

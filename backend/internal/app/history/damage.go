@@ -38,7 +38,7 @@ func mend(path string) (db *sql.DB, notice string, err error) {
 		defer damaged.Close()
 		saved := 0
 		if transact(db, func(tx *sql.Tx) error {
-			for _, table := range []string{"databases", "conversations", "entries", "copies"} {
+			for _, table := range []string{"databases", "boards", "conversations", "entries", "copies"} {
 				// Reading stops at the damage, so it is done from both ends.
 				saved += copyRows(damaged, tx, table, "ASC") + copyRows(damaged, tx, table, "DESC")
 			}

@@ -54,6 +54,12 @@ CREATE TABLE copies (
 	columns TEXT NOT NULL,
 	notice TEXT NOT NULL,
 	rows BLOB NOT NULL
+);`, `
+CREATE TABLE boards (
+	position INTEGER PRIMARY KEY,
+	id TEXT NOT NULL UNIQUE,
+	database INTEGER NOT NULL REFERENCES databases,
+	body TEXT NOT NULL
 );`}
 
 // Store is safe for concurrent use. Each change is on disk when its call returns.

@@ -7,7 +7,7 @@ package history
 // Turn is a question with its answer: a turn of a conversation or, with a Pin, a tile of a board.
 type Turn struct {
 	Run string `json:"run"`
-	// Parent is the run of the goal for which the question was asked, or empty.
+	// Parent is the run of the goal for which the question was asked, or of the answer that this is a part of.
 	Parent   string `json:"parent"`
 	Question string `json:"question"`
 	// SQL is a query that was given in place of a model's. For a tile it is the query as it was pinned.
@@ -89,6 +89,8 @@ type Pin struct {
 	Doubts []Warning `json:"doubts"`
 	// Kind is the kind of chart to draw.
 	Kind string `json:"kind"`
+	// Picks names the columns to draw, if any were chosen.
+	Picks []string `json:"picks,omitempty"`
 
 	// RanAt is when the tile's answer was found, in Unix milliseconds.
 	RanAt  int64  `json:"ran_at"`
@@ -100,6 +102,27 @@ type Pin struct {
 	Failure string `json:"failure"`
 	// Moves is the user's choice of how the dates move, which overrides Intent.Moves. It is empty until they choose.
 	Moves string `json:"moves,omitempty"`
+
+	// Board is the id of the tile's board. It is empty for a tile of the first release, which had only one.
+	Board string `json:"board,omitempty"`
+	// OwnDates keeps the tile from following the board's period.
+	OwnDates bool   `json:"own_dates,omitempty"`
+	Alert    *Alert `json:"alert,omitempty"`
+	// Setting words the board's period and filters as they were when the tile ran, and Unfollowed says which of them
+	// it could not follow.
+	Setting    string   `json:"setting,omitempty"`
+	Unfollowed []string `json:"unfollowed,omitempty"`
+	// Movements say for each column how a headline figure has moved since the period before.
+	Movements []string `json:"movements,omitempty"`
+	// Raised says what has passed the Alert's limit, or is empty.
+	Raised string `json:"raised,omitempty"`
+}
+
+// Alert is a limit on the figures in one of a tile's columns.
+type Alert struct {
+	Column string  `json:"column"`
+	Above  bool    `json:"above"`
+	Limit  float64 `json:"limit"`
 }
 
 // Answer is how a run ended.
@@ -122,6 +145,11 @@ type Answer struct {
 	DurationMS  int64     `json:"duration_ms"`
 	// Bridge is the JSON of a reconcile.Bridge, if the answer has one.
 	Bridge string `json:"bridge,omitempty"`
+	// Waterfall is the JSON of a change.Change, if the answer has one.
+	Waterfall string `json:"waterfall,omitempty"`
+	// HasParts is set if the answer's results are those of the turns that have it as their Parent.
+	HasParts     bool `json:"has_parts,omitempty"`
+	OffersReview bool `json:"offers_review,omitempty"`
 	// Metrics is set if the answer was built from the user's definitions alone.
 	Metrics     *Request   `json:"metrics,omitempty"`
 	Uses        []Use      `json:"uses,omitempty"`
@@ -224,15 +252,17 @@ type Chart struct {
 	Edges  []Cell   `json:"edges"`
 	Series []Series `json:"series"`
 	Note   string   `json:"note"`
+	Picks  []string `json:"picks,omitempty"`
 }
 
 // Series is one set of values in a chart.
 type Series struct {
-	Name     string `json:"name"`
-	Values   []Cell `json:"values"`
-	Column   int    `json:"column"`
-	Rows     []int  `json:"rows"`
-	Fraction bool   `json:"fraction,omitempty"`
+	Name     string        `json:"name"`
+	Values   []Cell        `json:"values"`
+	Column   int           `json:"column"`
+	Rows     []int         `json:"rows"`
+	Summed   map[int][]int `json:"summed,omitempty"`
+	Fraction bool          `json:"fraction,omitempty"`
 }
 
 // DoubleCheck is what came of working an answer out again.
@@ -273,7 +303,23 @@ type Recap struct {
 	// Standalone is empty unless the question followed on.
 	Standalone string `json:"standalone,omitempty"`
 	// Choices are the readings that Answer offered the user.
-	Choices []string `json:"choices,omitempty"`
+	Choices []string   `json:"choices,omitempty"`
+	Shown   []Recalled `json:"shown,omitempty"`
+}
+
+// Recalled is a result as a later question may speak of it.
+type Recalled struct {
+	Title       string    `json:"title,omitempty"`
+	SQL         string    `json:"sql"`
+	Request     *Request  `json:"request,omitempty"`
+	IncludesAll bool      `json:"includes_all,omitempty"`
+	Columns     []string  `json:"columns"`
+	Rows        [][]Cell  `json:"rows"`
+	Total       int       `json:"total"`
+	Method      []string  `json:"method"`
+	Remarks     []string  `json:"remarks"`
+	Scope       string    `json:"scope,omitempty"`
+	Warnings    []Warning `json:"warnings"`
 }
 
 // Policy is what a model was allowed to see.

@@ -147,11 +147,12 @@ func TestRestateAnswersWithNoModelAndJoinsTheConversation(t *testing.T) {
 func TestAPanicFailsOneRunAndSparesTheNext(t *testing.T) {
 	s := newShop(t, config.Overrides{})
 	buggy := panicking{t.Context()}
+	runner, _ := s.database.Runner(t.Context(), true, false)
 	for _, got := range []*agent.Answer{
 		answerOf(t, s.service.Ask(buggy, "ask", s.conversation, "How many?")),
 		answerOf(t, s.service.Restate(buggy, "restate", s.conversation, restating("How many?", countCustomers))),
 		answerOf(t, s.service.Plan(buggy, "plan", s.conversation, "Look at sales")),
-		s.database.Restate(buggy, restating("How many?", countCustomers)),
+		s.database.Restate(buggy, runner, "How many?", agent.Method{SQL: countCustomers}),
 	} {
 		if got.Status != agent.Failed || got.ErrorKind != problem.Internal {
 			t.Errorf("got %+v", got)

@@ -64,7 +64,8 @@ func (c *Conversation) turnsUnder(policy privacy.Policy, screen knowledge.Screen
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for _, t := range c.earlier {
-		if !t.Policy.Equal(policy) || t.SQL != "" && screen.HoldsQuery(t.SQL) {
+		isHeld := slices.ContainsFunc(t.Shown, func(shown agent.Recalled) bool { return screen.HoldsQuery(shown.SQL) })
+		if !t.Policy.Equal(policy) || t.SQL != "" && screen.HoldsQuery(t.SQL) || isHeld {
 			t.Turn = agent.Turn{Question: t.Question}
 		}
 		turns = append(turns, t.Turn)

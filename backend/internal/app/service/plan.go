@@ -65,7 +65,7 @@ func (s *Service) investigate(
 	}
 	ctx, endTrace := asking.trace(ctx, "planner", planning)
 	report = planner.Investigate(ctx, planner.Goal{
-		Text: goal, Earlier: asking.Earlier, Today: asking.Today, Schema: asking.Runner.Schema,
+		Text: goal, Earlier: asking.Earlier, Today: asking.Today, Schema: asking.Runner.Schema, Runner: asking.Runner,
 		Notes: asking.Knowledge.Entries, Defined: asking.Runner.Defined(),
 		Gate: planning.agent.Gate(asking.Share, planning.contextSize(ctx)), Mode: mode,
 		MaxSteps: s.config.Planner().MaxSteps, AtOnce: atOnce,
@@ -102,6 +102,6 @@ func (a *asking) instead(
 		return nil, ctx.Err()
 	}
 	other := *a
-	other.Text, other.Earlier = question, earlier
+	other.Text, other.Earlier, other.IsFinding = question, earlier, true
 	return other.ask(ctx, emit), nil
 }

@@ -23,7 +23,9 @@ func TestAHiddenColumnIsKeptFromTheModelButNotFromTheUser(t *testing.T) {
 		t.Errorf("the model was sent:\n%s", sent)
 	}
 	const emails = "SELECT email FROM customers"
-	if got := s.database.Restate(t.Context(), restating("Emails?", emails)); got.Status != agent.Failed {
+	runner, _ := s.database.Runner(t.Context(), true, false)
+	if got := s.database.Restate(t.Context(), runner, "Emails?",
+		agent.Method{SQL: emails}); got.Status != agent.Failed {
 		t.Errorf("an answer that a model may be told of read the column: %+v", got)
 	}
 	if got, err := s.database.Query(t.Context(), emails, false); err != nil || got.RowCount != 2 {

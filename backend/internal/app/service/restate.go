@@ -8,6 +8,7 @@ import (
 	"sqlqueryagent/backend/internal/answer/agent"
 	"sqlqueryagent/backend/internal/answer/privacy"
 	"sqlqueryagent/backend/internal/base/applog"
+	"sqlqueryagent/backend/internal/sql/query"
 )
 
 // Restatement is a question with the method by which it is to be answered.
@@ -30,8 +31,11 @@ func (s *Service) Restate(ctx context.Context, run string, conversation *Convers
 	})
 }
 
-// Restate answers by a given method, outside any conversation. The caller closes the Answer.
-func (d *Database) Restate(ctx context.Context, r Restatement) (answer *agent.Answer) {
+// Restate answers by a given method on one of the database's runners, outside any conversation. The caller closes the
+// Answer.
+func (d *Database) Restate(
+	ctx context.Context, runner *query.Runner, question string, by agent.Method,
+) (answer *agent.Answer) {
 	var panicked error
 	defer func(started time.Time) {
 		if panicked != nil {
@@ -40,7 +44,8 @@ func (d *Database) Restate(ctx context.Context, r Restatement) (answer *agent.An
 		logAnswer(d.service.log, restateRun, started, answer)
 	}(time.Now())
 	defer applog.Recover(&panicked)
-	answer, _ = d.restate(ctx, r, func(agent.Event) {})
+	answer = agent.Restate(ctx, runner, question, by, func(agent.Event) {})
+	tellOfBroken(answer, runner)
 	return answer
 }
 
@@ -54,4 +59,21 @@ func (d *Database) restate(ctx context.Context, r Restatement, emit func(agent.E
 	answer := agent.Restate(ctx, shared.runner, r.Question, r.Method, emit)
 	tellOfBroken(answer, shared.runner)
 	return answer, shared.policy
+}
+
+// Runner returns a runner for work that needs no model. With asShared it reads what an answer does, and so no hidden
+// column.
+func (d *Database) Runner(ctx context.Context, asShared, includeAll bool) (runner *query.Runner, err error) {
+	if asShared {
+		var visible shared
+		visible, err = d.share(ctx, d.auditLog())
+		runner = visible.runner
+	} else {
+		runner, err = d.definedRunner(ctx, nil)
+	}
+	if err != nil {
+		return nil, err
+	}
+	runner.Definitions.IncludesAll = includeAll
+	return runner, nil
 }

@@ -11,7 +11,7 @@ import (
 func (s *screen) pin(question, sql string) workspace.Turn {
 	s.Helper()
 	s.answer(question, question, sql)
-	return must(s.PinAnswer(workspace.Request{Job: s.job(), Conversation: question}, question))
+	return must(s.Pin(s.job(), question, ""))
 }
 
 func TestRefreshingABoard(t *testing.T) {

@@ -25,7 +25,8 @@ func (d *database) chartData(rows *result.Result) (data chart.Data, err error) {
 	data = chart.Data{
 		Columns: lineage.Display(known, rows.Columns, page.Rows), Page: page, Partial: lineage.LeavesGroupsOut(tree),
 		Unsorted: tree != nil && len(tree.Root.OrderBy) == 0 && len(tree.Selects) == 1, Today: time.Now(),
-		Stacks: func(a, b int) bool { return lineage.Stacks(known[a], known[b]) },
+		Stacks:    func(a, b int) bool { return lineage.Stacks(known[a], known[b]) },
+		Groupings: lineage.Groupings(tree, known),
 	}
 	data.Numbers = func(column int) (all []float64) {
 		if !page.Complete {
@@ -50,12 +51,16 @@ func resultView(id string, data chart.Data) *Result {
 	return &Result{ID: id, Columns: data.Columns, Preview: pageView(data.Page), Kinds: []chart.Kind{}}
 }
 
-// present returns a result and its chart, which is of the given kind if that suits. Both are nil if the rows
-// are gone, or were never read.
-func (d *database) present(outcome *query.Outcome, kind chart.Kind) (*Result, *Chart) {
+// present returns a result and its chart, which is as was wished if that suits. Both are nil if the rows are gone,
+// or were never read.
+func (d *database) present(outcome *query.Outcome, wish chart.Wish) (*Result, *Chart) {
 	data, err := d.chartData(outcome.Result)
 	if err != nil || outcome.DryRun {
 		return nil, nil
+	}
+	kind := wish.Kind
+	if data.Picks = wish.Picks; len(data.Kinds()) == 0 {
+		data.Picks = nil
 	}
 	if kind == "" && reconcile.MakesNoChart(outcome.Result.SQL) {
 		kind = chart.None
@@ -67,24 +72,35 @@ func (d *database) present(outcome *query.Outcome, kind chart.Kind) (*Result, *C
 	return view, chartView(drawn)
 }
 
-// Redraw gives a result another kind of chart, and remembers that.
-func (w *Workspace) Redraw(ref Ref, kind chart.Kind) (*Chart, error) {
+// Drawing is a chart, with the kinds that suit the columns which it draws.
+type Drawing struct {
+	Chart *Chart       `json:"chart" tstype:"Chart | null,required"`
+	Kinds []chart.Kind `json:"kinds" tstype:"ChartKind[]"`
+}
+
+// Draw gives a result another chart, and remembers that. With no kind in the wish, it chooses one.
+func (w *Workspace) Draw(ref Ref, wish chart.Wish) (Drawing, error) {
 	d, rows, err := w.result(ref)
 	if err != nil {
-		return nil, err
+		return Drawing{}, err
 	}
 	data, err := d.chartData(rows)
 	if err != nil {
-		return nil, err
+		return Drawing{}, err
 	}
-	drawn := chartView(data.Draw(kind))
-	if drawn == nil && kind != chart.None {
-		return nil, problem.New(problem.BadInput, "%s", unsuited(kind))
+	data.Picks = wish.Picks
+	drawn := Drawing{chartView(data.Draw(wish.Kind)), data.Kinds()}
+	if wish.Kind == "" {
+		drawn.Chart = chartView(data.Choose())
+	}
+	if drawn.Chart == nil && wish.Kind != chart.None {
+		return Drawing{}, problem.New(problem.BadInput, "%s", unsuited(wish.Kind))
 	}
 	if owner, err := w.history.Owner(ref.Result); err == nil {
 		w.amend(owner, func(turn *history.Turn) {
-			if turn.Answer != nil {
-				turn.Answer.Chart = optional(drawn, storedChart)
+			if turn.Answer != nil && turn.Answer.Result != nil {
+				turn.Answer.Chart = optional(drawn.Chart, storedChart)
+				turn.Answer.Result.Kinds = storedKinds(drawn.Kinds)
 			}
 		})
 	}
@@ -97,6 +113,10 @@ func suits(wanted chart.Kind, rows *Result) bool {
 }
 
 func unsuited(kind chart.Kind) string {
+	if kind == "" {
+		return "Those columns make no chart. Figures such as averages cannot be added up across a group that is " +
+			"left out."
+	}
 	needs, known := map[chart.Kind]string{
 		chart.Figure:    "a single row",
 		chart.Stacked:   "several groups of amounts that add up",

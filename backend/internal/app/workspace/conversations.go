@@ -97,7 +97,7 @@ func (w *Workspace) amend(run string, change func(*history.Turn)) {
 func (w *Workspace) completed(given service.Given) service.Given {
 	if turn, err := w.history.Read(given.Run); err == nil && turn.Answer != nil {
 		given.Standalone, given.IncludesAll = turn.Intent.Standalone, turn.Answer.IncludesAll
-		given.IsCompiled = turn.Answer.Metrics != nil || turn.Answer.Bridge != ""
+		given.IsCompiled = turn.Answer.Metrics != nil || turn.Answer.Bridge != "" || turn.Answer.HasParts
 	}
 	return given
 }

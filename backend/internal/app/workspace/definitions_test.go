@@ -118,7 +118,7 @@ func TestATileOfMetricsFollowsTheirDefinitions(t *testing.T) {
 		!warns(answer, "flagged_rows") {
 		t.Fatalf("got %s in %+v", figureOf(answer), answer)
 	}
-	tile := must(s.PinAnswer(workspace.Request{Job: s.job(), Conversation: "c"}, "Revenue?"))
+	tile := must(s.Pin(s.job(), "Revenue?", ""))
 	isCurrent := func(answer *workspace.Answer) bool {
 		now := must(s.Definitions(s.database.ID)).Uses
 		return !slices.ContainsFunc(answer.Uses, func(use metrics.Use) bool {
@@ -131,7 +131,7 @@ func TestATileOfMetricsFollowsTheirDefinitions(t *testing.T) {
 
 	must(s.ImportDefinitions(s.database.ID, realAccounts+strings.Replace(revenue, "'paid'", "'open'", 1)))
 	s = s.restart(s.database.Path)
-	if isCurrent(must(s.Board(s.database.ID))[0].Answer) {
+	if isCurrent(must(s.Tiles(s.database.ID))[0].Answer) {
 		t.Error("the tile does not show that revenue has changed")
 	}
 	if fresh := must(s.Refresh(s.job(), tile.Run)).Answer; figureOf(fresh) != "7" || !isCurrent(fresh) {

@@ -58,8 +58,8 @@ func (w *Workspace) Export(job Job, wanted Export) (Saved, error) {
 		progress(0)
 		var done export.Outcome
 		saved, err := w.save(destination, func(out io.Writer) (err error) {
-			done, err = export.Rows(ctx, out, wanted.Format,
-				wanted.Arrangement.Apply(d.whole(ctx, rows), result.DefaultMaxBytes), chart.Heading, progress)
+			done, err = export.Rows(ctx, out, wanted.Format, d.arranged(ctx, rows, wanted.Arrangement), chart.Heading,
+				progress)
 			return plainly(err)
 		})
 		saved.Rows, saved.Notice = done.Rows, done.Notice

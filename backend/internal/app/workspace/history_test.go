@@ -58,7 +58,7 @@ func historyFile() string { return filepath.Join(os.Getenv("SQL_AGENT_HOME"), "h
 
 func TestAConversationOutlastsARestartAndAMove(t *testing.T) {
 	s := openSales(t)
-	must(s.Redraw(s.ref(s.answer("c", "Sales in Zürich and elsewhere?", byTown).Result), chart.Pie))
+	must(s.Draw(s.ref(s.answer("c", "Sales in Zürich and elsewhere?", byTown).Result), chart.Wish{Kind: chart.Pie}))
 	s.answer("c", "All numbers", many)
 	s.choose(privacy.Samples)
 	moved := filepath.Join(t.TempDir(), "renamed #1.db")
@@ -137,7 +137,7 @@ func TestAStoreThatCannotBeUsedIsKeptAndAnswersGoOn(t *testing.T) {
 func TestNextMonthsFileIsOfferedNotesPrivacyAndBoard(t *testing.T) {
 	s := openSales(t)
 	s.answer("c", "Towns", byTown)
-	must(s.PinAnswer(workspace.Request{Job: s.job(), Conversation: "c"}, "Towns"))
+	must(s.Pin(s.job(), "Towns", ""))
 	s.choose(privacy.Results, "sales.buyer")
 	t.Setenv("SQL_AGENT_MEMORY_ENABLED", "true")
 	s = s.restart(s.database.Path)
@@ -156,7 +156,7 @@ func TestNextMonthsFileIsOfferedNotesPrivacyAndBoard(t *testing.T) {
 		t.Fatal(err)
 	}
 	s = s.restart(s.database.Path)
-	tile := must(s.Board(s.database.ID))[0]
+	tile := must(s.Tiles(s.database.ID))[0]
 	if s.database.Offer != nil || tile.Answer != nil || len(s.titles("")) > 0 ||
 		len(must(s.Privacy(s.database.ID)).Hidden) != 1 || len(must(s.Notes(s.database.ID)).Entries) != 1 {
 		t.Errorf("got %+v and %+v", s.database.Offer, tile)

@@ -9,10 +9,10 @@ import (
 	"time"
 
 	"sqlqueryagent/backend/internal/answer/knowledge"
-	"sqlqueryagent/backend/internal/app/board"
 	"sqlqueryagent/backend/internal/app/service"
 	"sqlqueryagent/backend/internal/app/workspace"
 	"sqlqueryagent/backend/internal/result/chart"
+	"sqlqueryagent/backend/internal/sql/period"
 	"sqlqueryagent/backend/internal/testing/llmtest"
 )
 
@@ -31,7 +31,7 @@ func (s *screen) answerSaying(question, sql string, arguments said) *workspace.A
 func (s *screen) pinSaying(question, sql string, arguments said) workspace.Turn {
 	s.Helper()
 	s.answerSaying(question, sql, arguments)
-	return must(s.PinAnswer(s.request(), question))
+	return must(s.Pin(s.job(), question, ""))
 }
 
 func (s *screen) request() workspace.Request {
@@ -92,7 +92,7 @@ func TestThirtyDaysOnOnlyLastMonthHasMoved(t *testing.T) {
 	s = s.restart(s.database.Path)
 	moving, easter = must(s.Refresh(s.job(), moving.Run)), must(s.Refresh(s.job(), easter.Run))
 	if moving.Pin.Period != lastMonth() || moving.Answer.Text == "Here it is." ||
-		*moving.Pin.Dates != (workspace.Dates{Moves: board.Month, SaidBy: workspace.Model}) {
+		*moving.Pin.Dates != (workspace.Dates{Moves: period.Month, SaidBy: workspace.Model}) {
 		t.Errorf("last month: %s %+v", moving.Answer.Text, moving.Pin)
 	}
 	if easter.Pin.Period != "25 March 2024 to 31 March 2024" || easter.Answer.SQL != easter.SQL || isStuck(easter) ||
@@ -131,16 +131,16 @@ func TestDatesStayFixedUntilSomeoneSaysHowTheyMove(t *testing.T) {
 	s.backdate(inFebruary)
 	tile = must(s.Refresh(s.job(), tile.Run))
 	if tile.Pin.Period != "January 2024" || isStuck(tile) || undated.Pin.Dates != nil ||
-		*tile.Pin.Dates != (workspace.Dates{Moves: board.Never, SaidBy: workspace.Nobody}) {
+		*tile.Pin.Dates != (workspace.Dates{Moves: period.Never, SaidBy: workspace.Nobody}) {
 		t.Errorf("got %+v and %+v", tile.Pin, undated.Pin)
 	}
 
-	if err := s.MoveDates(tile.Run, board.Month); err != nil {
+	if err := s.MoveDates(tile.Run, period.Month); err != nil {
 		t.Fatal(err)
 	}
 	s = s.restart(s.database.Path)
 	if tile = must(s.Refresh(s.job(), tile.Run)); tile.Pin.Period != lastMonth() ||
-		*tile.Pin.Dates != (workspace.Dates{Moves: board.Month, SaidBy: workspace.User}) {
+		*tile.Pin.Dates != (workspace.Dates{Moves: period.Month, SaidBy: workspace.User}) {
 		t.Errorf("after the user's choice: %+v", tile.Pin)
 	}
 }
@@ -149,7 +149,7 @@ func TestTheUserOverrulesTheModelsGuess(t *testing.T) {
 	s := openSales(t)
 	tile := s.pinSaying("Takings in January?", inJanuary, said{"period": january, "moves": "month"})
 	s.backdate(inFebruary)
-	if err := s.MoveDates(tile.Run, board.Never); err != nil {
+	if err := s.MoveDates(tile.Run, period.Never); err != nil {
 		t.Fatal(err)
 	}
 	if tile = must(s.Refresh(s.job(), tile.Run)); tile.Pin.Period != "January 2024" {
@@ -162,7 +162,7 @@ func TestOneQueryMakesTwoTilesOnlyIfTheyMoveDifferently(t *testing.T) {
 	s.pinSaying("Takings last month?", inJanuary, said{"moves": "month"})
 	s.pinSaying("Takings in January 2024?", inJanuary, said{"moves": "never"})
 	s.pinSaying("What did we take last month?", inJanuary, said{"moves": "month"})
-	if tiles := must(s.Board(s.database.ID)); len(tiles) != 2 {
+	if tiles := must(s.Tiles(s.database.ID)); len(tiles) != 2 {
 		t.Errorf("the board has %d tiles", len(tiles))
 	}
 }
@@ -183,7 +183,7 @@ func TestATileIsTitledByTheStandaloneQuestion(t *testing.T) {
 	s.answerSaying("By town?", byTown, said{})
 	s.forgetIntents()
 	change(t, historyFile(), "UPDATE entries SET body = json_set(body, '$.recap.question', 'And Oslo? By town?')")
-	if tile = must(s.PinAnswer(s.request(), "By town?")); tile.Pin.Title != "By town?" {
+	if tile = must(s.Pin(s.job(), "By town?", "")); tile.Pin.Title != "By town?" {
 		t.Errorf("an answer of the first release was pinned as %q", tile.Pin.Title)
 	}
 }

@@ -189,7 +189,7 @@ func (w *walk) teach() {
 	if err := w.MarkRight(request, service.Given{Run: w.lastRun, Question: "Who is ill?", SQL: query}); err != nil {
 		w.Fatal(err)
 	}
-	must(w.PinAnswer(request, w.lastRun))
+	must(w.Pin(request.Job, w.lastRun, ""))
 	w.decide()
 	w.restart()
 	w.mu.Lock()
@@ -225,7 +225,7 @@ metrics:
 
 func (w *walk) refresh() {
 	w.took("refresh")
-	for _, tile := range must(w.Board(w.database.ID)) {
+	for _, tile := range must(w.Tiles(w.database.ID)) {
 		// The tile reads a hidden column, so its refresh may well fail.
 		_, _ = w.Refresh(w.job(), tile.Run)
 		_, _ = w.DoubleCheck(workspace.Request{Job: w.job(), Conversation: w.database.Path},

@@ -43,16 +43,36 @@ func (w *Workspace) OpenDatabase(ctx context.Context, run, location string) (vie
 		if kind, is := w.sampleAt(location); is {
 			view, err = w.OpenSample(ctx, kind.Name)
 		} else if address, _, notURL := server.Parse(location); notURL == nil {
-			view, err = w.open(ctx, run, location, address.Title())
+			view, err = w.open(ctx, run, location, address.Title(), w.recognise)
 		} else {
-			view, err = w.open(ctx, run, location, filepath.Base(location))
+			view, err = w.open(ctx, run, location, filepath.Base(location), w.recognise)
 		}
 		return err
 	})
 	return view, err
 }
 
-func (w *Workspace) open(ctx context.Context, run, location, name string) (*Database, error) {
+// visit opens a database that the window knows, for work that has no screen. The window's list of files stays as it is.
+func (w *Workspace) visit(ctx context.Context, location string) (id string, d *database, err error) {
+	if location, err = w.service.Locate(location); err != nil {
+		return "", nil, err
+	}
+	view, err := w.open(ctx, "", location, "", w.lookUp)
+	if err != nil {
+		return "", nil, err
+	}
+	if d, err = w.database(view.ID); err == nil && d.record.ID == 0 {
+		err = problem.New(problem.BadSetting, "%s", view.Notice)
+	} else if err == nil && view.Notice != "" {
+		err = problem.New(problem.BadFile, "%s", view.Notice)
+	}
+	return view.ID, d, err
+}
+
+// open calls record to give the database its place in the history.
+func (w *Workspace) open(
+	ctx context.Context, run, location, name string, record func(d *database, path, name string) (*Offer, error),
+) (*Database, error) {
 	added, gone, err := w.addedTo(location)
 	if err != nil {
 		return nil, err
@@ -80,7 +100,7 @@ func (w *Workspace) open(ctx context.Context, run, location, name string) (*Data
 	if err != nil {
 		return nil, errors.Join(err, opened.Close())
 	}
-	if view.Offer, err = w.recognise(d, location, name); err != nil {
+	if view.Offer, err = record(d, location, name); err != nil {
 		view.Notice = problem.From(err).Message
 	} else if len(gone) > 0 {
 		view.Notice = "These added files could not be found, and are left out: " + words.List(gone, "and") +
@@ -136,7 +156,7 @@ func (w *Workspace) OpenSample(ctx context.Context, name string) (*Database, err
 			return nil, writeErr
 		}
 	}
-	view, err := w.open(ctx, "", path, "Sample "+kind.Title)
+	view, err := w.open(ctx, "", path, "Sample "+kind.Title, w.recognise)
 	if err != nil {
 		return nil, err
 	}

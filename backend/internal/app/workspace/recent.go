@@ -100,6 +100,18 @@ func shapeOf(d *database) string {
 	return fmt.Sprintf("%.16x", sha256.Sum256([]byte(strings.Join(names, "\x00"))))
 }
 
+// lookUp gives a database the record that it has, and changes nothing in the history.
+func (w *Workspace) lookUp(d *database, path, _ string) (*Offer, error) {
+	known, err := w.history.Databases()
+	at := slices.IndexFunc(known, func(other history.Database) bool { return other.Path == path })
+	if at < 0 {
+		return nil, cmp.Or(err, error(errNoBoard))
+	}
+	d.record = known[at]
+	relate(d, known)
+	return nil, nil
+}
+
 // recognise gives a database its record in the history. A file at a new path is taken to have moved there if an
 // earlier file has gone that had the same tables, and either the same name or the same size and time. A new file
 // that only has the same tables as an earlier one is offered that one's notes and board.
@@ -177,7 +189,7 @@ func (w *Workspace) AnswerOffer(id string, accept bool) error {
 		return cmp.Or(err, w.history.SettleOffer(d.record.ID, 0))
 	}
 	earlier := known[at]
-	if err := cmp.Or(inherit(d, earlier), w.copyBoard(earlier.ID, d.record.ID)); err != nil {
+	if err := cmp.Or(inherit(d, earlier), w.copyBoards(earlier.ID, d.record.ID)); err != nil {
 		return err
 	}
 	// The database's runs began under the old privacy choices.

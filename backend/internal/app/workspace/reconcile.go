@@ -2,7 +2,6 @@ package workspace
 
 import (
 	"context"
-	"encoding/json"
 	"io"
 
 	"sqlqueryagent/backend/internal/app/export"
@@ -20,7 +19,7 @@ type Reconciling struct {
 // ProposePairing proposes how to compare two tables, from their values.
 func (w *Workspace) ProposePairing(job Job, left, right string) (reconcile.Pairing, error) {
 	return await(w, job, func(ctx context.Context, r *run) (reconcile.Pairing, error) {
-		runner, err := r.database.Reconciler(ctx, true, false)
+		runner, err := r.database.Runner(ctx, true, false)
 		if err != nil {
 			return reconcile.Pairing{}, err
 		}
@@ -31,7 +30,7 @@ func (w *Workspace) ProposePairing(job Job, left, right string) (reconcile.Pairi
 }
 
 func (d *database) pair(ctx context.Context, wanted Reconciling) (*reconcile.Reconciliation, error) {
-	runner, err := d.Reconciler(ctx, true, wanted.IncludeAll)
+	runner, err := d.Runner(ctx, true, wanted.IncludeAll)
 	if err != nil {
 		return nil, err
 	}
@@ -69,22 +68,6 @@ func (w *Workspace) ExportReconciliation(job Job, wanted Reconciling) (Saved, er
 		saved.Notice = notice
 		return saved, err
 	})
-}
-
-// storedJSON and restoredJSON are for a pairing and a bridge, whose JSON is promised to scripts and so cannot change.
-func storedJSON[T any](value *T) string {
-	if value == nil {
-		return ""
-	}
-	encoded, _ := json.Marshal(value) // They hold only strings and finite numbers.
-	return string(encoded)
-}
-
-func restoredJSON[T any](stored string) (value *T) {
-	if json.Unmarshal([]byte(stored), &value) != nil {
-		return nil
-	}
-	return value
 }
 
 // pairingOf returns the pairing that a stored answer was made with, if it is a reconciliation.

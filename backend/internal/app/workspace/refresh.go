@@ -9,10 +9,10 @@ import (
 	"sqlqueryagent/backend/internal/answer/agent"
 	"sqlqueryagent/backend/internal/app/board"
 	"sqlqueryagent/backend/internal/app/history"
-	"sqlqueryagent/backend/internal/app/service"
+	"sqlqueryagent/backend/internal/base/calendar"
+	"sqlqueryagent/backend/internal/base/problem"
 	"sqlqueryagent/backend/internal/base/words"
-	"sqlqueryagent/backend/internal/result"
-	"sqlqueryagent/backend/internal/result/chart"
+	"sqlqueryagent/backend/internal/sql/period"
 	"sqlqueryagent/backend/internal/sql/query"
 	"sqlqueryagent/backend/internal/sql/reconcile"
 	"sqlqueryagent/backend/internal/sql/verify"
@@ -31,61 +31,101 @@ func (w *Workspace) Refresh(job Job, id string) (Turn, error) {
 }
 
 func (w *Workspace) refresh(ctx context.Context, databaseID string, d *database, tile history.Turn) (Turn, error) {
-	now, pinned := time.Now(), d.pinnedQuery(tile)
-	sql, stuck := pinned.On(now)
-	answer := d.Restate(ctx, service.Restatement{
-		Question: tile.Question, IncludeAll: tile.IncludeAll,
-		Method: agent.Method{
-			SQL: sql, Metrics: optional(tile.Metrics, restoredRequest),
-			Pairing: restoredJSON[reconcile.Pairing](tile.Pairing),
-		},
-	})
-	defer answer.Close()
-	if ctx.Err() != nil {
-		return Turn{}, ctx.Err()
-	}
-	if answer.Status == agent.Failed {
-		failed, err := w.amendPin(tile.Run, func(pin *history.Pin) { pin.Failure = answer.Error })
-		if err != nil {
-			return Turn{}, err
-		}
-		return d.tileView(failed), nil
-	}
-
-	before, kind := Ref{Database: databaseID}, tile.Pin.Kind
-	if tile.Answer != nil && tile.Answer.Result != nil {
-		before.Result, kind = tile.Answer.Result.ID, cmp.Or(kindOf(tile.Answer), kind)
-	}
-	view := d.answerView(answer, chart.Kind(kind), time.Since(now))
-	view.Warnings = append(view.Warnings, each(tile.Pin.Doubts, restoredWarning)...)
-	if stuck && tile.Metrics == nil && tile.Pairing == "" {
-		view.Warnings = append(view.Warnings, stuckSince(pinned.Written))
-	}
-	final := answer.FinalQuery()
-	rows, period := final.Result, d.covered(ctx, final.SQL)
-	taken, err := rows.Copy(maxCopiedRows, maxCopiedBytes)
-	if err == nil && tile.Pin.Digest != "" && board.Digest(final.SQL, period, taken) == tile.Pin.Digest {
-		view.Text, view.Figures = tile.Pin.Sentence, view.Figures[:0]
-	}
-	if final.Compiled != nil {
-		period = words.Capitalize(final.Compiled.Days)
-	}
-	changes := w.changesSince(before, rows, view.Result)
-	if slices.ContainsFunc(d.Files(), w.service.IsUpload) && slices.Equal(changes, []string{board.Unchanged}) {
-		changes = []string{"This reads a copy that the browser handed over, which does not follow the original. " +
-			"For newer figures, open the file again."}
-	}
-
-	// Only what a refresh finds is written, since the user may have changed the rest of the pin meanwhile.
-	refreshed, err := w.store(tile.Run, answer, view, func(stored *history.Turn) {
-		pin := stored.Pin
-		pin.Kind, pin.Period, pin.Failure = kind, period, ""
-		pin.Changes, pin.ComparedWith, pin.RanAt = changes, tile.Pin.RanAt, now.UnixMilli()
-	})
+	boards, err := w.history.Boards(d.record.ID)
 	if err != nil {
 		return Turn{}, err
 	}
-	return d.tileView(refreshed), nil
+	var b history.Board
+	if len(boards) > 0 {
+		b = boards[max(slices.IndexFunc(boards, func(b history.Board) bool { return b.ID == tile.Pin.Board }), 0)]
+	}
+	ran, err := d.runTile(ctx, b, tile)
+	if err != nil {
+		return Turn{}, err
+	}
+	if ran.view == nil {
+		tile, err = w.amendPin(tile.Run, ran.apply)
+	} else {
+		defer ran.answer.Close()
+		changes := w.changesSince(databaseID, d, tile, ran)
+		// Only what a refresh finds is written, since the user may have changed the rest of the pin meanwhile.
+		tile, err = w.store(tile.Run, ran.answer, ran.view, func(stored *history.Turn) {
+			stored.Pin.Changes, stored.Pin.ComparedWith = changes, tile.Pin.RanAt
+			ran.apply(stored.Pin)
+		})
+	}
+	if err != nil {
+		return Turn{}, err
+	}
+	return d.tileView(tile), nil
+}
+
+// ranTile is what a run of a tile found. If it failed, view is nil and only found.Failure counts.
+type ranTile struct {
+	answer *agent.Answer
+	view   *Answer
+	found  history.Pin
+}
+
+func (r ranTile) apply(pin *history.Pin) {
+	f := r.found
+	if pin.Failure = f.Failure; r.view != nil {
+		pin.Kind, pin.Picks, pin.Period, pin.RanAt, pin.Setting = f.Kind, f.Picks, f.Period, f.RanAt, f.Setting
+		pin.Unfollowed, pin.Movements, pin.Raised = f.Unfollowed, f.Movements, f.Raised
+	}
+}
+
+// runTile runs a tile under its board's period and filters. The caller closes the answer of one that did not fail.
+func (d *database) runTile(ctx context.Context, b history.Board, tile history.Turn) (ranTile, error) {
+	now, pinned, wish := time.Now(), d.pinnedQuery(tile), wishOf(tile)
+	runner, err := d.Runner(ctx, true, tile.IncludeAll)
+	if err != nil {
+		return ranTile{found: history.Pin{Failure: problem.From(err).Message}}, ctx.Err()
+	}
+	setting, err := board.NewSetting(runner.Defined().Calendar, b.Period, filtersOf(b), now)
+	if err != nil {
+		return ranTile{}, err
+	}
+	found := history.Pin{Kind: string(wish.Kind), Picks: wish.Picks, RanAt: now.UnixMilli(), Setting: setting.String()}
+	if tile.Pin.OwnDates {
+		setting.Days = calendar.Period{}
+	}
+	sql, stuck := pinned.On(now)
+	followed := setting.Follow(ctx, runner, agent.Method{
+		SQL: sql, Metrics: optional(tile.Metrics, restoredRequest),
+		Pairing: restoredJSON[reconcile.Pairing](tile.Pairing),
+	})
+	answer := d.Restate(ctx, runner, tile.Question, followed.Method)
+	if answer.Status == agent.Failed || ctx.Err() != nil {
+		answer.Close()
+		return ranTile{found: history.Pin{Failure: answer.Error}}, ctx.Err()
+	}
+
+	view, final := d.answerView(answer, wish, time.Since(now)), answer.FinalQuery()
+	view.Warnings = append(view.Warnings, each(tile.Pin.Doubts, restoredWarning)...)
+	switch {
+	case !followed.Days.End.IsZero():
+		found.Period = words.Capitalize(period.Name(followed.Days))
+	case final.Compiled != nil:
+		found.Period = words.Capitalize(final.Compiled.Days)
+	default:
+		if found.Period = d.covered(ctx, final.SQL); stuck && tile.Pairing == "" {
+			view.Warnings = append(view.Warnings, stuckSince(pinned.Written))
+		}
+	}
+	if tile.Pin.Digest != "" {
+		taken, err := final.Result.Copy(maxCopiedRows, maxCopiedBytes)
+		if err == nil && board.Digest(final.SQL, d.covered(ctx, final.SQL), taken) == tile.Pin.Digest {
+			view.Text, view.Figures = tile.Pin.Sentence, view.Figures[:0]
+		}
+	}
+	if found.Unfollowed = followed.Unfollowed; view.Result != nil {
+		found.Movements = followed.Movements(ctx, runner, view.Result.Columns, final.Rows, now)
+		if tile.Pin.Alert != nil {
+			found.Raised = restoredAlert(*tile.Pin.Alert).Raised(ctx, view.Result.Columns, d.whole(ctx, final.Result))
+		}
+	}
+	return ranTile{answer, view, found}, nil
 }
 
 func stuckSince(written time.Time) query.Warning {
@@ -98,7 +138,7 @@ func stuckSince(written time.Time) query.Warning {
 
 // covered words the dates that a query keeps. The database works out bounds such as date('now').
 func (d *database) covered(ctx context.Context, sql string) string {
-	return board.Covered(d.parse(sql), func(expression string) string {
+	return period.Covered(d.parse(sql), func(expression string) string {
 		if rows, err := d.Rows(ctx, "SELECT "+expression, 1); err == nil && len(rows) == 1 {
 			return rows[0][0].Text
 		}
@@ -106,15 +146,22 @@ func (d *database) covered(ctx context.Context, sql string) string {
 	})
 }
 
-func (w *Workspace) changesSince(before Ref, rows *result.Result, view *Result) []string {
-	if before.Result == "" || view == nil {
+// changesSince compares a tile's rows with its last ones, unless the board's period or filters have changed since.
+func (w *Workspace) changesSince(databaseID string, d *database, tile history.Turn, ran ranTile) []string {
+	if tile.Answer == nil || tile.Answer.Result == nil || ran.view.Result == nil ||
+		tile.Pin.Setting != ran.found.Setting {
 		return []string{}
 	}
-	_, earlier, err := w.result(before)
+	_, earlier, err := w.result(Ref{databaseID, tile.Answer.Result.ID})
 	if err != nil {
 		return []string{}
 	}
 	old, _ := earlier.Page(0, maxCopiedRows)
-	current, _ := rows.Page(0, maxCopiedRows)
-	return board.Between(view.Columns, old, current)
+	current, _ := ran.answer.FinalQuery().Result.Page(0, maxCopiedRows)
+	changes := board.Between(ran.view.Result.Columns, old, current)
+	if slices.ContainsFunc(d.Files(), w.service.IsUpload) && slices.Equal(changes, []string{board.Unchanged}) {
+		return []string{"This reads a copy that the browser handed over, which does not follow the original. " +
+			"For newer figures, open the file again."}
+	}
+	return changes
 }

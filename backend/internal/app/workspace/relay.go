@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"cmp"
+	"fmt"
 	"iter"
 	"slices"
 	"time"
@@ -11,6 +12,7 @@ import (
 	"sqlqueryagent/backend/internal/app/service"
 	"sqlqueryagent/backend/internal/base/applog"
 	"sqlqueryagent/backend/internal/base/problem"
+	"sqlqueryagent/backend/internal/result/chart"
 	"sqlqueryagent/backend/internal/sql/query"
 )
 
@@ -67,7 +69,8 @@ func (a *asking) discard(event service.Event) {
 // abandon ends as failed every run that has not ended. A goal ends after its questions.
 func (a *asking) abandon(cause error) {
 	for _, event := range slices.Backward(a.unended) {
-		event.Type, event.Answer = EndEvent, a.run.database.answerView(agent.Failure(cause), "", time.Since(a.started))
+		event.Type, event.Answer = EndEvent, a.run.database.answerView(agent.Failure(cause), chart.Wish{},
+			time.Since(a.started))
 		// Storing may be what panicked, and must not keep the screen from hearing of the failure.
 		_ = guarded(func() {
 			a.amend(event.Run, func(turn *history.Turn) { turn.Answer = optional(event.Answer, storedAnswer) })
@@ -104,9 +107,21 @@ func (a *asking) relay(event service.Event) {
 		a.found[event.Run] = what.Query.Result
 		a.mu.Unlock()
 	case agent.Ended:
+		a.relayParts(event.Run, what.Answer)
 		view.Type, view.Answer = EndEvent, a.end(event, what.Answer)
 	}
 	a.send(view)
+}
+
+// relayParts gives each part of an answer a run of its own, so that it is stored, pinned and checked as an answer is.
+func (a *asking) relayParts(run string, answer *agent.Answer) {
+	for i, part := range answer.Parts {
+		event := service.Event{Run: fmt.Sprintf("%s/%d", run, i+1), Parent: run,
+			What: agent.Asked{Question: part.Title}}
+		a.relay(event)
+		event.Sequence, event.What = 1, agent.Ended{Answer: part.Answer}
+		a.relay(event)
+	}
 }
 
 // send passes an event to the screen, and notes whether its run has ended.
@@ -125,7 +140,7 @@ func (a *asking) send(view RunEvent) {
 
 // end stores an answer before the screen hears of it, and takes over its result, which outlasts the run.
 func (a *asking) end(event service.Event, answer *agent.Answer) *Answer {
-	d, started, wanted := a.run.database, a.started, answer.Intent.Chart
+	d, started, wanted := a.run.database, a.started, answer.Intent.Wish()
 	if event.Parent != "" && len(answer.Steps) > 0 {
 		// A goal's question may have waited for others, which is not its own time.
 		started = answer.Steps[0].Started
@@ -134,8 +149,8 @@ func (a *asking) end(event service.Event, answer *agent.Answer) *Answer {
 	if answer.ErrorKind == problem.Stopped {
 		view.Problem = cmp.Or(a.interruption(), view.Problem)
 	}
-	if view.Result != nil && !suits(wanted, view.Result) {
-		view.Caveats = append(slices.Clip(view.Caveats), unsuited(wanted))
+	if view.Result != nil && !suits(wanted.Kind, view.Result) {
+		view.Caveats = append(slices.Clip(view.Caveats), unsuited(wanted.Kind))
 	}
 	_, err := a.store(event.Run, answer, view, func(turn *history.Turn) {
 		turn.Intent = storedIntent(answer.Intent)
@@ -146,7 +161,7 @@ func (a *asking) end(event service.Event, answer *agent.Answer) *Answer {
 			Kind: "not_saved", Message: "This answer will be lost when the app closes. " + problem.From(err).Message,
 		})
 	}
-	if final := answer.FinalQuery(); final != nil {
+	if final := answer.FinalQuery(); final != nil && !view.HasParts {
 		d.results.Keep(final.Result)
 	}
 	a.mu.Lock()

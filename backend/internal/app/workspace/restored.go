@@ -5,12 +5,14 @@ import (
 	"sqlqueryagent/backend/internal/answer/knowledge"
 	"sqlqueryagent/backend/internal/answer/privacy"
 	"sqlqueryagent/backend/internal/answer/wording"
+	"sqlqueryagent/backend/internal/app/board"
 	"sqlqueryagent/backend/internal/app/history"
 	"sqlqueryagent/backend/internal/app/service"
 	"sqlqueryagent/backend/internal/base/problem"
 	"sqlqueryagent/backend/internal/catalog/definitions"
 	"sqlqueryagent/backend/internal/result/chart"
 	"sqlqueryagent/backend/internal/source"
+	"sqlqueryagent/backend/internal/sql/change"
 	"sqlqueryagent/backend/internal/sql/metrics"
 	"sqlqueryagent/backend/internal/sql/query"
 	"sqlqueryagent/backend/internal/sql/reconcile"
@@ -37,7 +39,8 @@ func restoredPin(p history.Pin) Pin {
 	return Pin{
 		Title: p.Title, Sentence: p.Sentence, Digest: p.Digest, Doubts: each(p.Doubts, restoredWarning),
 		Kind: chart.Kind(p.Kind), RanAt: p.RanAt, Period: p.Period, Changes: p.Changes,
-		ComparedWith: p.ComparedWith, Failure: p.Failure,
+		ComparedWith: p.ComparedWith, Failure: p.Failure, Unfollowed: p.Unfollowed, Movements: p.Movements,
+		Raised: p.Raised, TileChoices: TileChoices{p.OwnDates, optional(p.Alert, restoredAlert)},
 	}
 }
 
@@ -50,6 +53,7 @@ func restoredAnswer(a history.Answer) Answer {
 		Model: a.Model, DurationMS: a.DurationMS, Metrics: optional(a.Metrics, restoredRequest),
 		Uses: each(a.Uses, restoredUse), LeavesOut: a.LeavesOut, IncludesAll: a.IncludesAll,
 		Bridge: restoredJSON[reconcile.Bridge](a.Bridge), Proposals: each(a.Proposals, restoredProposal),
+		Waterfall: restoredJSON[change.Change](a.Waterfall), HasParts: a.HasParts, OffersReview: a.OffersReview,
 	}
 	if a.Problem != nil {
 		answer.Problem = &problem.Problem{Kind: problem.Kind(a.Problem.Kind), Message: a.Problem.Message}
@@ -125,12 +129,14 @@ func restoredCells(cells []history.Cell) []Cell {
 func restoredChart(c history.Chart) Chart {
 	series := func(s history.Series) Series {
 		return Series{
-			Name: s.Name, Values: restoredCells(s.Values), Column: s.Column, Rows: s.Rows, Fraction: s.Fraction,
+			Name: s.Name, Values: restoredCells(s.Values), Column: s.Column, Rows: s.Rows, Summed: s.Summed,
+			Fraction: s.Fraction,
 		}
 	}
 	return Chart{
 		Kind: chart.Kind(c.Kind), Title: c.Title, Axis: c.Axis, Labels: c.Labels, Times: c.Times,
 		Grain: chart.Grain(c.Grain), Edges: restoredCells(c.Edges), Series: each(c.Series, series), Note: c.Note,
+		Picks: c.Picks,
 	}
 }
 
@@ -157,9 +163,21 @@ func restoredRecap(r history.Recap) service.Recap {
 	return service.Recap{
 		Turn: agent.Turn{
 			Question: r.Question, Standalone: r.Standalone, SQL: r.SQL, Written: r.Written, Rows: r.Rows,
-			Answer: r.Answer, Choices: r.Choices,
+			Answer: r.Answer, Choices: r.Choices, Shown: each(r.Shown, restoredRecalled),
 		},
 		Run:    r.Run,
 		Policy: privacy.Policy{Share: privacy.Level(r.Policy.Share), Hidden: each(r.Policy.Hidden, hidden)},
+	}
+}
+
+func restoredAlert(a history.Alert) board.Alert { return board.Alert(a) }
+
+func restoredRecalled(r history.Recalled) agent.Recalled {
+	value := func(c history.Cell) source.Value { return source.Value{Kind: source.KindNamed(c.Kind), Text: c.Text} }
+	return agent.Recalled{
+		Title: r.Title, SQL: r.SQL, Request: optional(r.Request, restoredRequest), IncludesAll: r.IncludesAll,
+		Columns: r.Columns, Total: r.Total, Method: r.Method, Remarks: r.Remarks, Scope: r.Scope,
+		Rows:     each(r.Rows, func(row []history.Cell) []source.Value { return each(row, value) }),
+		Warnings: each(r.Warnings, restoredWarning),
 	}
 }

@@ -10,6 +10,7 @@ import (
 
 	"sqlqueryagent/backend/internal/base/problem"
 	"sqlqueryagent/backend/internal/result"
+	"sqlqueryagent/backend/internal/result/chart"
 	"sqlqueryagent/backend/internal/source"
 	"sqlqueryagent/backend/internal/sql/lineage"
 )
@@ -141,8 +142,20 @@ func (w *Workspace) Arrange(job Job, id string, arrangement result.Arrangement) 
 		if err != nil {
 			return nil, err
 		}
-		return w.fill(ctx, d, arrangement.Apply(d.whole(ctx, rows), result.DefaultMaxBytes), rows.SQL)
+		return w.fill(ctx, d, d.arranged(ctx, rows, arrangement), rows.SQL)
 	})
+}
+
+func (d *database) arranged(ctx context.Context, rows *result.Result, arrangement result.Arrangement) source.Feed {
+	feed := d.whole(ctx, rows)
+	// If the rows are gone, the feed says so.
+	data, _ := d.chartData(rows)
+	contents := map[chart.Role]result.Content{
+		chart.Measure: result.Amounts, chart.Label: result.Codes, chart.Time: result.Dates,
+	}
+	return arrangement.Apply(feed, each(data.Columns, func(column chart.Column) result.Content {
+		return contents[column.Role]
+	}), result.DefaultMaxBytes)
 }
 
 func (w *Workspace) row(ref Ref, index int) (*database, *result.Result, []source.Value, error) {

@@ -2,7 +2,10 @@ package workspace
 
 import (
 	"context"
+	"maps"
+	"slices"
 
+	"sqlqueryagent/backend/internal/result"
 	"sqlqueryagent/backend/internal/result/stats"
 	"sqlqueryagent/backend/internal/source"
 )
@@ -53,4 +56,37 @@ func (w *Workspace) Statistics(ctx context.Context, ref Ref) (*Statistics, error
 		view.Columns = append(view.Columns, column)
 	}
 	return view, nil
+}
+
+// maxDistinct is how many of a column's values can be ticked.
+const maxDistinct = 1000
+
+// Distinct lists a column's values in order. IsWhole is false if it has more than can be listed.
+type Distinct struct {
+	Values  []Frequency `json:"values"`
+	IsWhole bool        `json:"is_whole"`
+}
+
+// Distinct finds the values in one column of a result.
+func (w *Workspace) Distinct(job Job, id string, column int) (Distinct, error) {
+	return await(w, job, func(ctx context.Context, _ *run) (Distinct, error) {
+		d, rows, err := w.result(Ref{job.Database, id})
+		if err != nil {
+			return Distinct{}, err
+		}
+		found, counts := Distinct{Values: []Frequency{}, IsWhole: true}, map[string]int{}
+		err = d.whole(ctx, rows).Each(ctx, func([]string) error { return nil }, func(row []source.Value) error {
+			text := row[min(max(column, 0), len(row)-1)].Text
+			if counts[text] > 0 || len(counts) < maxDistinct && len(text) <= maxCellLength {
+				counts[text]++
+			} else {
+				found.IsWhole = false
+			}
+			return nil
+		})
+		for _, text := range slices.SortedFunc(maps.Keys(counts), result.CompareTexts) {
+			found.Values = append(found.Values, Frequency{cell(source.TextValue(text)), counts[text]})
+		}
+		return found, plainly(err)
+	})
 }

@@ -1,6 +1,8 @@
 package workspace
 
 import (
+	"encoding/json"
+
 	"sqlqueryagent/backend/internal/answer/agent"
 	"sqlqueryagent/backend/internal/answer/knowledge"
 	"sqlqueryagent/backend/internal/answer/wording"
@@ -51,6 +53,7 @@ func storedAnswer(a Answer) history.Answer {
 		Model: a.Model, DurationMS: a.DurationMS, Metrics: optional(a.Metrics, storedRequest),
 		Uses: each(a.Uses, storedUse), LeavesOut: a.LeavesOut, IncludesAll: a.IncludesAll,
 		Bridge: storedJSON(a.Bridge), Proposals: each(a.Proposals, storedProposal),
+		Waterfall: storedJSON(a.Waterfall), HasParts: a.HasParts, OffersReview: a.OffersReview,
 	}
 	if a.Problem != nil {
 		stored.Problem = &history.Problem{Kind: string(a.Problem.Kind), Message: a.Problem.Message}
@@ -111,8 +114,12 @@ func storedResult(r Result) history.Result {
 			Rows: each(r.Preview.Rows, storedCells), Total: r.Preview.Total, Complete: r.Preview.Complete,
 			Notice: r.Preview.Notice,
 		},
-		Kinds: each(r.Kinds, func(kind chart.Kind) string { return string(kind) }),
+		Kinds: storedKinds(r.Kinds),
 	}
+}
+
+func storedKinds(kinds []chart.Kind) []string {
+	return each(kinds, func(kind chart.Kind) string { return string(kind) })
 }
 
 func storedCells(cells []Cell) []history.Cell {
@@ -122,12 +129,14 @@ func storedCells(cells []Cell) []history.Cell {
 func storedChart(c Chart) history.Chart {
 	series := func(s Series) history.Series {
 		return history.Series{
-			Name: s.Name, Values: storedCells(s.Values), Column: s.Column, Rows: s.Rows, Fraction: s.Fraction,
+			Name: s.Name, Values: storedCells(s.Values), Column: s.Column, Rows: s.Rows, Summed: s.Summed,
+			Fraction: s.Fraction,
 		}
 	}
 	return history.Chart{
 		Kind: string(c.Kind), Title: c.Title, Axis: c.Axis, Labels: c.Labels, Times: c.Times, Grain: string(c.Grain),
 		Edges: storedCells(c.Edges), Series: each(c.Series, series), Note: c.Note,
+		Picks: c.Picks,
 	}
 }
 
@@ -150,7 +159,32 @@ func storedRecap(r service.Recap) history.Recap {
 	}
 	return history.Recap{
 		Question: r.Question, Standalone: r.Standalone, SQL: r.SQL, Written: r.Written, Rows: r.Rows,
-		Answer: r.Answer, Choices: r.Choices, Run: r.Run,
+		Answer: r.Answer, Choices: r.Choices, Run: r.Run, Shown: each(r.Shown, storedRecalled),
 		Policy: history.Policy{Share: string(r.Policy.Share), Hidden: each(r.Policy.Hidden, hidden)},
 	}
+}
+
+func storedRecalled(r agent.Recalled) history.Recalled {
+	return history.Recalled{
+		Title: r.Title, SQL: r.SQL, Request: optional(r.Request, storedRequest), IncludesAll: r.IncludesAll,
+		Columns: r.Columns, Total: r.Total, Method: r.Method, Remarks: r.Remarks, Scope: r.Scope,
+		Rows:     each(r.Rows, func(row []source.Value) []history.Cell { return storedCells(cells(row)) }),
+		Warnings: each(r.Warnings, storedWarning),
+	}
+}
+
+// storedJSON and restoredJSON are for types whose JSON is promised to scripts, and so cannot change.
+func storedJSON[T any](value *T) string {
+	if value == nil {
+		return ""
+	}
+	encoded, _ := json.Marshal(value) // They hold only strings and finite numbers.
+	return string(encoded)
+}
+
+func restoredJSON[T any](stored string) (value *T) {
+	if json.Unmarshal([]byte(stored), &value) != nil {
+		return nil
+	}
+	return value
 }

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"slices"
 	"time"
 
 	"sqlqueryagent/backend/internal/answer/agent"
@@ -12,6 +13,7 @@ import (
 	"sqlqueryagent/backend/internal/result"
 	"sqlqueryagent/backend/internal/result/chart"
 	"sqlqueryagent/backend/internal/source"
+	"sqlqueryagent/backend/internal/sql/change"
 	"sqlqueryagent/backend/internal/sql/metrics"
 	"sqlqueryagent/backend/internal/sql/query"
 	"sqlqueryagent/backend/internal/sql/reconcile"
@@ -71,7 +73,8 @@ type EventType string
 
 // The types of event.
 const (
-	// AskedEvent begins the run of a question that Parent puts towards its goal. Text is the question.
+	// AskedEvent begins the run of a question that Parent puts towards its goal, or of a part of its answer. Text is
+	// the question, or the part's title.
 	AskedEvent EventType = "asked"
 	// StepEvent carries a Step, which replaces any earlier one with the same index.
 	StepEvent EventType = "step"
@@ -114,6 +117,12 @@ type Answer struct {
 	Standalone string `json:"standalone,omitempty"`
 	// Bridge is set if the answer reconciles two tables.
 	Bridge *reconcile.Bridge `json:"bridge,omitempty"`
+	// Waterfall is set if it leads from one figure to another.
+	Waterfall *change.Change `json:"waterfall,omitempty"`
+	// HasParts is set if its results are those of the runs that have it as their Parent. It then has none of its own.
+	HasParts bool `json:"has_parts,omitempty"`
+	// OffersReview asks the page to offer the draft of a monthly review.
+	OffersReview bool `json:"offers_review,omitempty"`
 	// Metrics is set if the answer was built from the user's definitions alone, and Uses records those it depends on.
 	Metrics *metrics.Request `json:"metrics,omitempty"`
 	Uses    []metrics.Use    `json:"uses,omitempty"`
@@ -161,34 +170,53 @@ type Chart struct {
 	Edges  []Cell      `json:"edges"`
 	Series []Series    `json:"series"`
 	Note   string      `json:"note"`
+	// Picks names the columns that were chosen for it, if any were.
+	Picks []string `json:"picks,omitempty"`
 }
 
 // Series has one value for each label, and a null cell for a gap. Column and Rows say where each value stands in
-// the result. A row is -1 for a gap, and for a sum of several rows.
+// the result. A row is -1 for a gap, and for a sum of several rows, which Summed then lists by the value's place.
 type Series struct {
-	Name     string `json:"name"`
-	Values   []Cell `json:"values"`
-	Column   int    `json:"column"`
-	Rows     []int  `json:"rows"`
-	Fraction bool   `json:"fraction,omitempty"`
+	Name     string        `json:"name"`
+	Values   []Cell        `json:"values"`
+	Column   int           `json:"column"`
+	Rows     []int         `json:"rows"`
+	Summed   map[int][]int `json:"summed,omitempty"`
+	Fraction bool          `json:"fraction,omitempty"`
 }
 
-func (d *database) answerView(answer *agent.Answer, kind chart.Kind, took time.Duration) *Answer {
+func (d *database) answerView(answer *agent.Answer, wish chart.Wish, took time.Duration) *Answer {
 	view := &Answer{
 		Status: answer.Status, Text: answer.Text, Warnings: answer.Warnings, Steps: answer.Steps,
 		Caveats: answer.Caveats, Figures: answer.Figures, Explanation: answer.Explanation, Choices: answer.Choices,
 		Notes: answer.Notes, Skills: answer.Skills, Model: answer.Model, DurationMS: took.Milliseconds(),
 		Standalone: answer.Intent.Standalone, Metrics: answer.Metrics, Uses: answer.Definitions, Bridge: answer.Bridge,
-		IncludesAll: answer.IncludesAll, Proposals: answer.Proposals,
+		IncludesAll: answer.IncludesAll, Proposals: answer.Proposals, Waterfall: answer.Waterfall,
+		OffersReview: answer.OffersReview,
 	}
 	if answer.Status == agent.Failed {
 		view.Problem = &problem.Problem{Kind: answer.ErrorKind, Message: answer.Error}
 	}
-	if final := answer.FinalQuery(); final != nil {
+	if view.HasParts = len(answer.Parts) > 0; view.HasParts {
+		view.SQL, view.Metrics, view.Explanation = answer.FinalQuery().SQL, nil, []string{}
+		for _, part := range answer.Parts {
+			view.leaveTo(part.Answer)
+		}
+	} else if final := answer.FinalQuery(); final != nil {
 		view.SQL, view.LeavesOut = final.SQL, len(final.LeftOut) > 0
-		view.Result, view.Chart = d.present(final, kind)
+		view.Result, view.Chart = d.present(final, wish)
 	}
 	return view
+}
+
+// leaveTo takes out of a view what one of its parts says itself.
+func (view *Answer) leaveTo(part *agent.Answer) {
+	view.Warnings = slices.DeleteFunc(slices.Clone(view.Warnings), func(w query.Warning) bool {
+		return slices.Contains(part.FinalQuery().Warnings, w)
+	})
+	view.Caveats = slices.DeleteFunc(slices.Clone(view.Caveats), func(caveat string) bool {
+		return slices.Contains(part.Caveats, caveat)
+	})
 }
 
 func chartView(c *chart.Chart) *Chart {
@@ -196,12 +224,12 @@ func chartView(c *chart.Chart) *Chart {
 		return nil
 	}
 	view := &Chart{
-		Kind: c.Kind, Title: c.Title, Axis: c.Axis, Grain: c.Grain, Note: c.Note, Edges: cells(c.Edges),
+		Kind: c.Kind, Title: c.Title, Axis: c.Axis, Grain: c.Grain, Note: c.Note, Edges: cells(c.Edges), Picks: c.Picks,
 		Labels: append([]string{}, c.Labels...), Times: append([]int64{}, c.Times...),
 	}
 	for _, series := range c.Series {
 		view.Series = append(view.Series, Series{
-			series.Name, cells(series.Values), series.Column, series.Rows, series.Fraction,
+			series.Name, cells(series.Values), series.Column, series.Rows, series.Summed, series.Fraction,
 		})
 	}
 	return view

@@ -33,6 +33,8 @@ type Screen struct {
 	Send func(RunEvent)
 	// ChooseFile says where to save a file for which a name is proposed. The page never names a path.
 	ChooseFile func(name string) (Destination, error)
+	// ChooseFolder asks for a folder, and gives "" if the user cancels. It is nil in a browser.
+	ChooseFolder func() (string, error)
 	// NamedInTerminal is the path of a database whose notes go beside it, as they do from the terminal.
 	NamedInTerminal string
 }

@@ -11,8 +11,8 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"sqlqueryagent/backend/internal/base/calendar"
 	"sqlqueryagent/backend/internal/base/words"
-	"sqlqueryagent/backend/internal/catalog/calendar"
 )
 
 // Mistake is what is wrong at one line of a file.

@@ -2,7 +2,6 @@ package bridge
 
 import (
 	"sqlqueryagent/backend/internal/answer/agent"
-	"sqlqueryagent/backend/internal/app/board"
 	"sqlqueryagent/backend/internal/app/history"
 	"sqlqueryagent/backend/internal/app/service"
 	"sqlqueryagent/backend/internal/app/workspace"
@@ -54,28 +53,4 @@ func (b *Bridge) RenameConversation(conversation, title string) error {
 
 func (b *Bridge) DeleteConversation(conversation string) error {
 	return do(b, func() error { return b.workspace.DeleteConversation(conversation) })
-}
-
-func (b *Bridge) Board(database string) ([]workspace.Turn, error) {
-	return call(b, func() ([]workspace.Turn, error) { return b.workspace.Board(database) })
-}
-
-func (b *Bridge) PinAnswer(request workspace.Request, answered string) (workspace.Turn, error) {
-	return call(b, func() (workspace.Turn, error) { return b.workspace.PinAnswer(request, answered) })
-}
-
-func (b *Bridge) Refresh(job workspace.Job, tile string) (workspace.Turn, error) {
-	return call(b, func() (workspace.Turn, error) { return b.workspace.Refresh(job, tile) })
-}
-
-func (b *Bridge) RenameTile(tile, title string) error {
-	return do(b, func() error { return b.workspace.RenameTile(tile, title) })
-}
-
-func (b *Bridge) MoveDates(tile string, unit board.Unit) error {
-	return do(b, func() error { return b.workspace.MoveDates(tile, unit) })
-}
-
-func (b *Bridge) Unpin(tile string) error {
-	return do(b, func() error { return b.workspace.Unpin(tile) })
 }

@@ -8,13 +8,13 @@ import (
 	"strings"
 	"testing"
 
-	"sqlqueryagent/backend/internal/app/board"
 	"sqlqueryagent/backend/internal/app/config"
 	"sqlqueryagent/backend/internal/app/service"
 	"sqlqueryagent/backend/internal/app/workspace"
 	"sqlqueryagent/backend/internal/base/applog"
 	"sqlqueryagent/backend/internal/base/problem"
 	"sqlqueryagent/backend/internal/front/bridge"
+	"sqlqueryagent/backend/internal/sql/period"
 	"sqlqueryagent/backend/internal/testing/llmtest"
 	"sqlqueryagent/backend/internal/testing/testkit"
 )
@@ -77,13 +77,13 @@ func TestAQuestionIsAskedPinnedAndCorrected(t *testing.T) {
 	if err := p.MoveDates(tile.Run, "fortnight"); !problem.Is(err, problem.BadInput) {
 		t.Errorf("an unknown unit gave %v", err)
 	}
-	if err := p.MoveDates("asked", board.Month); !problem.Is(err, problem.BadInput) {
+	if err := p.MoveDates("asked", period.Month); !problem.Is(err, problem.BadInput) {
 		t.Errorf("a turn that is not a tile gave %v", err)
 	}
-	if err := p.MoveDates(tile.Run, board.Month); err != nil {
+	if err := p.MoveDates(tile.Run, period.Month); err != nil {
 		t.Fatal(err)
 	}
-	want := workspace.Dates{Moves: board.Month, SaidBy: workspace.User}
+	want := workspace.Dates{Moves: period.Month, SaidBy: workspace.User}
 	if got := must(p.Board(database.ID))[0].Pin.Dates; *got != want {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
@@ -138,8 +138,8 @@ func TestThePageDeclaresEachMethodWithItsArguments(t *testing.T) {
 	source := string(must(os.ReadFile("../../../../frontend/src/bridge/backend.ts")))
 	_, source, _ = strings.Cut(source, "export interface Bridge {")
 	source, _, _ = strings.Cut(source, "\n}")
-	// Behind stays for other programs. The page calls BehindCell.
-	declared := map[string]int{"Behind": 3}
+	// These stay for other programs. The page calls BehindCell, PinTo and Draw.
+	declared := map[string]int{"Behind": 3, "PinAnswer": 2, "Redraw": 2}
 	for _, match := range regexp.MustCompile(`(?m)^  (\w)(\w*)\(([^)]*)\)`).FindAllStringSubmatch(source, -1) {
 		declared[strings.ToUpper(match[1])+match[2]] = strings.Count(match[3], ":")
 	}

@@ -4,6 +4,7 @@ import (
 	"sqlqueryagent/backend/internal/app/workspace"
 	"sqlqueryagent/backend/internal/result"
 	"sqlqueryagent/backend/internal/result/chart"
+	"sqlqueryagent/backend/internal/sql/change"
 )
 
 func (b *Bridge) Page(ref workspace.Ref, offset, limit int) (workspace.Page, error) {
@@ -14,8 +15,18 @@ func (b *Bridge) Statistics(ref workspace.Ref) (*workspace.Statistics, error) {
 	return call(b, func() (*workspace.Statistics, error) { return b.workspace.Statistics(b.ctx, ref) })
 }
 
+// Redraw is Draw for a kind alone. It is a released route, which the page does not use.
 func (b *Bridge) Redraw(ref workspace.Ref, kind chart.Kind) (*workspace.Chart, error) {
-	return call(b, func() (*workspace.Chart, error) { return b.workspace.Redraw(ref, kind) })
+	drawn, err := b.Draw(ref, chart.Wish{Kind: kind})
+	return drawn.Chart, err
+}
+
+func (b *Bridge) Draw(ref workspace.Ref, wish chart.Wish) (workspace.Drawing, error) {
+	return call(b, func() (workspace.Drawing, error) { return b.workspace.Draw(ref, wish) })
+}
+
+func (b *Bridge) Distinct(job workspace.Job, id string, column int) (workspace.Distinct, error) {
+	return call(b, func() (workspace.Distinct, error) { return b.workspace.Distinct(job, id, column) })
 }
 
 func (b *Bridge) Browse(job workspace.Job, table string) (*workspace.Result, error) {
@@ -53,4 +64,8 @@ func (b *Bridge) Export(job workspace.Job, wanted workspace.Export) (workspace.S
 
 func (b *Bridge) SaveFile(title, ending string, content []byte) (workspace.Saved, error) {
 	return call(b, func() (workspace.Saved, error) { return b.workspace.SaveFile(title, ending, content) })
+}
+
+func (b *Bridge) Why(job workspace.Job, point workspace.Point) (*change.Change, error) {
+	return call(b, func() (*change.Change, error) { return b.workspace.Why(job, point) })
 }

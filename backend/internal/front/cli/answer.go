@@ -104,6 +104,11 @@ func (p *program) printWords(answer printedAnswer) {
 	case final == nil:
 	case final.DryRun:
 		fmt.Fprintf(p.stdout, "\n%s\n", plain(final.SQL))
+	case len(answer.Parts) > 0:
+		for _, part := range answer.Parts {
+			fmt.Fprintf(p.stdout, "\n%s\n", oneLine(part.Title))
+			printRows(p.stdout, answer.Queries[part.Query])
+		}
 	case final.RowCount > 1 && !p.options.showTable:
 		// A sentence cannot hold a list, so the rows are printed below it.
 		fmt.Fprintln(p.stdout)

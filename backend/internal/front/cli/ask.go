@@ -76,7 +76,8 @@ func (s *session) ask(ctx context.Context, question string) error {
 	if final := printed.FinalQuery(); final != nil && printed.Status == agent.Answered && !final.DryRun {
 		s.last = service.Given{
 			Run: run, Question: question, SQL: final.SQL, Standalone: printed.Intent.Standalone,
-			IsCompiled: printed.Metrics != nil || printed.Bridge != nil, IncludesAll: printed.IncludesAll,
+			IsCompiled:  printed.Metrics != nil || printed.Bridge != nil || len(printed.Parts) > 0,
+			IncludesAll: printed.IncludesAll,
 		}
 		if s.options.json || s.options.statistics {
 			// If the statistics fail, the answer stands without them.

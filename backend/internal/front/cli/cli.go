@@ -67,6 +67,7 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		p.metricCommand():    p.queryFailure,
 		p.reviewCommand():    reviewFailure,
 		p.reconcileCommand(): reconcileFailure,
+		p.reportCommand():    reportFailure,
 		p.schemaCommand():    schemaFailure,
 		p.privacyCommand():   privacyFailure,
 		p.benchCommand():     plainFailure,

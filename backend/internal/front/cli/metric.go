@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"sqlqueryagent/backend/internal/app/service"
-	"sqlqueryagent/backend/internal/catalog/calendar"
+	"sqlqueryagent/backend/internal/base/calendar"
 	"sqlqueryagent/backend/internal/sql/metrics"
 )
 

@@ -20,12 +20,6 @@ func totals(figure string) []llmtest.Reply {
 	return slices.Concat(month(figure, "03", ""), month(figure, "02", ""))
 }
 
-// byRegion scripts the agent's answers for revenue by region in February 2024, and then in March.
-func byRegion(februaryFilter string) []llmtest.Reply {
-	const columns = "region, sum(revenue)"
-	return slices.Concat(month(columns, "02", februaryFilter+" GROUP BY 1"), month(columns, "03", "GROUP BY 1"))
-}
-
 func lacks(t *testing.T, text string, parts ...string) {
 	t.Helper()
 	for _, part := range parts {
@@ -44,16 +38,15 @@ func (r report) warningKinds() string {
 }
 
 func TestAChangeIsConfirmedSplitAndItsCauseDoubted(t *testing.T) {
-	agent := setUp(t, slices.Concat(totals("sum(revenue)"), byRegion("AND region <> 'West'"))...)
-	summary := llmtest.Text("North fell to {#4 sum(revenue)@North} [4]. That was because of the weather. " +
-		"South sold 999 [4][9].")
+	agent := setUp(t, totals("sum(revenue)")...)
+	summary := llmtest.Text("North fell to 400 [1]. That was because of the weather. South sold 999 [1][9].")
 	planner := plannerServer(t, explains("revenue", "2024-03", "fell"), summary, summary)
 
 	got := plan(t, sales, "Why did revenue fall in March 2024?")
 	contains(t, got.Answer,
 		"Revenue fell by 270 (27.0%), from 1,000 in February 2024 [2] to 730 in March 2024 [1].",
-		"By sale region: North −300 and South +50 [3, 4]. The remainder is −20, of which −20 is in no group.",
-		"North fell to 400 [4]. That was because of the weather.")
+		"By sale region: North −300, South +50 and West −20 [2, 1].",
+		"North fell to 400 [1]. That was because of the weather.")
 	lacks(t, got.Answer, "No year was given", "999")
 	if got.warningKinds() != "low_confidence" {
 		t.Fatalf("got %+v", got.Warnings)
@@ -86,13 +79,13 @@ func TestAFalsePremiseIsSaidAndNotSplit(t *testing.T) {
 }
 
 func TestAGoalInAnotherLanguageTakesItsYearFromTheData(t *testing.T) {
-	setUp(t, slices.Concat(totals("sum(revenue)"), byRegion(""))...)
-	planner := plannerServer(t, explains("revenue", "March", "fell"), llmtest.Text("Der Norden fiel auf 400 [4]."))
+	setUp(t, totals("sum(revenue)")...)
+	planner := plannerServer(t, explains("revenue", "March", "fell"), llmtest.Text("Der Norden fiel auf 400 [1]."))
 	got := plan(t, sales, "Warum ist der Umsatz im März gesunken?")
 	contains(t, planner.Requests()[0].Body, "Warum ist der Umsatz im März gesunken?")
-	contains(t, got.Answer, "to 730 in March 2024 [1]", "Der Norden fiel auf 400 [4].",
+	contains(t, got.Answer, "to 730 in March 2024 [1]", "Der Norden fiel auf 400 [1].",
 		"No year was given, so March 2024 was taken: the latest, going by the data’s own dates.")
-	if c := got.Change; c == nil || c.From != "February 2024" || !c.Confirmed || len(c.Splits) != 1 ||
+	if c := got.Change; c == nil || c.From != "February 2024" || !c.Confirmed || len(c.Splits) != 2 ||
 		len(got.Warnings) > 0 {
 		t.Errorf("got %+v", got)
 	}
@@ -116,18 +109,11 @@ func TestTheYearGoesByTheDatesThatTheQueryReads(t *testing.T) {
 	contains(t, got.Answer, "from 3 in February 2024 [3] to 2 in March 2024 [2]")
 }
 
-func TestAnAverageOrARateIsNeverSplit(t *testing.T) {
-	for _, figure := range []string{"1.0 * sum(revenue > 500) / count(*) + 0.1", "round(avg(1000 / revenue), 2)"} {
-		t.Run(figure, func(t *testing.T) {
-			setUp(t, totals(figure)...)
-			plannerServer(t, explains("conversion rate", "March", "fell"), llmtest.Text("So it was."))
-			got := plan(t, sales, "Why did the total conversion rate fall in March?")
-			contains(t, got.Answer, "Conversion rate fell by", "The change is not split by group")
-			if len(got.Findings) != 2 || got.Findings[0].Question != "What was the conversion rate in March 2024?" {
-				t.Errorf("got %+v", got.Findings)
-			}
-		})
-	}
+func TestAnAverageIsSplitIntoItsGroupsAndTheirMix(t *testing.T) {
+	setUp(t, totals("round(avg(revenue), 2)")...)
+	plannerServer(t, explains("average sale", "March", "rose"), llmtest.Text("So it was."))
+	got := plan(t, sales, "Why did the average sale rise in March?")
+	contains(t, got.Answer, "Average sale rose by 31.67", "By sale region: Mix +156.67, North −150 and South +25")
 }
 
 func TestAPeriodWithNoRowsIsNotAFallToZero(t *testing.T) {
@@ -173,15 +159,12 @@ func TestOneQueryForBothPeriodsIsNotReportedAsNoChange(t *testing.T) {
 	}
 }
 
-func TestAFailedSplitMakesTheReportIncomplete(t *testing.T) {
-	agent := setUp(t, totals("sum(revenue)")...)
-	agent.Script(llmtest.Fail(400, `{"error":"no"}`))
-	agent.Script(month("region, sum(revenue)", "03", "GROUP BY 1")...)
+func TestAFailedQuestionMakesTheReportIncomplete(t *testing.T) {
+	setUp(t, month("sum(revenue)", "03", "")...).Script(llmtest.Fail(400, `{"error":"no"}`))
 	plannerServer(t, explains("revenue", "March", "fell"), llmtest.Text("So it was."))
 	got := plan(t, sales, "Why did revenue fall in March?")
-	contains(t, got.Answer, "The split by sale region is missing")
 	lacks(t, got.Answer, "do not add up")
-	contains(t, fmt.Sprint(got.Warnings), "This report is incomplete: no usable answer was found to question 3.")
+	contains(t, fmt.Sprint(got.Warnings), "This report is incomplete: no usable answer was found to question 2.")
 }
 
 func TestBadArgumentsGoBackToThePlanner(t *testing.T) {
@@ -207,12 +190,12 @@ func TestOnlyThePlannerSaysThatAGoalIsAboutAChange(t *testing.T) {
 }
 
 func TestWithoutToolsAHeaderNamesTheChange(t *testing.T) {
-	setUp(t, slices.Concat(totals("sum(revenue)"), byRegion(""), answered("SELECT count(*) FROM sales"))...)
+	setUp(t, slices.Concat(totals("sum(revenue)"), answered("SELECT count(*) FROM sales"))...)
 	plannerServer(t, llmtest.RefuseTools(),
 		llmtest.Text("**CHANGE:** revenue | March | fell\nHow many sales are there?"), llmtest.Text("So it was."))
 	got := plan(t, sales, "¿Por qué bajaron los ingresos en marzo?")
 	contains(t, got.Answer, "to 730 in March 2024 [1]", "By sale region: North −300")
-	if len(got.Findings) != 5 || got.Findings[4].Question != "How many sales are there?" {
+	if len(got.Findings) != 3 || got.Findings[2].Question != "How many sales are there?" {
 		t.Errorf("got %+v", got.Findings)
 	}
 }

@@ -126,7 +126,7 @@ func (r *reconciling) pairing(ctx context.Context, runner *query.Runner, tables 
 }
 
 func (r *reconciling) run(ctx context.Context, database *service.Database, tables []string) error {
-	runner, err := database.Reconciler(ctx, false, r.options.overrides.IncludeAll)
+	runner, err := database.Runner(ctx, false, r.options.overrides.IncludeAll)
 	if err != nil {
 		return err
 	}

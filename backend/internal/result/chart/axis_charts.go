@@ -1,9 +1,9 @@
 package chart
 
 import (
+	"cmp"
 	"slices"
 	"strings"
-	"time"
 	"unicode/utf8"
 
 	"sqlqueryagent/backend/internal/base/words"
@@ -24,7 +24,9 @@ func (l *layout) preferred() Kind {
 		longest = max(longest, utf8.RuneCountInString(label))
 	}
 	switch count := len(l.Labels); {
-	case l.runsInOrder() && count > 2:
+	case areNames(l.Labels, weekdayNumber):
+		return Bar
+	case l.runsInOrder() && count > 2 && (len(l.everyPeriod()) <= count || count > maxBars):
 		return Line
 	case l.pivoted && l.adds() && len(l.Series) > 3:
 		return Stacked
@@ -42,6 +44,7 @@ func (l *layout) asLine(kind Kind) *Chart {
 	}
 	if l.Kind, l.Grain = kind, l.axis.grain; l.Grain != "" {
 		l.inTimeOrder()
+		l.fillPeriods()
 		for _, label := range l.Labels {
 			t, _, _ := parseTime(label)
 			l.Times = append(l.Times, t.UnixMilli())
@@ -116,9 +119,10 @@ func (l *layout) isShares(values []float64) bool {
 
 // finished returns the chart, with a note if it includes a period that is not over yet.
 func (l *layout) finished() *Chart {
-	spoken := map[Grain]string{Year: "2006", Month: "January 2006", Day: "2 January 2006"}[l.axis.grain]
-	if spoken != "" && slices.Contains(l.Labels, l.data.Today.Format(time.DateOnly)[:l.axis.grain.length()]) {
-		l.note("%s is not over yet.", l.data.Today.Format(spoken))
+	today, grain := l.data.Today, l.axis.grain
+	if grain != "" && grain != Instant && slices.Contains(l.Labels, grain.label(today)) {
+		spoken := map[Grain]string{Year: "2006", Month: "January 2006", Day: "2 January 2006"}[grain]
+		l.note("%s is not over yet.", cmp.Or(today.Format(spoken), grain.label(today)))
 	}
 	return &l.Chart
 }

@@ -33,6 +33,13 @@ const (
 	None       Kind = "none"
 )
 
+// Wish is what was asked of a chart. Either part may be empty.
+type Wish struct {
+	Kind Kind `json:"kind" tstype:"Kind | ''"`
+	// Picks names the columns to draw.
+	Picks []string `json:"picks,omitempty"`
+}
+
 // Chart holds all that is needed to draw a chart. A scatter chart has two series: its x values and its y values.
 type Chart struct {
 	Kind Kind
@@ -48,6 +55,8 @@ type Chart struct {
 	Series []Series
 	// Note says what the chart leaves out.
 	Note string
+	// Picks are those of the Data.
+	Picks []string
 }
 
 func (c *Chart) note(format string, args ...any) {
@@ -67,7 +76,12 @@ type Data struct {
 	Partial bool
 	// Unsorted is set if the query asks for no order.
 	Unsorted bool
-	Today    time.Time
+	// Groupings has an entry for each column by which the query groups.
+	Groupings map[int]*Grouping
+	// Picks names the columns that were chosen for the chart. If it names no measure, or no group, those are
+	// chosen here. The first group makes the axis.
+	Picks []string
+	Today time.Time
 }
 
 func (d Data) allAtHand() bool { return len(d.Page.Rows) == d.Page.Total && d.Page.Whole() }
@@ -81,6 +95,14 @@ func (d Data) size() string {
 
 // Draw lays the data out as the given kind of chart. It returns nil if that kind does not suit the data.
 func (d Data) Draw(kind Kind) *Chart {
+	drawn := d.draw(kind)
+	if drawn != nil {
+		drawn.Picks = d.Picks
+	}
+	return drawn
+}
+
+func (d Data) draw(kind Kind) *Chart {
 	switch kind {
 	case Figure:
 		return d.figure()
@@ -128,11 +150,27 @@ func (d Data) Choose() *Chart {
 	return nil
 }
 
-func (d Data) measures() (all []Series) {
-	for i, column := range d.Columns {
-		if column.Role == Measure {
-			all = append(all, d.series(i))
+// picked lists the measures, or the other columns, that Picks names. If it names none, it lists them all.
+func (d Data) picked(measures bool) (columns []int, wereNamed bool) {
+	all := slices.DeleteFunc(indices(len(d.Columns)), func(i int) bool {
+		return (d.Columns[i].Role == Measure) != measures
+	})
+	for _, name := range d.Picks {
+		at := slices.IndexFunc(all, func(i int) bool { return strings.EqualFold(d.Columns[i].Name, name) })
+		if at >= 0 && !slices.Contains(columns, all[at]) {
+			columns = append(columns, all[at])
 		}
+	}
+	if columns == nil {
+		return all, false
+	}
+	return columns, true
+}
+
+func (d Data) measures() (all []Series) {
+	columns, _ := d.picked(true)
+	for _, column := range columns {
+		all = append(all, d.series(column))
 	}
 	return all
 }

@@ -23,7 +23,7 @@ func (d Data) scatter() *Chart {
 	}
 	c := &Chart{Kind: Scatter, Series: measures[:2], Labels: make([]string, len(d.Page.Rows))}
 	if named := slices.IndexFunc(d.Columns, func(column Column) bool { return column.Role == Text }); named >= 0 {
-		c.Labels = newDimension(d.Columns[named], cells(d.Page.Rows, named)).labels
+		c.Labels = newDimension(d.Columns[named], cells(d.Page.Rows, named), nil).labels
 	}
 	if !d.allAtHand() {
 		c.note("The first %s of %s.", words.Number(len(d.Page.Rows)), d.size())
@@ -43,7 +43,7 @@ func (d Data) histogram() *Chart {
 		return nil
 	}
 	low, high := slices.Min(values), slices.Max(values)
-	width := roundWidth((high - low) / min(math.Ceil(math.Sqrt(float64(len(values)))), targetBins))
+	width := RoundStep((high - low) / min(math.Ceil(math.Sqrt(float64(len(values)))), targetBins))
 	if !slices.ContainsFunc(values, func(f float64) bool { return f != math.Trunc(f) }) {
 		width = max(width, 1)
 	}
@@ -72,8 +72,8 @@ func (d Data) histogram() *Chart {
 	return c
 }
 
-// roundWidth rounds a width up to 1, 2 or 5 times a power of ten.
-func roundWidth(least float64) float64 {
+// RoundStep rounds a width up to 1, 2 or 5 times a power of ten.
+func RoundStep(least float64) float64 {
 	power := math.Pow(10, math.Floor(math.Log10(least)))
 	for _, step := range []float64{1, 2, 5} {
 		if step*power >= least {

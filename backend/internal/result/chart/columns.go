@@ -1,8 +1,10 @@
 package chart
 
 import (
+	"math"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"sqlqueryagent/backend/internal/base/words"
@@ -34,6 +36,22 @@ type Column struct {
 	Total bool `json:"total"`
 	// Fraction says that the values are parts of a whole or relative changes, where 1 is 100%.
 	Fraction bool `json:"fraction,omitempty"`
+}
+
+// Show writes one of the column's values for a reader. NULL is left blank.
+func (c Column) Show(value source.Value) string {
+	switch f, isNumber := value.Float(); {
+	case value.Kind == source.Null:
+		return ""
+	case !isNumber || c.Role != Measure || math.Abs(f) >= 1e15:
+		return value.String()
+	case c.Fraction:
+		return strconv.FormatFloat(100*f, 'f', 1, 64) + "%"
+	case math.Abs(f) < 1:
+		return strconv.FormatFloat(f, 'g', 3, 64)
+	default:
+		return words.Amount(f)
+	}
 }
 
 // Describe judges each column by its name and the given rows.

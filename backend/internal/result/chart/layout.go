@@ -18,49 +18,83 @@ type layout struct {
 
 // layOut arranges the result along an axis. It returns nil unless each row gets a place of its own.
 func (d Data) layOut() *layout {
-	dimensions, measures := d.split()
+	dimensions, measures := d.dimensions(), d.measures()
 	if len(measures) == 0 || len(dimensions) == 0 {
 		return nil
 	}
-	l := &layout{Chart: Chart{Series: onOneScale(measures)}, data: d}
-	lead := l.Series[0].Name
+	l := &layout{Chart: Chart{Series: slices.Clone(measures)}, data: d}
+	if _, wereNamed := d.picked(true); !wereNamed || len(measures) > maxSeries {
+		l.Series = onOneScale(l.Series, dimensions[0].runsInOrder())
+	}
+	if len(l.Series) < len(measures) {
+		l.note("Shows %s. The other figures are in the table.", strings.ToLower(l.Series[0].Name))
+	}
+	l.dropUndated(dimensions)
+	if _, wereNamed := d.picked(false); wereNamed && l.adds() && d.allAtHand() {
+		l.regroup(dimensions, alike(dimensions))
+	}
 	if !l.arrange(dimensions) {
 		return nil
 	}
-	if len(onOneScale(measures)) < len(measures) {
-		l.note("Shows %s. The other figures are in the table.", strings.ToLower(lead))
-	}
 	l.Axis, l.Labels = l.axis.title, l.axis.labels
-	// Unless a query sorts them, most engines give groups in any order, so periods are put in order here.
-	if d.Unsorted && l.axis.ordered && direction(l.Labels) == 0 {
+	// Unless a query ranks them, periods may come in any order, such as that of their names.
+	if l.axis.ordered && !l.runsInOrder() && (d.Unsorted || !slices.ContainsFunc(measures, isRanked)) {
 		l.inTimeOrder()
+	}
+	if l.missingIsEmpty() {
+		l.fillPeriods()
 	}
 	return l
 }
 
-func (d Data) split() (dimensions []dimension, measures []Series) {
-	for i, column := range d.Columns {
-		series := d.series(i)
-		if column.Role == Measure {
-			measures = append(measures, series)
-		} else {
-			dimensions = append(dimensions, newDimension(column, series.Values))
-		}
+func (d Data) dimensions() (dimensions []dimension) {
+	columns, wereNamed := d.picked(false)
+	for _, i := range columns {
+		dimensions = append(dimensions, newDimension(d.Columns[i], cells(d.Page.Rows, i), d.Groupings[i]))
 	}
-	dimensions = joinYearAndMonth(dimensions)
+	dimensions = joinWithYear(dimensions)
 	// A column with only one value cannot tell rows apart, and a name is a better label than an ID.
 	dimensions = slices.DeleteFunc(dimensions, func(d dimension) bool { return len(distinct(d.labels)) < 2 })
-	if slices.ContainsFunc(dimensions, func(d dimension) bool { return !d.isID && !d.ordered }) {
+	if !wereNamed && slices.ContainsFunc(dimensions, func(d dimension) bool { return !d.isID && !d.ordered }) {
 		dimensions = slices.DeleteFunc(dimensions, func(d dimension) bool { return d.isID })
 	}
-	return dimensions, measures
+	return dimensions
+}
+
+// alike lists the rows that have the same labels.
+func alike(dimensions []dimension) (rows [][]int) {
+	found := map[string]int{}
+	for row := range dimensions[0].labels {
+		key := ""
+		for _, d := range dimensions {
+			key += d.labels[row] + "\x00"
+		}
+		if _, known := found[key]; !known {
+			found[key], rows = len(rows), append(rows, nil)
+		}
+		rows[found[key]] = append(rows[found[key]], row)
+	}
+	return rows
+}
+
+// regroup makes one row of each list of rows, before they have an axis.
+func (l *layout) regroup(dimensions []dimension, rows [][]int) {
+	for i, d := range dimensions {
+		dimensions[i].labels = nil
+		for _, members := range rows {
+			dimensions[i].labels = append(dimensions[i].labels, d.labels[members[0]])
+		}
+	}
+	for i, series := range l.Series {
+		l.Series[i] = series.gathered(rows)
+	}
 }
 
 // arrange finds the axis, spreading the rows over several series where two dimensions form a grid.
 func (l *layout) arrange(dimensions []dimension) bool {
 	if len(dimensions) == 2 && len(l.Series) == 1 {
 		axis, group := dimensions[0], dimensions[1]
-		if group.ordered && !axis.ordered &&
+		if _, wereNamed := l.data.picked(false); !wereNamed && group.ordered && !axis.ordered &&
 			(len(distinct(axis.labels)) <= maxSeries || len(distinct(group.labels)) > maxSeries) {
 			axis, group = group, axis
 		}

@@ -15,13 +15,25 @@ type Series struct {
 	// Column and Rows say where each value stands in the result. A row is -1 for a gap or a sum of several.
 	Column int
 	Rows   []int
+	// Summed holds the rows of each such sum, by its place.
+	Summed map[int][]int
 	// Fraction is that of the column.
 	Fraction bool
 }
 
 func (d Data) series(column int) Series {
 	about := d.Columns[column]
-	return Series{about.Title, cells(d.Page.Rows, column), column, indices(len(d.Page.Rows)), about.Fraction}
+	return Series{
+		Name: about.Title, Values: cells(d.Page.Rows, column), Column: column, Rows: indices(len(d.Page.Rows)),
+		Fraction: about.Fraction,
+	}
+}
+
+func (s Series) rowsAt(place int) []int {
+	if s.Rows[place] >= 0 {
+		return []int{s.Rows[place]}
+	}
+	return s.Summed[place]
 }
 
 func indices(count int) []int {
@@ -34,14 +46,17 @@ func indices(count int) []int {
 
 // gathered returns a series with one value for each list of places: a gap for an empty list, and otherwise the sum.
 func (s Series) gathered(places [][]int) Series {
-	next := Series{Name: s.Name, Column: s.Column, Fraction: s.Fraction}
-	for _, from := range places {
+	next := Series{Name: s.Name, Column: s.Column, Fraction: s.Fraction, Summed: map[int][]int{}}
+	for place, from := range places {
 		value, row := source.Value{}, -1
+		var rows []int
 		for _, i := range from {
-			value = plus(value, s.Values[i])
+			value, rows = plus(value, s.Values[i]), append(rows, s.rowsAt(i)...)
 		}
-		if len(from) == 1 {
-			row = s.Rows[from[0]]
+		if len(rows) == 1 {
+			row = rows[0]
+		} else if len(rows) > 1 {
+			next.Summed[place] = rows
 		}
 		next.Values, next.Rows = append(next.Values, value), append(next.Rows, row)
 	}
@@ -95,11 +110,13 @@ func isRanked(s Series) bool {
 	return ascending || slices.IsSorted(all)
 }
 
-// onOneScale returns all of the measures if they can share an axis, and otherwise only the leading
-// one. That is the measure by which the rows are ranked, or else the last.
-func onOneScale(measures []Series) []Series {
+// onOneScale returns all of the measures if they can share an axis, and otherwise only the leading one. Over time
+// that is the first. Elsewhere it is the measure by which the rows are ranked, or else the last.
+func onOneScale(measures []Series, overTime bool) []Series {
 	lead := measures[len(measures)-1]
-	if i := slices.IndexFunc(measures, isRanked); i >= 0 {
+	if overTime {
+		lead = measures[0]
+	} else if i := slices.IndexFunc(measures, isRanked); i >= 0 {
 		lead = measures[i]
 	}
 	kept := slices.DeleteFunc(slices.Clone(measures), func(s Series) bool {

@@ -47,7 +47,7 @@ func TestSources(t *testing.T) {
 				"catalogue": s.catalogue, "values": s.exactValues, "limits": s.limits, "stop": s.stopping,
 				"writes": s.writes, "faults": s.faults, "checks": s.checks, "derived": s.derivedQueries,
 				"examples": s.examples, "mending": s.mending, "hidden": s.hiddenColumns, "grouping": s.grouping,
-				"metrics": s.metrics, "reconciling": s.reconciling,
+				"metrics": s.metrics, "reconciling": s.reconciling, "changes": s.changes,
 			} {
 				t.Run(title, test)
 			}
@@ -276,6 +276,8 @@ func (s *suite) grouping(t *testing.T) {
 
 func (s *suite) hiddenColumns(t *testing.T) {
 	db := s.open(t, config.Overrides{Hide: []string{"customers.secret"}})
+	runner, err := db.Runner(t.Context(), true, false)
+	must(t, err)
 	for _, sql := range append(s.revealing,
 		"SELECT secret FROM customers", "SELECT * FROM customers", "SELECT c.* FROM customers c",
 		`SELECT name FROM customers c WHERE c."secret" LIKE 'a%'`, "SELECT code FROM contacts",
@@ -284,7 +286,7 @@ func (s *suite) hiddenColumns(t *testing.T) {
 		"SELECT id FROM customers NATURAL JOIN (SELECT 'a-111' AS secret) x",
 		"SELECT (SELECT min(c.secret) FROM customers c) FROM (SELECT 1 AS secret) c", "SELECT secre FROM customers",
 	) {
-		answer := db.Restate(t.Context(), service.Restatement{Method: agent.Method{SQL: sql}})
+		answer := db.Restate(t.Context(), runner, "", agent.Method{SQL: sql})
 		answer.Close()
 		if answer.Error == "" || strings.Contains(answer.Error, "secret") && !strings.Contains(sql, "secret") {
 			t.Errorf("%s: %s%s", sql, answer.Text, answer.Error)
@@ -297,7 +299,7 @@ func (s *suite) hiddenColumns(t *testing.T) {
 			"GROUP BY c.country",
 		"SELECT sum(c.id) FROM customers c JOIN orders o ON c.id = o.customer_id",
 	} {
-		answer := db.Restate(t.Context(), service.Restatement{Method: agent.Method{SQL: sql}})
+		answer := db.Restate(t.Context(), runner, "", agent.Method{SQL: sql})
 		if answer.Close(); answer.Error != "" || !answer.FinalQuery().Checked {
 			t.Errorf("%s was refused or not checked: %s", sql, answer.Error)
 		}

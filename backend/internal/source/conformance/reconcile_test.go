@@ -10,7 +10,7 @@ import (
 )
 
 func (s *suite) reconciling(t *testing.T) {
-	runner, err := s.defined(t, shopDefinitions, config.Overrides{}).Reconciler(t.Context(), false, false)
+	runner, err := s.defined(t, shopDefinitions, config.Overrides{}).Runner(t.Context(), false, false)
 	must(t, err)
 	draft, err := reconcile.Draft(runner.Schema,
 		reconcile.Spelled{Table: "orders", Key: "customer_id", Amount: "amount"},

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"sqlqueryagent/backend/internal/source"
 	"sqlqueryagent/backend/internal/source/sqltree"
@@ -33,10 +34,21 @@ func (a analysis) item(s *sqltree.Select, e *sqltree.Expr) Column {
 	for part := range e.Definition().All() {
 		if date := part.DatePart(); date.Months > 0 || date.HasYear || part.Is("DATE") {
 			column.Role, column.Months = Period, date.Months
+			if makesQuarters(e.Definition()) {
+				column.Months = 3
+			}
 			break
 		}
 	}
 	return column
+}
+
+// makesQuarters reports whether a period is made by dividing a month's number by three, or by naming its quarter.
+func makesQuarters(e *sqltree.Expr) bool {
+	return e.Has(func(part *sqltree.Expr) bool {
+		return part.Is("/") && strings.TrimSuffix(part.Args[1].Text, ".0") == "3" ||
+			part.Kind == sqltree.String && strings.HasSuffix(part.Text, "Q1")
+	})
 }
 
 // keepsEachRowOnce reports whether the joins around a subquery are sure not to repeat its rows.

@@ -88,64 +88,16 @@ func (t *total) label(o output) *sqltree.Expr {
 // the group's keys, it also returns groups, a query that counts the groups with this row's labels; rows is then
 // right only if that count is one. Both are empty if the rows cannot be identified.
 func Behind(tree *sqltree.Tree, row []source.Value, column int) (rows, groups string) {
-	if tree == nil || len(tree.Root.Selects) > 1 {
+	c := CellOf(tree, row, column)
+	if c == nil {
 		return "", ""
 	}
-	all := outputs(tree.Root.Selects[0], len(row))
-	if column < 0 || column >= len(all) {
-		return "", ""
-	}
-	t := totalOf(all[column])
-	if t == nil {
-		return "", ""
-	}
-	s := t.s
-	// Aliases are replaced by their expressions, because the new query does not have the original select list.
-	var edits []sqltree.Edit
-	for e := range s.All() {
-		if e.Item != nil {
-			edits = append(edits, sqltree.Edit{Span: e.Span, Text: "(" + tree.Text(e.Item.Expr.Span) + ")"})
-		}
-	}
-	text := func(e *sqltree.Expr) string { return "(" + tree.Text(e.Span, edits...) + ")" }
-
-	var filter, keys, byKey, byLabel []string
-	if s.Where != nil {
-		filter = []string{text(s.Where)}
-	}
-	hiddenKeys := slices.Clone(s.GroupBy)
-	for i, o := range all {
-		e := t.label(o)
-		if e == nil || e.Span == (sqltree.Span{}) {
-			continue
-		}
-		condition := equals(tree.Dialect, text(e), row[i])
-		isIt := func(key *sqltree.Expr) bool { return sqltree.Same(e, key) }
-		if byLabel = append(byLabel, condition); slices.ContainsFunc(s.GroupBy, isIt) {
-			byKey, hiddenKeys = append(byKey, condition), slices.DeleteFunc(hiddenKeys, isIt)
-		}
-	}
-	if slices.Contains(byKey, "") || len(hiddenKeys) > 0 && slices.Contains(byLabel, "") {
-		return "", ""
-	}
-	from, with := " FROM "+tree.Text(s.FromSpan, edits...), tree.With(s.Query, nil)
-	if len(hiddenKeys) > 0 {
-		// A label that is not grouped by may differ within the group. So the labels only find one
-		// row of the group, and the other rows are matched by that row's keys.
-		matching := from + where(slices.Concat(filter, byLabel))
-		byKey = nil
-		for _, key := range s.GroupBy {
-			keys = append(keys, text(key))
-			byKey = append(byKey, text(key)+" "+tree.Dialect.Same+" (SELECT "+text(key)+matching+" LIMIT 1)")
-		}
-		groups = with + "SELECT count(*) FROM (SELECT 1 AS one" + matching + " GROUP BY " +
-			strings.Join(keys, ", ") + ") AS found"
-	}
-	return with + "SELECT *" + from + where(slices.Concat(filter, byKey, t.takenRows(text))), groups
+	return c.With + "SELECT * FROM " + c.From + Where(slices.Concat(c.Filters, c.Keys,
+		c.total.takenRows(c.text))), c.Groups
 }
 
 // takenRows returns the condition that a row of the group goes into one of the aggregates, if not all do.
-func (t *total) takenRows(text func(*sqltree.Expr) string) []string {
+func (t *total) takenRows(text func(*sqltree.Expr) string) []Condition {
 	var either []string
 	for _, aggregate := range t.aggregates {
 		var all []string
@@ -166,18 +118,11 @@ func (t *total) takenRows(text func(*sqltree.Expr) string) []string {
 		}
 		either = append(either, strings.Join(all, " AND "))
 	}
-	return []string{"(" + strings.Join(either, " OR ") + ")"}
+	return []Condition{{SQL: "(" + strings.Join(either, " OR ") + ")"}}
 }
 
 func isTestOrChoice(e *sqltree.Expr) bool {
 	return isTest(e) || e.Kind == sqltree.Case || e.Is("IIF", "IF")
-}
-
-func where(conditions []string) string {
-	if len(conditions) == 0 {
-		return ""
-	}
-	return " WHERE " + strings.Join(conditions, " AND ")
 }
 
 var zonedTime = regexp.MustCompile(`^\d{4}-\d\d-\d\d [\d:.]+[+-]\d\d:\d\d$`)

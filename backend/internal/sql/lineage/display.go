@@ -4,8 +4,10 @@ import (
 	"slices"
 	"strings"
 
+	"sqlqueryagent/backend/internal/base/calendar"
 	"sqlqueryagent/backend/internal/result/chart"
 	"sqlqueryagent/backend/internal/source"
+	"sqlqueryagent/backend/internal/source/sqltree"
 )
 
 // Display says how each column is shown, charted and compared. A column of numbers is a measure or a label by its
@@ -52,4 +54,47 @@ func areToldApart(rows [][]source.Value, columns []int) bool {
 		seen[name.String()] = true
 		return repeated
 	})
+}
+
+// Groupings says what a chart needs to know of the columns by which a query groups.
+func Groupings(tree *sqltree.Tree, known []Column) map[int]*chart.Grouping {
+	steps := map[int]calendar.Grain{1: calendar.Month, 3: calendar.Quarter, 12: calendar.Year}
+	groupings := map[int]*chart.Grouping{}
+	for i, column := range known {
+		if column.Role == Key || column.Role == Period {
+			groupings[i] = &chart.Grouping{Step: steps[column.Months], Skips: skips(tree, column.Sources)}
+		}
+	}
+	return groupings
+}
+
+// skips reports whether some filter on the dates may keep more than one unbroken stretch of them.
+func skips(tree *sqltree.Tree, dates []source.Field) bool {
+	isDate := func(e *sqltree.Expr) bool {
+		return slices.ContainsFunc(e.Definition().Columns(), func(column *sqltree.Expr) bool {
+			field, _ := column.Origin()
+			return slices.Contains(dates, field)
+		})
+	}
+	isStretch := func(e *sqltree.Expr) bool {
+		if e.Is("IS") || e.Is("LIKE") && !e.Not && !strings.ContainsAny(strings.TrimSuffix(e.Args[1].Text, "%"), "%_") {
+			return true
+		}
+		if !e.Is("=", "<", "<=", ">", ">=", "BETWEEN") || e.Not {
+			return false
+		}
+		subject := e.Args[0].Definition()
+		if subject.Kind == sqltree.Cast {
+			subject = subject.Args[0]
+		}
+		return subject.Kind != sqltree.Call || subject.Is("DATE", "DATETIME") || subject.DatePart().HasYear
+	}
+	for _, s := range tree.Selects {
+		for _, filter := range s.Filters() {
+			if slices.ContainsFunc(filter.Columns(), isDate) && !isStretch(filter) {
+				return true
+			}
+		}
+	}
+	return len(dates) == 0
 }

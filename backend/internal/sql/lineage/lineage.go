@@ -113,11 +113,6 @@ func (c Column) isLike(other Column) bool {
 		(c.Unit == Count && !c.Distinct || c.Aggregate == other.Aggregate && slices.Equal(c.Sources, other.Sources))
 }
 
-// SplitsByGroup reports whether the figure is a sum or a count, or is made of those, so that groups can share it out.
-func (c Column) SplitsByGroup() bool {
-	return c.Adds || c.Role == Measure && c.Unit != Fraction && (c.Aggregate == "SUM" || c.Aggregate == "COUNT")
-}
-
 // IsPercent reports whether the values are percentages, where 100 is all.
 func (c Column) IsPercent() bool { return c.Unit == Fraction && c.Factor == 100 }
 

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"sqlqueryagent/backend/internal/base/calendar"
 	"sqlqueryagent/backend/internal/base/problem"
-	"sqlqueryagent/backend/internal/catalog/calendar"
 	"sqlqueryagent/backend/internal/catalog/definitions"
 	"sqlqueryagent/backend/internal/source"
 )
@@ -65,11 +65,25 @@ type compiler struct {
 func Compile(
 	ctx context.Context, src source.Source, defined *definitions.Bound, request Request, now time.Time,
 ) (*Compiled, error) {
-	c := &compiler{
-		ctx: ctx, source: src, defined: defined, dialect: defined.Schema.Dialect,
-		quote:    defined.Schema.Dialect.QuoteName,
-		Compiled: Compiled{Request: request}, today: defined.Calendar.DayOf(now), dates: map[source.Field]*dated{},
+	c, err := compile(ctx, src, defined, request, now)
+	if err != nil {
+		return nil, err
 	}
+	return &c.Compiled, nil
+}
+
+func newCompiler(ctx context.Context, src source.Source, defined *definitions.Bound) *compiler {
+	return &compiler{
+		ctx: ctx, source: src, defined: defined, dialect: defined.Schema.Dialect,
+		quote: defined.Schema.Dialect.QuoteName, dates: map[source.Field]*dated{},
+	}
+}
+
+func compile(
+	ctx context.Context, src source.Source, defined *definitions.Bound, request Request, now time.Time,
+) (*compiler, error) {
+	c := newCompiler(ctx, src, defined)
+	c.Request, c.today = request, defined.Calendar.DayOf(now)
 	for _, step := range []func() error{c.readRequest, c.readPeriod, c.planScans, c.findExtent, c.write} {
 		err := step()
 		if failed, ok := errors.AsType[failure](err); ok {
@@ -79,7 +93,7 @@ func Compile(
 		}
 	}
 	c.explain()
-	return &c.Compiled, nil
+	return c, nil
 }
 
 func (c *compiler) read(sql string) ([][]source.Value, error) {
@@ -185,10 +199,8 @@ func (c *compiler) readComparison(whole calendar.Period) error {
 		grain, steps = calendar.Week, 52
 	case compare == "year":
 		grain = calendar.Year
-	case grain == "" && whole.Months() > 0:
-		grain, steps = calendar.Month, whole.Months()
 	case grain == "":
-		grain, steps = calendar.Day, whole.Days()
+		grain, steps = whole.Step()
 	}
 	c.back = func(day time.Time) time.Time { return grain.Add(day, -steps) }
 	if c.within.last.After(c.today) && !c.within.first.After(c.today) {

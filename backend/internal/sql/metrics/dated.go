@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"sqlqueryagent/backend/internal/base/calendar"
 	"sqlqueryagent/backend/internal/base/problem"
-	"sqlqueryagent/backend/internal/catalog/calendar"
 	"sqlqueryagent/backend/internal/catalog/dates"
 	"sqlqueryagent/backend/internal/source"
 	"sqlqueryagent/backend/internal/source/sqltoken"

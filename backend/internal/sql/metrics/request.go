@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"sqlqueryagent/backend/internal/base/calendar"
 	"sqlqueryagent/backend/internal/base/problem"
-	"sqlqueryagent/backend/internal/catalog/calendar"
 )
 
 // Request asks for some metrics. Stored answers depend on its JSON.

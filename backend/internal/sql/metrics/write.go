@@ -8,9 +8,9 @@ import (
 	"strings"
 	"time"
 
+	"sqlqueryagent/backend/internal/base/calendar"
 	"sqlqueryagent/backend/internal/base/problem"
 	"sqlqueryagent/backend/internal/base/words"
-	"sqlqueryagent/backend/internal/catalog/calendar"
 	"sqlqueryagent/backend/internal/catalog/definitions"
 	"sqlqueryagent/backend/internal/source"
 	"sqlqueryagent/backend/internal/source/sqltoken"

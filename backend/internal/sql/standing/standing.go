@@ -52,6 +52,8 @@ type applier struct {
 	Applied Applied
 	quote   func(string) string
 	names   int
+	// narrowing, if set, is applied in place of the standing filters.
+	narrowing *narrowing
 }
 
 func (a *applier) newName() string {
@@ -63,6 +65,13 @@ func note(tables *[]*source.Table, table *source.Table) {
 	if !slices.Contains(*tables, table) {
 		*tables = append(*tables, table)
 	}
+}
+
+func (a *applier) condition(r *sqltree.Relation, table *source.Table, alias string) (string, error) {
+	if a.narrowing != nil {
+		return a.narrows(r, table, alias), nil
+	}
+	return a.keeps(table, alias, nil)
 }
 
 // keeps writes the condition on a table's rows under an alias. within holds the tables whose rows belong to these.
@@ -138,7 +147,9 @@ func (a *applier) rewrite(sql string, depth int) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		edits = append(edits, own...)
+		if edits = append(edits, own...); len(own) == 0 && a.narrowing != nil && addsUpAlone(s) {
+			a.narrowing.missed = true
+		}
 	}
 	if len(edits) == 0 {
 		return sql, nil
@@ -186,7 +197,7 @@ func (a *applier) filterSelect(s *sqltree.Select, depth int) (edits []sqltree.Ed
 		}
 		note(&a.Applied.Tables, table)
 		alias, name := a.quote(r.Label()), a.Schema.Dialect.QuoteTable(table)
-		kept, err := a.keeps(table, alias, nil)
+		kept, err := a.condition(r, table, alias)
 		from := name
 		if err == nil && table.View {
 			from, err = a.filteredView(table, depth)

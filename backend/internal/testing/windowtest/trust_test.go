@@ -23,7 +23,7 @@ func TestChoosingAReadingTracingAFigureAndDoubleChecking(t *testing.T) {
 		llmtest.Call("ask_user", `{"question": "Best by what?", "choices": ["By amount", "By number of orders"]}`),
 		llmtest.Query("SELECT country, sum(amount) AS amount FROM orders GROUP BY 1 ORDER BY 2 DESC"),
 		llmtest.Text("France leads, and Peru follows with 800."),
-		llmtest.Text("SELECT country, total(amount) FROM orders GROUP BY country"),
+		llmtest.Text("SELECT country, avg(amount) * count(*) FROM orders GROUP BY country"),
 		llmtest.Text("SELECT country, max(amount) FROM orders GROUP BY country"))
 	w := desktopWith(t, model).Launch(ordersFile(t))
 
@@ -53,6 +53,7 @@ func TestWarningsStandBesideTheAnswer(t *testing.T) {
 
 	w.Ask("What is the ratio?")
 	w.WaitFor(".answer", "rounded down")
-	w.WaitForAll(".figure.unverified", "58")
+	w.WaitFor(".answer", "the app worded this itself")
+	w.WaitForAll(".figure.unverified")
 	keep(w, "warnings")
 }
