@@ -76,7 +76,7 @@ test('a review is drafted, filtered, arranged and exported', async (t) => {
   await page.getByLabel('Period', { exact: true }).selectOption('Last quarter')
   await figures.getByText(/^[A-Z][a-z]+ \d{4} to /).waitFor()
   await click('Add a filter')
-  await page.getByLabel('Column').selectOption('products: category')
+  await page.getByLabel('Column', { exact: true }).selectOption('products: category')
   await page.getByRole('checkbox').first().check()
   await keep('board-filter')
   await click('Apply')
@@ -102,7 +102,7 @@ test('a review is drafted, filtered, arranged and exported', async (t) => {
 
   await page.reload()
   await click('Board')
-  await choose('Boards', 'Open “Monthly review”')
+  await figures.waitFor()
   assert.match(await page.getByRole('region', { name: 'Pinned answers' }).innerText(), /^A <b>quiet/)
   assert.deepEqual([errors, model.replies], [[], []])
 })

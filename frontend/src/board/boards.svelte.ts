@@ -32,7 +32,9 @@ export class Boards {
   }
 
   get shown(): BoardLayout | undefined {
-    return this.all.find(({ id }) => id === this.shownId) ?? this.all[0]
+    return (
+      this.all.find(({ id }) => id === this.shownId) ?? this.all.find(({ items }) => items.length > 0) ?? this.all[0]
+    )
   }
 
   job(): Job {

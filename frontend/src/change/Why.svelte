@@ -3,7 +3,8 @@
   import Progress from '../answer/Progress.svelte'
   import { getBackend } from '../bridge/context'
   import { toProblem } from '../bridge/problem'
-  import type { Place, Result, Waterfall } from '../bridge/types'
+  import type { Result, Waterfall } from '../bridge/types'
+  import type { Pointed } from '../chart/shape'
   import type { Sheet } from '../grid/sheet.svelte'
   import Choice from '../ui/Choice.svelte'
   import Notice from '../ui/Notice.svelte'
@@ -11,11 +12,11 @@
   import WaterfallView from './WaterfallView.svelte'
 
   /** `from` is the sheet's own result or the one that it shows, and `start` a cell of that. */
-  let { sheet, from, start }: { sheet: Sheet; from: Result; start: Place } = $props()
+  let { sheet, from, start }: { sheet: Sheet; from: Result; start: Pointed } = $props()
 
   const backend = getBackend()
   const form = $state(untrack(() => ({ row: String(start.row), column: String(start.column), against: 'period' })))
-  const rows = $derived(rowOptions(from, start.row))
+  const rows = $derived(rowOptions(from, start))
   const measures = $derived(
     from.columns.flatMap(({ role, title }, index) => (role === 'measure' ? { value: String(index), name: title } : [])),
   )

@@ -1,4 +1,5 @@
 import type { Cell, Place, Result } from '../bridge/types'
+import type { Pointed } from '../chart/shape'
 import type { Option } from '../tables/options'
 
 /** Names a row by the cells that are no figures. */
@@ -8,12 +9,13 @@ export function labelOf({ columns }: Result, cells: Cell[]): string {
 }
 
 /** Lists the rows that are at hand, and the one that was pointed at. */
-export function rowOptions(result: Result, pointed: number): Option[] {
+export function rowOptions(result: Result, pointed: Pointed): Option[] {
   const options = result.preview.rows.map((cells, row) => ({
     value: String(row),
     name: labelOf(result, cells) || '(empty)',
   }))
-  return pointed < options.length ? options : [...options, { value: String(pointed), name: `Row ${pointed + 1}` }]
+  if (pointed.row < options.length) return options
+  return [...options, { value: String(pointed.row), name: pointed.label || `Row ${pointed.row + 1}` }]
 }
 
 /** The figure that is most likely meant: the first measure, in the latest period if the rows are periods. */

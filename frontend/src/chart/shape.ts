@@ -54,8 +54,8 @@ export function titleOf({ kind, title, series, axis }: Chart): string {
   return [...names, lowered(axis)].filter(Boolean).join(' by ')
 }
 
-/** A cell of a result or, for a value such as "Other", the rows that were summed and their label. */
-export type Pointed = Place & { summed?: { rows: number[]; label: string } }
+/** A cell of a result or, for a value such as "Other", the rows that were summed. */
+export type Pointed = Place & { label?: string; summed?: number[] }
 
 /** Gives what stands behind a value of a chart, if that can be shown. `totals` has an entry for each column. */
 export function pointAt(chart: Chart, totals: boolean[], seriesIndex: number, index: number): Pointed | undefined {
@@ -63,6 +63,6 @@ export function pointAt(chart: Chart, totals: boolean[], seriesIndex: number, in
   if (!series) return undefined
   const [column, row = -1, rows] = [series.column, series.rows[index], series.summed?.[index]]
   const label = [chart.labels[index], keyOf(chart)[seriesIndex]].filter(Boolean).join(', ')
-  if (rows) return { row, column, summed: { rows, label } }
-  return totals[column] && row >= 0 ? { row, column } : undefined
+  if (rows) return { row, column, label, summed: rows }
+  return totals[column] && row >= 0 ? { row, column, label } : undefined
 }

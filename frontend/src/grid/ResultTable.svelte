@@ -61,16 +61,16 @@
   const visible = $derived(fill ? Math.max(2, Math.floor(height / ROW_HEIGHT - 1.4)) : VISIBLE_ROWS)
   let viewed = $state.raw<Place>()
   let total = $state.raw<Total>()
-  let explained = $state.raw<Omit<Total, 'label'>>()
+  let explained = $state.raw<Total>()
 
   onDestroy(() => sheet.close())
 
   export function showBehind(point: Pointed, from = result) {
     const cells = (from === sheet.shown ? rows.at(point.row) : from.preview.rows[point.row]) ?? []
-    total = { from, point, label: point.summed?.label ?? labelOf(result, cells) }
+    total = { from, point: { ...point, label: labelOf(result, cells) || point.label } }
   }
 
-  function explain({ from, point }: Omit<Total, 'label'>) {
+  function explain({ from, point }: Total) {
     total = undefined
     explained = { from, point }
   }

@@ -6,7 +6,6 @@
   export interface Total {
     from: Result
     point: Pointed
-    label: string
   }
 </script>
 
@@ -26,7 +25,7 @@
   let { database, total = $bindable(), onwhy }: Props = $props()
 
   const backend = getBackend()
-  const title = $derived(`The rows behind ${total?.label || 'this figure'}`)
+  const title = $derived(`The rows behind ${total?.point.label || 'this figure'}`)
 </script>
 
 <Modal {title} wide bind:open={() => total !== undefined, () => (total = undefined)}>
@@ -35,7 +34,7 @@
     {const { row, column, summed } = shown.point}
     <div class="dialog-body">
       {#if summed}
-        {const arrangement = { sort: null, filters: [], decimal: '.', rows: summed.rows }}
+        {const arrangement = { sort: null, filters: [], decimal: '.', rows: summed }}
         <p class="aside">These rows of the result were added up for the chart.</p>
         <div><Loaded {database} {title} read={(job) => backend.arrange(job, shown.from.id, arrangement)} /></div>
       {:else}

@@ -30,6 +30,9 @@ type book struct {
 func (b *book) try(err error) { b.err = cmp.Or(b.err, err) }
 
 func (b *book) style(style excelize.Style) int {
+	if style.Font != nil {
+		style.Font.Family, style.Font.Size = "Calibri", cmp.Or(style.Font.Size, 11)
+	}
 	id, err := b.NewStyle(&style)
 	b.try(err)
 	return id
@@ -148,7 +151,10 @@ func numberFormat(isFraction bool, values []source.Value) string {
 // grid writes rows under their headings, from a column on.
 func (b *book) grid(sheet string, first int, columns []chart.Column, rows [][]source.Value) {
 	for i, column := range columns {
-		b.put(sheet, first+i, 1, column.Title, excelize.Style{Font: &excelize.Font{Bold: true}})
+		b.put(sheet, first+i, 1, column.Title, excelize.Style{
+			Font:      &excelize.Font{Bold: true},
+			Alignment: &excelize.Alignment{Horizontal: map[bool]string{true: "right"}[column.Role == chart.Measure]},
+		})
 		letter, _ := excelize.ColumnNumberToName(first + i)
 		b.try(b.SetColWidth(sheet, letter, letter, 22))
 		var values []source.Value
@@ -199,6 +205,7 @@ func (b *book) chart(sheet string, first int, c *chart.Chart) {
 		XAxis: excelize.ChartAxis{ReverseOrder: c.Kind == chart.Horizontal},
 		YAxis: excelize.ChartAxis{MajorGridLines: true},
 	}
+	native.XAxis.Font.Color, native.YAxis.Font.Color = quiet, quiet
 	if startsAtZero(c) {
 		native.YAxis.Minimum = new(0.0)
 	}

@@ -270,3 +270,19 @@ func TestAReportLeavesTheWindowsBoardAlone(t *testing.T) {
 		t.Errorf("the board now has %s", rowsOf(kept))
 	}
 }
+
+func TestATileGetsItsChartBackWhenAFilterIsTakenAway(t *testing.T) {
+	s := openScript(t, grocerScript, "")
+	tile := s.pin("Countries", "SELECT country, count(*) AS n FROM customers GROUP BY 1")
+	must(s.Draw(s.ref(tile.Answer.Result), chart.Wish{Kind: chart.Pie}))
+	for _, want := range []chart.Kind{chart.Figure, chart.Pie} {
+		s.arrange(0, func(b *workspace.Board) {
+			if b.Filters = nil; want == chart.Figure {
+				b.Filters = []board.Filter{{Column: "customers.country", Values: []string{"DE"}}}
+			}
+		})
+		if got := must(s.Refresh(s.job(), tile.Run)).Answer.Chart.Kind; got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}

@@ -102,6 +102,9 @@ func (w *Workspace) Draw(ref Ref, wish chart.Wish) (Drawing, error) {
 				turn.Answer.Chart = optional(drawn.Chart, storedChart)
 				turn.Answer.Result.Kinds = storedKinds(drawn.Kinds)
 			}
+			if turn.Pin != nil {
+				turn.Pin.Kind, turn.Pin.Picks = string(wish.Kind), wish.Picks
+			}
 		})
 	}
 	return drawn, nil

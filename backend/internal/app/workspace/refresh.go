@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"sqlqueryagent/backend/internal/answer/agent"
@@ -112,6 +113,10 @@ func (d *database) runTile(ctx context.Context, b history.Board, tile history.Tu
 		if found.Period = d.covered(ctx, final.SQL); stuck && tile.Pairing == "" {
 			view.Warnings = append(view.Warnings, stuckSince(pinned.Written))
 		}
+	}
+	if final.Compiled != nil && found.Period != "" {
+		// The tile names its days on a line of their own.
+		view.Text = words.Capitalize(strings.TrimPrefix(view.Text, words.Capitalize(final.Compiled.Days)+", "))
 	}
 	if tile.Pin.Digest != "" {
 		taken, err := final.Result.Copy(maxCopiedRows, maxCopiedBytes)

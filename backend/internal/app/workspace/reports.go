@@ -101,10 +101,12 @@ func (w *Workspace) printed(databaseID string, d *database, tile history.Turn) *
 		t.Warnings = append(t.Warnings, "Its rows could not be read. Refresh the board, and export it again.")
 		return t
 	}
-	wish := wishOf(tile)
-	data.Picks = wish.Picks
+	if shown := answer.Chart; shown != nil {
+		data.Picks = shown.Picks
+		t.Chart = data.Draw(chart.Kind(shown.Kind))
+	}
 	page, _ := rows.Page(0, maxCopiedRows)
-	t.Chart, t.Columns, t.Rows = data.Draw(wish.Kind), data.Columns, page.Rows
+	t.Columns, t.Rows = data.Columns, page.Rows
 	t.IsCut = !page.Whole() || page.Total > len(page.Rows)
 	return t
 }

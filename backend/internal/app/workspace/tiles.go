@@ -171,16 +171,19 @@ func doubtsOn(turn history.Turn) []history.Warning {
 	return doubts
 }
 
-// wishOf gives how a turn is drawn. The kind is None if a chart would suit but none is shown. Where no chart suits the
-// last result, a tile keeps the wish that it had.
+// wishOf gives how a turn is to be drawn. The kind is None if a chart would suit but none is shown. A tile keeps a wish
+// that its last result did not suit, as when a filter left it one row.
 func wishOf(turn history.Turn) chart.Wish {
-	switch answer := turn.Answer; {
+	switch answer, pin := turn.Answer, turn.Pin; {
+	case pin != nil && (answer == nil || answer.Result == nil ||
+		!suits(chart.Kind(pin.Kind), new(restoredResult(*answer.Result)))):
+		return chart.Wish{Kind: chart.Kind(pin.Kind), Picks: pin.Picks}
 	case answer != nil && answer.Chart != nil:
 		return chart.Wish{Kind: chart.Kind(answer.Chart.Kind), Picks: answer.Chart.Picks}
 	case answer != nil && answer.Result != nil && len(answer.Result.Kinds) > 0:
 		return chart.Wish{Kind: chart.None}
-	case turn.Pin != nil:
-		return chart.Wish{Kind: chart.Kind(turn.Pin.Kind), Picks: turn.Pin.Picks}
+	case pin != nil:
+		return chart.Wish{Kind: chart.Kind(pin.Kind), Picks: pin.Picks}
 	}
 	return chart.Wish{}
 }

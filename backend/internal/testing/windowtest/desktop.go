@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"net"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"testing"
@@ -47,6 +48,13 @@ func NewDesktop(t testing.TB, env ...string) *Desktop {
 		env: slices.Concat(display.env, keyringtest.Start(t).Env,
 			[]string{"SQL_AGENT_HOME=" + filepath.Join(home, "app")}, env),
 	}
+}
+
+// Command prepares another program to run on this desktop, with its keyring and its variables.
+func (d *Desktop) Command(program string, args ...string) *exec.Cmd {
+	command := exec.Command(program, args...)
+	command.Env = d.env
+	return command
 }
 
 // Launch starts the app and waits for its first screen or, given a file, for that to open.
