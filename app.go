@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"os"
 	goruntime "runtime"
 	"sync"
 
@@ -93,8 +94,11 @@ func (a *App) chooseFile(name string) (string, error) {
 }
 
 func (a *App) chooseFolder() (string, error) {
-	return runtime.OpenDirectoryDialog(a.window(),
-		runtime.OpenDialogOptions{Title: "Folder for the reports", CanCreateDirectories: true})
+	// With no folder to start in, GTK shows "Recent", where a typed path cannot be chosen.
+	home, _ := os.UserHomeDir()
+	return runtime.OpenDirectoryDialog(a.window(), runtime.OpenDialogOptions{
+		Title: "Folder for the reports", DefaultDirectory: home, CanCreateDirectories: true,
+	})
 }
 
 // saveProblemReport does without the page, so that it works when the page is what has gone wrong.

@@ -27,7 +27,8 @@ export function decimalsFor(cells: Cell[]): number {
   }
   // A large amount with one decimal is most often money that happens to end in a zero.
   if (exact === 1 && largest >= 100) return 2
-  if (exact <= MOST_EXACT_DECIMALS) return exact
+  // Beside thousands, further decimals are most often left by a discount or a rate.
+  if (exact <= MOST_EXACT_DECIMALS) return largest >= 1000 ? Math.min(exact, 2) : exact
   return largest >= 1 ? 2 : Math.min(6, 2 - Math.floor(Math.log10(largest)))
 }
 

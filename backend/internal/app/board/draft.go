@@ -3,7 +3,6 @@ package board
 import (
 	"context"
 	"slices"
-	"strings"
 	"time"
 
 	"sqlqueryagent/backend/internal/base/calendar"
@@ -66,7 +65,7 @@ func Draft(ctx context.Context, runner *query.Runner, now time.Time) (items []Dr
 	return items, month, nil
 }
 
-// breakdowns takes at most two groups from a table, and names and categories in turn, so that they differ in kind.
+// breakdowns takes some categories and some names, each of another kind.
 func breakdowns(ctx context.Context, runner *query.Runner, m *definitions.Measure, now time.Time) (items []Drafted) {
 	var found []schema.Grouping
 	from := m.Bases()[0].From
@@ -83,9 +82,7 @@ func breakdowns(ctx context.Context, runner *query.Runner, m *definitions.Measur
 		alike := slices.DeleteFunc(slices.Clone(taken), func(other schema.Grouping) bool {
 			return other.IsName != g.IsName
 		})
-		isRepeat := slices.ContainsFunc(taken, func(other schema.Grouping) bool {
-			return !g.IsName && lastWord(other.Name) == lastWord(g.Name) || other.Name == g.Name
-		})
+		isRepeat := slices.ContainsFunc(taken, func(other schema.Grouping) bool { return other.Kind() == g.Kind() })
 		request := metrics.Request{
 			Metrics: []string{m.Name}, By: []string{g.Table.Name + "." + g.Column.Name}, Period: "last month",
 			Order: m.Name + " desc",
@@ -103,5 +100,3 @@ func breakdowns(ctx context.Context, runner *query.Runner, m *definitions.Measur
 	}
 	return items
 }
-
-func lastWord(name string) string { return name[strings.LastIndexByte(name, ' ')+1:] }

@@ -38,7 +38,10 @@ func (s Schema) Grouping(field source.Field) (Grouping, bool) {
 		g.Rank = 0
 	}
 	if s.nameOf(field.Table) == field.Column {
-		g.Name, g.Rank, g.IsName = thing(field.Table), 1, true
+		// The names in a table of categories are categories themselves.
+		if g.Name, g.Rank = thing(field.Table), 0; !slices.Contains(groupingWords, g.Name) {
+			g.Rank, g.IsName = 1, true
+		}
 		return g, true
 	}
 	// A view has no profile, so only its names can tell.
@@ -65,4 +68,13 @@ func (s Schema) nameOf(table *source.Table) *source.Column {
 		}
 	}
 	return nil
+}
+
+// Kind is the same for groupings that would tell much the same, such as two that are places.
+func (g Grouping) Kind() string {
+	last := g.Name[strings.LastIndexByte(g.Name, ' ')+1:]
+	if last == "country" || slices.Contains(placeWords, last) {
+		return "place"
+	}
+	return last
 }

@@ -159,8 +159,10 @@ func title(name string) string {
 		}
 		return lead + " value"
 	}
-	if !plainName.MatchString(name) {
+	if !plainName.MatchString(strings.ReplaceAll(name, " ", "")) {
 		return name
+	} else if strings.Contains(name, " ") {
+		return words.Capitalize(name)
 	}
 	parts := words.Split(name)
 	if i := slices.Index(parts, "id"); i >= 0 {

@@ -16,7 +16,7 @@ import (
 )
 
 const (
-	maxTried  = 14
+	maxTried  = 20
 	maxSplits = 3
 	maxParts  = 6
 )
@@ -76,7 +76,7 @@ func Between(ctx context.Context, runner *query.Runner, earlier, later Total) (*
 	for i, t := range found {
 		// A column that only repeats a better one, as the ship country may the customer's, tells nothing new.
 		isRepeat := slices.ContainsFunc(found[:i], func(better tried) bool {
-			return slices.Equal(better.parts, t.parts)
+			return slices.Equal(better.parts, t.parts) || better.Table == t.Table && better.Kind() == t.Kind()
 		})
 		if !isRepeat && len(c.Splits) < maxSplits {
 			c.Splits = append(c.Splits, c.split(t.Name, t.parts, maxParts))
