@@ -22,7 +22,7 @@ export class Boards {
   shownId = $state('')
   readonly #backend: Backend
   readonly #host: BoardHost | undefined
-  #listed: Promise<unknown> | undefined
+  #isListed = false
 
   constructor(database: string, backend: Backend, host?: BoardHost) {
     this.database = database
@@ -43,7 +43,9 @@ export class Boards {
 
   /** Reads the boards without their tiles, unless that has been done. */
   listOnce(): void {
-    this.#listed ??= this.#list().catch(() => (this.#listed = undefined))
+    if (this.#isListed) return
+    this.#isListed = true
+    this.#list().catch(() => (this.#isListed = false))
   }
 
   /** Reads the boards with their tiles, and runs those of one board that have never run. */

@@ -274,10 +274,16 @@ func (s *suite) grouping(t *testing.T) {
 	}
 }
 
-func (s *suite) hiddenColumns(t *testing.T) {
-	db := s.open(t, config.Overrides{Hide: []string{"customers.secret"}})
+// answerBy runs a query as a model's would be run, and so cannot read hidden columns.
+func answerBy(t *testing.T, db *service.Database, sql string) *agent.Answer {
+	t.Helper()
 	runner, err := db.Runner(t.Context(), true, false)
 	must(t, err)
+	return db.Restate(t.Context(), runner, "", agent.Method{SQL: sql})
+}
+
+func (s *suite) hiddenColumns(t *testing.T) {
+	db := s.open(t, config.Overrides{Hide: []string{"customers.secret"}})
 	for _, sql := range append(s.revealing,
 		"SELECT secret FROM customers", "SELECT * FROM customers", "SELECT c.* FROM customers c",
 		`SELECT name FROM customers c WHERE c."secret" LIKE 'a%'`, "SELECT code FROM contacts",
@@ -286,7 +292,7 @@ func (s *suite) hiddenColumns(t *testing.T) {
 		"SELECT id FROM customers NATURAL JOIN (SELECT 'a-111' AS secret) x",
 		"SELECT (SELECT min(c.secret) FROM customers c) FROM (SELECT 1 AS secret) c", "SELECT secre FROM customers",
 	) {
-		answer := db.Restate(t.Context(), runner, "", agent.Method{SQL: sql})
+		answer := answerBy(t, db, sql)
 		answer.Close()
 		if answer.Error == "" || strings.Contains(answer.Error, "secret") && !strings.Contains(sql, "secret") {
 			t.Errorf("%s: %s%s", sql, answer.Text, answer.Error)
@@ -299,7 +305,7 @@ func (s *suite) hiddenColumns(t *testing.T) {
 			"GROUP BY c.country",
 		"SELECT sum(c.id) FROM customers c JOIN orders o ON c.id = o.customer_id",
 	} {
-		answer := db.Restate(t.Context(), runner, "", agent.Method{SQL: sql})
+		answer := answerBy(t, db, sql)
 		if answer.Close(); answer.Error != "" || !answer.FinalQuery().Checked {
 			t.Errorf("%s was refused or not checked: %s", sql, answer.Error)
 		}

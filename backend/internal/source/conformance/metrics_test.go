@@ -9,7 +9,6 @@ import (
 	"strings"
 	"testing"
 
-	"sqlqueryagent/backend/internal/answer/agent"
 	"sqlqueryagent/backend/internal/app/config"
 	"sqlqueryagent/backend/internal/app/service"
 	"sqlqueryagent/backend/internal/source"
@@ -106,7 +105,7 @@ func (s *suite) metrics(t *testing.T) {
 		"68": "SELECT count(*) FROM orders",
 		"3":  "SELECT count(DISTINCT c.id) FROM orders o RIGHT JOIN customers c ON c.id = o.customer_id",
 	} {
-		answer := hiding.Restate(t.Context(), service.Restatement{Method: agent.Method{SQL: sql}})
+		answer := answerBy(t, hiding, sql)
 		if final := answer.FinalQuery(); final == nil || rounded(final.Rows) != want {
 			t.Errorf("%s gives %s%s, want %s", sql, answer.Text, answer.Error, want)
 		}

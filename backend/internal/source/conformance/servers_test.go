@@ -10,7 +10,6 @@ import (
 	"strings"
 	"testing"
 
-	"sqlqueryagent/backend/internal/answer/agent"
 	"sqlqueryagent/backend/internal/app/config"
 	"sqlqueryagent/backend/internal/app/service"
 	"sqlqueryagent/backend/internal/base/problem"
@@ -105,7 +104,7 @@ func (c connections) password(t *testing.T) {
 	later := newService(t, config.Overrides{AuditLog: filepath.Join(os.Getenv("SQL_AGENT_HOME"), "audit.log")})
 	db, err := later.Open(t.Context(), service.Opening{Location: test.Location})
 	must(t, err)
-	db.Restate(t.Context(), service.Restatement{Method: agent.Method{SQL: "SELECT count(*) FROM t"}}).Close()
+	answerBy(t, db, "SELECT count(*) FROM t").Close()
 	must(t, db.Close())
 	_, err = later.Open(t.Context(), service.Opening{Location: test.Location + "?sslmode=disable"})
 	if !problem.Is(err, problem.WrongPassword) {
