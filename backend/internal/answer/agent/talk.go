@@ -138,12 +138,13 @@ func (r *run) about(ctx context.Context, call llm.ToolCall) ([]llm.Part, error) 
 		if shown.Title != "" {
 			paragraphs = append(paragraphs, "**"+shown.Title+"**")
 		}
-		if topic == aboutMethod {
+		switch {
+		case topic == aboutMethod:
 			paragraphs = append(paragraphs, "- "+strings.Join(slices.Concat(shown.Method, shown.Remarks), "\n- "))
-		} else if len(shown.Rows) > 0 {
+		case len(shown.Rows) > 0:
 			sentences := append([]string{wording.Describe(ctx, r.tableOf(shown)).Text}, shown.Remarks...)
 			paragraphs = append(paragraphs, strings.Join(sentences, " "))
-		} else {
+		default:
 			paragraphs = append(paragraphs, nothingMatched)
 		}
 	}

@@ -12,8 +12,9 @@ import (
 )
 
 const refundsScript = `CREATE TABLE refunds(day TEXT, town TEXT, amount INTEGER, discount REAL);
-INSERT INTO refunds VALUES ('2024-04-01', 'Oslo', 100, 0), ('2024-04-09', 'Rome', 300, 0.1), ('2024-07-03', 'Oslo', 50, 0),
-	('2024-08-04', 'Oslo', 70, 0.2), ('2024-08-05', 'Rome', 10, 0), ('2024-08-06', 'Oslo', 10, 0), (NULL, 'Rome', 7, 0)`
+INSERT INTO refunds VALUES ('2024-04-01', 'Oslo', 100, 0), ('2024-04-09', 'Rome', 300, 0.1),
+	('2024-07-03', 'Oslo', 50, 0), ('2024-08-04', 'Oslo', 70, 0.2), ('2024-08-05', 'Rome', 10, 0),
+	('2024-08-06', 'Oslo', 10, 0), (NULL, 'Rome', 7, 0)`
 
 func drawn(c *workspace.Chart) string {
 	if c == nil {

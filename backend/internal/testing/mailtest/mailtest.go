@@ -14,7 +14,10 @@ import (
 )
 
 // User and Password are the only ones that the server takes.
-const User, Password = "analyst", "a-mail-password"
+const (
+	User     = "analyst"
+	Password = "a-mail-password"
+)
 
 // Server takes mail from whoever has signed in, and offers no encryption.
 type Server struct {

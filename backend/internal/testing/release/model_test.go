@@ -76,3 +76,18 @@ func investigating(request llmtest.Request) llmtest.Reply {
 	}
 	return llmtest.Query("SELECT sum(revenue) AS revenue" + rows)
 }
+
+const regionsInMarch = "What was the revenue of each region in March 2024?"
+
+// askingByRegionToo begins with a question of the planner's own, so that some finding has text in its rows.
+func askingByRegionToo(request llmtest.Request) llmtest.Reply {
+	last := request.Messages[len(request.Messages)-1]
+	switch {
+	case !slices.Contains(request.Tools, "explain_change"):
+	case !hasCalledATool(request):
+		return llmtest.Call("ask_sql_agent", `{"question": "`+regionsInMarch+`"}`)
+	case strings.Contains(last.Content, regionsInMarch):
+		request.Messages = request.Messages[:1]
+	}
+	return investigating(request)
+}

@@ -41,7 +41,7 @@ func invocations() []invocation {
 		{name: "ask with a bad setting", args: shop("ask", "How many?", "--mode", "other")},
 		{name: "chat", args: shop("chat"), input: "How many sales are there?\n/new\nHow many sales?\n/quit\n",
 			model: counting},
-		{name: "plan", args: shop("plan", whyItFell), model: investigating},
+		{name: "plan", args: shop("plan", whyItFell), model: askingByRegionToo},
 		{name: "plan with a wrong key", args: shop("plan", "Size up the shop"), model: refusingTheKey()},
 		{name: "query", args: shop("query", everyKindOfCell)},
 		{name: "query with statistics", args: shop("query", "SELECT region, units FROM sales", "--stats")},
