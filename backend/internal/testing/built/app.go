@@ -36,7 +36,7 @@ func Program(t testing.TB) string {
 }
 
 // App is a running `sql-agent ui`. It is called as its page calls it, through the same methods that the window has.
-// It takes one call at a time.
+// It is not safe for concurrent use.
 type App struct {
 	Family
 	// Kill ends the program itself with no warning, and leaves its children to notice.
@@ -109,16 +109,39 @@ func (a *App) readUntil(done func(message) bool) (message, error) {
 	}
 }
 
-// Call uses a method of the bridge. If the method refuses, the error is a *problem.Problem.
-func Call[T any](a *App, method string, arguments ...any) (value T, err error) {
+func (a *App) send(method string, arguments []any) error {
 	if a.socket == nil {
 		if err := a.connect(a.t.Context()); err != nil {
-			return value, err
+			return err
 		}
 	}
 	a.calls++
-	call := map[string]any{"id": a.calls, "method": method, "arguments": arguments}
-	if err := wsjson.Write(a.t.Context(), a.socket, call); err != nil {
+	return wsjson.Write(a.t.Context(), a.socket, map[string]any{"id": a.calls, "method": method,
+		"arguments": arguments})
+}
+
+// CallEach calls a method with each list of arguments, and keeps up to atOnce of the calls under way.
+func (a *App) CallEach(method string, atOnce int, lists [][]any) error {
+	sent := 0
+	for answered := range lists {
+		for ; sent < min(answered+atOnce, len(lists)); sent++ {
+			if err := a.send(method, lists[sent]); err != nil {
+				return err
+			}
+		}
+		reply, err := a.readUntil(func(m message) bool { return m.ID > 0 })
+		if err != nil {
+			return err
+		} else if reply.Problem != nil {
+			return reply.Problem
+		}
+	}
+	return nil
+}
+
+// Call uses a method of the bridge. If the method refuses, the error is a *problem.Problem.
+func Call[T any](a *App, method string, arguments ...any) (value T, err error) {
+	if err := a.send(method, arguments); err != nil {
 		return value, err
 	}
 	reply, err := a.readUntil(func(m message) bool { return m.ID == a.calls })

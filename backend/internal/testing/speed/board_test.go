@@ -17,10 +17,12 @@ import (
 	"sqlqueryagent/backend/internal/testing/testkit"
 )
 
-// threeAtATime works as the page does when it refreshes a board.
+// tilesAtOnce is how many tiles the page refreshes at a time.
+const tilesAtOnce = 3
+
 func threeAtATime(count int, work func(i int) error) {
 	var group errgroup.Group
-	group.SetLimit(3)
+	group.SetLimit(tilesAtOnce)
 	for i := range count {
 		group.Go(func() error { return work(i) })
 	}
@@ -40,19 +42,14 @@ func BenchmarkBoard(b *testing.B) {
 	}
 	refreshing := inApp(b, program, func(app *built.App) func() {
 		database := built.Must(app.Open(path))
-		var tiles []workspace.Turn
+		var refreshes [][]any
 		for i, sql := range queries {
 			built.Must(app.Ask(database, fmt.Sprint(i), "A tile", sql))
 			asked := built.Must(built.Call[[]workspace.Turn](app, "Turns", fmt.Sprint(i)))[0]
-			tiles = append(tiles, built.Must(built.Call[workspace.Turn](app, "PinTo", built.Job(database), asked.Run,
-				"")))
+			tile := built.Must(built.Call[workspace.Turn](app, "PinTo", built.Job(database), asked.Run, ""))
+			refreshes = append(refreshes, []any{built.Job(database), tile.Run})
 		}
-		return func() {
-			threeAtATime(len(tiles), func(i int) error {
-				_, err := built.Call[workspace.Turn](app, "Refresh", built.Job(database), tiles[i].Run)
-				return err
-			})
-		}
+		return func() { built.Must("", app.CallEach("Refresh", tilesAtOnce, refreshes)) }
 	})
 	bare := built.Must(sqlite.Open(b.Context(), path, b.TempDir()))
 	defer bare.Close()
