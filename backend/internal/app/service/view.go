@@ -20,6 +20,7 @@ type view struct {
 	hidden   []source.ColumnName
 	source   source.Source
 	profiler *profile.Profiler
+	memory   *query.Memory
 }
 
 // visible returns the view that enforces an assessment. If the hidden columns have changed, it closes the earlier
@@ -44,7 +45,7 @@ func (d *Database) visible(ctx context.Context, a assessment) (*view, error) {
 	}
 	d.closeView()
 	profiles := filepath.Join(d.service.config.CacheDir(), "profiles")
-	d.view = &view{hidden, src, profile.NewProfiler(src, profiles, name)}
+	d.view = &view{hidden, src, profile.NewProfiler(src, profiles, name), query.NewMemory()}
 	return d.view, nil
 }
 
@@ -118,7 +119,7 @@ func (d *Database) share(ctx context.Context, log audit.Log) (s shared, err erro
 	if err := d.define(&s, a.whole); err != nil {
 		return s, err
 	}
-	s.runner.Record = log.Record
+	s.runner.Record, s.runner.Memory = log.Record, seen.memory
 	return s, log.Check()
 }
 

@@ -56,9 +56,10 @@ func (r *Runner) check(
 	if r.DryRun {
 		return tree, report
 	}
-	subject := verify.Subject{Source: r.Reader(), Keys: r.Schema.Keys, Tree: tree, Defined: r.Defined(),
-		Zone:   time.Local,
-		Budget: 2 * r.Timeout}
+	subject := verify.Subject{
+		Source: r.Reader(), Remembering: r.rememberingReader(), Keys: r.Schema.Keys, Tree: tree, Defined: r.Defined(),
+		Zone: time.Local, Budget: 2 * r.Timeout,
+	}
 	if last := len(questions) - 1; last >= 0 {
 		subject.Question, subject.Earlier = questions[last], strings.Join(questions[:last], " ")
 	}

@@ -26,6 +26,8 @@ type Runner struct {
 	Schema schema.Schema
 	// Definitions is nil if none are to hold.
 	Definitions *Definitions
+	// Memory, if set, is shared by the runners of one Source.
+	Memory *Memory
 	// MaxRows is how many rows an Outcome holds. Its Result is not bound by that.
 	MaxRows  int
 	Timeout  time.Duration

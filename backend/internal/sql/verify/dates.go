@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -92,7 +93,8 @@ func (c *checker) otherShapes(field source.Field, form dates.Form) (values []sou
 		c.sampled("Only the first %s rows were searched for dates in another form.", words.Number(maxProbeRows))
 		return nil
 	}
-	rows, _ := c.probe(most, fmt.Sprintf("SELECT DISTINCT %s FROM %s WHERE NOT (%s) AND %[1]s <> '' LIMIT %[4]d",
+	rows, _ := c.probeOn(cmp.Or(c.Remembering, c.Source), most, fmt.Sprintf(
+		"SELECT DISTINCT %s FROM %s WHERE NOT (%s) AND %[1]s <> '' LIMIT %[4]d",
 		name, c.dialect.QuoteTable(field.Table), shape, most))
 	for _, row := range rows {
 		values = append(values, row[0])

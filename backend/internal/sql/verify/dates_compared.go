@@ -30,7 +30,8 @@ func (c *checker) comparedDates(e *sqltree.Expr) {
 	}
 	form := c.dateForm(field, dates.Suggested(field.Column) || bounds[0].Kind != sqltree.Number)
 	if form.IsClock() && c.misreadBound(field, form, bounds) ||
-		!isDated || form.Kind == "" || c.isTypedDate(field) && !form.Timed {
+		!isDated || form.Kind == "" || c.isTypedDate(field) && !form.Timed ||
+		form.Kind == dates.ISO && splitsBetweenDays(operator, bounds[0]) {
 		return
 	}
 	meant := func(name string) string { return c.meantComparison(name, form, operator, bounds) }
@@ -74,6 +75,13 @@ func (c *checker) comparedDates(e *sqltree.Expr) {
 	default:
 		c.reportDateForm(field, form, fix)
 	}
+}
+
+// splitsBetweenDays reports whether a comparison divides ISO text where a day or a month begins, so that no time of day
+// can fall on its wrong side. A bare year is left out, because SQLite may take it for a number.
+func splitsBetweenDays(operator string, bound *sqltree.Expr) bool {
+	return (operator == ">=" || operator == "<") && bound.Kind == sqltree.String && isoPrefix.MatchString(bound.Text) &&
+		len(bound.Text) > len("YYYY") && len(bound.Text) <= len(time.DateOnly)
 }
 
 var startsLikeDate = regexp.MustCompile(`^(?:\d{4}$|\d{1,4}[-/.]\d|\d{7,})`)

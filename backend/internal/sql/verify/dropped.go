@@ -28,7 +28,7 @@ func (c *checker) droppedByJoin(s *sqltree.Select) {
 				continue
 			}
 			kept = slices.DeleteFunc(kept, func(r *sqltree.Relation) bool { return r.Join == sqltree.Left })
-			lost := int(c.number("%sSELECT count(*) %s", c.Tree.With(s.Query, nil), c.unmatched(s, kept, parent)))
+			lost := c.countUnmatched(s, kept, parent)
 			if lost > 0 {
 				c.report(Finding{
 					Kind: DroppedRows,
@@ -92,6 +92,10 @@ func (c *checker) refersTo(child, parent *sqltree.Expr) bool {
 	const repeats = "SELECT count(%s) - count(DISTINCT %[1]s) FROM %s"
 	return c.number(repeats, c.quote(to.Column.Name), c.head(to)) == 0 &&
 		c.number(repeats, c.quote(from.Column.Name), c.head(from)) > 0
+}
+
+func (c *checker) countUnmatched(s *sqltree.Select, kept []*sqltree.Relation, parent *sqltree.Relation) int {
+	return int(c.number("%sSELECT count(*) %s", c.Tree.With(s.Query, nil), c.unmatched(s, kept, parent)))
 }
 
 // unmatched writes "FROM … WHERE …" for the rows of the kept relations that find no row of parent.

@@ -76,7 +76,8 @@ func (c *checker) unmatchedAmounts(s *sqltree.Select) {
 			child, parent := side.A.Relation, side.B.Relation
 			amount := amountFrom(s, child)
 			if amount == nil || parent.Join != sqltree.Inner || child.Join > sqltree.Left ||
-				!c.filtersOnly(s, child) || !c.refersTo(side.A, side.B) && !areTwoSummaries(s, child, parent) {
+				!c.filtersOnly(s, child) || !c.refersTo(side.A, side.B) && !areTwoSummaries(s, child, parent) ||
+				c.countUnmatched(s, []*sqltree.Relation{child}, parent) == 0 {
 				continue
 			}
 			key := c.text(side.A)

@@ -99,8 +99,7 @@ func (c *checker) partialPeriod(s *sqltree.Select) {
 	}
 	filter := c.dateFilter(s, column.Relation.Select, field)
 	for _, e := range []edge{{p, true}, {p, false}} {
-		days := c.days("SELECT DISTINCT %s FROM %s%s ORDER BY 1 %s LIMIT 800", stored, table, where(filter),
-			pick(e.isEnd, "DESC", "ASC"))
+		days := c.daysFrom(e, fmt.Sprintf("SELECT DISTINCT %s FROM %s%s", stored, table, where(filter)))
 		if len(days) < 2 || !e.isInside(days) || len(filter) > 0 && e.cutsAllAlike(days) {
 			continue
 		}
@@ -162,6 +161,20 @@ func (c *checker) isCompared(column *sqltree.Expr, form dates.Form, p period, da
 	}
 	return c.number("%sSELECT 1 %s LIMIT 1", c.Tree.With(reader.Query, nil), c.input(reader, nil, outside)) > 0 &&
 		c.changesResult(without...)
+}
+
+// daysFrom lists a query's outermost days, from an edge inwards. If there are few, one reading serves both edges.
+func (c *checker) daysFrom(e edge, sql string) []time.Time {
+	const ordered, most = "%s ORDER BY 1 %s LIMIT %d", 800
+	latest := c.days(ordered, sql, "DESC", most)
+	if e.isEnd {
+		return latest
+	}
+	if rows, _ := c.probe(most, fmt.Sprintf(ordered, sql, "DESC", most)); len(rows) == most {
+		return c.days(ordered, sql, "ASC", most)
+	}
+	slices.Reverse(latest)
+	return latest
 }
 
 func (c *checker) days(format string, args ...any) []time.Time {

@@ -4,6 +4,7 @@ package speed_test
 
 import (
 	"fmt"
+	"os"
 	"testing"
 	"time"
 
@@ -49,6 +50,8 @@ func BenchmarkBoard(b *testing.B) {
 			tile := built.Must(built.Call[workspace.Turn](app, "PinTo", built.Job(database), asked.Run, ""))
 			refreshes = append(refreshes, []any{built.Job(database), tile.Run})
 		}
+		// A board is refreshed once its data has changed, when nothing that the checks have learnt still holds.
+		built.Must("", os.Chtimes(path, time.Time{}, time.Now()))
 		return func() { built.Must("", app.CallEach("Refresh", tilesAtOnce, refreshes)) }
 	})
 	bare := built.Must(sqlite.Open(b.Context(), path, b.TempDir()))
