@@ -16,6 +16,7 @@ type aids interface {
 	Suggest(outcome *query.Outcome) string
 	Doubts(outcome *query.Outcome) []smallmodel.Doubt
 	Menu(defined *definitions.Bound, withValues bool) *smallmodel.Menu
+	Sorting(mayLookBack, mayDraft bool) *smallmodel.Sorting
 }
 
 // noAids is for a model that calls tools, which does better when it is left alone.
@@ -26,6 +27,7 @@ func (noAids) Mend(*query.Outcome) (string, []smallmodel.Mend)    { return "", n
 func (noAids) Suggest(*query.Outcome) string                      { return "" }
 func (noAids) Doubts(*query.Outcome) []smallmodel.Doubt           { return nil }
 func (noAids) Menu(*definitions.Bound, bool) *smallmodel.Menu     { return nil }
+func (noAids) Sorting(bool, bool) *smallmodel.Sorting             { return nil }
 
 func (r *run) aids() aids { return r.aidsOn(r.Runner.Schema, r.reading) }
 

@@ -54,6 +54,9 @@ func (r *run) search(ctx context.Context) (done bool, err error) {
 // candidates asks for queries until one is beyond doubt or a limit is reached, and returns those
 // that ran. A reply that needs no query of the model's ends the question instead.
 func (r *run) candidates(ctx context.Context) (ran []*attempt, err error) {
+	if err := r.sort(ctx); err != nil || r.Answer.Status != "" {
+		return nil, err
+	}
 	if ran, err = r.picks(ctx); err != nil || len(ran) > 0 && ran[0].flaws() == 0 {
 		return ran, err
 	}

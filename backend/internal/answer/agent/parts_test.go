@@ -113,6 +113,30 @@ func TestTalkAboutAnAnswer(t *testing.T) {
 	}
 }
 
+func TestASmallModelSortsAMessageBeforeItWritesAQuery(t *testing.T) {
+	kind := func(name string) llmtest.Reply { return llmtest.Text(`{"kind":"` + name + `"}`) }
+	query, words := llmtest.Text(totalSQL), llmtest.Text("It is 42.")
+	for message, c := range map[string]struct {
+		replies []llmtest.Reply
+		want    string
+	}{
+		"What did you include?":         {[]llmtest.Reply{kind("method")}, "for each"},
+		"Write this up as an email":     {[]llmtest.Reply{kind("summary")}, "Acme (30)"},
+		"Thanks a lot!":                 {[]llmtest.Reply{kind("thanks")}, "welcome"},
+		"Did you get the total?":        {[]llmtest.Reply{kind("question"), query, words}, "42"},
+		"Did you use the total?":        {[]llmtest.Reply{kind("thanks"), query, words}, "42"},
+		"Thanks, and what is the total": {[]llmtest.Reply{query, words}, "42"},
+	} {
+		t.Run(message, func(t *testing.T) {
+			h := newHarness(t, shop, llmtest.Query(byNameSQL), llmtest.Text("Here it is."))
+			h.Earlier = []agent.Turn{h.ask("Each customer's total").Turn(h.Text)}
+			h.server.Script(c.replies...)
+			h.Mode, h.Limits.Context = agent.Direct, 8192
+			h.expect(h.ask(message), agent.Answered, c.want, len(c.replies))
+		})
+	}
+}
+
 func TestAFigureThatIsSaidAgainKeepsItsWarning(t *testing.T) {
 	h := newHarness(t, shop, llmtest.Query("SELECT sum(customer_id) / count(*) AS ratio FROM orders"),
 		llmtest.Text("Here it is."), llmtest.Text("The ratio is {ratio}."))

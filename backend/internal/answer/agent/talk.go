@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"sqlqueryagent/backend/internal/answer/smallmodel"
 	"sqlqueryagent/backend/internal/answer/wording"
 	"sqlqueryagent/backend/internal/base/problem"
 	"sqlqueryagent/backend/internal/llm"
@@ -14,15 +15,9 @@ import (
 	"sqlqueryagent/backend/internal/sql/lineage"
 )
 
-// The topics of aboutTool.
-const (
-	aboutMethod     = "method"
-	aboutDifference = "difference"
-	aboutSummary    = "summary"
-	aboutThanks     = "thanks"
-)
-
-var aboutTopics = []string{aboutMethod, aboutDifference, aboutSummary, aboutThanks}
+// aboutTopics are those of aboutTool.
+var aboutTopics = []string{smallmodel.AboutMethod, smallmodel.AboutDifference, smallmodel.AboutSummary,
+	smallmodel.AboutThanks}
 
 const talkPrompt = "\nIf this only speaks of an earlier answer, or asks for it in other words, write no query: reply " +
 	"from what is above. To say why the last two totals differ, "
@@ -47,13 +42,13 @@ func (r *run) lastShown() []Recalled {
 	return nil
 }
 
-// talkTold tells a model that it may speak of an earlier answer. A small model is shown examples instead.
+// talkTold tells a model that it may speak of an earlier answer. A small model sorts the message instead.
 func (r *run) talkTold() []llm.Part {
 	switch {
 	case r.lastShown() == nil || r.gate.IsSmall():
 		return nil
 	case r.direct:
-		return llm.Tagged(llm.Words, talkPrompt+"reply with just this line:\n-- about: "+aboutDifference)
+		return llm.Tagged(llm.Words, talkPrompt+"reply with just this line:\n-- about: "+smallmodel.AboutDifference)
 	}
 	return llm.Tagged(llm.Words, talkPrompt+"call "+aboutTool+".")
 }
@@ -119,18 +114,40 @@ func (r *run) mayTalk(text string) bool {
 	return r.lastShown() != nil && text != "" && len(r.Answer.Queries) == 0 && !r.wordsBadly()
 }
 
+// sort has a small model say whether the message needs a query at all. If it needs none, that ends the question.
+func (r *run) sort(ctx context.Context) error {
+	sorting := r.aids().Sorting(r.lastShown() != nil, r.mayDraft())
+	if sorting == nil || !r.gate.IsSmall() {
+		return nil
+	}
+	messages := []llm.Message{{Role: llm.System, Parts: llm.Tagged(llm.Words, sorting.Instructions)}}
+	for _, example := range sorting.Examples {
+		messages = append(messages, r.exampleMessages(example)...)
+	}
+	messages = append(messages, llm.Message{Role: llm.User, Parts: llm.Tagged(llm.Words, r.Text)})
+	reply, err := r.consult(ctx, llm.Request{Messages: messages, Shape: sorting.Shape})
+	switch kind := sorting.Read(reply.Text); {
+	case err != nil || kind == "":
+	case kind == smallmodel.AsksForReview:
+		r.offerReview()
+	default:
+		_, err = r.about(ctx, newCall(aboutTool, map[string]string{"topic": kind}))
+	}
+	return err
+}
+
 // about serves the tool of that name, in code's own words. That ends the question, unless it returns something to tell
 // the model.
 func (r *run) about(ctx context.Context, call llm.ToolCall) ([]llm.Part, error) {
 	topic := choiceArgument(call, "topic", aboutTopics)
 	switch {
-	case topic == aboutThanks:
+	case topic == smallmodel.AboutThanks:
 		r.decline(Answered, "You are welcome.", nil)
 		return nil, nil
 	case r.lastShown() == nil || topic == "":
 		r.failures++
 		return llm.Tagged(llm.Words, "There is no earlier answer to speak of in that way. Write a query."), nil
-	case topic == aboutDifference:
+	case topic == smallmodel.AboutDifference:
 		return nil, r.bridgeLastTwo(ctx)
 	}
 	var paragraphs []string
@@ -139,7 +156,7 @@ func (r *run) about(ctx context.Context, call llm.ToolCall) ([]llm.Part, error) 
 			paragraphs = append(paragraphs, "**"+shown.Title+"**")
 		}
 		switch {
-		case topic == aboutMethod:
+		case topic == smallmodel.AboutMethod:
 			paragraphs = append(paragraphs, "- "+strings.Join(slices.Concat(shown.Method, shown.Remarks), "\n- "))
 		case len(shown.Rows) > 0:
 			sentences := append([]string{wording.Describe(ctx, r.tableOf(shown)).Text}, shown.Remarks...)

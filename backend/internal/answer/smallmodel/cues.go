@@ -8,7 +8,7 @@ import (
 )
 
 // cue is a kind of wording by which an English question suggests what its query must do. A cue may
-// raise a doubt, or choose which worked example the model sees. It never changes a query.
+// raise a doubt, or choose what the model is shown. It never changes a query.
 type cue struct{ pattern *regexp.Regexp }
 
 func newCue(wordings ...string) cue {
@@ -53,17 +53,21 @@ var (
 		`(?:before|after|since) \w+|between \d+|at least|at most|or more|or less|exceeds?|exceeding`)
 	cueContaining = newCue(`contains?|containing|substring|(?:the|a) (?:letter|word)`,
 		`(?:starts?|starting|begins?|beginning|ends?|ending) with`)
-	cueOrMore      = newCue(`or (?:more|less|fewer|above|below|later|earlier|\w+er)`)
-	cueAnd         = newCue(`and`)
-	cueSpelling    = newCue(`substring|letter|word|with`)
-	cueOverTime    = newCue(`(?:each|per|by|every|which|what) (?:year|month)|monthly|yearly|over time|trend`)
-	cueCharting    = newCue(`charts?|graphs?|plots?|pie|histogram|as an? (?:line|area)|as bars`)
-	cueLately      = newCue(`today|yesterday|(?:this|last|past|previous) (?:\w+ )?(?:day|week|month|quarter|year)s?`)
-	cueRuling      = newCue(`remember|from now on|going forward|keep in mind|^always|^never`)
-	cueReviewing   = newCue(`(?:make|build|draft|create|prepare) (?:\w+ ){0,3}(?:review|report|dashboard|board)`)
-	cueLookingBack = newCue(`thanks|thank you|did you|(?:that|this|it) (?:include|exclude|leave|different|differ|up)`,
-		`(?:they|these|those) (?:\w+ )?differ\w*|worked out|calculated|e ?mail this|as an e ?mail`)
-	cuePairing = newCue(`compare|reconcile|differences? between`)
+	cueOrMore    = newCue(`or (?:more|less|fewer|above|below|later|earlier|\w+er)`)
+	cueAnd       = newCue(`and`)
+	cueSpelling  = newCue(`substring|letter|word|with`)
+	cueOverTime  = newCue(`(?:each|per|by|every|which|what) (?:year|month)|monthly|yearly|over time|trend`)
+	cueCharting  = newCue(`charts?|graphs?|plots?|pie|histogram|as an? (?:line|area)|as bars`)
+	cueLately    = newCue(`today|yesterday|(?:this|last|past|previous) (?:\w+ )?(?:day|week|month|quarter|year)s?`)
+	cueRuling    = newCue(`remember|from now on|going forward|keep in mind|^always|^never`)
+	cueReviewing = newCue(`(?:make|build|draft|create|prepare) (?:\w+ ){0,3}(?:review|report|dashboard|board)`)
+	cueMethod    = newCue(`did you (?:include|exclude|count|leave|use|take|work|calculate|get)`,
+		`(?:that|this|it) (?:include|exclude|leave)|(?:was|is) (?:in|ex)cluded`,
+		`(?:that|this|it) (?:\w+ )?(?:worked out|calculated)`)
+	cueDiffering = newCue(`(?:that|this|it|they|these|those) (?:\w+ )?(?:differ\w*|not the same|not match)`)
+	cueRewording = newCue(`(?:that|this|it) up|(?:e ?mail|summari[sz]e|reword) (?:that|this|it)|as an e ?mail`)
+	cueThanking  = newCue(`(?:thanks|thank you)(?: \w+){0,3}\W*$`)
+	cuePairing   = newCue(`compare|reconcile|differences? between`)
 )
 
 func (c cue) in(question string) bool { return c.pattern.MatchString(words.Fold(question)) }

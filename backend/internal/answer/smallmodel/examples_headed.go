@@ -23,12 +23,6 @@ func (a Aids) headedExamples(t topic) (examples []Example) {
 	if cueRuling.in(question) {
 		return t.remembered()
 	}
-	if cueReviewing.in(question) {
-		examples = append(examples, Example{Question: "Build a report for each month.", Header: "-- draft: review"})
-	}
-	if a.Follows && cueLookingBack.in(question) {
-		return t.lookingBack()
-	}
 	if a.Follows {
 		examples = append(examples, t.followUps()...)
 	}
@@ -127,20 +121,6 @@ func (t topic) remembered() []Example {
 			Question: sprintf("From now on, leave out %s whose %s is void.", things(t.main), plain(field)),
 			Header:   header + sprintf("{tables: {%s: {always: %q}}}", t.main.Name, name+" <> 'void'"),
 		})
-	}
-	return examples
-}
-
-// lookingBack shows how to ask the app to speak of an earlier answer, beside a follow-up that needs a query.
-func (t topic) lookingBack() []Example {
-	question, sql := t.count()
-	before := &Example{Question: question, SQL: sql + ";"}
-	examples := t.followUps()
-	for _, pair := range [][2]string{
-		{"Great, thank you!", "thanks"}, {"Write that up as a short note.", "summary"},
-		{"Why does that differ from the one before?", "difference"}, {"What did you count in that?", "method"},
-	} {
-		examples = append(examples, Example{After: before, Question: pair[0], Header: "-- about: " + pair[1]})
 	}
 	return examples
 }
