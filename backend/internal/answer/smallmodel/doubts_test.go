@@ -90,6 +90,10 @@ func TestEachDoubtLeavesItsRightTwinAlone(t *testing.T) {
 			names + "ORDER BY price DESC LIMIT 1",
 		},
 		{
+			"Products by price, highest first", names + "ORDER BY price DESC LIMIT 1", "only the first rows",
+			names + "ORDER BY price DESC",
+		},
+		{
 			"Which product has the lowest price?", names + "ORDER BY price DESC LIMIT 1", "high end",
 			names + "ORDER BY price LIMIT 1",
 		},

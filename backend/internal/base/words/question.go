@@ -32,9 +32,12 @@ func Mentions(sentence string, n int) bool {
 	})
 }
 
+// sortOrder matches a phrase such as "highest first", which puts all the rows in order and picks none.
+var sortOrder = regexp.MustCompile(`(?i)\b(?:\w+est|(?:most|least)(?: \w+)?) first\s*(?:[,.;?!)]|$)`)
+
 // Ranks reports whether an English question asks for the first or last of something.
 func Ranks(question string) bool {
-	parts := Split(question)
+	parts := Split(sortOrder.ReplaceAllString(question, " "))
 	for i, word := range parts {
 		// "At least", "first name" and "last year" have a ranking word, but ask for no ranking.
 		bound := i > 0 && parts[i-1] == "at"
