@@ -193,7 +193,8 @@ var chartTypes = map[chart.Kind]excelize.ChartType{
 }
 
 func (b *book) chart(sheet string, first int, c *chart.Chart) {
-	const rowHeight = 20 // It is in pixels, as a chart's size is.
+	// A chart's size is in pixels, and excelize takes a row of 17 points for 20 of them.
+	const rowHeight, rowPoints = 20, 17
 	b.drawn(sheet, first, c)
 	count := len(labelsOf(c))
 	cells := func(column int) string {
@@ -230,6 +231,10 @@ func (b *book) chart(sheet string, first int, c *chart.Chart) {
 		native.Series = native.Series[1:]
 		native.Series[0].Categories = cells(1)
 	}
+	below := b.row + int(native.Dimension.Height)/rowHeight + 1
+	for row := b.row; row < below; row++ {
+		b.try(b.SetRowHeight(frontSheet, row, rowPoints))
+	}
 	b.try(b.AddChart(frontSheet, cellName(1, b.row, false), native))
-	b.row += int(native.Dimension.Height)/rowHeight + 1
+	b.row = below
 }
