@@ -32,7 +32,10 @@ func TestAWrongFileIsToldItsLineAndTheNearestName(t *testing.T) {
 		"joins:\n  - orders.acount_id -> accounts.id": "line 2 of the definitions). orders has no column",
 		metric + "sum(amout)": "line 4 of the definitions). orders has no " +
 			"column called “amout”. Did",
+		metric + "count(*)\n    wehre: amount > 0": "line 5: There is no key called “wehre” here. " +
+			"Did you mean where?",
 		metric + `sum("amout")`:                                   "Did you mean amount?",
+		metric + "sum()":                                          "must be a total",
 		metric + "amount":                                         "must be a total",
 		metric + "sum(accounts.fee)":                              "many times",
 		metric + "sum(amount)) FROM orders; --":                   "not one expression",
@@ -93,6 +96,7 @@ func TestSavingKeepsCommentsAndOrder(t *testing.T) {
 
 func FuzzParse(f *testing.F) {
 	f.Add(written)
+	f.Add("metrics: {a: {other}}")
 	f.Add("a: &a [1]\ntables: {orders: &t {columns: {day: {same: {a: *a}}}}, accounts: *t}")
 	f.Add("{joins: a.b -> c.d, metrics: {x: {formula: '{y} / 2'}, y: {table: orders, value: 'max(day)'}}}")
 	f.Fuzz(func(t *testing.T, text string) {

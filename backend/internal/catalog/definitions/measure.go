@@ -151,12 +151,11 @@ func checkTotal(f *Fragment) error {
 		isLoose := e.Kind == sqltree.Column && !slices.ContainsFunc(aggregates, func(a *sqltree.Expr) bool {
 			return a.Holds(e.Span)
 		})
-		repeats := e.IsAggregate() && e.Is("SUM", "TOTAL", "AVG") && !e.Distinct && e.Args[0].Kind == sqltree.Column &&
-			!isOwn(e.Args[0])
+		adds := e.IsAggregate() && e.Is("SUM", "TOTAL", "AVG")
 		switch {
-		case len(aggregates) == 0 || isLoose || e.Windowed:
+		case len(aggregates) == 0 || isLoose || e.Windowed || adds && len(e.Args) == 0:
 			return problem.Sentence("The value must be a total, such as sum(amount) or count(*).")
-		case repeats:
+		case adds && !e.Distinct && e.Args[0].Kind == sqltree.Column && e.Args[0].Relation != nil && !isOwn(e.Args[0]):
 			return problem.Sentence("This would take a row of %s many times. Make that the metric’s table.",
 				e.Args[0].Relation.Name)
 		}

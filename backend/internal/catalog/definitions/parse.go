@@ -101,7 +101,7 @@ func (r *reader) entries(e entry, allowed ...string) (all []entry) {
 	if node.Kind != yaml.MappingNode && !e.isEmpty() {
 		r.fail(node, "Expected names with a colon after each, and found %s.", describe(node))
 	}
-	for i := 0; node.Kind == yaml.MappingNode && i < len(node.Content) && r.mistake == nil; i += 2 {
+	for i := 0; node.Kind == yaml.MappingNode && i < len(node.Content); i += 2 {
 		key := strings.TrimSpace(node.Content[i].Value)
 		if allowed != nil {
 			key = strings.ToLower(key)
@@ -115,6 +115,9 @@ func (r *reader) entries(e entry, allowed ...string) (all []entry) {
 			r.fail(node.Content[i], "“%s” is given twice. Keep one.", key)
 		case len(r.lines) > maxEntries:
 			r.fail(node.Content[i], "There are more than %s definitions.", words.Number(maxEntries))
+		}
+		if r.mistake != nil {
+			break
 		}
 		path := append(slices.Clone(e.path), key)
 		seen[key], r.lines[pathKey(path...)] = true, node.Content[i].Line

@@ -90,7 +90,7 @@ func (c *checker) otherShapes(field source.Field, form dates.Form) (values []sou
 	case shape == "" || c.dialect.Typed && !field.Column.MayHoldText():
 		return nil
 	case field.Table.Costly:
-		c.sampled("Only the first %s rows were searched for dates in another form.", words.Number(maxProbeRows))
+		c.sampledHead(field, "dates in another form")
 		return nil
 	}
 	rows, _ := c.probeOn(cmp.Or(c.Remembering, c.Source), most, fmt.Sprintf(

@@ -74,6 +74,13 @@ func (c *checker) head(field source.Field) string {
 		c.dialect.QuoteTable(field.Table), maxProbeRows)
 }
 
+// sampledHead says that only a column's head was searched for something, unless the head is the whole column.
+func (c *checker) sampledHead(field source.Field, sought string) {
+	if c.number("SELECT count(*) FROM %s", c.head(field)) == maxProbeRows {
+		c.sampled("Only the first %s rows were searched for %s.", words.Number(maxProbeRows), sought)
+	}
+}
+
 func (c *checker) summary(field source.Field) *profile.Column {
 	return profile.Summarise(field.Column, c.sample(field))
 }

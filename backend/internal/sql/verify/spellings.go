@@ -61,7 +61,7 @@ func (c *checker) valuesLike(field source.Field, value string) (held []string) {
 	from, name := c.dialect.QuoteTable(field.Table), c.quote(field.Column.Name)
 	if field.Table.Costly {
 		from = c.head(field)
-		c.sampled("Only the first %s rows were searched for other spellings.", words.Number(maxProbeRows))
+		c.sampledHead(field, "other spellings")
 	}
 	all := fmt.Sprintf("SELECT DISTINCT %s FROM %s WHERE %[1]s IS NOT NULL", name, from)
 	rows, _ := c.probe(maxProbeRows, all)
