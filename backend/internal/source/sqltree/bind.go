@@ -175,7 +175,12 @@ func (r *Relation) output(name string, searched map[*Query]bool) *Expr {
 func (e *Expr) Definition() *Expr {
 	e = e.Meaning()
 	for e.Kind == Column && e.Relation != nil && e.Relation.Query != nil && len(e.Relation.Query.Selects) == 1 {
-		e = e.Relation.Output(e.Text).Meaning()
+		output := e.Relation.Output(e.Text)
+		if output == nil {
+			// A CTE that is called like a function is given every unknown name.
+			break
+		}
+		e = output.Meaning()
 	}
 	return e
 }

@@ -126,6 +126,7 @@ func TestDoublingCTEsAreNotSearchedTwice(t *testing.T) {
 
 // FuzzParse checks that whatever parses has spans that fit the text, and parses again from those spans.
 func FuzzParse(f *testing.F) {
+	f.Add(`WITH a(x) AS (SELECT 1) SELECT 1 FROM a(y)`)
 	f.Add(`WITH RECURSIVE a(x) AS (VALUES (1) UNION ALL SELECT x + 1 FROM a) ` +
 		`SELECT DISTINCT a.*, "q" n FROM a, json_each(x) j LIMIT 1, 2`)
 	f.Add(`SELECT sum(o.id) OVER w, CASE WHEN id NOT IN (SELECT 1) THEN x'00' END ` +
