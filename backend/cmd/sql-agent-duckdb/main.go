@@ -1,7 +1,7 @@
 //go:build cgo
 
-// Command sql-agent-duckdb reads DuckDB and Parquet files for the window and for sql-agent, which start it
-// when they need it.
+// Command sql-agent-duckdb reads DuckDB and Parquet files, keeps fast copies and joins sources. The window and
+// sql-agent start it when they need it.
 package main
 
 import (
@@ -20,6 +20,9 @@ const goMemory = 256 << 20
 func main() {
 	if path := os.Getenv(duckdb.ReadVariable); path != "" {
 		worker.Serve(engine.New(path), goMemory)
+	}
+	if path, isSet := os.LookupEnv(duckdb.StoreVariable); isSet {
+		worker.Serve(engine.NewStore(path), goMemory)
 	}
 	path := os.Getenv(duckdb.CreateVariable)
 	if path == "" {

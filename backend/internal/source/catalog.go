@@ -31,6 +31,8 @@ type Table struct {
 	Basis string `json:"basis,omitempty"`
 	// Costly marks a table on a server that is expensive to scan. It is read in full only when a question calls for it.
 	Costly bool `json:"costly,omitempty"`
+	// Copied marks a table that has an up-to-date fast copy, so that all its rows can be read in little time.
+	Copied bool `json:"-"`
 	// HidesColumns is set if Columns lacks some that the user has hidden.
 	HidesColumns bool `json:"hides_columns,omitempty"`
 	// Definition is a view's SQL, where it is known.
@@ -74,6 +76,8 @@ type Column struct {
 	Comment    string `json:"comment,omitempty"`
 	// Generated is set for a column that is computed from other columns. It is never set in SQLite.
 	Generated bool `json:"generated,omitempty"`
+	// Collation is set in SQLite only, for a table's column whose texts are not compared byte by byte.
+	Collation string `json:"collation,omitempty"`
 }
 
 func (c *Column) hasType(parts ...string) bool {

@@ -55,9 +55,12 @@ func IntegerValue(n int64) Value { return Value{Integer, strconv.FormatInt(n, 10
 func RealValue(f float64) Value {
 	size := math.Abs(f)
 	switch {
+	case f == 0:
+		// A negative zero is equal to zero, and would only puzzle a reader.
+		return Value{Real, "0"}
 	case math.IsInf(f, 0):
 		return Value{Real, strings.TrimPrefix(strconv.FormatFloat(f, 'g', -1, 64), "+") + "inity"}
-	case size != 0 && (size < 1e-6 || size >= 1e21):
+	case size < 1e-6 || size >= 1e21:
 		return Value{Real, strconv.FormatFloat(f, 'e', -1, 64)}
 	}
 	return Value{Real, strconv.FormatFloat(f, 'f', -1, 64)}

@@ -72,11 +72,15 @@ func Open(ctx context.Context, path string) (source.Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	db := database{worker.NewPool(worker.Command{Path: found, Env: []string{ReadVariable + "=" + path}}), path}
+	db := reader(found, path)
 	if _, err := source.Collect(ctx, db, "SELECT 1", 1); err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
 	return db, nil
+}
+
+func reader(program, path string) database {
+	return database{worker.NewPool(worker.Command{Path: program, Env: []string{ReadVariable + "=" + path}}), path}
 }
 
 // Create makes a new database by running a script. The script is not guarded, so it must be the app's own.

@@ -123,7 +123,7 @@ func (s *Set) Refresh(ctx context.Context, progress Progress) error {
 }
 
 // Source returns a source without the hidden columns. Its Catalog first reads again the files that have changed.
-func (s *Set) Source(hidden ...source.ColumnName) source.Source {
+func (s *Set) Source(hidden ...source.ColumnName) sqlite.Database {
 	return &reader{set: s, hidden: slices.Clone(hidden), opened: map[string]*edition{}}
 }
 
@@ -161,7 +161,7 @@ type reader struct {
 
 // edition is one cached database, and how many calls are using it.
 type edition struct {
-	source.Source
+	sqlite.Database
 	users int
 }
 
@@ -178,7 +178,7 @@ func (r *reader) Catalog(ctx context.Context) (catalog *source.Catalog, err erro
 	if err := r.set.Refresh(ctx, nil); err != nil {
 		return nil, err
 	}
-	if err := r.use(ctx, func(src source.Source) error { catalog, err = src.Catalog(ctx); return err }); err != nil {
+	if err := r.use(ctx, func(src sqlite.Database) error { catalog, err = src.Catalog(ctx); return err }); err != nil {
 		return nil, err
 	}
 	for _, file := range r.set.Plan() {
@@ -208,10 +208,20 @@ func describe(table *source.Table, planned *sheet.Table, file string) {
 }
 
 func (r *reader) Query(ctx context.Context, sql string, sink source.Sink) error {
-	return r.use(ctx, func(src source.Source) error { return src.Query(ctx, sql, sink) })
+	return r.use(ctx, func(src sqlite.Database) error { return src.Query(ctx, sql, sink) })
 }
 
-func (r *reader) use(ctx context.Context, work func(source.Source) error) error {
+func (r *reader) Plan(ctx context.Context, sql string, trialSteps int) (plan *source.Plan, err error) {
+	err = r.use(ctx, func(src sqlite.Database) error { plan, err = src.Plan(ctx, sql, trialSteps); return err })
+	return plan, err
+}
+
+func (r *reader) Aside(ctx context.Context) (aside source.Source, err error) {
+	err = r.use(ctx, func(src sqlite.Database) error { aside, err = src.Aside(ctx); return err })
+	return aside, err
+}
+
+func (r *reader) use(ctx context.Context, work func(sqlite.Database) error) error {
 	latest, err := r.acquire(ctx)
 	if err != nil {
 		return err
@@ -244,7 +254,7 @@ func (r *reader) acquire(ctx context.Context) (*edition, error) {
 		if err != nil {
 			return nil, err
 		}
-		r.opened[built] = &edition{Source: src}
+		r.opened[built] = &edition{Database: src}
 	}
 	r.opened[built].users++
 	return r.opened[built], nil

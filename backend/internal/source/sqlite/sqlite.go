@@ -37,6 +37,8 @@ type setup struct {
 	Limits   engine.Limits
 	Hidden   []source.ColumnName
 	Imported string
+	// Aside is set for the worker of Database.Aside.
+	Aside bool
 }
 
 // init takes over a worker process before main or a test starts. It uses only
@@ -44,13 +46,30 @@ type setup struct {
 func init() {
 	var told setup
 	if json.Unmarshal([]byte(os.Getenv(setupVariable)), &told) == nil {
-		worker.Serve(engine.New(os.Getenv(pathVariable), told.Imported, told.Hidden, told.Limits), goMemory)
+		served := engine.New(os.Getenv(pathVariable), told.Imported, told.Hidden, told.Limits)
+		served.Unlocked = told.Aside
+		worker.Serve(served, goMemory)
 	}
+}
+
+// Database is an open SQLite database.
+type Database interface {
+	source.Planner
+	// Aside opens the database once more, for reading all of it in the background. That source has a low priority,
+	// and never keeps the file's owner from writing. Its rows are sure to be of one state of the data only if the
+	// Database's plans have the same stamp before and after. The caller closes it.
+	Aside(ctx context.Context) (source.Source, error)
 }
 
 type database struct {
 	*worker.Pool
-	path string
+	path, tempDir string
+	told          setup
+}
+
+func (d database) Aside(ctx context.Context) (source.Source, error) {
+	d.told.Aside = true
+	return open(ctx, d.path, d.tempDir, d.told)
 }
 
 func (d database) Version() string { return source.FileVersion(d.path, "-wal") }
@@ -59,7 +78,7 @@ func (d database) Version() string { return source.FileVersion(d.path, "-wal") }
 // If it is not, the error is a *problem.Problem of kind BadFile. Large sorts spill
 // into tempDir, which is created if missing; "" means the system's temporary folder.
 // The hidden columns are left out of the catalogue, and no statement can read them.
-func Open(ctx context.Context, path, tempDir string, hidden ...source.ColumnName) (source.Source, error) {
+func Open(ctx context.Context, path, tempDir string, hidden ...source.ColumnName) (Database, error) {
 	return open(ctx, path, tempDir, setup{Limits: defaultLimits, Hidden: hidden})
 }
 
@@ -67,11 +86,11 @@ func Open(ctx context.Context, path, tempDir string, hidden ...source.ColumnName
 // never changes. If path is empty, the source has only those tables.
 func OpenImported(
 	ctx context.Context, path, imported, tempDir string, hidden ...source.ColumnName,
-) (source.Source, error) {
-	return open(ctx, cmp.Or(path, imported), tempDir, setup{defaultLimits, hidden, imported})
+) (Database, error) {
+	return open(ctx, cmp.Or(path, imported), tempDir, setup{Limits: defaultLimits, Hidden: hidden, Imported: imported})
 }
 
-func open(ctx context.Context, path, tempDir string, told setup) (source.Source, error) {
+func open(ctx context.Context, path, tempDir string, told setup) (Database, error) {
 	absolute, err := filepath.Abs(path)
 	if err != nil {
 		return nil, err
@@ -80,7 +99,7 @@ func open(ctx context.Context, path, tempDir string, told setup) (source.Source,
 	if err != nil {
 		return nil, err
 	}
-	db := database{worker.NewPool(command), absolute}
+	db := database{worker.NewPool(command), absolute, tempDir, told}
 	// Any query makes a worker check the file and load its definitions.
 	if _, err := source.Collect(ctx, db, "SELECT 1", 1); err != nil {
 		db.Close()
@@ -109,7 +128,7 @@ func workerCommand(path, tempDir string, told setup) (worker.Command, error) {
 		return worker.Command{}, problem.New(problem.BadSetting,
 			"The folder for temporary files could not be created (%v). Check that you may write there.", err)
 	}
-	return worker.Command{Path: program, Env: []string{
+	return worker.Command{Path: program, Background: told.Aside, Env: []string{
 		setupVariable + "=" + string(encoded),
 		pathVariable + "=" + path,
 		"SQLITE_TMPDIR=" + tempDir,

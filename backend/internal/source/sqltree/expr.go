@@ -50,6 +50,10 @@ type Expr struct {
 	// Filter is a call's FILTER condition. Others holds the terms of its window and ordering.
 	Filter *Expr
 	Others []*Expr
+	// Window is set for a Windowed call, unless it builds on a named window.
+	Window *Window
+	// Type is the whole name of a Cast's type, as it was written.
+	Type string
 
 	// Relation is the relation that a Column comes from. Item is set instead if the expression names an
 	// entry of the select list. If neither is set, the column is unknown or Ambiguous.
@@ -60,6 +64,16 @@ type Expr struct {
 	doubleQuoted bool
 	depth        int
 }
+
+// Window is what follows OVER. Frame is the text from ROWS, RANGE or GROUPS on, and is empty for the default frame.
+type Window struct {
+	PartitionBy []*Expr
+	OrderBy     []Order
+	Frame       string
+}
+
+// IsDoubleQuoted reports whether e is a lone word in double quotes, which SQLite reads as a name if it can.
+func (e *Expr) IsDoubleQuoted() bool { return e.doubleQuoted }
 
 // Is reports whether e is one of the named operators or calls. It is false for a nil e.
 func (e *Expr) Is(names ...string) bool {

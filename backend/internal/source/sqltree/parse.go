@@ -232,7 +232,7 @@ func (p *parser) orderBy() []Order {
 	return commaList(p, func() Order {
 		order := Order{Expr: p.expr()}
 		order.Descending = !p.accept("ASC") && p.accept("DESC")
-		_ = p.accept("NULLS", "FIRST") || p.accept("NULLS", "LAST")
+		order.NullsFirst, order.NullsLast = p.accept("NULLS", "FIRST"), p.accept("NULLS", "LAST")
 		order.Span = p.from(order.Expr.Start)
 		return order
 	})
@@ -241,7 +241,7 @@ func (p *parser) orderBy() []Order {
 func (p *parser) selectCore(q *Query) *Select {
 	s, start := &Select{Query: q}, p.start()
 	p.tree.Selects = append(p.tree.Selects, s)
-	if p.accept("VALUES") {
+	if s.Values = p.accept("VALUES"); s.Values {
 		for _, value := range commaList(p, p.arguments)[0] {
 			s.Items = append(s.Items, &Item{Span: value.Span, Expr: value})
 		}
@@ -272,7 +272,7 @@ func (p *parser) selectCore(q *Query) *Select {
 		s.Having = p.expr()
 	}
 	if p.accept("WINDOW") {
-		commaList(p, func() []*Expr { p.name(); p.expect("AS"); return p.window() })
+		commaList(p, func() bool { p.name(); p.expect("AS"); p.window(); return true })
 	}
 	if p.typed && p.accept("QUALIFY") {
 		s.others = append(s.others, p.expr())
@@ -303,7 +303,7 @@ func (p *parser) relations(s *Select) []*Relation {
 		var group []*Relation
 		if p.peek(0).Is("(") && !p.atQuery(1) {
 			p.next()
-			group = p.relations(s)
+			group, s.Bracketed = p.relations(s), true
 			p.expect(")")
 		} else {
 			group = []*Relation{p.relation(s)}

@@ -1,6 +1,7 @@
 package sqltree
 
 import (
+	"slices"
 	"strings"
 
 	"sqlqueryagent/backend/internal/source/sqltoken"
@@ -207,7 +208,10 @@ func (p *parser) call() *Expr {
 	if p.peek(0).Is("OVER") && (p.peek(1).Is("(") || isName(p.peek(1))) {
 		p.next()
 		if e.Windowed = true; p.peek(0).Is("(") {
-			e.Others = append(e.Others, p.window()...)
+			window, isWhole := p.window()
+			if e.Others = slices.Concat(e.Others, window.PartitionBy, orderedBy(window.OrderBy)); isWhole {
+				e.Window = window
+			}
 		} else {
 			p.name()
 		}
@@ -223,19 +227,25 @@ func orderedBy(orders []Order) []*Expr {
 	return terms
 }
 
-// window returns the terms of a window's definition, and skips its frame.
-func (p *parser) window() []*Expr {
+// window reads a window's definition. That is not whole if it builds on a named window.
+func (p *parser) window() (window *Window, isWhole bool) {
 	p.expect("(")
-	if isName(p.peek(0)) && !p.peek(0).Is("PARTITION", "ROWS", "RANGE", "GROUPS") {
+	if isWhole = !isName(p.peek(0)) || p.peek(0).Is("PARTITION", "ROWS", "RANGE", "GROUPS"); !isWhole {
 		p.next()
 	}
-	var terms []*Expr
+	window = &Window{}
 	if p.accept("PARTITION", "BY") {
-		terms = commaList(p, p.expr)
+		window.PartitionBy = commaList(p, p.expr)
 	}
-	terms = append(terms, orderedBy(p.orderBy())...)
+	window.OrderBy = p.orderBy()
+	window.Frame = p.textToClosing(p.start())
+	return window, isWhole
+}
+
+// textToClosing reads through the next unmatched parenthesis, and returns the text from start up to it.
+func (p *parser) textToClosing(start int) string {
 	p.skipThroughClosing()
-	return terms
+	return strings.TrimSpace(p.tree.SQL[start:p.tokens[p.at-1].Offset])
 }
 
 func (p *parser) skipThroughClosing() {
@@ -251,11 +261,13 @@ func (p *parser) skipThroughClosing() {
 func (p *parser) cast() *Expr {
 	operand := p.expr()
 	p.expect("AS")
+	start := p.start()
 	name := strings.ToUpper(p.name())
-	if p.skipThroughClosing(); p.typed {
+	written := p.textToClosing(start)
+	if p.typed {
 		return castOf(operand, name)
 	}
-	return &Expr{Kind: Cast, Text: name, Args: []*Expr{operand}}
+	return &Expr{Kind: Cast, Text: name, Type: written, Args: []*Expr{operand}}
 }
 
 func (p *parser) caseBranches() *Expr {

@@ -56,6 +56,8 @@ type Order struct {
 	Span
 	Expr       *Expr
 	Descending bool
+	// NullsFirst and NullsLast are set only where the query says so.
+	NullsFirst, NullsLast bool
 }
 
 // Select is one SELECT, or a VALUES list with the items of its first row.
@@ -72,6 +74,8 @@ type Select struct {
 	Having   *Expr
 	// Outer is the select whose columns this one can see too, or nil.
 	Outer *Select
+	// Values marks a VALUES list. Bracketed is set if FROM has joins in parentheses, which From does not show.
+	Values, Bracketed bool
 
 	// others holds the terms of DISTINCT ON and QUALIFY.
 	others []*Expr

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/binary"
 	"math"
+	"strconv"
 
 	"sqlqueryagent/backend/internal/source"
 )
@@ -34,6 +35,25 @@ func (r *Row) Text(text []byte) { r.addBytes(source.Text, text) }
 // Exact copies the digits of a whole or decimal number of any size.
 func (r *Row) Exact(digits []byte) { r.addBytes(source.Decimal, digits) }
 
+// Value adds a value of any kind.
+func (r *Row) Value(value source.Value) {
+	switch whole, err := strconv.ParseInt(value.Text, 10, 64); {
+	case value.Kind == source.Null:
+		r.Null()
+	case value.Kind == source.Text:
+		r.Text([]byte(value.Text))
+	case value.Kind == source.Boolean:
+		r.Boolean(value.Text == "true")
+	case value.Kind == source.Real:
+		fraction, _ := strconv.ParseFloat(value.Text, 64)
+		r.Real(fraction)
+	case value.Kind == source.Decimal || err != nil:
+		r.Exact([]byte(value.Text))
+	default:
+		r.add(value.Kind, uint64(whole))
+	}
+}
+
 func (r *Row) addBytes(kind source.Kind, text []byte) {
 	if len(r.cells)+len(text) > MaxMessage {
 		r.tooLarge = true
@@ -49,41 +69,62 @@ func (r *Row) add(kind source.Kind, number uint64) {
 
 func (r *Row) fits() bool { return !r.tooLarge && len(r.cells) <= MaxMessage }
 
+// Cell is a cell as it travels. Number is an integer, the bits of a real, a blob's size, 1 for true, or the
+// length of Bytes, which holds a text or a decimal.
+type Cell struct {
+	Kind   source.Kind
+	Number uint64
+	Bytes  []byte
+}
+
+// ReadCell decodes the cell at the start of cells, which must not be empty, and returns the rest. The cell's Bytes
+// are a part of cells.
+func ReadCell(cells []byte, cell *Cell) (rest []byte, err error) {
+	if *cell = (Cell{Kind: source.Kind(cells[0])}); cell.Kind == source.Null {
+		return cells[1:], nil
+	}
+	number, size := binary.Uvarint(cells[1:])
+	if size <= 0 || !cell.Kind.IsKnown() || cell.Kind == source.Blob && number > math.MaxInt {
+		return nil, errMalformed
+	}
+	cell.Number, rest = number, cells[1+size:]
+	if cell.Kind != source.Text && cell.Kind != source.Decimal {
+		return rest, nil
+	}
+	if number > uint64(len(rest)) {
+		return nil, errMalformed
+	}
+	cell.Bytes = rest[:number]
+	return rest[number:], nil
+}
+
 // decodeCells returns values that share no memory with payload.
-func decodeCells(payload []byte, expected int) ([]source.Value, error) {
-	values := make([]source.Value, 0, min(expected, len(payload)))
+func decodeCells(payload []byte, expected int) (values []source.Value, err error) {
+	values = make([]source.Value, 0, min(expected, len(payload)))
 	// All of the frame's texts share this one allocation.
 	texts := string(payload)
-	for at := 0; at < len(payload); {
-		kind := source.Kind(payload[at])
-		at++
-		if kind == source.Null {
-			values = append(values, source.Value{})
-			continue
+	var cell Cell
+	for rest := payload; len(rest) > 0; {
+		if rest, err = ReadCell(rest, &cell); err != nil {
+			return nil, err
 		}
-		number, size := binary.Uvarint(payload[at:])
-		if size <= 0 {
-			return nil, errMalformed
+		end := len(payload) - len(rest)
+		var value source.Value
+		switch text := texts[end-len(cell.Bytes) : end]; cell.Kind {
+		case source.Integer:
+			value = source.IntegerValue(int64(cell.Number))
+		case source.Real:
+			value = source.RealValue(math.Float64frombits(cell.Number))
+		case source.Blob:
+			value = source.BlobValue(int(cell.Number))
+		case source.Text:
+			value = source.TextValue(text)
+		case source.Decimal:
+			value = source.ExactValue(text)
+		case source.Boolean:
+			value = source.BooleanValue(cell.Number != 0)
 		}
-		at += size
-		switch {
-		case kind == source.Integer:
-			values = append(values, source.IntegerValue(int64(number)))
-		case kind == source.Real:
-			values = append(values, source.RealValue(math.Float64frombits(number)))
-		case kind == source.Blob && number <= math.MaxInt:
-			values = append(values, source.BlobValue(int(number)))
-		case kind == source.Text && number <= uint64(len(payload)-at):
-			values = append(values, source.TextValue(texts[at:at+int(number)]))
-			at += int(number)
-		case kind == source.Decimal && number <= uint64(len(payload)-at):
-			values = append(values, source.ExactValue(texts[at:at+int(number)]))
-			at += int(number)
-		case kind == source.Boolean:
-			values = append(values, source.BooleanValue(number != 0))
-		default:
-			return nil, errMalformed
-		}
+		values = append(values, value)
 	}
 	return values, nil
 }
@@ -99,6 +140,9 @@ type resultDecoder struct {
 }
 
 func (d *resultDecoder) receive(kind frameKind, payload []byte) error {
+	if direct, ok := d.sink.(cellSink); ok && kind == frameRows {
+		return direct.takeCells(payload)
+	}
 	cells, err := decodeCells(payload, d.lastCount+d.lastCount/16)
 	if err != nil {
 		return err

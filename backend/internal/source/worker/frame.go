@@ -4,8 +4,8 @@
 // The program holds a Pool; the child calls Serve. They exchange frames over the
 // child's standard input and output, one request at a time:
 //
-//	query   -> [columns, rows...] end
-//	catalog -> [tables] end
+//	query             -> [columns, rows...] end
+//	any other request -> [answer] end
 //
 // A stop frame asks the running request to reach its end frame early.
 package worker
@@ -38,10 +38,16 @@ const (
 	frameColumns
 	// frameRows holds the cells of one or more whole rows.
 	frameRows
-	// frameTables holds a source.Catalog in JSON.
-	frameTables
+	// frameAnswer holds what was asked for, in JSON.
+	frameAnswer
 	// frameEnd ends an answer. It is empty on success, and otherwise holds a failure in JSON.
 	frameEnd
+	// framePlan holds a planRequest in JSON.
+	framePlan
+	// These three call the methods of a Loader.
+	frameBeginTable
+	frameCells
+	frameEndTable
 )
 
 // headerSize is the size of what precedes a frame's payload: one byte for its kind, and four for its length.

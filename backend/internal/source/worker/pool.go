@@ -9,7 +9,7 @@ import (
 	"sqlqueryagent/backend/internal/source"
 )
 
-// MaxWorkers is how many requests a Pool runs at once; others wait their turn.
+// MaxWorkers is how many requests a Pool runs at once, unless its Command is Single. Others wait their turn.
 const MaxWorkers = 4
 
 // Pool starts workers as they are needed and reuses them. Its Catalog, Query and
@@ -30,19 +30,39 @@ type Pool struct {
 // NewPool returns an empty pool. No process is started until the first request.
 func NewPool(command Command) *Pool {
 	pool := &Pool{command: command, turns: make(chan struct{}, MaxWorkers), workers: map[*process]struct{}{}}
+	if command.Single {
+		pool.turns = make(chan struct{}, 1)
+	}
 	pool.open, pool.close = context.WithCancel(context.Background())
 	return pool
 }
 
 func (pool *Pool) Catalog(ctx context.Context) (*source.Catalog, error) {
 	var catalog source.Catalog
-	err := pool.call(ctx, frameCatalog, nil, func(_ frameKind, payload []byte) error {
-		return json.Unmarshal(payload, &catalog)
-	})
-	if err != nil {
+	if err := pool.ask(ctx, frameCatalog, nil, &catalog); err != nil {
 		return nil, err
 	}
 	return &catalog, nil
+}
+
+// Plan serves source.Planner, if the engine is a Planner.
+func (pool *Pool) Plan(ctx context.Context, sql string, trialSteps int) (*source.Plan, error) {
+	var plan source.Plan
+	payload, _ := json.Marshal(planRequest{[]byte(sql), trialSteps})
+	if len(payload) > MaxMessage {
+		return nil, messageTooLarge("The query")
+	}
+	if err := pool.ask(ctx, framePlan, payload, &plan); err != nil {
+		return nil, err
+	}
+	return &plan, nil
+}
+
+// ask sends a request, and decodes its answer into answer.
+func (pool *Pool) ask(ctx context.Context, kind frameKind, payload []byte, answer any) error {
+	return pool.call(ctx, kind, payload, func(_ frameKind, payload []byte) error {
+		return json.Unmarshal(payload, &answer)
+	})
 }
 
 func (pool *Pool) Query(ctx context.Context, sql string, sink source.Sink) error {

@@ -23,6 +23,10 @@ type Command struct {
 	// Env is the worker's environment, to which the few variables in inherited are added.
 	// Nothing else is passed on, so no key or password reaches a worker.
 	Env []string
+	// Single is for a worker that holds tables of its own, so that a second worker could not stand in for it.
+	Single bool
+	// Background makes the worker give way to other programs.
+	Background bool
 }
 
 // inherited names the environment variables that a worker keeps: those needed to start a program, and the time zone.
@@ -64,6 +68,9 @@ func start(ctx context.Context, command Command) (*process, error) {
 	}
 	if err := p.cmd.Start(); err != nil {
 		return nil, cannotStart(err)
+	}
+	if command.Background {
+		subprocess.LowerPriority(p.cmd.Process.Pid)
 	}
 	p.input, p.output, p.frames = bufio.NewWriter(input), output, newFrameReader(output)
 

@@ -2,6 +2,7 @@ package worker
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"encoding/json"
 	"os"
@@ -20,13 +21,24 @@ type Engine interface {
 	Query(ctx context.Context, sql string, result *Result) error
 }
 
+// Planner is an Engine that serves source.Planner.
+type Planner interface {
+	Plan(ctx context.Context, sql string, trialSteps int) (*source.Plan, error)
+}
+
+// planRequest holds the statement as bytes, because JSON would alter a string that is not valid UTF-8.
+type planRequest struct {
+	SQL        []byte
+	TrialSteps int
+}
+
 // exitOutOfMemory is the exit status of a worker that exceeded its cap on Go's memory.
 const exitOutOfMemory = 86
 
 type request struct {
-	ctx  context.Context
-	kind frameKind
-	sql  string
+	ctx     context.Context
+	kind    frameKind
+	payload []byte
 }
 
 // Serve makes this process a worker, and never returns. The process exits when its
@@ -70,7 +82,7 @@ func readRequests(requests chan<- request) {
 		if kind != frameStop {
 			ctx, cancel := context.WithCancel(context.Background())
 			stop = cancel
-			requests <- request{ctx, kind, string(payload)}
+			requests <- request{ctx, kind, bytes.Clone(payload)}
 		}
 	}
 }
@@ -79,21 +91,42 @@ func answer(engine Engine, r request, output *bufio.Writer) error {
 	if r.kind == frameQuery {
 		result := &Result{output: output}
 		defer result.Discard()
-		return engine.Query(r.ctx, r.sql, result)
+		return engine.Query(r.ctx, string(r.payload), result)
 	}
-	catalog, err := engine.Catalog(r.ctx)
+	found, err := carryOut(engine, r)
 	if err != nil {
 		return err
 	}
-	payload, err := json.Marshal(catalog)
+	payload, err := json.Marshal(found)
 	if err != nil {
 		return err
 	}
 	if len(payload) > MaxMessage {
 		return messageTooLarge("The list of tables")
 	}
-	writeFrame(output, frameTables, payload)
+	writeFrame(output, frameAnswer, payload)
 	return nil
+}
+
+// carryOut serves any request but a query, and returns its answer.
+func carryOut(engine Engine, r request) (any, error) {
+	planner, plans := engine.(Planner)
+	loader, loads := engine.(Loader)
+	var plan planRequest
+	var table newTable
+	switch {
+	case r.kind == frameCatalog:
+		return engine.Catalog(r.ctx)
+	case r.kind == framePlan && plans && json.Unmarshal(r.payload, &plan) == nil:
+		return planner.Plan(r.ctx, string(plan.SQL), plan.TrialSteps)
+	case r.kind == frameBeginTable && loads && json.Unmarshal(r.payload, &table) == nil:
+		return nil, loader.BeginTable(table.Name, table.Width)
+	case r.kind == frameCells && loads:
+		return loader.AddCells(r.payload)
+	case r.kind == frameEndTable && loads:
+		return loader.EndTable()
+	}
+	return nil, errMalformed
 }
 
 const memoryCheckInterval = 10 * time.Millisecond

@@ -115,7 +115,10 @@ func (c *conn) each(ctx context.Context, sql string, visit func(cells [][]byte) 
 	return ctx.Err()
 }
 
-// text mirrors duckdb_string_t in the C interface. A string of up to 12 bytes is stored inline, starting at prefix.
+// inlined is the length of the longest string that is stored within a text, starting at its prefix.
+const inlined = 12
+
+// text mirrors duckdb_string_t in the C interface.
 type text struct {
 	length  uint32
 	prefix  [4]byte
@@ -123,7 +126,6 @@ type text struct {
 }
 
 func (t *text) bytes() []byte {
-	const inlined = 12
 	if t.length <= inlined {
 		return unsafe.Slice(&t.prefix[0], t.length)
 	}

@@ -8,6 +8,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -18,7 +19,6 @@ import (
 
 	"sqlqueryagent/backend/internal/source"
 	"sqlqueryagent/backend/internal/source/duckdb"
-	"sqlqueryagent/backend/internal/source/guard"
 	"sqlqueryagent/backend/internal/source/sqltoken"
 	"sqlqueryagent/backend/internal/source/worker"
 )
@@ -78,25 +78,17 @@ var listing = source.Listing{
 		FROM duckdb_constraints() WHERE constraint_type = 'FOREIGN KEY' AND database_name = current_database()`,
 }
 
+func (c *conn) catalog(ctx context.Context) (*source.Catalog, error) {
+	return listing.Read(func(sql string) ([][]source.Value, error) { return c.all(ctx, sql) })
+}
+
 func (e *Engine) Catalog(ctx context.Context) (catalog *source.Catalog, err error) {
-	err = e.read(func(c *conn) (err error) {
-		catalog, err = listing.Read(func(sql string) ([][]source.Value, error) { return c.all(ctx, sql) })
-		return err
-	})
+	err = e.read(func(c *conn) error { catalog, err = c.catalog(ctx); return err })
 	return catalog, err
 }
 
 func (e *Engine) Query(ctx context.Context, sql string, result *worker.Result) error {
-	statement, err := guard.Read(sqltoken.Postgres, sql)
-	if err != nil {
-		return err
-	}
-	return e.read(func(c *conn) error {
-		if err := c.approve(ctx, statement); err != nil {
-			return err
-		}
-		return c.query(ctx, statement, result)
-	})
+	return e.read(func(c *conn) error { return c.guardedQuery(ctx, sql, result) })
 }
 
 func (e *Engine) read(work func(*conn) error) (err error) {
@@ -130,30 +122,37 @@ func open(path string) (*conn, error) {
 	head, _ := io.ReadAll(io.LimitReader(file, 16))
 	_ = file.Close()
 
-	const noOtherFiles = "SET enable_external_access = false;"
+	if !duckdb.IsParquet(head) {
+		return connectLocked(path, map[string]string{"access_mode": "read_only"}, loadTimeZones+noFiles)
+	}
+	name := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
+	pattern := sqltoken.Quote(strings.NewReplacer("[", "[[]", "*", "[*]", "?", "[?]").Replace(path))
+	return connectLocked("", nil, loadTimeZones+fmt.Sprintf(
+		"CREATE VIEW %s AS FROM read_parquet(%s, hive_partitioning = false); SET allowed_paths = [%[2]s, %s];",
+		source.Quoted(name, `"`), pattern, sqltoken.Quote(path))+noOtherFiles)
+}
+
+const (
+	// loadTimeZones must run while files can still be read.
+	loadTimeZones = "SELECT CAST(now() AS VARCHAR);"
+	noOtherFiles  = "SET enable_external_access = false;"
+	noFiles       = noOtherFiles + "SET disabled_filesystems = 'LocalFileSystem';"
+)
+
+// connectLocked opens a database with a cap on its memory and without extensions, runs a script, and then locks the
+// settings.
+func connectLocked(path string, own map[string]string, script string) (*conn, error) {
 	const leastMemory, mostMemory = 512 << 20, 4 << 30
 	settings := map[string]string{
 		"autoinstall_known_extensions": "false", "autoload_known_extensions": "false", "temp_directory": "",
 		"memory_limit": fmt.Sprint(min(max(memory.TotalMemory()/4, leastMemory), mostMemory), "B"),
 	}
-	database, script := path, noOtherFiles+"SET disabled_filesystems = 'LocalFileSystem';"
-	if duckdb.IsParquet(head) {
-		name := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
-		pattern := sqltoken.Quote(strings.NewReplacer("[", "[[]", "*", "[*]", "?", "[?]").Replace(path))
-		database = ""
-		script = fmt.Sprintf(
-			"CREATE VIEW %s AS FROM read_parquet(%s, hive_partitioning = false); SET allowed_paths = [%[2]s, %s];",
-			source.Quoted(name, `"`), pattern, sqltoken.Quote(path)) + noOtherFiles
-	} else {
-		settings["access_mode"] = "read_only"
-	}
-	c, err := connect(database, settings)
+	maps.Copy(settings, own)
+	c, err := connect(path, settings)
 	if err != nil {
 		return nil, err
 	}
-	// The first query loads the time zones, while files can still be read.
-	const opening = "SELECT CAST(now() AS VARCHAR); SET enable_progress_bar = false;"
-	if err := c.exec(opening + script + "SET lock_configuration = true"); err != nil {
+	if err := c.exec("SET enable_progress_bar = false;" + script + "SET lock_configuration = true"); err != nil {
 		c.close()
 		return nil, err
 	}

@@ -12,8 +12,20 @@ import (
 
 	"sqlqueryagent/backend/internal/source"
 	"sqlqueryagent/backend/internal/source/guard"
+	"sqlqueryagent/backend/internal/source/sqltoken"
 	"sqlqueryagent/backend/internal/source/worker"
 )
+
+func (c *conn) guardedQuery(ctx context.Context, sql string, result *worker.Result) error {
+	statement, err := guard.Read(sqltoken.Postgres, sql)
+	if err != nil {
+		return err
+	}
+	if err := c.approve(ctx, statement); err != nil {
+		return err
+	}
+	return c.query(ctx, statement, result)
+}
 
 // query runs a statement and has DuckDB itself cast each value to text, which is exact for all of its many types.
 func (c *conn) query(ctx context.Context, statement guard.Statement, result *worker.Result) error {

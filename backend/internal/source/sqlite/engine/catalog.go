@@ -89,8 +89,10 @@ func (c *conn) readColumns(t *table, argument string) error {
 			return nil
 		}
 		name, position := row.text(1), row.integer(5)
-		t.Columns = append(t.Columns,
-			source.Column{Name: name, Type: row.text(2), NotNull: row.integer(3) != 0, PrimaryKey: position > 0})
+		t.Columns = append(t.Columns, source.Column{
+			Name: name, Type: row.text(2), NotNull: row.integer(3) != 0, PrimaryKey: position > 0,
+			Collation: c.collationOf(t.Name, name),
+		})
 		if position > 0 {
 			keyPosition[name] = position
 			t.primaryKey = append(t.primaryKey, name)

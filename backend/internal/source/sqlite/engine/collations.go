@@ -92,3 +92,21 @@ func isForeign(collation uintptr) bool {
 		return strings.EqualFold(name, own)
 	})
 }
+
+// collationOf returns source.Column.Collation.
+func (c *conn) collationOf(table, column string) string {
+	tableName, popTable := pushString(c.tls, table)
+	defer popTable()
+	columnName, popColumn := pushString(c.tls, column)
+	defer popColumn()
+	out := c.tls.Alloc(pointerSize)
+	defer c.tls.Free(pointerSize)
+	// This fails for a view.
+	if lib.Xsqlite3_table_column_metadata(c.tls, c.db, 0, tableName, columnName, 0, out, 0, 0, 0) != lib.SQLITE_OK {
+		return ""
+	}
+	if name := libc.GoString(*at[uintptr](out)); !strings.EqualFold(name, "BINARY") {
+		return name
+	}
+	return ""
+}

@@ -28,6 +28,8 @@ type request struct {
 	spillFull bool
 	// stepping is true once the caller's statement has begun to run.
 	stepping bool
+	// trialSteps is how many steps a trial has left. It is zero outside a trial.
+	trialSteps int
 }
 
 // running is the request in progress. It is global because a C callback cannot carry a Go
@@ -103,7 +105,13 @@ func (c *conn) configure() error {
 	return c.check(lib.Xsqlite3_set_authorizer(c.tls, c.db, callback(authorize), 0))
 }
 
-func shouldStop(*libc.TLS, uintptr) int32 { return libc.Bool32(running.ctx.Err() != nil) }
+func shouldStop(*libc.TLS, uintptr) int32 {
+	if running.trialSteps > 0 {
+		running.trialSteps -= stepsBetweenChecks
+		return libc.Bool32(running.trialSteps <= 0)
+	}
+	return libc.Bool32(running.ctx.Err() != nil)
+}
 
 func (c *conn) close() { lib.Xsqlite3_close_v2(c.tls, c.db) }
 

@@ -38,6 +38,10 @@ const (
 
 // Engine reads one file, as it is at the time of each call.
 type Engine struct {
+	// Unlocked, if set before the first call, has the file read without the lock that would keep its owner from
+	// writing. The caller must then use stamps to make sure that nothing was written meanwhile.
+	Unlocked bool
+
 	path     string
 	imported string
 	hidden   []source.ColumnName
@@ -129,6 +133,9 @@ func (e *Engine) attempt(ctx context.Context, work func(*conn) error) error {
 		file, err := inspect(e.path)
 		if err != nil {
 			return err
+		}
+		if e.Unlocked && file.access == withLocks {
+			file.access = withoutLog
 		}
 		if e.conn, err = connect(e.tls, file, e.imported); err != nil {
 			return err
