@@ -4,15 +4,16 @@ import (
 	"regexp"
 	"strings"
 
+	"sqlqueryagent/backend/internal/base/lazy"
 	"sqlqueryagent/backend/internal/base/words"
 )
 
 // cue is a kind of wording by which an English question suggests what its query must do. A cue may
 // raise a doubt, or choose what the model is shown. It never changes a query.
-type cue struct{ pattern *regexp.Regexp }
+type cue struct{ pattern func() *regexp.Regexp }
 
 func newCue(wordings ...string) cue {
-	return cue{regexp.MustCompile(`\b(?:` + strings.Join(wordings, "|") + `)\b`)}
+	return cue{lazy.Regexp(`\b(?:` + strings.Join(wordings, "|") + `)\b`)}
 }
 
 const quantity = `(?:\d+|one|two|three|four|five|six|seven|eight|nine|ten|a single)`
@@ -70,18 +71,18 @@ var (
 	cuePairing   = newCue(`compare|reconcile|differences? between`)
 )
 
-func (c cue) in(question string) bool { return c.pattern.MatchString(words.Fold(question)) }
+func (c cue) in(question string) bool { return c.pattern().MatchString(words.Fold(question)) }
 
 // lastWord returns the last word of the cue's first appearance in a question, or "".
 func (c cue) lastWord(question string) string {
-	found := c.pattern.FindString(words.Fold(question))
+	found := c.pattern().FindString(words.Fold(question))
 	return found[strings.LastIndexByte(found, ' ')+1:]
 }
 
 // nextWord returns the word that follows the cue's first appearance in a question, or "".
 func (c cue) nextWord(question string) string {
 	folded := words.Fold(question)
-	at := c.pattern.FindStringIndex(folded)
+	at := c.pattern().FindStringIndex(folded)
 	if at == nil {
 		return ""
 	}

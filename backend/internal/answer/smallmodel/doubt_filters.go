@@ -2,11 +2,11 @@ package smallmodel
 
 import (
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"sqlqueryagent/backend/internal/base/lazy"
 	"sqlqueryagent/backend/internal/base/words"
 	"sqlqueryagent/backend/internal/catalog/schema"
 	"sqlqueryagent/backend/internal/source"
@@ -34,10 +34,10 @@ func (d *doubter) missingValues() {
 	}
 }
 
-var numeral = regexp.MustCompile(`\b\d+(?:,\d{3})*(?:\.\d+)?`)
+var numeral = lazy.Regexp(`\b\d+(?:,\d{3})*(?:\.\d+)?`)
 
 func numbersIn(text string) (numbers []float64) {
-	for _, digits := range numeral.FindAllString(text, -1) {
+	for _, digits := range numeral().FindAllString(text, -1) {
 		n, _ := strconv.ParseFloat(strings.ReplaceAll(digits, ",", ""), 64)
 		numbers = append(numbers, n)
 	}
@@ -68,11 +68,11 @@ func (d *doubter) missingNumbers() {
 	}
 }
 
-var strictBound = regexp.MustCompile(`\b(?:(?:more|less|fewer|\w+er) than|above|below|over|under) (\w+)`)
+var strictBound = lazy.Regexp(`\b(?:(?:more|less|fewer|\w+er) than|above|below|over|under) (\w+)`)
 
 // looseBounds finds "more than 3" written as >= 3.
 func (d *doubter) looseBounds() {
-	for _, match := range strictBound.FindAllStringSubmatch(words.Fold(d.question), -1) {
+	for _, match := range strictBound().FindAllStringSubmatch(words.Fold(d.question), -1) {
 		for _, test := range d.parts {
 			if test.Is(">=", "<=") && test.Args[1].IsLiteral() && len(numbersIn(match[1])) == 1 &&
 				slices.Equal(numbersIn(match[1]), numbersIn(test.Args[1].Text)) {
@@ -84,12 +84,12 @@ func (d *doubter) looseBounds() {
 	}
 }
 
-var year = regexp.MustCompile(`\b(?:19|20)\d\d\b`)
+var year = lazy.Regexp(`\b(?:19|20)\d\d\b`)
 
 // otherYear finds a filter on another year than the only one that is asked about. That happens when
 // the model copies an earlier query.
 func (d *doubter) otherYear() {
-	asked := year.FindAllString(d.question, -1)
+	asked := year().FindAllString(d.question, -1)
 	if len(asked) != 1 || strings.Contains(d.tree.SQL, asked[0]) || d.asks(cueComparing) {
 		return
 	}
@@ -97,7 +97,7 @@ func (d *doubter) otherYear() {
 		if !test.Is("=", "LIKE") || !test.Args[1].IsLiteral() {
 			continue
 		}
-		if written := year.FindString(test.Args[1].Text); written != "" {
+		if written := year().FindString(test.Args[1].Text); written != "" {
 			d.doubt(sprintf("it looks at %s, and not at %s", written, asked[0]), "Use the year "+asked[0]+".")
 			return
 		}

@@ -223,7 +223,7 @@ func (t topic) commonest() (question, sql string) {
 }
 
 func (t topic) withSeveral() (question, sql string) {
-	if strictBound.MatchString(words.Fold(t.reading.Question)) {
+	if strictBound().MatchString(words.Fold(t.reading.Question)) {
 		return t.grouped("Show each %s that has more than 2 %s.", " HAVING COUNT(*) > 2")
 	}
 	return t.grouped("Show each %s that has at least 2 %s.", " HAVING COUNT(*) >= 2")

@@ -2,20 +2,20 @@ package smallmodel
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"sqlqueryagent/backend/internal/base/lazy"
 	"sqlqueryagent/backend/internal/source/sqltoken"
 	"sqlqueryagent/backend/internal/source/sqltree"
 )
 
 var (
-	top      = regexp.MustCompile(`(?is)^(\s*SELECT\s+(?:DISTINCT\s+)?)TOP\s*\(?(\d+)\)?(.*?);?\s*$`)
-	extract  = regexp.MustCompile(`(?i)\bEXTRACT\s*\(\s*(YEAR|MONTH|DAY)\s+FROM\s`)
-	quantify = regexp.MustCompile(`(?i)([<>])(=?)\s*(ALL|ANY)\s*\(\s*SELECT\s+([\w.]+)\s+FROM\b`)
-	anyOf    = regexp.MustCompile(`(?i)\s=\s*ANY\s*\(`)
-	ilike    = regexp.MustCompile(`(?i)\sILIKE\s`)
+	top      = lazy.Regexp(`(?is)^(\s*SELECT\s+(?:DISTINCT\s+)?)TOP\s*\(?(\d+)\)?(.*?);?\s*$`)
+	extract  = lazy.Regexp(`(?i)\bEXTRACT\s*\(\s*(YEAR|MONTH|DAY)\s+FROM\s`)
+	quantify = lazy.Regexp(`(?i)([<>])(=?)\s*(ALL|ANY)\s*\(\s*SELECT\s+([\w.]+)\s+FROM\b`)
+	anyOf    = lazy.Regexp(`(?i)\s=\s*ANY\s*\(`)
+	ilike    = lazy.Regexp(`(?i)\sILIKE\s`)
 )
 
 func (m mender) translated() Mend {
@@ -24,13 +24,13 @@ func (m mender) translated() Mend {
 
 // inOwnDialect rewrites the syntax of other engines that this one refuses.
 func (m mender) inOwnDialect(sql string) string {
-	if sql = top.ReplaceAllString(sql, "${1}${3} LIMIT ${2}"); m.Schema.Dialect.Typed {
+	if sql = top().ReplaceAllString(sql, "${1}${3} LIMIT ${2}"); m.Schema.Dialect.Typed {
 		return sql
 	}
-	sql = extract.ReplaceAllString(sql, "${1}(")
-	sql = anyOf.ReplaceAllString(ilike.ReplaceAllString(sql, " LIKE "), " IN (")
-	return quantify.ReplaceAllStringFunc(sql, func(text string) string {
-		parts, bound := quantify.FindStringSubmatch(text), "MIN"
+	sql = extract().ReplaceAllString(sql, "${1}(")
+	sql = anyOf().ReplaceAllString(ilike().ReplaceAllString(sql, " LIKE "), " IN (")
+	return quantify().ReplaceAllStringFunc(sql, func(text string) string {
+		parts, bound := quantify().FindStringSubmatch(text), "MIN"
 		if (parts[1] == ">") == strings.EqualFold(parts[3], "ALL") {
 			bound = "MAX"
 		}

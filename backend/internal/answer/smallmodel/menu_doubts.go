@@ -107,7 +107,7 @@ func (a *accounting) missing(left []string) (advice []string) {
 
 // grainWordings lists the question's words that ask for a figure for each such period. "Last month" does not.
 func (a *accounting) grainWordings(grain string) []string {
-	rest := words.Stems(cueLately.pattern.ReplaceAllString(words.Fold(a.question), ""))
+	rest := words.Stems(cueLately.pattern().ReplaceAllString(words.Fold(a.question), ""))
 	return slices.DeleteFunc(append(strings.Fields(grainWords[grain]), grain), func(word string) bool {
 		return !slices.Contains(rest, word)
 	})

@@ -1,11 +1,12 @@
 package wording
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"sqlqueryagent/backend/internal/base/lazy"
 )
 
 // monthNames holds each month's name in English, German, French, Spanish and Portuguese, and its short forms.
@@ -23,13 +24,13 @@ func monthOf(word string) int {
 	return 1 + slices.IndexFunc(monthNames[:], func(names vocabulary) bool { return names.has(word) })
 }
 
-var period = regexp.MustCompile(`^((?:19|20)\d\d)(?:[-/ ]?([Qq][1-4])|[-/](\d\d)(?:[-/](\d\d).*)?)?$`)
+var period = lazy.Regexp(`^((?:19|20)\d\d)(?:[-/ ]?([Qq][1-4])|[-/](\d\d)(?:[-/](\d\d).*)?)?$`)
 
 // moment is a period that labels a row. Any of its parts may be empty.
 type moment struct{ year, quarter, month, day string }
 
 func momentOf(label string) (moment, bool) {
-	if parts := period.FindStringSubmatch(label); parts != nil {
+	if parts := period().FindStringSubmatch(label); parts != nil {
 		return moment{parts[1], strings.ToUpper(parts[2]), parts[3], parts[4]}, parts[3] <= "12" && parts[3] != "00"
 	}
 	name, year, _ := strings.Cut(strings.ToLower(label), " ")
@@ -39,7 +40,7 @@ func momentOf(label string) (moment, bool) {
 	return moment{quarter: label}, len(label) == 2 && label >= "Q1" && label <= "Q4"
 }
 
-func isYear(text string) bool { return len(text) == 4 && period.MatchString(text) }
+func isYear(text string) bool { return len(text) == 4 && period().MatchString(text) }
 
 func twoDigits(n int) string { return strconv.Itoa(100 + n)[1:] }
 
@@ -53,12 +54,12 @@ func periodName(label string) string {
 	return label
 }
 
-var writtenDay = regexp.MustCompile(`\b(\d{4})-(\d\d)(?:-(\d\d))?`)
+var writtenDay = lazy.Regexp(`\b(\d{4})-(\d\d)(?:-(\d\d))?`)
 
 // daysIn lists the days that a text's dates may be told by: each day with those beside it, since a bound may be
 // exclusive, and for a month its first and last day.
 func daysIn(text string) (days []time.Time) {
-	for _, parts := range writtenDay.FindAllStringSubmatch(text, -1) {
+	for _, parts := range writtenDay().FindAllStringSubmatch(text, -1) {
 		if day, err := time.Parse(time.DateOnly, parts[0]); err == nil {
 			days = append(days, day, day.AddDate(0, 0, -1), day.AddDate(0, 0, 1))
 		} else if first, err := time.Parse("2006-01", parts[0]); err == nil {

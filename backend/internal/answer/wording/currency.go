@@ -84,7 +84,7 @@ func (c *checker) currencyOf(sh *sheet, cell Cell) vocabulary {
 
 // currencyIn finds the one currency that a name such as total_eur or "Amount (€)" has.
 func currencyIn(name string) (found vocabulary) {
-	for _, word := range wordOrMark.FindAllString(strings.ReplaceAll(name, "_", " "), -1) {
+	for _, word := range wordOrMark().FindAllString(strings.ReplaceAll(name, "_", " "), -1) {
 		if codes := currencies[words.Singular(strings.ToLower(word))]; codes != nil {
 			if found != nil && !slices.Equal(found, codes) {
 				return nil

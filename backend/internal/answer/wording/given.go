@@ -1,12 +1,12 @@
 package wording
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"sqlqueryagent/backend/internal/base/lazy"
 	"sqlqueryagent/backend/internal/base/words"
 	"sqlqueryagent/backend/internal/source"
 	"sqlqueryagent/backend/internal/source/sqltoken"
@@ -25,7 +25,7 @@ type given struct {
 	mentionsCents bool
 }
 
-var relative = regexp.MustCompile(`'now'|\bnow\(|current_(?:date|timestamp)|curdate|\bmax\(`)
+var relative = lazy.Regexp(`'now'|\bnow\(|current_(?:date|timestamp)|curdate|\bmax\(`)
 
 func givenIn(e Evidence) given {
 	g := given{bounds: slices.Clone(e.Notes), days: []time.Time{e.Today}}
@@ -33,7 +33,7 @@ func givenIn(e Evidence) given {
 		g.bounds = slices.Concat(g.bounds, table.Columns, table.Remarks)
 		for _, row := range table.Rows {
 			for _, cell := range row {
-				if cell.Kind == source.Text && period.MatchString(cell.Text) {
+				if cell.Kind == source.Text && period().MatchString(cell.Text) {
 					g.days = append(g.days, daysIn(cell.Text)...)
 				}
 			}
@@ -58,7 +58,7 @@ func givenIn(e Evidence) given {
 		}
 	}
 	all := strings.Join(slices.Concat(g.bounds, e.Facts), "\n") + "\n" + e.Question
-	g.days, g.isRelative = append(g.days, daysIn(all)...), relative.MatchString(g.queries)
+	g.days, g.isRelative = append(g.days, daysIn(all)...), relative().MatchString(g.queries)
 	g.mentionsCents = slices.Contains(words.Stems(strings.Join(e.Notes, " ")), "cent")
 	return g
 }

@@ -2,13 +2,13 @@ package wording
 
 import (
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	"sqlqueryagent/backend/internal/base/lazy"
 	"sqlqueryagent/backend/internal/base/words"
 )
 
@@ -37,16 +37,16 @@ type reading struct{ value, step float64 }
 const dateOrTime = `\d{4}-(?:0\d|1[0-2])(?:-\d\d)?\b|\d\d?[./]\d\d?[./]\d{4}\b|\d\d?:\d\d(?::\d\d)?\b`
 
 var (
-	numeral = regexp.MustCompile(dateOrTime + `|` +
+	numeral = lazy.Regexp(dateOrTime + `|` +
 		`(?:\d+(?:[.,]\d+)*[兆億亿万千])+(?:\d+(?:[.,]\d+)*)?|` +
 		`\d{1,3}(?:[ \x{a0}\x{202f}'’]\d{3})+\b(?:[.,]\d+)?|` +
 		`\d+(?:[.,]\d+)*(?:[eE][-+]?\d+\b)?|\p{Latin}+`)
-	isDateOrTime = regexp.MustCompile(`^(?:` + dateOrTime + `)$`)
-	myriad       = regexp.MustCompile(`([\d.,]+)([兆億亿万千]?)`)
-	suffix       = regexp.MustCompile(`^[ \x{a0}\x{202f}]?([%％]|\pL+)`)
-	hedge        = regexp.MustCompile(`(?i)(?:about|around|roughly|approximately|nearly|almost|over|under|than|some|` +
+	isDateOrTime = lazy.Regexp(`^(?:` + dateOrTime + `)$`)
+	myriad       = lazy.Regexp(`([\d.,]+)([兆億亿万千]?)`)
+	suffix       = lazy.Regexp(`^[ \x{a0}\x{202f}]?([%％]|\pL+)`)
+	hedge        = lazy.Regexp(`(?i)(?:about|around|roughly|approximately|nearly|almost|over|under|than|some|` +
 		`~|≈|environ|etwa|rund|ca\.|knapp|gut|über|unos|unas|cerca de|約|约|およそ)\s*\p{Sc}?$`)
-	nextOne = regexp.MustCompile(`^\W{0,3}(?:(?:different|distinct|unique|total) )?(\pL+)`)
+	nextOne = lazy.Regexp(`^\W{0,3}(?:(?:different|distinct|unique|total) )?(\pL+)`)
 	scales  = map[string]float64{
 		"k": 1e3, "thousand": 1e3, "mil": 1e3, "mille": 1e3, "tausend": 1e3, "tsd": 1e3, "hundred": 1e2,
 		"m": 1e6, "mn": 1e6, "mio": 1e6, "million": 1e6, "millions": 1e6, "millionen": 1e6, "millones": 1e6,
@@ -59,14 +59,14 @@ var (
 // scan finds the numbers in a text. It skips digits within a name (Q3, B52) and those that number a list.
 func scan(text string) []number {
 	var found []number
-	for _, at := range numeral.FindAllStringIndex(text, -1) {
+	for _, at := range numeral().FindAllStringIndex(text, -1) {
 		written, before, after := text[at[0]:at[1]], text[max(at[0]-lookBack, 0):at[0]], text[at[1]:]
 		previous, _ := utf8.DecodeLastRuneInString(before)
 		spelled, isSpelled := words.Numeral(written)
 		line := before[strings.LastIndexByte(before, '\n')+1:]
 		switch first, _ := utf8.DecodeRuneInString(written); {
 		case isSpelled && spelled > 1 && previous != '-':
-		case unicode.IsLetter(first), unicode.Is(unicode.Latin, previous) && !endsInCurrency.MatchString(line),
+		case unicode.IsLetter(first), unicode.Is(unicode.Latin, previous) && !endsInCurrency().MatchString(line),
 			previous == '_':
 			continue
 		case len(written) <= 2 && strings.TrimSpace(line) == "" &&
@@ -88,11 +88,11 @@ func numberAt(text string, start, end int) number {
 		n.spelled, n.readings = true, []reading{{float64(spelled), 1}}
 	case strings.ContainsAny(n.text, "兆億亿万千"):
 		n.readings = []reading{inMyriads(n.text)}
-	case !isDateOrTime.MatchString(n.text):
+	case !isDateOrTime().MatchString(n.text):
 		n.readings, n.digits = readings(n.text), strings.Map(keepDigit, n.text)
 	}
 	before := text[max(start-lookBack, 0):start]
-	n.vague, n.negative = hedge.MatchString(before), minus.MatchString(before)
+	n.vague, n.negative = hedge().MatchString(before), minus().MatchString(before)
 	n.takeSuffix(text[end:])
 	return n
 }
@@ -100,7 +100,7 @@ func numberAt(text string, start, end int) number {
 // inMyriads reads a Chinese or Japanese number such as 61万7,085.
 func inMyriads(text string) (sum reading) {
 	units := map[string]float64{"": 1, "千": 1e3, "万": 1e4, "億": 1e8, "亿": 1e8, "兆": 1e12}
-	for _, part := range myriad.FindAllStringSubmatch(text, -1) {
+	for _, part := range myriad().FindAllStringSubmatch(text, -1) {
 		if read := readings(part[1]); len(read) > 0 {
 			sum = reading{sum.value + read[0].value*units[part[2]], read[0].step * units[part[2]]}
 		}
@@ -109,8 +109,8 @@ func inMyriads(text string) (sum reading) {
 }
 
 var (
-	endsInCurrency = regexp.MustCompile(`\b(?:USD|EUR|GBP|CHF|JPY|Rs|kr)$`)
-	minus          = regexp.MustCompile(`(?:^|[(:*]|[\pL,] )[-−]\p{Sc}?$`)
+	endsInCurrency = lazy.Regexp(`\b(?:USD|EUR|GBP|CHF|JPY|Rs|kr)$`)
+	minus          = lazy.Regexp(`(?:^|[(:*]|[\pL,] )[-−]\p{Sc}?$`)
 )
 
 func keepDigit(r rune) rune {
@@ -121,7 +121,7 @@ func keepDigit(r rune) rune {
 }
 
 func (n *number) takeSuffix(after string) {
-	if match := suffix.FindStringSubmatch(after); match != nil {
+	if match := suffix().FindStringSubmatch(after); match != nil {
 		word := strings.ToLower(match[1])
 		n.unit = words.Singular(word)
 		n.percent = word == "%" || word == "％" || strings.HasPrefix(word, "percent") || word == "prozent" ||
@@ -140,7 +140,7 @@ func (n *number) takeSuffix(after string) {
 			}
 		}
 	}
-	if match := nextOne.FindStringSubmatch(after); match != nil {
+	if match := nextOne().FindStringSubmatch(after); match != nil {
 		if noun := strings.ToLower(match[1]); words.Singular(noun) != noun {
 			n.counted = words.Singular(noun)
 		}

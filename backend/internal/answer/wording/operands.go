@@ -3,20 +3,20 @@ package wording
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"sqlqueryagent/backend/internal/base/lazy"
 	"sqlqueryagent/backend/internal/base/words"
 )
 
-var tablePrefix = regexp.MustCompile(`^#(\d+)\s*`)
+var tablePrefix = lazy.Regexp(`^#(\d+)\s*`)
 
 // column finds a column in the table that is named before it, or else in the first that has it. Where tables have
 // names, only one of them may have it.
 func (f filler) column(name string) (*sheet, int, error) {
 	table := ""
-	if match := tablePrefix.FindStringSubmatch(name); match != nil {
+	if match := tablePrefix().FindStringSubmatch(name); match != nil {
 		table, name = match[1], name[len(match[0]):]
 	}
 	var names []string

@@ -4,23 +4,23 @@ import (
 	"cmp"
 	"errors"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"sqlqueryagent/backend/internal/base/lazy"
 	"sqlqueryagent/backend/internal/base/words"
 )
 
 var (
-	operationPrefix  = regexp.MustCompile(`^\s*(total|share|count|top|bottom|change|difference)\s*(?::|$)`)
-	conditionPattern = regexp.MustCompile(`^(.+?)\s*(<=|>=|<>|!=|<|>|=)\s*(.+)$`)
+	operationPrefix  = lazy.Regexp(`^\s*(total|share|count|top|bottom|change|difference)\s*(?::|$)`)
+	conditionPattern = lazy.Regexp(`^(.+?)\s*(<=|>=|<>|!=|<|>|=)\s*(.+)$`)
 )
 
 // resolve works out what a reference stands for.
 func (f filler) resolve(body string) (filling, error) {
 	operation := ""
-	if match := operationPrefix.FindStringSubmatch(body); match != nil {
+	if match := operationPrefix().FindStringSubmatch(body); match != nil {
 		// {total} and {count} are cells if a result has such a column.
 		if _, _, err := f.column(match[1]); err != nil || strings.Contains(match[0], ":") {
 			operation, body = match[1], body[len(match[0]):]
@@ -85,7 +85,7 @@ func (f filler) ofColumn(operation, name string) (filling, error) {
 }
 
 func (f filler) count(condition string) (filling, error) {
-	match := conditionPattern.FindStringSubmatch(condition)
+	match := conditionPattern().FindStringSubmatch(condition)
 	if match == nil {
 		at := slices.IndexFunc(f.sheets, func(sh *sheet) bool { return condition == "" || "#"+sh.Name == condition })
 		if at < 0 || f.sheets[at].Total == 0 && f.sheets[at].Partial {

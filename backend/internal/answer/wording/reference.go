@@ -2,11 +2,12 @@ package wording
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"golang.org/x/text/language"
+
+	"sqlqueryagent/backend/internal/base/lazy"
 )
 
 // Guide tells a model how to refer to a result.
@@ -19,8 +20,8 @@ const Guide = "Do not type figures or work them out. Write references in braces,
 	"Name each figure's row in its clause. Unless you write English, end with {language: de} or the like.\n"
 
 var (
-	reference   = regexp.MustCompile(`\{([^{}\n]{1,400})\}`)
-	languageTag = regexp.MustCompile(`\s*\{language: *([\w-]+) *\}`)
+	reference   = lazy.Regexp(`\{([^{}\n]{1,400})\}`)
+	languageTag = lazy.Regexp(`\s*\{language: *([\w-]+) *\}`)
 )
 
 // span is where a figure was put into the text.
@@ -37,10 +38,10 @@ type filling struct {
 
 // CutLanguage takes out of a text the reference that names its language, and returns that language or "".
 func CutLanguage(text string) (rest, tag string) {
-	if match := languageTag.FindStringSubmatch(text); match != nil {
+	if match := languageTag().FindStringSubmatch(text); match != nil {
 		tag = match[1]
 	}
-	return languageTag.ReplaceAllString(text, ""), tag
+	return languageTag().ReplaceAllString(text, ""), tag
 }
 
 // fill replaces each reference, and returns where the figures went. A reference that cannot be filled is a fault.
@@ -50,7 +51,7 @@ func (c *checker) fill(text string) (string, []span) {
 	var filled strings.Builder
 	var spans []span
 	copied := 0
-	for _, at := range reference.FindAllStringSubmatchIndex(text, -1) {
+	for _, at := range reference().FindAllStringSubmatchIndex(text, -1) {
 		// Braces that hold JSON are a quoted cell, and no reference.
 		if body := text[at[2]:at[3]]; !strings.HasPrefix(body, `"`) || !strings.Contains(body, `":`) {
 			filled.WriteString(text[copied:at[0]])
@@ -76,8 +77,8 @@ type filler struct {
 }
 
 var (
-	leadingPercent = regexp.MustCompile(`^[ \x{a0}]?(?:%|percent|per cent)`)
-	currencyBefore = regexp.MustCompile(`(?:\p{Sc}|\b[A-Z]{3}) ?$`)
+	leadingPercent = lazy.Regexp(`^[ \x{a0}]?(?:%|percent|per cent)`)
+	currencyBefore = lazy.Regexp(`(?:\p{Sc}|\b[A-Z]{3}) ?$`)
 )
 
 // complete gives a figure its currency and its row's name, unless the text around it has them, and drops a per cent
@@ -88,11 +89,11 @@ func (f filler) complete(found *filling, before, after string) {
 	}
 	sh, cell := f.sheets[found.table], found.cells[0]
 	isPercent := strings.HasPrefix(strings.TrimLeft(found.after, "\u00a0\u202f"), "%")
-	if isPercent && strings.HasSuffix(found.after, "%") && leadingPercent.MatchString(after) {
+	if isPercent && strings.HasSuffix(found.after, "%") && leadingPercent().MatchString(after) {
 		found.after = ""
 	}
 	next, _, _ := strings.Cut(strings.TrimSpace(found.after+after), " ")
-	hasCurrency := currencyBefore.MatchString(before+found.before) || currencyIn(next) != nil
+	hasCurrency := currencyBefore().MatchString(before+found.before) || currencyIn(next) != nil
 	if codes := f.currencyOf(sh, cell); len(codes) == 1 && !isPercent && !hasCurrency && sh.isAmount(cell.Column) &&
 		slices.Contains(sh.measures, cell.Column) {
 		found.after = " " + strings.ToUpper(codes[0]) + found.after

@@ -1,13 +1,13 @@
 package wording
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	"sqlqueryagent/backend/internal/base/lazy"
 	"sqlqueryagent/backend/internal/base/words"
 )
 
@@ -32,8 +32,8 @@ type mention struct {
 type sentence []item
 
 var (
-	wordOrMark    = regexp.MustCompile(`[\pL\pM][\pL\pM\pN]*|\n|[^\s\pL\pM\pN*_]`)
-	citation      = regexp.MustCompile(`\[\d[\d, ]*\]`)
+	wordOrMark    = lazy.Regexp(`[\pL\pM][\pL\pM\pN]*|\n|[^\s\pL\pM\pN*_]`)
+	citation      = lazy.Regexp(`\[\d[\d, ]*\]`)
 	abbreviations = list("vs tsd mio mrd ca approx no st mr mrs dr inc ltd co bzw")
 )
 
@@ -70,7 +70,7 @@ func (c *checker) items(filled []span) (items []item) {
 	for _, n := range scan(c.Text) {
 		numbers[[2]int{n.start, n.end}] = &n
 	}
-	for _, at := range citation.FindAllStringIndex(c.Text, -1) {
+	for _, at := range citation().FindAllStringIndex(c.Text, -1) {
 		if len(c.Tables) > 0 && c.Tables[0].Name != "" {
 			take(item{start: at[0], end: at[1]})
 		}
@@ -92,7 +92,7 @@ func (c *checker) items(filled []span) (items []item) {
 			to++
 		}
 		if !taken[from] {
-			for _, at := range wordOrMark.FindAllStringIndex(c.Text[from:to], -1) {
+			for _, at := range wordOrMark().FindAllStringIndex(c.Text[from:to], -1) {
 				take(item{start: from + at[0], end: from + at[1]})
 			}
 		}

@@ -160,7 +160,7 @@ func (c *checker) holder(cl claim, sh *sheet, column int) func(row int) int {
 		case math.IsNaN(value):
 			// A date's parts vouch only for a year, since any small number could be a month or a day.
 			if strings.ContainsAny(cell.Text, "0123456789") && cell.Kind == source.Text &&
-				(!period.MatchString(cell.Text) || !cl.s[cl.at].isFigure()) && cl.isIn(cell.Text) {
+				(!period().MatchString(cell.Text) || !cl.s[cl.at].isFigure()) && cl.isIn(cell.Text) {
 				return 1
 			}
 		case len(factors) > 0 && cl.is(value*factors[0]):

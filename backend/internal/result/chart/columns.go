@@ -2,11 +2,11 @@ package chart
 
 import (
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"sqlqueryagent/backend/internal/base/lazy"
 	"sqlqueryagent/backend/internal/base/words"
 	"sqlqueryagent/backend/internal/source"
 )
@@ -106,20 +106,20 @@ func namesLabel(name string) bool {
 	}
 	isAmount := func(word string) bool { return slices.Contains(amountWords, word) }
 	last := parts[len(parts)-1]
-	return (slices.Contains(labelWords, last) || gluedID.MatchString(last)) && !slices.ContainsFunc(parts, isAmount)
+	return (slices.Contains(labelWords, last) || gluedID().MatchString(last)) && !slices.ContainsFunc(parts, isAmount)
 }
 
 // gluedID matches names such as orderkey and customerid, from an engine that drops
 // capitals. It does not match words such as paid and turkey.
-var gluedID = regexp.MustCompile(`^(?:\w{4,}key|\w*(?:er|or|ee|nt|ct|ce|on|em|ry|re|ck|um)id)$`)
+var gluedID = lazy.Regexp(`^(?:\w{4,}key|\w*(?:er|or|ee|nt|ct|ce|on|em|ry|re|ck|um)id)$`)
 
 var (
-	rounded   = regexp.MustCompile(`(?i)^round\s*\((.*?)(?:,\s*\d+\s*)?\)$`)
-	aggregate = regexp.MustCompile(
+	rounded   = lazy.Regexp(`(?i)^round\s*\((.*?)(?:,\s*\d+\s*)?\)$`)
+	aggregate = lazy.Regexp(
 		`(?i)^(count|sum|total|avg|min|max|median)\s*\(\s*(?:distinct\s+)?(?:\w+\.)?([^()]*)\)$`)
-	datePart = regexp.MustCompile(
+	datePart = lazy.Regexp(
 		`(?i)^(?:(?:strftime|to_char|date_format|date_trunc)\s*\([^()']*'([^']*)'|extract\s*\(\s*(\w+)\s)[^()]*\)$`)
-	plainName   = regexp.MustCompile(`^[\pL\pN_]+$`)
+	plainName   = lazy.Regexp(`^[\pL\pN_]+$`)
 	aggregateAs = map[string]string{
 		"sum": "Sum of", "total": "Sum of", "avg": "Average", "min": "Lowest", "max": "Highest", "median": "Median",
 	}
@@ -140,26 +140,26 @@ func Heading(name string) string {
 
 // title turns a column's name into readable words. The name is a SQL expression if the query gave no alias.
 func title(name string) string {
-	if match := rounded.FindStringSubmatch(name); match != nil {
+	if match := rounded().FindStringSubmatch(name); match != nil {
 		return title(match[1])
 	}
-	if match := datePart.FindStringSubmatch(name); match != nil {
+	if match := datePart().FindStringSubmatch(name); match != nil {
 		if period := datePartAs[strings.ToLower(match[1]+match[2])]; period != "" {
 			return period
 		}
 	}
-	if match := aggregate.FindStringSubmatch(name); match != nil {
+	if match := aggregate().FindStringSubmatch(name); match != nil {
 		lead, known := aggregateAs[strings.ToLower(match[1])]
 		subject := strings.Trim(match[2], "\"`[] ")
 		switch {
 		case !known:
 			return "Count"
-		case plainName.MatchString(subject):
+		case plainName().MatchString(subject):
 			return lead + " " + words.Plain(subject)
 		}
 		return lead + " value"
 	}
-	if !plainName.MatchString(strings.ReplaceAll(name, " ", "")) {
+	if !plainName().MatchString(strings.ReplaceAll(name, " ", "")) {
 		return name
 	} else if strings.Contains(name, " ") {
 		return words.Capitalize(name)

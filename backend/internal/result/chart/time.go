@@ -1,13 +1,13 @@
 package chart
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"sqlqueryagent/backend/internal/base/calendar"
+	"sqlqueryagent/backend/internal/base/lazy"
 	"sqlqueryagent/backend/internal/base/words"
 	"sqlqueryagent/backend/internal/source"
 )
@@ -39,11 +39,11 @@ var timeLayouts = []struct {
 	{"2006-01-02 15:04:05-07:00", Instant},
 }
 
-var quarterLabel = regexp.MustCompile(`^(\d{4})-Q([1-4])$`)
+var quarterLabel = lazy.Regexp(`^(\d{4})-Q([1-4])$`)
 
 // parseTime reads a stored date and time as if it were in UTC, so that no time zone moves it to another day.
 func parseTime(text string) (time.Time, Grain, bool) {
-	if parts := quarterLabel.FindStringSubmatch(text); parts != nil {
+	if parts := quarterLabel().FindStringSubmatch(text); parts != nil {
 		year, _, ok := parseTime(parts[1])
 		return year.AddDate(0, 3*int(parts[2][0]-'1'), 0), Quarter, ok
 	}
@@ -192,13 +192,13 @@ func (d dimension) numbers(grain Grain) bool {
 	isOne := slices.Contains(words.Split(d.title), string(grain)) ||
 		d.grouping != nil && d.grouping.Step == calendar.Grain(grain) ||
 		grain == Quarter && len(d.labels) > 0 && (strings.HasPrefix(d.labels[0], "Q") ||
-			quarterTitle.MatchString(d.title))
+			quarterTitle().MatchString(d.title))
 	return isOne && !slices.ContainsFunc(withoutBlanks(d.labels), func(label string) bool {
 		return partNumber(label, grain) == 0
 	})
 }
 
-var quarterTitle = regexp.MustCompile(`(?i)^(?:q|qtr)$`)
+var quarterTitle = lazy.Regexp(`(?i)^(?:q|qtr)$`)
 
 func partNumber(label string, grain Grain) int {
 	if grain == Month {

@@ -14,7 +14,12 @@ import (
 type Source struct{ source.Source }
 
 func (s Source) Query(ctx context.Context, sql string, sink source.Sink) error {
-	return s.Source.Query(ctx, sql, renaming{sink, sql, s.Dialect()})
+	return s.Source.Query(ctx, sql, Rename(sink, sql, s.Dialect()))
+}
+
+// Rename wraps the sink of one statement as Source does.
+func Rename(sink source.Sink, sql string, dialect source.Dialect) source.Sink {
+	return renaming{sink, sql, dialect}
 }
 
 type renaming struct {
