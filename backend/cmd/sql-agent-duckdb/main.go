@@ -21,6 +21,9 @@ func main() {
 	if path := os.Getenv(duckdb.ReadVariable); path != "" {
 		worker.Serve(engine.New(path), goMemory)
 	}
+	if path := os.Getenv(duckdb.ReadStoreVariable); path != "" {
+		worker.Serve(engine.NewStoreReader(path), goMemory)
+	}
 	if path, isSet := os.LookupEnv(duckdb.StoreVariable); isSet {
 		worker.Serve(engine.NewStore(path), goMemory)
 	}

@@ -37,6 +37,8 @@ type Table struct {
 	HidesColumns bool `json:"hides_columns,omitempty"`
 	// Definition is a view's SQL, where it is known.
 	Definition string `json:"definition,omitempty"`
+	// Source names the source that the table is in, where several are joined.
+	Source string `json:"source,omitempty"`
 	// File names the spreadsheet that the table was read from, and Assumptions say what was assumed in reading it.
 	File        string       `json:"file,omitempty"`
 	Assumptions []Assumption `json:"assumptions,omitempty"`

@@ -2,8 +2,13 @@ package source
 
 import "context"
 
+// Querier is the part of a Source that runs statements.
+type Querier interface {
+	Query(ctx context.Context, sql string, sink Sink) error
+}
+
 // Collect runs a query and returns its first rows, at most limit of them.
-func Collect(ctx context.Context, src Source, sql string, limit int) ([][]Value, error) {
+func Collect(ctx context.Context, src Querier, sql string, limit int) ([][]Value, error) {
 	sink := &collector{limit: limit}
 	err := src.Query(ctx, sql, sink)
 	return sink.rows, err

@@ -61,7 +61,8 @@ func (a *Agent) ForgoTools() { a.lacksTools.Store(true) }
 // Warm sends the opening of a question's conversation and ignores the reply, so that the server caches it.
 func (a *Agent) Warm(ctx context.Context, question Question) {
 	r := newRun(a, question, func(Event) {})
-	request := llm.Request{Messages: r.messages, MaxTokens: 1}
+	r.narrowed = r.mayNarrow()
+	request := llm.Request{Messages: r.opening(nil), MaxTokens: 1}
 	if !r.direct {
 		request.Tools = r.tools()
 	}

@@ -66,12 +66,18 @@ func (r *run) candidates(ctx context.Context) (ran []*attempt, err error) {
 		retries = 0
 	}
 	var attempts []*attempt
+	r.narrowed = r.mayNarrow()
 	for len(attempts) <= retries && r.repeats <= maxRepeats && len(ran) < maxCandidates && r.mayCall() {
 		request := r.nextRequest(attempts)
 		call, reply, err := r.askForCall(ctx, request, len(attempts) == 0)
+		wasNarrowed := r.narrowed
+		// If the first try comes to nothing, a table that it was not shown may be what it lacked.
+		r.narrowed = false
 		switch {
 		case err != nil || r.inParts || r.Answer.Status != "":
 			return ran, err
+		case call.Name != queryTool && wasNarrowed && len(r.Answer.Proposals) == 0:
+			continue
 		case call.Name != queryTool:
 			if len(r.Answer.Proposals) > 0 && len(attempts) == 0 {
 				r.decline(Answered, onlyProposed, nil)

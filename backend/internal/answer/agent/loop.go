@@ -25,7 +25,9 @@ type run struct {
 
 	direct bool
 	// unaided keeps the aids of direct mode from a model that usually calls tools.
-	unaided  bool
+	unaided bool
+	// narrowed is set while the prompt describes only the tables that the question seems to need.
+	narrowed bool
 	messages []llm.Message
 	// made maps each call that was made to the query that it ran, if any.
 	made map[string]*query.Outcome

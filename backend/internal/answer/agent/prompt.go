@@ -8,6 +8,7 @@ import (
 
 	"sqlqueryagent/backend/internal/answer/smallmodel"
 	"sqlqueryagent/backend/internal/answer/wording"
+	"sqlqueryagent/backend/internal/base/words"
 	"sqlqueryagent/backend/internal/llm"
 	"sqlqueryagent/backend/internal/source"
 )
@@ -46,11 +47,16 @@ func (r *run) opening(examples []smallmodel.Example, note ...llm.Part) []llm.Mes
 	s := r.Runner.Schema
 	tables, others := r.tables()
 	described := s.Describe(tables)
-	// The date comes first: next to the question, a small model takes it for a filter.
-	instructions := "Today is " + r.Today.Format(time.DateOnly) + ".\n"
+	today := "Today is " + r.Today.Format(time.DateOnly) + ".\n"
 	if _, offset := r.Today.Zone(); offset != 0 || !r.gate.IsSmall() {
-		instructions += fmt.Sprintf("The user's time zone is UTC%s, and the database's is %s.\n",
+		today += fmt.Sprintf("The user's time zone is UTC%s, and the database's is %s.\n",
 			r.Today.Format("-07:00"), cmp.Or(s.TimeZone, "UTC"))
+	}
+	// The date comes first: next to the question, a small model takes it for a filter. But it follows a schema that
+	// is slow to read, so that what a server has made of the schema still serves on the next day.
+	instructions := ""
+	if !r.readsSlowly() {
+		instructions, today = today, ""
 	}
 	places := 1
 	if r.direct {
@@ -81,7 +87,7 @@ func (r *run) opening(examples []smallmodel.Example, note ...llm.Part) []llm.Mes
 		}
 	}
 	system := slices.Concat(llm.Tagged(llm.Words, instructions+"\n"), llm.Tagged(llm.Schema, described),
-		r.notes(tables))
+		r.notes(tables), llm.Tagged(llm.Words, today))
 	asked := slices.Concat(llm.Tagged(llm.Words, r.Text), llm.Tagged(llm.Sample, s.ValueNotes(r.reading, places)), note,
 		r.talkTold())
 	// A small model heeds only what stands next to the question.
@@ -123,7 +129,25 @@ func (r *run) tables() (shown, others []*source.Table) {
 	if len(r.Earlier) > 0 {
 		about = r.Runner.Schema.Read(r.Text + " " + r.Earlier[len(r.Earlier)-1].SQL)
 	}
-	return r.Runner.Schema.Fit(about, r.schemaBudget())
+	shown, others = r.Runner.Schema.Fit(about, r.schemaBudget())
+	if r.narrowed {
+		shown = r.Runner.Schema.Narrow(about, shown)
+	}
+	return shown, others
+}
+
+// slowSchema is the size from which a schema takes a processor over half a minute to read, in tokens.
+const slowSchema = 1000
+
+func (r *run) readsSlowly() bool {
+	s := r.Runner.Schema
+	return r.direct && r.gate.IsSmall() && words.ModelTokens(s.Describe(s.Readable())) > slowSchema
+}
+
+// mayNarrow reports whether the first try can do with the tables that the question points to. It cannot if earlier
+// turns, notes or definitions could point to others.
+func (r *run) mayNarrow() bool {
+	return r.readsSlowly() && len(r.Earlier) == 0 && r.known.text() == "" && len(r.definitions()) == 0
 }
 
 // notes describes what the tables hold. A small model is told only how dates are stored and where rows come

@@ -75,6 +75,7 @@ func (r *run) runStep(ctx context.Context, step Step, run func() (*query.Outcome
 	}
 	r.Answer.Queries = append(r.Answer.Queries, outcome)
 	if step.Error = outcome.Error; outcome.Error == "" {
+		step.Engine, step.Reason = outcome.Engine, strings.TrimSpace(step.Reason+" "+outcome.Route)
 		grace, cancel := context.WithTimeout(ctx, countingGrace)
 		defer cancel()
 		outcome.Result.Wait(grace)

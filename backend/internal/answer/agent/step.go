@@ -19,15 +19,17 @@ type Step struct {
 	Reason string     `json:"reason"`
 	Status StepStatus `json:"status"`
 	// Input is, for a model step, exactly what was sent to Recipient.
-	Input        string    `json:"input"`
-	Recipient    string    `json:"recipient"`
-	Output       string    `json:"output"`
-	SQL          string    `json:"sql"`
-	Error        string    `json:"error"`
-	DurationMS   int64     `json:"duration_ms"`
-	InputTokens  int       `json:"input_tokens"`
-	OutputTokens int       `json:"output_tokens"`
-	Started      time.Time `json:"-"`
+	Input        string `json:"input"`
+	Recipient    string `json:"recipient"`
+	Output       string `json:"output"`
+	SQL          string `json:"sql"`
+	Error        string `json:"error"`
+	DurationMS   int64  `json:"duration_ms"`
+	InputTokens  int    `json:"input_tokens"`
+	OutputTokens int    `json:"output_tokens"`
+	// Engine names the engine that ran a query.
+	Engine  string    `json:"engine,omitempty"`
+	Started time.Time `json:"-"`
 }
 
 // StepKind is what a step did.

@@ -43,7 +43,7 @@ type Overrides struct {
 	Hide                         []string
 	NoMemory, DryRun, IncludeAll bool
 
-	// Added are spreadsheets to join to Database, and Reading says how to read them all.
+	// Added are further sources to join to Database, and Reading says how to read the spreadsheets among them all.
 	Added   []string
 	Reading sheet.Choices
 	// ReadingFile names a file of choices, which those in Reading outrank.
@@ -78,6 +78,7 @@ type Config struct {
 	mu          sync.Mutex
 	limits      Limits
 	planner     Planner
+	copies      Copies
 	choice      choice
 	connections map[provider.ID]connection
 	saved       savedFile
@@ -103,6 +104,9 @@ func Load(flags Overrides) (*Config, error) {
 		return nil, err
 	}
 	if c.planner, err = resolvePlanner(flags, env, c.saved.settings.Planner); err != nil {
+		return nil, err
+	}
+	if c.copies, err = resolveCopies(env, c.saved.settings.Copies); err != nil {
 		return nil, err
 	}
 	if c.extras, err = resolveExtras(flags, env); err != nil {

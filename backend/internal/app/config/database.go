@@ -28,8 +28,13 @@ func (c *Config) Database() (string, error) {
 	if c.named != "" {
 		named = value{c.named, "--db"}
 	}
+	return c.env.locate(named)
+}
+
+// locate turns a path, a URL or a name in DB_URLS into what to open. An empty value stands for the default.
+func (env environment) locate(named value) (string, error) {
 	// Only a bare word can be a name, so a broken DB_URLS does not get in the way of a path.
-	urls, err := c.databaseURLs()
+	urls, err := env.databaseURLs()
 	if err != nil && !strings.ContainsAny(named.text, `./\`) {
 		return "", err
 	}
@@ -46,9 +51,9 @@ func (c *Config) Database() (string, error) {
 	return locationOf(named)
 }
 
-func (c *Config) databaseURLs() (map[string]string, error) {
+func (env environment) databaseURLs() (map[string]string, error) {
 	var urls map[string]string
-	if given := c.env.get("DB_URLS"); given.text != "" && json.Unmarshal([]byte(given.text), &urls) != nil {
+	if given := env.get("DB_URLS"); given.text != "" && json.Unmarshal([]byte(given.text), &urls) != nil {
 		return nil, problem.New(problem.BadSetting,
 			`%s must be a JSON map of names to URLs, such as {"default": "sqlite:///data/shop.db"}.`, given.source)
 	}

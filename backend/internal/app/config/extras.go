@@ -15,6 +15,7 @@ import (
 
 	"sqlqueryagent/backend/internal/answer/privacy"
 	"sqlqueryagent/backend/internal/base/problem"
+	"sqlqueryagent/backend/internal/source/server"
 	"sqlqueryagent/backend/internal/source/sheet"
 )
 
@@ -33,8 +34,8 @@ type Extras struct {
 	Share  privacy.Level
 	Hide   []string
 	DryRun bool
-	// Added are spreadsheets to join to the database that is named. Reading says how to read them, and
-	// outranks the choices that are remembered for each file.
+	// Added are sources to join to the database that is named. A server's URL may hold its password. Reading says how
+	// to read spreadsheets, and outranks the choices that are remembered for each file.
 	Added   []string
 	Reading sheet.Choices
 	// Tracing is nil unless it was asked for.
@@ -59,8 +60,15 @@ func resolveExtras(flags Overrides, env environment) (extras Extras, err error) 
 	if extras.Share != "" && !extras.Share.Valid() {
 		return extras, problem.New(problem.BadSetting, "--share must be schema, samples or results.")
 	}
-	for _, path := range flags.Added {
-		extras.Added = append(extras.Added, absolute(path))
+	for _, name := range flags.Added {
+		location, err := env.locate(value{name, "--db"})
+		if err != nil {
+			return extras, err
+		}
+		if !server.IsURL(location) {
+			location = absolute(location)
+		}
+		extras.Added = append(extras.Added, location)
 	}
 	if extras.Reading, err = resolveReading(flags.Reading, flags.ReadingFile); err != nil {
 		return extras, err

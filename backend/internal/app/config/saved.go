@@ -29,6 +29,7 @@ type savedSettings struct {
 	MaxRetries     *int                          `json:"max_retries,omitempty"`
 	MaxRows        int                           `json:"max_rows,omitempty"`
 	Planner        Planner                       `json:"planner,omitzero"`
+	Copies         Copies                        `json:"fast_copies,omitzero"`
 }
 
 type savedProvider struct {
@@ -83,7 +84,7 @@ func (s savedSettings) valid() bool {
 	}
 	_, known := provider.Find(s.Provider)
 	limitsValid := s.TimeoutSeconds >= 0 && s.TimeoutSeconds <= maxTimeoutSeconds && s.MaxRows >= 0 &&
-		(s.MaxRetries == nil || *s.MaxRetries >= 0)
+		(s.MaxRetries == nil || *s.MaxRetries >= 0) && s.Copies.BudgetGB >= 0 && s.Copies.BudgetGB <= maxBudgetGB
 	return s.Version == savedVersion && (known || s.Provider == "") && isMode(cmp.Or(s.Mode, defaultMode)) &&
 		s.Planner.valid() && limitsValid
 }

@@ -203,6 +203,7 @@ type Step struct {
 	Recipient    string `json:"recipient"`
 	Output       string `json:"output"`
 	SQL          string `json:"sql"`
+	Engine       string `json:"engine,omitempty"`
 	Error        string `json:"error"`
 	DurationMS   int64  `json:"duration_ms"`
 	InputTokens  int    `json:"input_tokens"`

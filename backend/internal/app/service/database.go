@@ -12,7 +12,7 @@ import (
 	"sqlqueryagent/backend/internal/catalog/profile"
 	"sqlqueryagent/backend/internal/catalog/schema"
 	"sqlqueryagent/backend/internal/source"
-	"sqlqueryagent/backend/internal/source/imported"
+	"sqlqueryagent/backend/internal/source/joined"
 	"sqlqueryagent/backend/internal/sql/query"
 )
 
@@ -32,8 +32,11 @@ type Database struct {
 	// that hides some columns.
 	source  source.Source
 	without func(ctx context.Context, hidden []source.ColumnName) (source.Source, error)
-	// sheets is nil unless some tables come from spreadsheets.
-	sheets *imported.Set
+	// members begins with the database's own file or server. joined is the source if there are several, or else nil.
+	members []*member
+	joined  *joined.Source
+	// memory is that of source.
+	memory *query.Memory
 	place  knowledge.Place
 	// namedDefinitions is the file of definitions that the user named, or empty.
 	namedDefinitions string
@@ -47,17 +50,18 @@ type Database struct {
 	view *view
 }
 
-// Remarks returns what the user should know about the source: a server's Caution, or else the ImportNotes. It
-// is never nil.
+// Remarks returns what the user should know about the source: the ImportNotes, and a server's Caution. It is never
+// nil.
 func (d *Database) Remarks() []string {
 	if d.Caution == "" {
 		return d.ImportNotes()
 	}
-	return []string{d.Caution}
+	return append(d.ImportNotes(), d.Caution)
 }
 
 // Close ends the database's queries.
 func (d *Database) Close() error {
+	d.StopCopy()
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.closeView()
@@ -94,6 +98,7 @@ func schemaOf(ctx context.Context, src source.Source, learnt *profile.Profile) (
 }
 
 func (d *Database) runner(ctx context.Context, src source.Source, learnt *profile.Profile) (*query.Runner, error) {
+	version := src.Version()
 	tables, err := schemaOf(ctx, src, learnt)
 	if err != nil {
 		return nil, err
@@ -101,6 +106,7 @@ func (d *Database) runner(ctx context.Context, src source.Source, learnt *profil
 	limits := d.service.config.Limits()
 	return &query.Runner{
 		Source: src, Schema: tables, MaxRows: limits.MaxRows, Timeout: limits.Timeout, SpoolDir: d.service.ScratchDir(),
+		Memory: d.memory, Version: version,
 	}, nil
 }
 

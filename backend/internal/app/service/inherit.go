@@ -41,7 +41,8 @@ func LegacyOf(location, folder string) (Legacy, error) {
 // privacy choices. If those choices cannot be stored, it copies nothing.
 func (d *Database) Inherit(legacy Legacy) error {
 	if legacy.Privacy.Restricts() {
-		inherit := func(own *privacy.Record) { own.Inherit(legacy.Privacy, d.identity()) }
+		identity := d.service.partAt(d.Location, d.Kind).Source
+		inherit := func(own *privacy.Record) { own.Inherit(legacy.Privacy, identity) }
 		if err := privacy.Update(d.Folder(), inherit); err != nil {
 			return err
 		}

@@ -16,14 +16,11 @@ import (
 	"sqlqueryagent/backend/internal/answer/knowledge"
 	"sqlqueryagent/backend/internal/base/applog"
 	"sqlqueryagent/backend/internal/base/problem"
-	"sqlqueryagent/backend/internal/source"
-	"sqlqueryagent/backend/internal/source/columnnames"
-	"sqlqueryagent/backend/internal/source/conceal"
 	"sqlqueryagent/backend/internal/source/duckdb"
 	"sqlqueryagent/backend/internal/source/imported"
 	"sqlqueryagent/backend/internal/source/server"
 	"sqlqueryagent/backend/internal/source/sheet"
-	"sqlqueryagent/backend/internal/source/sqlite"
+	"sqlqueryagent/backend/internal/sql/query"
 )
 
 // Kind is a kind of thing that can be opened.
@@ -62,15 +59,14 @@ func KindOf(location string) Kind {
 	return SQLite
 }
 
-// TakesSpreadsheets reports whether spreadsheets can be joined to a source of this kind.
-func (k Kind) TakesSpreadsheets() bool { return k == SQLite || k == Spreadsheet }
-
 // Opening says what to open.
 type Opening struct {
 	// Location is a file, or a server's URL, which may hold a password.
 	Location string
-	// Added are spreadsheets to join to it.
+	// Added are further sources to join to it.
 	Added []string
+	// LeaveOut, if set, is told of each added database that cannot be opened, and the rest is opened without it.
+	LeaveOut func(name string, why error)
 	// NotesBeside puts a new notes file beside the database, instead of in the app's own folder.
 	NotesBeside bool
 	// Definitions names a file of definitions, to be used in place of the database's own. It may be empty.
@@ -131,6 +127,7 @@ func (s *Service) open(ctx context.Context, opening Opening) (*Database, error) 
 	if err := d.connect(ctx, opening); err != nil {
 		return nil, err
 	}
+	d.memory = query.NewMemory(s.profilesDir(), d.cacheName())
 	err = d.readPrivacyFlags(ctx)
 	if slices.ContainsFunc(d.Files(), func(path string) bool {
 		return isSameFile(path, extras.MemoryFile) || isSameFile(path, extras.AuditLog)
@@ -142,41 +139,6 @@ func (s *Service) open(ctx context.Context, opening Opening) (*Database, error) 
 		return nil, errors.Join(err, d.source.Close())
 	}
 	return d, nil
-}
-
-// connect sets d.source, and the function d.without that opens it with some columns hidden.
-func (d *Database) connect(ctx context.Context, opening Opening) (err error) {
-	s := d.service
-	switch {
-	case len(opening.Added) > 0 && !d.Kind.TakesSpreadsheets():
-		return problem.New(problem.BadSetting,
-			"Spreadsheets can be joined only to each other and to a SQLite database. Open them by themselves.")
-	case d.Kind == Server:
-		address, _, _ := server.Parse(d.Location)
-		connected, err := connect(ctx, address, s.config.Password(ctx, d.Location))
-		if err != nil {
-			return err
-		}
-		d.source, d.Caution = columnnames.Source{Source: connected}, caution(connected.Account)
-	case d.Kind == DuckDB:
-		src, err := duckdb.Open(ctx, d.Location)
-		if err != nil {
-			return err
-		}
-		d.source = columnnames.Source{Source: src}
-	case d.Kind == SQLite && len(opening.Added) == 0:
-		d.without = func(ctx context.Context, hidden []source.ColumnName) (source.Source, error) {
-			return sqlite.Open(ctx, d.Location, s.ScratchDir(), hidden...)
-		}
-		d.source, err = d.without(ctx, nil)
-		return err
-	default:
-		return d.openSpreadsheets(ctx, opening)
-	}
-	d.without = func(_ context.Context, hidden []source.ColumnName) (source.Source, error) {
-		return conceal.Columns(d.source, hidden), nil
-	}
-	return nil
 }
 
 // placeOf says where a database's notes and skill cards are, given the app's own folder for it. A server

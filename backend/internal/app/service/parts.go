@@ -13,30 +13,37 @@ import (
 // parts divides a database's tables among the files that they come from. The database's own file or server is
 // first, and kin are the folders of its other versions.
 func (d *Database) parts(whole *source.Catalog, records []privacy.Record, kin []string) []privacy.Part {
-	parts := []privacy.Part{{Source: d.identity(), Folder: d.Folder(), Kin: slices.Clone(kin)}}
-	type sheetPlace struct {
+	var parts []privacy.Part
+	type place struct {
 		part  int
 		sheet string
 	}
-	sheets := map[string]sheetPlace{}
-	for i, file := range d.Plan() {
-		if i > 0 || d.Kind != Spreadsheet {
-			parts = append(parts, privacy.Part{
-				Source: privacy.Source{Name: filepath.Base(file.Path), Spreadsheet: true},
-				Folder: d.service.ownFolder(file.Path),
-			})
+	// The key with no table stands for all of a member's tables that are not from spreadsheets.
+	type key struct {
+		member int
+		table  string
+	}
+	places := map[key]place{}
+	for i, m := range d.members {
+		if m.kind != Spreadsheet {
+			places[key{member: i}], parts = place{part: len(parts)}, append(parts, d.service.partAt(m.location, m.kind))
 		}
-		for _, table := range file.Wanted() {
-			sheets[table.Name] = sheetPlace{len(parts) - 1, table.Sheet.Name}
+		for _, file := range m.plan() {
+			for _, table := range file.Wanted() {
+				places[key{i, table.Name}] = place{len(parts), table.Sheet.Name}
+			}
+			parts = append(parts, d.service.partAt(file.Path, Spreadsheet))
 		}
 	}
+	parts[0].Kin = slices.Clone(kin)
 	for _, table := range whole.Tables {
-		outline := privacy.Table{Name: table.Name, Key: table.Name, View: table.View, Columns: []string{}}
-		place, isSheet := sheets[table.Name]
+		home := d.homeOf(&table)
+		outline := privacy.Table{Name: table.Name, Key: home.Table.Name, View: table.View, Columns: []string{}}
+		place, isSheet := places[key{home.Member, home.Table.Name}]
 		if isSheet {
 			outline.Key = place.sheet
-		} else if table.Schema != "" {
-			outline.Key = table.Schema + "." + table.Bare()
+		} else if place = places[key{member: home.Member}]; home.Table.Schema != "" {
+			outline.Key = home.Table.Schema + "." + home.Table.Bare()
 		}
 		for _, column := range table.Columns {
 			outline.Columns = append(outline.Columns, column.Name)
@@ -50,7 +57,7 @@ func (d *Database) parts(whole *source.Catalog, records []privacy.Record, kin []
 	}
 	for _, record := range records {
 		for i, part := range parts {
-			if record.Seen == nil && d.Kind != Server && fileNameOf(record.Folder) == fileNameOf(part.Folder) {
+			if record.Seen == nil && part.Server == "" && fileNameOf(record.Folder) == fileNameOf(part.Folder) {
 				parts[i].Kin = append(parts[i].Kin, record.Folder)
 			}
 		}
@@ -58,12 +65,12 @@ func (d *Database) parts(whole *source.Catalog, records []privacy.Record, kin []
 	return parts
 }
 
-// identity outlines the database's own file or server, without its tables.
-func (d *Database) identity() privacy.Source {
-	if address, _, err := server.Parse(d.Location); err == nil {
-		return privacy.Source{Name: address.Title(), Server: serverOf(d.Location)}
+// partAt outlines a file or a server, without its tables.
+func (s *Service) partAt(location string, kind Kind) privacy.Part {
+	return privacy.Part{
+		Source: privacy.Source{Name: TitleOf(location), Server: serverOf(location), Spreadsheet: kind == Spreadsheet},
+		Folder: s.ownFolder(location),
 	}
-	return privacy.Source{Name: filepath.Base(d.Location), Spreadsheet: d.Kind == Spreadsheet}
 }
 
 // serverOf returns a URL without its account and its settings, or "" for a file.

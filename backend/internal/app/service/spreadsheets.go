@@ -22,7 +22,7 @@ const (
 	maxAddedFiles  = 200
 )
 
-// Reading is what is remembered of a file: how to read it, and the spreadsheets that the window joins to it.
+// Reading is what is remembered of a file: how to read it, and the sources that the window joins to it.
 type Reading struct {
 	Version int           `json:"version"`
 	Choices sheet.Choices `json:"choices"`
@@ -119,10 +119,13 @@ func (s *Service) imports() imported.Cache {
 }
 
 // Preview works out how files would be read, without opening them as a database. The argument database is the
-// path of the SQLite file that they would join, or empty.
+// location that they would join, or empty.
 func (s *Service) Preview(
 	ctx context.Context, database string, files []imported.File, progress imported.Progress,
 ) ([]imported.Planned, error) {
+	if KindOf(database) != SQLite {
+		database = ""
+	}
 	taken, err := imported.TableNames(ctx, database, s.ScratchDir())
 	if err != nil {
 		return nil, err
@@ -130,46 +133,36 @@ func (s *Service) Preview(
 	return s.imports().Plan(ctx, files, taken, progress)
 }
 
-func (d *Database) openSpreadsheets(ctx context.Context, opening Opening) error {
-	s, database, paths := d.service, d.Location, opening.Added
-	if d.Kind == Spreadsheet {
-		database, paths = "", append([]string{d.Location}, paths...)
-	}
-	files, err := s.Spreadsheets(ctx, paths)
-	if err != nil {
-		return err
-	}
-	if d.sheets, err = s.imports().Open(ctx, database, files, s.ScratchDir(), opening.Progress); err != nil {
-		return err
-	}
-	d.source = d.sheets.Source()
-	d.without = func(_ context.Context, hidden []source.ColumnName) (source.Source, error) {
-		return d.sheets.Source(hidden...), nil
+// Refresh reads the spreadsheets that have changed again. Each question does that too, but reports no
+// progress.
+func (d *Database) Refresh(ctx context.Context, progress imported.Progress) error {
+	for _, m := range d.members {
+		if m.sheets != nil {
+			return m.sheets.Refresh(ctx, progress)
+		}
 	}
 	return nil
 }
 
-// Refresh reads the spreadsheets that have changed again. Each question does that too, but reports no
-// progress.
-func (d *Database) Refresh(ctx context.Context, progress imported.Progress) error {
-	if d.sheets == nil {
-		return nil
+// Plan says how the spreadsheets were last read. It is nil if there are none.
+func (d *Database) Plan() (plan []imported.Planned) {
+	for _, m := range d.members {
+		plan = append(plan, m.plan()...)
 	}
-	return d.sheets.Refresh(ctx, progress)
+	return plan
 }
 
-// Plan says how the spreadsheets were last read. It is nil if there are none.
-func (d *Database) Plan() []imported.Planned {
-	if d.sheets == nil {
+func (m *member) plan() []imported.Planned {
+	if m.sheets == nil {
 		return nil
 	}
-	return d.sheets.Plan()
+	return m.sheets.Plan()
 }
 
 // Version returns a mark that changes whenever the data may have changed.
 func (d *Database) Version() string { return d.source.Version() }
 
-// Files lists the user's files that the database reads.
+// Files lists the user's files, and the servers, that the database reads.
 func (d *Database) Files() []string {
 	paths := []string{d.Location}
 	for _, file := range d.Plan() {
@@ -177,7 +170,7 @@ func (d *Database) Files() []string {
 		members, _ := sheet.Members(file.Path)
 		paths = append(append(paths, file.Path), members...)
 	}
-	return slices.Compact(paths)
+	return append(slices.Compact(paths), d.Joined()...)
 }
 
 // ImportNotes say what was left out of each spreadsheet, or taken for granted, and how its own totals compare.
@@ -193,11 +186,11 @@ func (d *Database) ImportNotes() []string {
 	return notes
 }
 
-// ImportedTables names the tables that come from spreadsheets.
-func (d *Database) ImportedTables() []string {
+// ImportedTables names the tables of a catalogue that come from spreadsheets.
+func ImportedTables(catalog *source.Catalog) []string {
 	names := []string{}
-	for _, file := range d.Plan() {
-		for _, table := range file.Wanted() {
+	for _, table := range catalog.Tables {
+		if table.File != "" {
 			names = append(names, table.Name)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"sqlqueryagent/backend/internal/answer/knowledge"
 	"sqlqueryagent/backend/internal/answer/privacy"
@@ -35,18 +36,26 @@ func (d *Database) visible(ctx context.Context, a assessment) (*view, error) {
 	if d.view != nil && slices.Equal(d.view.hidden, hidden) {
 		return d.view, nil
 	}
-	src, name := d.source, d.Location
+	src, name, memory := d.source, d.cacheName(), d.memory
 	if len(hidden) > 0 {
 		var err error
 		if src, err = d.without(ctx, hidden); err != nil {
 			return nil, err
 		}
 		name += fmt.Sprintf("%q", hidden)
+		memory = query.NewMemory(d.service.profilesDir(), name)
 	}
 	d.closeView()
-	profiles := filepath.Join(d.service.config.CacheDir(), "profiles")
-	d.view = &view{hidden, src, profile.NewProfiler(src, profiles, name), query.NewMemory()}
+	d.view = &view{hidden, src, profile.NewProfiler(src, d.service.profilesDir(), name), memory}
 	return d.view, nil
+}
+
+// profilesDir is the folder for what has been learnt of each database's data.
+func (s *Service) profilesDir() string { return filepath.Join(s.config.CacheDir(), "profiles") }
+
+// cacheName tells the database apart from others in that folder, and from itself with other sources joined.
+func (d *Database) cacheName() string {
+	return strings.Join(append([]string{d.Location}, d.Joined()...), "\x00")
 }
 
 // withReferrers adds the foreign keys that refer to hidden columns, because they hold the same values.

@@ -112,6 +112,9 @@ func (w *Workspace) DoubleCheck(request Request, given service.Given) (*agent.Do
 // Warm lets the built-in model read a database's prompt ahead of a question.
 func (w *Workspace) Warm(job Job) error {
 	_, err := await(w, job, func(ctx context.Context, r *run) (any, error) {
+		w.mu.Lock()
+		r.optional = true
+		w.mu.Unlock()
 		w.service.Warm(ctx, r.database.NewConversation())
 		return nil, nil
 	})

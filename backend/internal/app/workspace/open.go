@@ -17,7 +17,6 @@ import (
 	"sqlqueryagent/backend/internal/base/words"
 	"sqlqueryagent/backend/internal/catalog/schema"
 	"sqlqueryagent/backend/internal/result"
-	"sqlqueryagent/backend/internal/source/server"
 	"sqlqueryagent/backend/internal/sql/reconcile"
 )
 
@@ -42,12 +41,14 @@ func (w *Workspace) OpenDatabase(ctx context.Context, run, location string) (vie
 		}
 		if kind, is := w.sampleAt(location); is {
 			view, err = w.OpenSample(ctx, kind.Name)
-		} else if address, _, notURL := server.Parse(location); notURL == nil {
-			view, err = w.open(ctx, run, location, address.Title(), w.recognise)
 		} else {
-			view, err = w.open(ctx, run, location, filepath.Base(location), w.recognise)
+			view, err = w.open(ctx, run, location, service.TitleOf(location), w.recognise)
 		}
-		return err
+		if err != nil {
+			return err
+		}
+		// Only a screen keeps a database open for long enough to gain by a copy.
+		return w.KeepCopy(view.ID, true)
 	})
 	return view, err
 }
@@ -77,7 +78,13 @@ func (w *Workspace) open(
 	if err != nil {
 		return nil, err
 	}
-	opening := service.Opening{Location: location, Added: added, Progress: w.progress(run)}
+	var leftOut []string
+	opening := service.Opening{
+		Location: location, Added: added, Progress: w.progress(run),
+		LeaveOut: func(name string, why error) {
+			leftOut = append(leftOut, words.Quoted(name)+" is left out. "+problem.From(why).Message)
+		},
+	}
 	if location == w.screen.NamedInTerminal {
 		opening.NotesBeside, opening.Definitions = true, w.config.Extras().Definitions
 	}
@@ -90,11 +97,21 @@ func (w *Workspace) open(
 		conversations: map[string]*service.Conversation{}, teaching: map[string]*agent.Answer{},
 	}
 	if others := len(opened.Files()) - 1; others > 0 {
-		name += " + " + words.Count(others, "file")
+		noun := "file"
+		if len(opened.Joined()) > 0 {
+			noun = "source"
+		}
+		name += " + " + words.Count(others, noun)
+	}
+	joined := []Joined{}
+	for _, other := range added {
+		// This cannot fail, since the database has been opened.
+		other, _ = w.service.Locate(other)
+		joined = append(joined, Joined{other, service.TitleOf(other)})
 	}
 	_, isSample := w.sampleAt(location)
 	view, err := d.describe(ctx, Database{
-		ID: rand.Text(), Name: name, Path: location, Sample: isSample, Kind: opened.Kind,
+		ID: rand.Text(), Name: name, Path: location, Sample: isSample, Kind: opened.Kind, Joined: joined,
 		Caution: cmp.Or(opened.Caution, w.service.UploadCaution(location)),
 	})
 	if err != nil {
@@ -105,6 +122,8 @@ func (w *Workspace) open(
 	} else if len(gone) > 0 {
 		view.Notice = "These added files could not be found, and are left out: " + words.List(gone, "and") +
 			". Drop them here again."
+	} else {
+		view.Notice = strings.Join(leftOut, " ")
 	}
 	opened.Study(ctx)
 	d.ctx, d.cancel = context.WithCancel(context.WithoutCancel(ctx))
@@ -133,7 +152,7 @@ func (d *database) describe(ctx context.Context, view Database) (*Database, erro
 		view.Main = append(view.Main, table.Name)
 	}
 	view.Main = view.Main[:min(len(view.Main), maxMainTables)]
-	view.ImportNotes, view.Sheets = d.ImportNotes(), d.ImportedTables()
+	view.ImportNotes, view.Sheets = d.ImportNotes(), service.ImportedTables(tables.Catalog)
 	if comparable := reconcile.Suggest(tables.Readable(), view.Sheets); comparable != "" {
 		view.Suggestions = append([]string{comparable}, view.Suggestions[:min(len(view.Suggestions), 5)]...)
 	}

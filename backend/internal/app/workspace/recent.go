@@ -87,7 +87,7 @@ func shapeOf(d *database) string {
 	for _, table := range d.tables().Tables {
 		if d.Kind == service.Spreadsheet {
 			table.Name = ""
-		} else if slices.Contains(d.ImportedTables(), table.Name) {
+		} else if table.File != "" {
 			continue
 		}
 		for _, column := range table.Columns {

@@ -103,6 +103,7 @@ func restoredStep(s history.Step) agent.Step {
 		Index: s.Index, Kind: agent.StepKind(s.Kind), Label: s.Label, Reason: s.Reason,
 		Status: agent.StepStatus(s.Status), Input: s.Input, Recipient: s.Recipient, Output: s.Output, SQL: s.SQL,
 		Error: s.Error, DurationMS: s.DurationMS, InputTokens: s.InputTokens, OutputTokens: s.OutputTokens,
+		Engine: s.Engine,
 	}
 }
 

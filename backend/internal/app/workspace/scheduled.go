@@ -90,7 +90,7 @@ func (r *scheduledRun) make(ctx context.Context, location string) (noNews string
 		return "", err
 	}
 	version := d.Version()
-	if version == b.LastData && d.Kind != service.Server {
+	if version == b.LastData && !d.HasServer() {
 		return "The data in " + d.record.Name + " has not changed since the last report.", nil
 	}
 	b.Period = r.wanted.Period

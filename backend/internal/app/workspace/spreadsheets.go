@@ -2,7 +2,6 @@ package workspace
 
 import (
 	"context"
-	"os"
 	"path/filepath"
 	"slices"
 	"time"
@@ -13,7 +12,7 @@ import (
 	"sqlqueryagent/backend/internal/source/sheet"
 )
 
-// Import is some spreadsheets, and the SQLite database that they are joined to. If Database is empty, the
+// Import is some spreadsheets, and the database that they are joined to. If Database is empty, the
 // first spreadsheet stands for them all.
 type Import struct {
 	Database string          `json:"database"`
@@ -80,7 +79,7 @@ func (w *Workspace) Spreadsheets(paths []string) []string {
 
 // ImportOf gives what is remembered for a database or spreadsheet, with further spreadsheets added.
 func (w *Workspace) ImportOf(ctx context.Context, path string, further []string) (wanted Import, err error) {
-	if path, err = filepath.Abs(path); err != nil {
+	if path, err = w.service.Locate(path); err != nil {
 		return wanted, err
 	}
 	added, _, err := w.addedTo(path)
@@ -90,25 +89,9 @@ func (w *Workspace) ImportOf(ctx context.Context, path string, further []string)
 	if wanted.Database = path; service.KindOf(path) == service.Spreadsheet {
 		wanted.Database, added = "", append([]string{path}, added...)
 	}
-	files, err := w.service.Spreadsheets(ctx, append(added, further...))
+	files, err := w.service.Spreadsheets(ctx, append(w.Spreadsheets(added), further...))
 	wanted.Files = append([]imported.File{}, files...)
 	return wanted, err
-}
-
-// addedTo gives the paths of the spreadsheets that are joined to a file, and the names of those that have gone.
-func (w *Workspace) addedTo(path string) (added, gone []string, err error) {
-	reading, err := w.service.Reading(path)
-	if path == w.screen.NamedInTerminal {
-		reading.Added = append(reading.Added, w.config.Extras().Added...)
-	}
-	for _, file := range reading.Added {
-		if _, err := os.Stat(file); err == nil {
-			added = append(added, file)
-		} else {
-			gone = append(gone, "“"+filepath.Base(file)+"”")
-		}
-	}
-	return added, gone, err
 }
 
 // Preview reads some spreadsheets to their ends. It writes only to the cache.
@@ -163,20 +146,17 @@ func (w *Workspace) OpenImport(ctx context.Context, run string, wanted Import) (
 	} else if path == "" {
 		path, added = added[0], added[1:]
 	}
-	var before []string
-	join := func(reading *service.Reading) { before, reading.Added = reading.Added, added }
-	if err := w.service.Remember(path, join); err != nil {
+	view, err := w.openWith(ctx, run, path, func(before []string) []string {
+		return append(added, otherDatabases(before)...)
+	})
+	if err != nil {
 		return nil, err
 	}
-	view, err := w.OpenDatabase(ctx, run, path)
-	if err != nil {
-		// Without this, a file whose reading was cancelled would be read again at the next start.
-		_ = w.service.Remember(path, func(reading *service.Reading) { reading.Added = before })
-	} else if d, err := w.database(view.ID); err == nil {
+	if d, err := w.database(view.ID); err == nil {
 		// The file is open either way. Only next month's would have to be corrected again.
 		_ = w.service.KeepPatterns(d.Plan())
 	}
-	return view, err
+	return view, nil
 }
 
 // Reread reads again the spreadsheets that have changed. It returns nil if none has.

@@ -98,7 +98,7 @@ func storedStep(s agent.Step) history.Step {
 	return history.Step{
 		Index: s.Index, Kind: string(s.Kind), Label: s.Label, Reason: s.Reason, Status: string(s.Status),
 		Input: s.Input, Recipient: s.Recipient, Output: s.Output, SQL: s.SQL, Error: s.Error,
-		DurationMS: s.DurationMS, InputTokens: s.InputTokens, OutputTokens: s.OutputTokens,
+		DurationMS: s.DurationMS, InputTokens: s.InputTokens, OutputTokens: s.OutputTokens, Engine: s.Engine,
 	}
 }
 

@@ -40,6 +40,8 @@ type Database struct {
 	// Sheets names the tables that come from spreadsheets, and ImportNotes say what was left out of them.
 	Sheets      []string `json:"sheets"`
 	ImportNotes []string `json:"import_notes"`
+	// Joined lists the spreadsheets and the other sources that have been added.
+	Joined []Joined `json:"joined"`
 	// Caution says that a server's account could write, or that an upload may lack rows. It may be empty.
 	Caution string `json:"caution"`
 	// Main names the tables that the database is most about.
@@ -48,6 +50,12 @@ type Database struct {
 	Offer       *Offer   `json:"offer" tstype:"Offer | null,required"`
 	// Notice says what could not be remembered or taken over, or is empty.
 	Notice string `json:"notice"`
+}
+
+// Joined is a source that has been added to a database.
+type Joined struct {
+	Path string `json:"path"`
+	Name string `json:"name"`
 }
 
 // RunEvent is one event of a run. Type says which of the other fields count.

@@ -31,6 +31,8 @@ type Profile struct {
 	Tables  map[string]*Table `json:"tables"`
 	// Joins holds the undeclared keys of each table.
 	Joins map[string][]source.ForeignKey `json:"joins"`
+	// Copy names the fast copy that there was when it was made, if any.
+	Copy string `json:"copy,omitempty"`
 	// Finished is false for a profile that was interrupted, and can be continued.
 	Finished bool `json:"finished"`
 
@@ -44,6 +46,8 @@ type Table struct {
 	Rows    int                `json:"rows"`
 	Sampled bool               `json:"sampled"`
 	Columns map[string]*Column `json:"columns"`
+	// FromCopy is set once the table's fast copy has been read.
+	FromCopy bool `json:"from_copy,omitempty"`
 }
 
 // Column is the profile of one column, over the rows that were read.
@@ -84,20 +88,27 @@ func (c *Column) IsCategory() bool {
 
 // Summarise profiles a column from its values.
 func Summarise(declared *source.Column, values []source.Value) *Column {
-	counts, nulls := map[source.Value]int{}, 0
+	counts := map[source.Value]int{}
 	for _, value := range values {
-		if value.Kind == source.Null {
-			nulls++
-		} else {
+		if value.Kind != source.Null {
 			counts[value]++
 		}
+	}
+	return summarise(declared, counts, len(values))
+}
+
+// summarise takes the number of rows that have each value other than NULL, and the number of all rows.
+func summarise(declared *source.Column, counts map[source.Value]int, rows int) *Column {
+	nulls := rows
+	for _, count := range counts {
+		nulls -= count
 	}
 	distinct := slices.SortedFunc(maps.Keys(counts), func(a, b source.Value) int {
 		return cmp.Or(counts[b]-counts[a], strings.Compare(a.Text, b.Text))
 	})
 	c := &Column{
-		NullShare: float64(nulls) / float64(max(len(values), 1)),
-		Distinct:  len(distinct), Unique: len(distinct) > 0 && len(distinct) == len(values)-nulls,
+		NullShare: float64(nulls) / float64(max(rows, 1)),
+		Distinct:  len(distinct), Unique: len(distinct) > 0 && len(distinct) == rows-nulls,
 		Dates: dates.Detect(declared, distinct, dates.Suggested(declared)),
 	}
 	if c.Dates.Kind != "" {

@@ -41,6 +41,9 @@ type Profiler struct {
 	ended chan struct{}
 }
 
+// copying is a source that may have a fast copy. The name changes with each new copy, and is empty if there is none.
+type copying interface{ CopyName() string }
+
 // NewProfiler returns a profiler that reads nothing until it is started. The
 // profile is cached in dir, in a file named by a hash of name.
 func NewProfiler(src source.Source, dir, name string) *Profiler {
@@ -54,10 +57,14 @@ func NewProfiler(src source.Source, dir, name string) *Profiler {
 
 // Start begins a new profile, unless the data have not changed or one is being made.
 func (p *Profiler) Start() {
-	version := p.source.Version()
+	version, copied := p.source.Version(), ""
+	if fast, ok := p.source.(copying); ok {
+		copied = fast.CopyName()
+	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.soon != nil || p.ctx.Err() != nil || p.latest != nil && p.latest.Version == version {
+	if p.soon != nil || p.ctx.Err() != nil ||
+		p.latest != nil && p.latest.Version == version && p.latest.Copy == copied {
 		return
 	}
 	soon, release := context.WithTimeout(p.ctx, headStart)
@@ -69,6 +76,9 @@ func (p *Profiler) Start() {
 		defer release()
 		defer applog.Recover(nil)
 		profile, changed := p.load(version), false
+		if profile.Copy != copied {
+			profile.Copy, profile.Finished = copied, false
+		}
 		if !profile.Finished {
 			changed = p.learn(profile, release)
 		}
@@ -148,6 +158,12 @@ func (p *Profiler) learn(profile *Profile, onLarge func()) bool {
 				break
 			}
 		}
+		if table.Copied && learnt.Sampled && !learnt.FromCopy {
+			onLarge()
+			if whole := p.completed(ctx, table, learnt); ctx.Err() == nil {
+				learnt = whole
+			}
+		}
 		for _, column := range table.Columns {
 			known := learnt.Columns[column.Name]
 			known.Values = known.Values[:min(len(known.Values), max(room, maxCategories))]
@@ -163,13 +179,18 @@ func (p *Profiler) learn(profile *Profile, onLarge func()) bool {
 	return true
 }
 
-// textKeys maps each value of a key column that is not numeric to the key columns that hold it.
+// textKeys maps each value of a key column that is not numeric to the key columns that hold it. Where sources are
+// joined, none can declare how it refers to another, so any column of labels that never repeats counts as a key.
 func textKeys(profile *Profile, tables []*source.Table) map[string][]source.Field {
 	codes := map[string][]source.Field{}
 	for _, table := range tables {
-		if key, ok := joins.Of(table); ok && !profile.Column(key).Numeric {
-			for _, value := range profile.Column(key).Values {
-				codes[value] = append(codes[value], key)
+		key, _ := joins.Of(table)
+		for _, field := range table.Fields() {
+			column := profile.Column(field)
+			if !column.Numeric && (field == key || table.Source != "" && column.Unique) {
+				for _, value := range column.Values {
+					codes[value] = append(codes[value], field)
+				}
 			}
 		}
 	}

@@ -1,6 +1,7 @@
 package profile
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -128,9 +129,7 @@ func (r reader) joins(
 		if guess, ok := declared.Guess(field); ok {
 			candidates = append(candidates, guess)
 		}
-		if column := p.Column(field); !column.Numeric && !column.Unique && len(column.Values) >= 3 {
-			candidates = append(candidates, codes[column.Values[0]]...)
-		}
+		candidates = append(candidates, holdersOf(p, field, codes)...)
 		isParent := func(key source.Field) bool {
 			return key.Table != table && p.Column(key).Unique &&
 				(!key.Table.Costly || key.Column.PrimaryKey || p.Whole(key.Table)) && r.mostlyIn(ctx, field, key)
@@ -143,6 +142,29 @@ func (r reader) joins(
 		}
 	}
 	return found
+}
+
+// holdersOf lists the keys that hold one of a column's commonest labels. Within one source, only a column whose
+// labels repeat is taken to refer to another, and only to that table's own key.
+func holdersOf(p *Profile, field source.Field, codes map[string][]source.Field) (keys []source.Field) {
+	const fewest = 3
+	column := p.Column(field)
+	if column.Numeric || len(column.Values) < fewest {
+		return nil
+	}
+	for i, value := range column.Values[:fewest] {
+		for _, key := range codes[value] {
+			own, _ := joins.Of(key.Table)
+			isWithin := key.Table.Source == field.Table.Source
+			// Of two columns that never repeat, the one with fewer labels refers to the other.
+			isChild := !column.Unique || !isWithin && cmp.Or(column.Distinct-p.Column(key).Distinct,
+				strings.Compare(key.Table.Name, field.Table.Name)) < 0
+			if isChild && (!isWithin || key == own && i == 0) && !slices.Contains(keys, key) {
+				keys = append(keys, key)
+			}
+		}
+	}
+	return keys
 }
 
 func (r reader) mostlyIn(ctx context.Context, child, parent source.Field) bool {

@@ -17,6 +17,8 @@ func (Schema) originNote(table *source.Table) string {
 	}
 	if table.File != "" {
 		facts = append(facts, "from the file "+table.File+".")
+	} else if table.Source != "" {
+		facts = append(facts, "from "+table.Source+".")
 	}
 	for _, assumed := range table.Assumptions {
 		facts = append(facts, assumed.Text)

@@ -23,6 +23,10 @@ func (b *Bridge) OpenImport(run string, wanted workspace.Import) (*workspace.Dat
 	return call(b, func() (*workspace.Database, error) { return b.workspace.OpenImport(b.ctx, run, wanted) })
 }
 
+func (b *Bridge) Join(run, path string, others []string) (*workspace.Database, error) {
+	return call(b, func() (*workspace.Database, error) { return b.workspace.Join(b.ctx, run, path, others) })
+}
+
 func (b *Bridge) Reread(job workspace.Job) (*workspace.Database, error) {
 	return call(b, func() (*workspace.Database, error) { return b.workspace.Reread(job) })
 }

@@ -9,9 +9,11 @@ import (
 	"os/signal"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/spf13/cobra"
 
+	"sqlqueryagent/backend/internal/base/applog"
 	"sqlqueryagent/backend/internal/base/problem"
 )
 
@@ -45,7 +47,16 @@ func (s *session) converse(noun string, take turnTaker) error {
 	input := s.openInput()
 	defer input.close()
 	s.database.Study(ctx)
+	s.database.KeepCopy()
+	warming, endWarming := context.WithCancel(ctx)
+	var warmed sync.WaitGroup
+	defer warmed.Wait()
+	defer endWarming()
 	if input.isTerminal() {
+		warmed.Go(func() {
+			defer applog.Recover(nil)
+			s.service.Warm(warming, s.database.NewConversation())
+		})
 		fmt.Fprintf(s.stderr, "Type a %s, or /help.\n", noun)
 	}
 	for {
@@ -59,6 +70,7 @@ func (s *session) converse(noun string, take turnTaker) error {
 		case line == "":
 			continue
 		}
+		endWarming()
 		turn, stop := signal.NotifyContext(ctx, os.Interrupt)
 		s.printed = false
 		if err = s.obey(turn, line, take); err != nil && !s.printed {

@@ -65,6 +65,7 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		p.uiCommand():        plainFailure,
 		p.queryCommand():     p.queryFailure,
 		p.metricCommand():    p.queryFailure,
+		p.prepareCommand():   prepareFailure,
 		p.reviewCommand():    reviewFailure,
 		p.reconcileCommand(): reconcileFailure,
 		p.reportCommand():    reportFailure,

@@ -54,7 +54,8 @@ func TestOutput(t *testing.T) {
 			`{"sql":"SELECT 9007199254740993 a, 9e999 a, NULL, 'x<', zeroblob(512) b",` +
 				`"columns":["a","a","NULL","'x<'","b"],` +
 				`"rows":[[9007199254740993,"Infinity",null,"x\u003c",{"bytes":512}]],` +
-				`"row_count":1,"truncated":false,"error":"","warnings":[],"caveats":[],"checked":true}` + "\n", ""},
+				`"row_count":1,"truncated":false,"error":"","warnings":[],"caveats":[],"checked":true,` +
+				`"engine":"SQLite"}` + "\n", ""},
 		{
 			"more rows than the limit", []string{"query", "SELECT id FROM t", "--json", "--max-rows", "2"}, 0,
 			`"rows":[[1],[2]],"row_count":2,"truncated":true`, "",

@@ -2,6 +2,9 @@ package cli
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -32,7 +35,7 @@ type options struct {
 func (o *options) declareDatabase(flags *pflag.FlagSet) {
 	flags.StringArrayVar(&o.databases, "db", nil,
 		"the database: a `file`, a folder of spreadsheets, a URL or a name in DB_URLS (default ./data/sample.db); "+
-			"repeat it to join spreadsheets")
+			"repeat it to join several")
 	reading := &o.overrides.Reading
 	flags.StringVar((*string)(&reading.DateOrder), "date-order", "",
 		"the `order` of a spreadsheet's dates where they do not show it: dmy or mdy")
@@ -119,17 +122,7 @@ func (o *options) declarePlanner(flags *pflag.FlagSet) {
 // Overrides means that the flag was not given.
 func (o *options) checked(flags *pflag.FlagSet) (config.Overrides, error) {
 	overrides := o.overrides
-	// A later --db replaces an earlier one, unless it is a spreadsheet.
-	for i, location := range o.databases {
-		switch {
-		case i > 0 && service.KindOf(location) == service.Spreadsheet:
-			overrides.Added = append(overrides.Added, location)
-		case i > 0 && service.KindOf(overrides.Database) == service.Spreadsheet:
-			overrides.Database, overrides.Added = location, append([]string{overrides.Database}, overrides.Added...)
-		default:
-			overrides.Database = location
-		}
-	}
+	overrides.Database, overrides.Added = mainAndAdded(o.databases)
 	if flags.Changed("max-rows") && overrides.MaxRows < 1 {
 		return overrides, problem.New(problem.BadSetting, "--max-rows must be 1 or more.")
 	}
@@ -147,6 +140,27 @@ func (o *options) checked(flags *pflag.FlagSet) (config.Overrides, error) {
 		overrides.MaxRetries = &o.maxRetries
 	}
 	return overrides, nil
+}
+
+// mainAndAdded picks the last --db that is not a spreadsheet as the main one, or else the first. An earlier file that
+// is not there is replaced by it, so that a script can override a default.
+func mainAndAdded(locations []string) (main string, added []string) {
+	at := 0
+	for i, location := range locations {
+		if service.KindOf(location) != service.Spreadsheet {
+			at = i
+		}
+	}
+	for i, location := range locations {
+		_, err := os.Stat(location)
+		isMissing := err != nil && filepath.Ext(location) != "" && !strings.Contains(location, "://")
+		if i == at {
+			main = location
+		} else if location != "" && (i > at || !isMissing) {
+			added = append(added, location)
+		}
+	}
+	return main, added
 }
 
 func oneArgument(what string) cobra.PositionalArgs {

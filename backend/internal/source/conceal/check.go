@@ -25,6 +25,29 @@ var (
 		`.*_to_xml|col_description$|has_column_privilege$)`)
 )
 
+// Check refuses a statement that may read a table or a column which whole has and visible lacks. It is for a source
+// that leaves those out by itself, so that a statement which passes means the same with either catalogue.
+func Check(whole, visible *source.Catalog, dialect source.Dialect, sql string) error {
+	s := &screen{dialect: dialect, visible: visible, columns: map[string][]string{}, omitted: map[string]bool{}}
+	shown := map[string]*source.Table{}
+	for i, table := range visible.Tables {
+		shown[table.Name] = &visible.Tables[i]
+	}
+	for _, table := range whole.Tables {
+		bare := strings.ToLower(table.Bare())
+		if shown[table.Name] == nil {
+			s.omitted[bare] = true
+			continue
+		}
+		for _, column := range table.Columns {
+			if shown[table.Name].Column(column.Name) == nil {
+				s.columns[bare] = append(s.columns[bare], strings.ToLower(column.Name))
+			}
+		}
+	}
+	return s.check(sql)
+}
+
 // check refuses a statement that may read something hidden. It looks at tokens wherever it
 // can, because the syntax tree leaves out some parts of a statement.
 func (s *screen) check(sql string) error {

@@ -38,6 +38,7 @@ func TestSources(t *testing.T) {
 		"SQLite": sqliteSubject, "Spreadsheets": spreadsheetSubject, "Joined": joinedSubject, "DuckDB": duckDBSubject,
 		"PostgreSQL": postgresSubject, "PgBouncer": pooledSubject, "Trino": trinoSubject,
 		"MariaDB": mariaDBSubject, "MySQL8.4": oracleSubject("8.4"), "MySQL9": oracleSubject("9"),
+		"PostgreSQLAndSpreadsheet": acrossSubject, "SQLiteAndMariaDB": acrossServersSubject,
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := &suite{subject: prepare(t)}

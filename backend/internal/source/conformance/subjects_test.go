@@ -123,6 +123,28 @@ func joinedSubject(t *testing.T) subject {
 	return s
 }
 
+// acrossSubject has the customers in PostgreSQL, and the orders in a spreadsheet.
+func acrossSubject(t *testing.T) subject {
+	s, server := spreadsheetSubject(t), servers.Postgres(t)
+	must(t, server.Exec(script("TIMESTAMP", true)+"DROP TABLE orders"))
+	return joinedInDuckDB(t, s, server.URL("postgresql", "admin"), filepath.Join(s.folder, "orders.csv"))
+}
+
+// acrossServersSubject has the customers in a SQLite file, and the orders in MariaDB.
+func acrossServersSubject(t *testing.T) subject {
+	path, server := testkit.Database(t, script("TEXT", true)+"DROP TABLE orders"), servers.MariaDB(t)
+	must(t, server.Exec(script("DATETIME", false)+"DROP VIEW contacts; DROP TABLE customers"))
+	s := subject{folder: filepath.Dir(path), files: []string{path}}
+	return joinedInDuckDB(t, s, path, server.URL("mysql", "admin"))
+}
+
+func joinedInDuckDB(t *testing.T, s subject, location, added string) subject {
+	like := duckDBSubject(t)
+	s.location, s.added, s.values, s.revealing = location, []string{added}, like.values, like.revealing
+	s.refused = []string{"ATTACH '{out}'", "COPY orders TO '{out}'", `SELECT * FROM "read_text"('other.txt')`}
+	return s
+}
+
 func duckDBSubject(t *testing.T) subject {
 	testkit.WithDuckDB(t)
 	path := filepath.Join(t.TempDir(), "q#1 ü [a].duckdb")

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"math"
+	"time"
 	"unicode/utf8"
 
 	"sqlqueryagent/backend/internal/source"
@@ -45,6 +46,11 @@ type Contents struct {
 	Places int
 	// NotASCII is set if some text has other characters, and NotDates if some text fails IsISODate.
 	NotASCII, NotDates bool
+	// HasTimes is set if some text is longer than a day's ISO date.
+	HasTimes bool
+	// Scale is the most places that a decimal has. NotDecimals is set if the lane of texts has more than decimals.
+	Scale       int
+	NotDecimals bool
 }
 
 // Add takes in a cell, and returns its lane. That is LaneCount for NULL.
@@ -58,8 +64,11 @@ func (c *Contents) Add(cell *worker.Cell) (lane Lane) {
 	case source.Real:
 		lane = Reals
 		c.addReal(math.Float64frombits(cell.Number))
-	case source.Text, source.Decimal:
-		lane = c.addText(cell.Bytes)
+	case source.Decimal:
+		_, places, _ := bytes.Cut(cell.Bytes, []byte("."))
+		lane, c.Scale = c.addText(cell.Bytes), max(c.Scale, len(places))
+	case source.Text:
+		lane, c.NotDecimals = c.addText(cell.Bytes), true
 	default:
 		lane = Others
 	}
@@ -97,7 +106,7 @@ func (c *Contents) addText(text []byte) Lane {
 			break
 		}
 	}
-	c.NotDates = c.NotDates || !IsISODate(text)
+	c.NotDates, c.HasTimes = c.NotDates || !IsISODate(text), c.HasTimes || len(text) > len(time.DateOnly)
 	return Texts
 }
 

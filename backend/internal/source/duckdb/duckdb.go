@@ -40,7 +40,10 @@ type database struct {
 
 func (d database) Version() string { return source.FileVersion(d.path, ".wal") }
 
-func (database) Dialect() source.Dialect {
+func (database) Dialect() source.Dialect { return Dialect() }
+
+// Dialect returns DuckDB's dialect.
+func Dialect() source.Dialect {
 	return source.Dialect{
 		Name: "DuckDB",
 		Tips: "Use date_trunc(), strftime(date, format), year() and INTERVAL 1 MONTH for dates. " +
@@ -72,15 +75,11 @@ func Open(ctx context.Context, path string) (source.Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	db := reader(found, path)
+	db := database{worker.NewPool(worker.Command{Path: found, Env: []string{ReadVariable + "=" + path}}), path}
 	if _, err := source.Collect(ctx, db, "SELECT 1", 1); err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
 	return db, nil
-}
-
-func reader(program, path string) database {
-	return database{worker.NewPool(worker.Command{Path: program, Env: []string{ReadVariable + "=" + path}}), path}
 }
 
 // Create makes a new database by running a script. The script is not guarded, so it must be the app's own.

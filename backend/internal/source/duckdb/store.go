@@ -2,6 +2,7 @@ package duckdb
 
 import (
 	"context"
+	"time"
 
 	"sqlqueryagent/backend/internal/base/problem"
 	"sqlqueryagent/backend/internal/base/subprocess"
@@ -10,7 +11,11 @@ import (
 )
 
 // StoreVariable tells the worker program to keep a Store in the file that it names, or in memory if it is empty.
-const StoreVariable = "SQL_AGENT_PRIVATE_DUCKDB_STORE"
+// ReadStoreVariable tells it to read such a file.
+const (
+	StoreVariable     = "SQL_AGENT_PRIVATE_DUCKDB_STORE"
+	ReadStoreVariable = "SQL_AGENT_PRIVATE_DUCKDB_READ_STORE"
+)
 
 // ErrMissing says that the worker program is not installed.
 var ErrMissing = problem.New(problem.BadSetting,
@@ -48,5 +53,6 @@ func ReadStore(path string) (source.Source, error) {
 	if err != nil {
 		return nil, ErrMissing
 	}
-	return reader(found, path), nil
+	command := worker.Command{Path: found, Env: []string{ReadStoreVariable + "=" + path}, Patience: time.Second}
+	return database{worker.NewPool(command), path}, nil
 }

@@ -31,7 +31,8 @@ func TestGoldQueriesGiveTheSameRowsOnTheCopy(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		slices.SortStableFunc(set.Questions, func(a, b bench.Question) int { return cmp.Compare(a.Database, b.Database) })
+		slices.SortStableFunc(set.Questions,
+			func(a, b bench.Question) int { return cmp.Compare(a.Database, b.Database) })
 		var p *pair
 		for i, q := range set.Questions {
 			if i == 0 || q.Database != set.Questions[i-1].Database {

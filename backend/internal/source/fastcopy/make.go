@@ -176,7 +176,8 @@ func (m *making) survey(ctx context.Context, aside source.Source) (tables []*sou
 	if m.record.Catalog, err = aside.Catalog(ctx); err != nil {
 		return nil, err
 	}
-	const definitions = "SELECT name, sql, (SELECT encoding FROM pragma_encoding) FROM sqlite_schema WHERE type <> 'view'"
+	const definitions = "SELECT name, sql, (SELECT encoding FROM pragma_encoding) " +
+		"FROM sqlite_schema WHERE type <> 'view'"
 	rows, err := source.Collect(ctx, aside, definitions, 1<<20)
 	if err != nil {
 		return nil, err
@@ -213,7 +214,8 @@ func (m *making) scan(ctx context.Context, table *source.Table) string {
 	for _, column := range table.Columns {
 		names = append(names, quoted(column.Name))
 	}
-	if _, err := m.db.Plan(ctx, "SELECT "+rowID+" FROM "+quoted(table.Name), 0); err == nil && table.Column(rowID) == nil {
+	_, err := m.db.Plan(ctx, "SELECT "+rowID+" FROM "+quoted(table.Name), 0)
+	if err == nil && table.Column(rowID) == nil {
 		names = append(names, rowID)
 	}
 	return "SELECT " + strings.Join(names, ", ") + " FROM " + quoted(table.Name) + " NOT INDEXED"
@@ -227,7 +229,7 @@ func (m *making) watch(ctx context.Context) error {
 	m.Progress(float64(m.cells) / float64(max(m.allCells, 1)))
 	if m.slot.size() > m.Budget {
 		return problem.New(problem.BadSetting,
-			"The fast copy would take more than the %.3g GB that copies may use. Allow more in Settings, or do without.",
+			"The fast copy would take more than the %.3g GB that copies may use. Allow more in Settings.",
 			float64(m.Budget)/1e9)
 	}
 	stamp, err := stampOf(ctx, m.db)

@@ -37,11 +37,17 @@ func uncopied(t *testing.T, path string, hidden ...source.ColumnName) *pair {
 
 func pairOf(t *testing.T, db sqlite.Database, path string) *pair {
 	p := &pair{T: t, plain: db, shelf: fastcopy.Shelf{Dir: t.TempDir()}}
-	p.slot = p.shelf.Slot(path)
-	p.fast = p.slot.Over(db, func() bool { return true })
-	p.beEager(false)
-	t.Cleanup(func() { _ = p.fast.Close() })
+	p.use(p.shelf.Slot(path), true)
 	return p
+}
+
+// use makes a slot the place of the pair's copy, with copies turned on or off.
+func (p *pair) use(slot fastcopy.Slot, on bool) {
+	open := func() (sqlite.Database, error) { return p.plain, nil }
+	fast, _ := slot.Open(p.Context(), open, func() bool { return on })
+	p.slot, p.fast = slot, fast
+	p.beEager(false)
+	p.Cleanup(func() { _ = fast.Close() })
 }
 
 func copied(t *testing.T, path string) *pair {
@@ -96,7 +102,8 @@ func (p *pair) compare(sql string, loose bool) (wasFast bool) {
 		if !slices.EqualFunc(got.rows[i], want.rows[i], func(a, b source.Value) bool {
 			x, _ := a.Float()
 			y, _ := b.Float()
-			return a == b || loose && a.Kind == source.Real && b.Kind == source.Real && math.Abs(x-y) < 1e-14*math.Abs(y)
+			return a == b ||
+				loose && a.Kind == source.Real && b.Kind == source.Real && math.Abs(x-y) < 1e-14*math.Abs(y)
 		}) {
 			p.Errorf("%s\nrow %d is %s, and in SQLite %s", sql, i+1, spelled(got.rows[i]), spelled(want.rows[i]))
 			break

@@ -79,29 +79,37 @@ func (g generator) database() string {
 
 // These are the forms of the random queries. Each {word} is replaced by one of that word's forms.
 var forms = map[string]string{
-	"literal": "0|1|2|-1|3|10|2.5|1.0|0.1|100.0|'1'|'2.5'|'a'|'A'|''|'2024'|'2024-02-29'|'émile'|NULL|9007199254740993|" +
+	"literal": "0|1|2|-1|3|10|2.5|1.0|0.1|100.0|'1'|'2.5'|'a'|'A'|''|'2024'|'2024-02-29'|" +
+		"'émile'|NULL|9007199254740993|" +
 		"TRUE|\"a\"|CAST('1' AS TEXT)|CAST(1 AS REAL)",
 	"expr": "{column}|{column}|{column}|{column}|{number}|{number}|{text}|{date}|({test})|{literal}|" +
-		"coalesce({expr}, {expr})|CASE WHEN {test} THEN {expr} ELSE {expr} END|CASE {expr} WHEN {expr} THEN {expr} END|" +
+		"coalesce({expr}, {expr})|CASE WHEN {test} THEN {expr} ELSE {expr} END|" +
+		"CASE {expr} WHEN {expr} THEN {expr} END|" +
 		"nullif({expr}, {expr})|iif({test}, {expr}, {literal})|{min}({expr}, {expr})|+{column}|typeof({expr})|" +
 		"CAST({expr} AS {type})|(SELECT {total} FROM u AS a WHERE {test})",
-	"number": "{numeric}|({expr} {arithmetic} {expr})|({numeric} {arithmetic} {numeric})|({numeric} {arithmetic} {literal})|" +
+	"number": "{numeric}|({expr} {arithmetic} {expr})|({numeric} {arithmetic} {numeric})|" +
+		"({numeric} {arithmetic} {literal})|" +
 		"- {expr}|abs({expr})|round({expr})|round({number}, {small})|length({expr})|instr({expr}, {literal})|" +
 		"floor({numeric})|ceil({numeric})",
 	"text": "lower({expr})|upper({expr})|trim({expr})|rtrim({expr}, 'b ')|substr({expr}, {small}, {small})|" +
-		"substr({expr}, {small})|substr({expr}, -2)|({expr} ¦¦ {expr})|replace({expr}, 'a', 'xy')|printf('%02d-', {expr})",
+		"substr({expr}, {small})|substr({expr}, -2)|({expr} ¦¦ {expr})|" +
+		"replace({expr}, 'a', 'xy')|printf('%02d-', {expr})",
 	"date": "date({moment})|datetime({moment})|time({moment})|julianday({moment})|unixepoch({moment})|" +
 		"strftime('{format}', {moment})|strftime('{format}', {moment})",
-	"moment": "{table}.day|{table}.stamp|{table}.stamp|{table}.when_|{table}.n * 86400000, 'unixepoch'|{moment}, {modifier}",
+	"moment": "{table}.day|{table}.stamp|{table}.stamp|{table}.when_|" +
+		"{table}.n * 86400000, 'unixepoch'|{moment}, {modifier}",
 	"modifier": "'start of month'|'start of year'|'+1 month'|'-1 year'|'-6 days'|'weekday 1'|'+13 months'|'5 hours'|" +
 		"'start of day'",
 	"format": "%Y|%Y-%m|%m|%d|%w|%W|%j|%H:%M|%s|%Y-%m-01|%Y-W%W|%f",
-	"test": "{expr} {comparison} {expr}|{column} {comparison} {literal}|{column} {comparison} {column}|{expr} IS NULL|" +
+	"test": "{expr} {comparison} {expr}|{column} {comparison} {literal}|{column} {comparison} {column}|" +
+		"{expr} IS NULL|" +
 		"{column} NOTNULL|{expr} IN ({literal}, {literal})|{column} NOT IN ({literal}, {expr})|{expr} LIKE {pattern}|" +
-		"{column} NOT LIKE {pattern}|{expr} BETWEEN {literal} AND {expr}|({test} AND {test})|({test} OR {test})|" +
+		"{column} NOT LIKE {pattern}|{column} GLOB {wildcards}|{expr} BETWEEN {literal} AND {expr}|" +
+		"({test} AND {test})|({test} OR {test})|" +
 		"NOT {test}|{column}|{expr} IS NOT TRUE|{column} IN (SELECT {name} FROM u)|" +
 		"{column} NOT IN (SELECT {name} FROM u WHERE n > 1)|EXISTS (SELECT 1 FROM u AS z WHERE z.{name} = {column})",
 	"pattern":    "'a%'|'%B%'|'_'|'É%'|'k'|'a\\b'|'%1%'|'__'|'2024%'|''",
+	"wildcards":  "'a*'|'?'|'*[a-zA-Z]'|'[0-9][0-9][0-9][0-9]-*'|'*.*'|'??*'|'[^a]*'",
 	"comparison": "=|=|<>|<|>=|>|<=|IS|IS NOT",
 	"arithmetic": "+|-|*|/|/|%",
 	"type":       "INTEGER|REAL|TEXT|NUMERIC|DECIMAL(10, 2)|DOUBLE PRECISION|FLOATING POINT|VARCHAR(3)",
@@ -110,8 +118,10 @@ var forms = map[string]string{
 	"numeric":    "{table}.n|{table}.r|{table}.price|{table}.id",
 	"column":     "{table}.{name}",
 	"total": "count(*)|count({expr})|count(DISTINCT {expr})|sum({expr})|sum({number})|avg({expr})|total({number})|" +
-		"{min}({expr})|sum(DISTINCT {expr})|count(*) FILTER (WHERE {test})|round({total}, 2)|({total} {arithmetic} {total})",
-	"window": "rank() OVER ({over})|row_number() OVER ({over}, a.id)|row_number() OVER ({over})|sum({number}) OVER ({over})|" +
+		"{min}({expr})|sum(DISTINCT {expr})|count(*) FILTER (WHERE {test})|round({total}, 2)|" +
+		"({total} {arithmetic} {total})",
+	"window": "rank() OVER ({over})|row_number() OVER ({over}, a.id)|row_number() OVER ({over})|" +
+		"sum({number}) OVER ({over})|" +
 		"lag({expr}) OVER ({over}, a.id)|avg({numeric}) OVER ({over}, a.id ROWS 2 PRECEDING)|count(*) OVER ()|" +
 		"{min}({expr}) OVER ({over})",
 	"over":      "ORDER BY {column}{direction}|PARTITION BY {column} ORDER BY {column}",
@@ -119,8 +129,9 @@ var forms = map[string]string{
 	"where":     "| WHERE {test}",
 	"limit":     "|| LIMIT {small}| LIMIT 5 OFFSET {small}| LIMIT -1 OFFSET 2",
 	"order":     "| ORDER BY 1{direction}| ORDER BY y{direction}| ORDER BY 2{direction}, 1{direction}",
-	"source":    "t|t|t|t|v|nothing_|(SELECT * FROM t ORDER BY n, id LIMIT 20)|(SELECT * FROM t UNION ALL SELECT * FROM u)",
-	"from":      "FROM {source} AS a",
+	"source": "t|t|t|t|v|nothing_|(SELECT * FROM t ORDER BY n, id LIMIT 20)|" +
+		"(SELECT * FROM t UNION ALL SELECT * FROM u)",
+	"from": "FROM {source} AS a",
 	"join": "FROM t AS a {joiner} u AS b ON a.n = b.id|FROM t AS a {joiner} u AS b ON a.{name} = b.{name}|" +
 		"FROM u AS a {joiner} u AS b ON {test}|FROM t AS a {joiner} u AS b USING ({name})|FROM u AS a, u AS b",
 	"joiner": "JOIN|JOIN|LEFT JOIN|LEFT JOIN|RIGHT JOIN|FULL JOIN",
@@ -184,7 +195,10 @@ func TestRandomQueriesGiveTheSameRowsOnTheCopy(t *testing.T) {
 			sql := g.query()
 			if p.compare(sql, true) {
 				fast++
-			} else if reasons[fmt.Sprintf("%.60s", p.declined)]++; strings.Contains(p.declined.Error(), "Parser Error") {
+				continue
+			}
+			reasons[fmt.Sprintf("%.60s", p.declined)]++
+			if strings.Contains(p.declined.Error(), "Parser Error") {
 				t.Errorf("%s\nwas translated into what DuckDB cannot read: %v", sql, p.declined)
 			}
 		}

@@ -117,10 +117,11 @@ func (s Slot) size() (bytes int64) {
 type Entry struct {
 	ID string `json:"id"`
 	// Of names the files that were copied.
-	Of    []string  `json:"of"`
-	Bytes int64     `json:"bytes"`
-	Made  time.Time `json:"made"`
-	used  time.Time
+	Of    []string `json:"of"`
+	Bytes int64    `json:"bytes"`
+	// Made is in milliseconds since 1970.
+	Made int64 `json:"made"`
+	used time.Time
 }
 
 // List returns the copies, the last used first. It also deletes what a killed program has left unfinished.
@@ -139,7 +140,7 @@ func (s Shelf) List() []Entry {
 			_ = slot.emptyIfFree(func(*record) bool { return false })
 			continue
 		}
-		entries = append(entries, Entry{slot.id, found.Of, slot.size(), found.Made, info.ModTime()})
+		entries = append(entries, Entry{slot.id, found.Of, slot.size(), found.Made.UnixMilli(), info.ModTime()})
 	}
 	slices.SortFunc(entries, func(a, b Entry) int { return b.used.Compare(a.used) })
 	return entries

@@ -46,9 +46,18 @@ type openCopy struct {
 	reader source.Source
 }
 
-// Over returns db with the slot's copy. Closing the result closes db.
-func (s Slot) Over(db sqlite.Database, isOn func() bool) *Source {
-	return &Source{Database: db, slot: s, isOn: isOn, onDeclined: func(error) {}}
+// Open calls open, and returns that database with the slot's copy. Closing the result closes the database.
+func (s Slot) Open(ctx context.Context, open func() (sqlite.Database, error), isOn func() bool) (_ *Source, err error) {
+	fast := &Source{slot: s, isOn: isOn, onDeclined: func(error) {}}
+	if found := fast.find(); found != nil {
+		// Both workers take a while to start, so they start side by side. A failure shows again at the first query.
+		go func() { _, _ = source.Collect(context.WithoutCancel(ctx), found.reader, "SELECT 1", 1) }()
+	}
+	if fast.Database, err = open(); err != nil {
+		fast.forget()
+		return nil, err
+	}
+	return fast, nil
 }
 
 // find returns the slot's copy, which may be out of date, or nil.
@@ -85,6 +94,14 @@ func (s *Source) forget() {
 	}
 }
 
+// CopyName differs for each copy that is made. It is empty if there is none. The copy may be out of date.
+func (s *Source) CopyName() string {
+	if found := s.find(); found != nil {
+		return found.File
+	}
+	return ""
+}
+
 // IsReady reports whether there is a copy of the data as it is now.
 func (s *Source) IsReady(ctx context.Context) bool { return s.current(ctx) != nil }
 
@@ -105,7 +122,7 @@ func (s *Source) Catalog(ctx context.Context) (*source.Catalog, error) {
 	}
 	if found := s.current(ctx); found != nil {
 		for i, table := range catalog.Tables {
-			_, catalog.Tables[i].Copied = found.Tables[table.Name]
+			catalog.Tables[i].Copied = found.HoldsWhole(table.Name)
 		}
 	}
 	return catalog, nil

@@ -122,7 +122,8 @@ func sum(terms value, fold folder) value {
 		total := sql("CAST(%s AS BIGINT)", fold(sql("sum(%s)", terms.number)))
 		if terms.size > smallInteger {
 			// SQLite fails if the sum overflows on the way, even if later terms would bring it back.
-			total = failUnless(sql("%s <= %d", fold(sql("sum(abs(%s))", terms.number)), math.MaxInt64), total, "overflow")
+			total = failUnless(sql("%s <= %d", fold(sql("sum(abs(%s))", terms.number)), math.MaxInt64),
+				total, "overflow")
 		}
 		return integer(total, size)
 	case terms.form == reals:
@@ -168,7 +169,8 @@ func toPlaces(total, terms value, fold folder) value {
 		}
 		scale = fold(sql("max(%s ELSE 1e300 END)", needed))
 	}
-	total.number = sql("CASE WHEN %s < 1e300 AND abs(%s) * %[1]s < %[3]d THEN round(%[2]s * %[1]s) / %[1]s ELSE %[2]s END",
+	total.number = sql(
+		"CASE WHEN %s < 1e300 AND abs(%s) * %[1]s < %[3]d THEN round(%[2]s * %[1]s) / %[1]s ELSE %[2]s END",
 		scale, total.number, exactLimit/2)
 	return total
 }

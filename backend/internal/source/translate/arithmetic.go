@@ -94,7 +94,8 @@ func round(v value, places int) value {
 		high := sql("(%s - (%[1]s - %s))", spread, size)
 		lost := sql("((%s * %s - %s) + (%s - %[1]s) * %[2]s)", high, scale, scaled, size)
 		rounded = sql("CASE WHEN %s - floor(%[1]s) <> 0.5 OR %s >= 0 THEN round(%[1]s) "+
-			"WHEN %[2]s < -1e-17 * %[1]s THEN floor(%[1]s) WHEN %[1]s IS NOT NULL THEN error('a close rounding') END / %[3]s",
+			"WHEN %[2]s < -1e-17 * %[1]s THEN floor(%[1]s) "+
+			"WHEN %[1]s IS NOT NULL THEN error('a close rounding') END / %[3]s",
 			scaled, lost, scale)
 	}
 	rounded = failUnless(sql("%s < %v", size, 1e15/math.Pow10(places)), rounded, "rounding a large number")

@@ -1,6 +1,7 @@
 package translate
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -127,6 +128,17 @@ func like(arguments []value) string {
 	// SQLite takes these two for the replacement character.
 	declineIf(strings.ContainsAny(pattern.constant.Text, "\uFFFE\uFFFF") || len(pattern.text) > 1000, "an odd pattern")
 	return sql("%s LIKE %s", changeCase(subject, false).text, changeCase(pattern, false).text)
+}
+
+// plainGlob matches the patterns of GLOB that both engines read alike: ASCII, with ranges of digits or letters.
+var plainGlob = regexp.MustCompile(`^(?:[ -Z_a-z]|\[(?:\d-\d|[a-z]-[a-z]|[A-Z]-[A-Z])+\])*$`)
+
+func glob(arguments []value) string {
+	subject, pattern := arguments[0].asText(), textConstant(arguments[1])
+	// DuckDB's ? stands for a byte, and SQLite's for a character.
+	declineIf(subject.isNull() || len(arguments) > 2 || !plainGlob.MatchString(pattern) ||
+		subject.notASCII && strings.Contains(pattern, "?"), "this GLOB")
+	return sql("%s GLOB %s", subject.text, arguments[1].text)
 }
 
 // extreme is the min or max of several arguments. Of equal numbers, min gives the last and max the first.

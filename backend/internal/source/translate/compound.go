@@ -12,8 +12,8 @@ import (
 // compound translates selects that are joined by UNION and its like, with their ORDER BY.
 func (s *scope) compound(q *sqltree.Query) (r rows) {
 	keepsAll := q.Operators[0] == "UNION ALL"
-	declineIf(slices.ContainsFunc(q.Operators, func(operator string) bool { return (operator == "UNION ALL") != keepsAll }),
-		"UNION ALL beside another operator")
+	differs := func(operator string) bool { return (operator == "UNION ALL") != keepsAll }
+	declineIf(slices.ContainsFunc(q.Operators, differs), "UNION ALL beside another operator")
 	var arms []rows
 	for _, from := range q.Selects {
 		arms = append(arms, (&scope{translator: s.translator, tree: s.tree, outer: s.outer}).selection(from))

@@ -30,7 +30,7 @@ func affinityOf(declared string) affinity {
 		return textAffinity
 	case has("blob"), declared == "":
 		return blobAffinity
-	case has("real"), has("floa"), has("doub"):
+	case has("real"), has("floa"), has("doub"): //nolint:misspell // SQLite looks for just these letters.
 		return realAffinity
 	}
 	return numericAffinity

@@ -28,7 +28,8 @@ func dateFunction(name string, arguments []value) value {
 		return value{}
 	case name == "JULIANDAY":
 		const millisecondsAt1970 = 210866760000000
-		return fraction(sql("(CAST(epoch_ms(%s) + %d AS DOUBLE) / 86400000)", moment(arguments, true), millisecondsAt1970), 1e7)
+		return fraction(sql("(CAST(epoch_ms(%s) + %d AS DOUBLE) / 86400000)",
+			moment(arguments, true), millisecondsAt1970), 1e7)
 	case name == "UNIXEPOCH":
 		return integer(sql("(epoch_ms(%s) // 1000)", moment(arguments, false)), 1e12)
 	case format == "%s":

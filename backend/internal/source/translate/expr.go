@@ -50,7 +50,8 @@ func (s *scope) anyValue(e *sqltree.Expr) value {
 
 // steadyFunctions give the same result wherever they stand in a statement.
 var steadyFunctions = []string{
-	"DATE", "TIME", "DATETIME", "JULIANDAY", "UNIXEPOCH", "STRFTIME", "LOWER", "UPPER", "TRIM", "SUBSTR", "ROUND", "ABS",
+	"DATE", "TIME", "DATETIME", "JULIANDAY", "UNIXEPOCH", "STRFTIME",
+	"LOWER", "UPPER", "TRIM", "SUBSTR", "ROUND", "ABS",
 	"COALESCE", "PRINTF",
 }
 
@@ -129,6 +130,8 @@ func (s *scope) condition(e *sqltree.Expr) string {
 		return "NOT " + operands[0].asTruth()
 	case e.Is("LIKE"):
 		return like(operands)
+	case e.Is("GLOB"):
+		return glob(operands)
 	}
 	panic(declined("the operator " + e.Text))
 }

@@ -62,7 +62,8 @@ func (s *scope) input(from *sqltree.Select) (clauses string) {
 func (s *scope) merge(from *sqltree.Select, index int) (conditions []string) {
 	written, right := from.From[index], s.relations[index]
 	for i, own := range right.columns {
-		if !written.Natural && !slices.ContainsFunc(written.Using, func(name string) bool { return sameName(name, own.name) }) {
+		if !written.Natural &&
+			!slices.ContainsFunc(written.Using, func(name string) bool { return sameName(name, own.name) }) {
 			continue
 		}
 		declineIf(keepsRightRows(from), "USING beside a RIGHT or FULL JOIN")
@@ -97,7 +98,11 @@ func (s *scope) relationOf(r *sqltree.Relation) *relation {
 	if r.Table.View {
 		return s.view(r)
 	}
-	return s.table(r.Label(), r.Table)
+	copied, ok := s.copied.Tables[r.Table.Name]
+	declineIf(!ok, "a table that is not copied")
+	table := storedTable(s.newName(), r.Table, copied)
+	table.label = r.Label()
+	return table
 }
 
 func (s *scope) view(r *sqltree.Relation) *relation {
@@ -122,11 +127,8 @@ func (s *scope) derived(label string, inner rows, names []string) *relation {
 	return r
 }
 
-func (s *scope) table(label string, table *source.Table) *relation {
-	copied, ok := s.copied.Tables[table.Name]
-	declineIf(!ok, "a table that is not copied")
-	alias := s.newName()
-	r := &relation{label: label, sql: copied.Name + " AS " + alias, position: alias + ".rowid"}
+func storedTable(alias string, table *source.Table, copied Table) *relation {
+	r := &relation{sql: copied.Name + " AS " + alias, position: alias + ".rowid"}
 	for i, contents := range copied.Columns {
 		c := column{value: stored(alias, i, contents), isKey: true}
 		if i == len(table.Columns) {

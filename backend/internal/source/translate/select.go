@@ -70,7 +70,8 @@ func (s *scope) outputs(items []*sqltree.Item) (outputs []output) {
 		}
 		for _, r := range s.relations {
 			for _, c := range r.columns {
-				if qualifier := item.Expr.Qualifier; qualifier == "" && !c.merged || qualifier != "" && sameName(qualifier, r.label) {
+				qualifier := item.Expr.Qualifier
+				if qualifier == "" && !c.merged || qualifier != "" && sameName(qualifier, r.label) {
 					outputs = append(outputs, output{c.name, true, func(s *scope) value { return s.read(r, c.value) }})
 				}
 			}
@@ -91,7 +92,8 @@ func (s *scope) term(e *sqltree.Expr, outputs []output) value {
 
 func (s *scope) sortTerm(e *sqltree.Expr, outputs []output) value {
 	if (e.Kind == sqltree.Column || e.IsDoubleQuoted()) && e.Qualifier == "" {
-		if at := slices.IndexFunc(outputs, func(o output) bool { return o.isAlias && sameName(o.name, e.Text) }); at >= 0 {
+		at := slices.IndexFunc(outputs, func(o output) bool { return o.isAlias && sameName(o.name, e.Text) })
+		if at >= 0 {
 			return outputs[at].in(s).usable()
 		}
 	}

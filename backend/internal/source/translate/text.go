@@ -23,7 +23,8 @@ func changeCase(v value, toUpper bool) value {
 	case v.isNull():
 		return value{}
 	case v.notASCII:
-		return text(sql("CASE WHEN strlen(%s) = length(%[1]s) THEN %s(%[1]s) ELSE translate(%[1]s, '%[3]s', '%[4]s') END",
+		return text(sql(
+			"CASE WHEN strlen(%s) = length(%[1]s) THEN %s(%[1]s) ELSE translate(%[1]s, '%[3]s', '%[4]s') END",
 			v.text, function, from, to), true)
 	}
 	return text(sql("%s(%s)", function, v.text), false)

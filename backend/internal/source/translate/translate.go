@@ -9,6 +9,7 @@ package translate
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"sqlqueryagent/backend/internal/source"
@@ -40,6 +41,14 @@ type Table struct {
 	Name string
 	// Columns follows the catalogue. A table that has row ids has them as one more column.
 	Columns []duckdb.Contents
+}
+
+// HoldsWhole reports whether a table was copied, and each of its columns can be compared and grouped on the copy.
+func (c *Copy) HoldsWhole(name string) bool {
+	copied, ok := c.Tables[name]
+	return ok && !slices.ContainsFunc(storedTable("t", c.Catalog.Table(name), copied).columns, func(c column) bool {
+		return c.opaque || c.collated
+	})
 }
 
 // Evaluator has SQLite work out an expression that reads no table.

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"sync"
+	"time"
 
 	"sqlqueryagent/backend/internal/source"
 )
@@ -17,6 +18,8 @@ const MaxWorkers = 4
 type Pool struct {
 	command Command
 	turns   chan struct{}
+	// first is held by the request that others wait for, as long as the command's Patience.
+	first chan struct{}
 	// open is a context that ends when the pool is closed.
 	open  context.Context
 	close context.CancelFunc
@@ -29,7 +32,10 @@ type Pool struct {
 
 // NewPool returns an empty pool. No process is started until the first request.
 func NewPool(command Command) *Pool {
-	pool := &Pool{command: command, turns: make(chan struct{}, MaxWorkers), workers: map[*process]struct{}{}}
+	pool := &Pool{
+		command: command, turns: make(chan struct{}, MaxWorkers), first: make(chan struct{}, 1),
+		workers: map[*process]struct{}{},
+	}
 	if command.Single {
 		pool.turns = make(chan struct{}, 1)
 	}
@@ -114,6 +120,12 @@ func (pool *Pool) call(
 func (pool *Pool) exchange(
 	ctx context.Context, kind frameKind, payload []byte, handle func(frameKind, []byte) error,
 ) error {
+	select {
+	case pool.first <- struct{}{}:
+		defer func() { <-pool.first }()
+	case <-time.After(pool.command.Patience):
+	case <-ctx.Done():
+	}
 	select {
 	case pool.turns <- struct{}{}:
 		defer func() { <-pool.turns }()

@@ -25,6 +25,9 @@ type Command struct {
 	Env []string
 	// Single is for a worker that holds tables of its own, so that a second worker could not stand in for it.
 	Single bool
+	// Patience is how long a request waits for a busy worker before it takes another. It is for an engine that is
+	// slow to start, and uses every processor for one query.
+	Patience time.Duration
 	// Background makes the worker give way to other programs.
 	Background bool
 }

@@ -57,7 +57,7 @@ func (r *Runner) check(
 		return tree, report
 	}
 	subject := verify.Subject{
-		Source: r.Reader(), Remembering: r.rememberingReader(), Keys: r.Schema.Keys, Tree: tree, Defined: r.Defined(),
+		Source: r.rememberingReader(), Keys: r.Schema.Keys, Tree: tree, Defined: r.Defined(),
 		Zone: time.Local, Budget: 2 * r.Timeout,
 	}
 	if last := len(questions) - 1; last >= 0 {

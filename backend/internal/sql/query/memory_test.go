@@ -25,6 +25,8 @@ type countingSearches struct {
 func (c *countingSearches) Query(ctx context.Context, statement string, sink source.Sink) error {
 	if strings.Contains(statement, "WHERE NOT (") {
 		c.searches.Add(1)
+		// Only slow probes are kept.
+		time.Sleep(30 * time.Millisecond)
 	}
 	return c.Source.Query(ctx, statement, sink)
 }
@@ -45,13 +47,19 @@ func TestAColumnIsSearchedOnceUntilTheFileChanges(t *testing.T) {
 	catalog, err := src.Catalog(t.Context())
 	must(err)
 	counted := &countingSearches{Source: src}
-	runner := &query.Runner{
-		Source: counted, Schema: schema.New(catalog, src.Dialect(), nil), Memory: query.NewMemory(),
-		MaxRows: 2, Timeout: time.Minute, SpoolDir: t.TempDir(),
+	cache := t.TempDir()
+	// Each runner has a Memory of its own, as if the program had been started again.
+	newRunner := func() *query.Runner {
+		return &query.Runner{
+			Source: counted, Schema: schema.New(catalog, src.Dialect(), nil), Memory: query.NewMemory(cache, path),
+			Version: src.Version(), MaxRows: 2, Timeout: time.Minute, SpoolDir: t.TempDir(),
+		}
 	}
+	early := newRunner()
 	const since = "SELECT count(*) FROM sales WHERE sold_on >= "
 	for _, day := range []string{"'2024-03-01'", "'2024-06-01'"} {
-		if got := run(t, runner, since+day); len(got.Warnings) > 0 || !got.Checked || counted.searches.Load() != 1 {
+		if got := run(t, newRunner(), since+day); len(got.Warnings) > 0 || !got.Checked ||
+			counted.searches.Load() != 1 {
 			t.Errorf("after %d searches: %+v", counted.searches.Load(), got)
 		}
 	}
@@ -61,7 +69,9 @@ func TestAColumnIsSearchedOnceUntilTheFileChanges(t *testing.T) {
 	defer owner.Close()
 	_, err = owner.Exec("INSERT INTO sales SELECT '25/01/2024' FROM sales LIMIT 1000")
 	must(err)
-	if got := run(t, runner, since+"'2024-03-01'").Warnings; len(got) != 1 || got[0].Kind != verify.DateFormat {
-		t.Errorf("dates of another shape were added, and the warnings are %+v", got)
+	for _, runner := range []*query.Runner{early, newRunner()} {
+		if got := run(t, runner, since+"'2024-03-01'").Warnings; len(got) != 1 || got[0].Kind != verify.DateFormat {
+			t.Errorf("dates of another shape were added, and the warnings are %+v", got)
+		}
 	}
 }

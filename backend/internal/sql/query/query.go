@@ -26,8 +26,10 @@ type Runner struct {
 	Schema schema.Schema
 	// Definitions is nil if none are to hold.
 	Definitions *Definitions
-	// Memory, if set, is shared by the runners of one Source.
-	Memory *Memory
+	// Memory, if set, is shared by the runners of one Source. It is used while the source has the Version that it had
+	// before Schema was read.
+	Memory  *Memory
+	Version string
 	// MaxRows is how many rows an Outcome holds. Its Result is not bound by that.
 	MaxRows  int
 	Timeout  time.Duration
@@ -54,6 +56,9 @@ type Outcome struct {
 	// Unchecked then says which, in sentences.
 	Checked   bool     `json:"checked"`
 	Unchecked []string `json:"unchecked,omitempty"`
+	// Engine names the engine that gave the rows. Route says more, if that was not the source's usual way.
+	Engine string `json:"engine,omitempty"`
+	Route  string `json:"-"`
 	// Ran is the statement with the standing filters in it, if they changed it, and LeftOut says what they leave out.
 	// Ran may name hidden columns.
 	Ran     string   `json:"ran,omitempty"`
@@ -153,7 +158,8 @@ func (r *Runner) recorded(ctx context.Context, sql string, questions []string, s
 func (r *Runner) run(ctx context.Context, sql string, questions []string, stopAt int) (*Outcome, error) {
 	checks := r.prepareChecks(ctx, sql, questions)
 	defer checks.stop()
-	rows, err := result.Run(ctx, r.reader(), sql, result.Options{
+	watched, route := source.WatchRoute(ctx)
+	rows, err := result.Run(watched, r.reader(), sql, result.Options{
 		Dir: r.SpoolDir, Timeout: r.Timeout, Preview: r.MaxRows + 1, MaxRows: stopAt, MaxBytes: result.DefaultMaxBytes,
 	})
 	if failure, ok := errors.AsType[*source.QueryError](err); ok {
@@ -181,7 +187,7 @@ func (r *Runner) run(ctx context.Context, sql string, questions []string, stopAt
 	outcome := &Outcome{
 		SQL: sql, Columns: rows.Columns, Rows: page.Rows, RowCount: len(page.Rows),
 		Truncated: page.Total > len(page.Rows) || page.Notice != "", Warnings: []Warning{}, Caveats: []string{},
-		Result: rows, DryRun: r.DryRun,
+		Result: rows, DryRun: r.DryRun, Engine: cmp.Or(route().Engine, r.Schema.Dialect.Name), Route: route().Note,
 	}
 	checks.finish(outcome)
 	r.noteDefinitions(ctx, outcome)

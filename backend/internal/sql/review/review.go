@@ -173,6 +173,10 @@ func (r *reviewer) open(stored *source.Table) *table {
 	}
 	name := r.dialect.QuoteTable(stored)
 	t := &table{Table: stored, from: name + " AS reviewed"}
+	if stored.Copied {
+		t.rows = r.count(t, "SELECT count(*) FROM %s", name)
+		return t
+	}
 	t.rows = r.count(t, "SELECT count(*) FROM (SELECT 1 AS one FROM %s LIMIT %d) AS head", name, maxRows+1)
 	if t.sampled = t.rows > maxRows; t.sampled {
 		t.rows, t.from = maxRows, fmt.Sprintf("(SELECT %s FROM %s LIMIT %d) AS reviewed", strings.Join(names, ", "),

@@ -1,7 +1,6 @@
 package verify
 
 import (
-	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -93,7 +92,7 @@ func (c *checker) otherShapes(field source.Field, form dates.Form) (values []sou
 		c.sampledHead(field, "dates in another form")
 		return nil
 	}
-	rows, _ := c.probeOn(cmp.Or(c.Remembering, c.Source), most, fmt.Sprintf(
+	rows, _ := c.probe(most, fmt.Sprintf(
 		"SELECT DISTINCT %s FROM %s WHERE NOT (%s) AND %[1]s <> '' LIMIT %[4]d",
 		name, c.dialect.QuoteTable(field.Table), shape, most))
 	for _, row := range rows {

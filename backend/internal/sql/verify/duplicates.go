@@ -11,7 +11,8 @@ import (
 	"sqlqueryagent/backend/internal/source/sqltree"
 )
 
-// maxComparedCopies is how many rows are searched for copies. The search sorts whole rows, which is slow.
+// maxComparedCopies is how many rows are searched for copies, unless the tables have a fast copy. The search sorts
+// whole rows, which is slow.
 const maxComparedCopies = 100_000
 
 // duplicateRows finds stored rows that go into a total though they are copies of each other.
@@ -55,14 +56,19 @@ func (c *checker) copies(s *sqltree.Select, r *sqltree.Relation) {
 	if s.Pins(r) {
 		distinct = ""
 	}
+	limit := fmt.Sprint(" LIMIT ", maxComparedCopies)
+	if !slices.ContainsFunc(s.From, func(r *sqltree.Relation) bool { return r.Table == nil || !r.Table.Copied }) {
+		limit = ""
+	}
 	rows, _ := c.probe(1, fmt.Sprintf("%sSELECT sum(n), sum(n - 1) FROM (SELECT count(*) AS n FROM "+
-		"(SELECT %s%s %s LIMIT %d) AS taken GROUP BY %s) AS each_row", c.Tree.With(s.Query, id.edits), distinct,
-		strings.Join(items, ", "), c.input(s, id.edits), maxComparedCopies, strings.Join(names[:len(fields)], ", ")))
+		"(SELECT %s%s %s%s) AS taken GROUP BY %s) AS each_row", c.Tree.With(s.Query, id.edits), distinct,
+		strings.Join(items, ", "), c.input(s, id.edits), limit, strings.Join(names[:len(fields)], ", ")))
+	isCut := len(rows) > 0 && limit != "" && count(rows[0][0]) == maxComparedCopies
 	switch {
 	case len(rows) == 0:
 	case count(rows[0][1]) > 0:
 		size := words.Count(count(rows[0][1]), "row")
-		if count(rows[0][0]) == maxComparedCopies {
+		if isCut {
 			size = "at least " + size
 		}
 		c.report(Finding{
@@ -72,7 +78,7 @@ func (c *checker) copies(s *sqltree.Select, r *sqltree.Relation) {
 			Advice: fmt.Sprintf("%s has %s with an exact copy. Read it through SELECT DISTINCT if copies should not "+
 				"count, and say which you did.", r.Table.Name, size),
 		})
-	case count(rows[0][0]) == maxComparedCopies:
+	case isCut:
 		c.sampled("Only the first %s rows were searched for duplicates.", words.Number(maxComparedCopies))
 	}
 }

@@ -19,14 +19,10 @@ const (
 // probe returns a query's first rows, and remembers them so that the query runs only once. If it fails, the report
 // is marked incomplete.
 func (c *checker) probe(limit int, sql string) (rows [][]source.Value, ok bool) {
-	return c.probeOn(c.Source, limit, sql)
-}
-
-func (c *checker) probeOn(src source.Source, limit int, sql string) (rows [][]source.Value, ok bool) {
 	if rows, ok = c.probed[sql]; ok {
 		return rows, true
 	}
-	rows, err := source.Collect(c.ctx, src, sql, limit)
+	rows, err := source.Collect(c.ctx, c.Source, sql, limit)
 	if err != nil {
 		c.Incomplete = true
 		return nil, false

@@ -68,10 +68,8 @@ type Report struct {
 // Subject is a query that has run, and what is needed to check it.
 type Subject struct {
 	Source source.Source
-	// Remembering, if set, is Source with a memory. It is for probes that read a whole column and give few rows.
-	Remembering source.Source
-	Keys        *joins.Map
-	Tree        *sqltree.Tree
+	Keys   *joins.Map
+	Tree   *sqltree.Tree
 	// Defined holds the user's definitions, bound to the same tables as Tree. It may be nil.
 	Defined *definitions.Bound
 	// Question is what the query should answer, if anyone asked. Earlier holds the questions before it.

@@ -23,13 +23,12 @@ import (
 	"sqlqueryagent/backend/internal/source/worker"
 )
 
-// keepOpen is how long the file stays open after a call. It is short, because a
-// reader's lock keeps the file's owner from writing.
-const keepOpen = time.Second
-
 // Engine reads one file, as it is at the time of each call.
 type Engine struct {
 	path string
+	open func(path string) (*conn, error)
+	// keepOpen is how long the file stays open after a call.
+	keepOpen time.Duration
 
 	// mu keeps calls and the idle timer from running at the same time.
 	mu      sync.Mutex
@@ -38,9 +37,21 @@ type Engine struct {
 	idle    *time.Timer
 }
 
-// New returns an engine for a file, which is not opened until the first call.
-func New(path string) *Engine {
-	e := &Engine{path: path}
+// New returns an engine for a user's file, which is not opened until the first call. It lets go of the file soon after
+// each call, because a reader's lock keeps the file's owner from writing.
+func New(path string) *Engine { return newEngine(path, open, time.Second) }
+
+// NewStoreReader returns an engine for a file that a Store has written. Nobody else waits for that file, so its
+// blocks stay in memory from one question to the next.
+func NewStoreReader(path string) *Engine {
+	open := func(path string) (*conn, error) { return connectLocked(path, readOnly, noFiles) }
+	return newEngine(path, open, time.Minute)
+}
+
+var readOnly = map[string]string{"access_mode": "read_only"}
+
+func newEngine(path string, open func(string) (*conn, error), keepOpen time.Duration) *Engine {
+	e := &Engine{path: path, open: open, keepOpen: keepOpen}
 	e.idle = time.AfterFunc(keepOpen, func() {
 		e.mu.Lock()
 		defer e.mu.Unlock()
@@ -94,10 +105,10 @@ func (e *Engine) Query(ctx context.Context, sql string, result *worker.Result) e
 func (e *Engine) read(work func(*conn) error) (err error) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	defer e.idle.Reset(keepOpen)
+	defer e.idle.Reset(e.keepOpen)
 	if version := source.FileVersion(e.path, ".wal"); e.conn == nil || version != e.version {
 		e.disconnect()
-		if e.conn, err = open(e.path); err != nil {
+		if e.conn, err = e.open(e.path); err != nil {
 			return unreadable(e.path, err)
 		}
 		e.version = version
@@ -123,7 +134,7 @@ func open(path string) (*conn, error) {
 	_ = file.Close()
 
 	if !duckdb.IsParquet(head) {
-		return connectLocked(path, map[string]string{"access_mode": "read_only"}, loadTimeZones+noFiles)
+		return connectLocked(path, readOnly, loadTimeZones+noFiles)
 	}
 	name := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
 	pattern := sqltoken.Quote(strings.NewReplacer("[", "[[]", "*", "[*]", "?", "[?]").Replace(path))
