@@ -12,8 +12,9 @@ import (
 	"sqlqueryagent/backend/internal/llm"
 )
 
-// Watch returns a client of the server as a model that says how the server ended, if it dies during a call.
-// A server that has frozen is ended, so that the next question starts a new one.
+// Watch returns a client of the server as a model that keeps the openings of its prompts, and that says how the
+// server ended if it dies during a call. A server that has frozen is ended, so that the next question starts a
+// new one.
 func (s *Server) Watch(client llm.Model) llm.Model { return watched{client, s} }
 
 type watched struct {
@@ -22,6 +23,7 @@ type watched struct {
 }
 
 func (w watched) Reply(ctx context.Context, request llm.Request, onText func(string)) (llm.Reply, error) {
+	w.server.openings.prepare(ctx, w.client, request)
 	reply, err := w.client.Reply(ctx, request, onText)
 	switch {
 	case problem.Is(err, problem.Stalled):

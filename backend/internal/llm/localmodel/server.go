@@ -4,9 +4,12 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"fmt"
 	"io"
 	"net"
 	"net/http"
+	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
@@ -30,10 +33,12 @@ type Server struct {
 	// CallsTools is false if the model's chat template has no tools, or if the model was measured without them.
 	CallsTools bool
 
-	path  string
-	ready bool
-	stop  io.Closer
-	ended chan struct{}
+	path string
+	// openings is nil if the server cannot save its state.
+	openings *openings
+	ready    bool
+	stop     io.Closer
+	ended    chan struct{}
 	// log and ending are read only once ended is closed.
 	log    lastLines
 	ending string
@@ -71,7 +76,7 @@ func (m *Manager) Serve(ctx context.Context, name string) (*Server, error) {
 	m.mu.Unlock()
 	if server == nil || server.path != path || server.hasEnded() {
 		m.Stop()
-		if server, err = start(program, model, path); err != nil {
+		if server, err = start(program, model, path, filepath.Join(m.dir, "openings")); err != nil {
 			return nil, err
 		}
 		m.mu.Lock()
@@ -93,7 +98,7 @@ func (m *Manager) Stop() {
 	}
 }
 
-func start(program string, model Model, path string) (*Server, error) {
+func start(program string, model Model, path, openingsDir string) (*Server, error) {
 	free, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		return nil, err
@@ -104,13 +109,24 @@ func start(program string, model Model, path string) (*Server, error) {
 		Model: model.ID, BaseURL: "http://127.0.0.1:" + port + "/v1", Key: rand.Text(), CallsTools: !model.direct,
 		path: path, ended: make(chan struct{}),
 	}
-	command := subprocess.Guarded(program, "--model", path, "--host", "127.0.0.1", "--port", port, "--ctx-size",
-		strconv.Itoa(contextSize), "--parallel", "1", "--jinja")
+	args := []string{
+		"--model", path, "--host", "127.0.0.1", "--port", port, "--ctx-size", strconv.Itoa(contextSize),
+		"--parallel", "1", "--jinja",
+	}
+	if info, err := os.Stat(path); err == nil && os.MkdirAll(openingsDir, 0o700) == nil {
+		args = append(args, "--slot-save-path", openingsDir)
+		s.openings = &openings{
+			server: s, dir: openingsDir, model: fmt.Sprint(info.Name(), info.Size(), info.ModTime().Unix()),
+			turn: make(chan struct{}, 1),
+		}
+	}
+	command := subprocess.Guarded(program, args...)
 	// These settings are variables rather than flags, so that a llama-server that lacks one ignores it, and
 	// the key does not show in the list of processes. With reasoning off, the chat template is given
-	// enable_thinking=false, which keeps SmolLM3 and Qwen3 from thinking aloud.
+	// enable_thinking=false, which keeps SmolLM3 and Qwen3 from thinking aloud. A request can be cancelled only between
+	// batches of its prompt, so those are small.
 	command.Env = append(command.Env, "LLAMA_API_KEY="+s.Key, "LLAMA_ARG_REASONING=off", "LLAMA_ARG_CACHE_RAM=2048",
-		"LLAMA_ARG_ENDPOINT_SLOTS=0")
+		"LLAMA_ARG_ENDPOINT_SLOTS=0", "LLAMA_ARG_BATCH=256")
 	command.Stderr, command.WaitDelay = &s.log, time.Second
 	if s.stop, err = command.StdinPipe(); err == nil {
 		err = command.Start()
@@ -152,20 +168,32 @@ func (s *Server) await(ctx context.Context) error {
 	return nil
 }
 
-// askProperties reports whether the model has loaded, and learns whether its chat template has tools.
+// askProperties reports whether the model has loaded. It learns whether its chat template has tools, and which
+// build the server is.
 func (s *Server) askProperties(ctx context.Context) bool {
 	var properties []byte
 	properties, s.ready = s.get(ctx, "props")
 	if gjson.GetBytes(properties, "chat_template_caps.supports_tools").Type == gjson.False {
 		s.CallsTools = false
 	}
+	if build := gjson.GetBytes(properties, "build_info"); build.Exists() && s.openings != nil {
+		s.openings.model += build.Str
+	} else if s.ready {
+		s.openings = nil
+	}
 	return s.ready
 }
 
 func (s *Server) get(ctx context.Context, path string) (body []byte, ok bool) {
-	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
+	return s.send(ctx, http.MethodGet, path, nil, 5*time.Second)
+}
+
+func (s *Server) send(
+	ctx context.Context, method, path string, content io.Reader, timeout time.Duration,
+) (body []byte, ok bool) {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	request, _ := http.NewRequestWithContext(ctx, http.MethodGet, strings.TrimSuffix(s.BaseURL, "v1")+path, nil)
+	request, _ := http.NewRequestWithContext(ctx, method, strings.TrimSuffix(s.BaseURL, "v1")+path, content)
 	request.Header.Set("Authorization", "Bearer "+s.Key)
 	response, err := http.DefaultClient.Do(request)
 	if err != nil {
