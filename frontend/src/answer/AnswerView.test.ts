@@ -25,30 +25,34 @@ function show(changes: Partial<Answer>) {
 
 const texts = (role: string) => screen.getAllByRole(role).map((element) => element.textContent.trim())
 
-test('a figure is not repeated in a grid', () => {
+test('a figure is not repeated in a grid', async () => {
   show({ chart: figure, result: result([column('Orders', 'measure')], [[integer(1500)]]) })
+  await vi.dynamicImportSettled()
   expect(texts('definition')).toEqual(['1,500'])
   expect(screen.queryByRole('grid')).toBeNull()
 })
 
-test('a figure keeps its grid when that says more', () => {
+test('a figure keeps its grid when that says more', async () => {
   const columns = [column('Country', 'text'), column('Orders', 'measure')]
   show({ chart: figure, result: result(columns, [[text('Peru'), integer(1500)]]) })
+  await vi.dynamicImportSettled()
   expect(texts('gridcell')).toEqual(['Peru', '1,500'])
 })
 
-test('the grid shows columns of the same name, each by its role', () => {
+test('the grid shows columns of the same name, each by its role', async () => {
   const rows = [
     [integer(2024), real(2024.25)],
     [missing, integer(3)],
   ]
   show({ result: result([column('A', 'label'), column('A', 'measure')], rows) })
+  await vi.dynamicImportSettled()
   expect(texts('columnheader')).toEqual(['A', 'A'])
   expect(texts('gridcell')).toEqual(['2024', '2,024.25', 'empty', '3.00'])
 })
 
-test('an answer that nothing matched has no empty grid', () => {
+test('an answer that nothing matched has no empty grid', async () => {
   show({ text: 'Nothing matched.', result: result([column('Name', 'text')], []) })
+  await vi.dynamicImportSettled()
   expect(screen.queryByText('Nothing matched.')).not.toBeNull()
   expect(screen.queryByRole('grid')).toBeNull()
 })
@@ -82,6 +86,7 @@ test('pointing at a figure lights its cell, and not a longer number before it', 
     figures: [{ text: '41', source: 'cell', cells: [{ row: 1, column: 1 }] }],
     result: result(columns, rows),
   })
+  await vi.dynamicImportSettled()
   const marked = screen.getByTitle('Taken from the result')
   const lit = () => [...document.querySelectorAll('.lit')].map((cell) => cell.textContent.trim())
   expect(marked.previousSibling?.textContent).toBe('Route B141 aside, Chile has ')

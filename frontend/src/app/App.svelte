@@ -7,13 +7,14 @@
   import { saveReport } from '../export/saveReport'
   import { savingFor } from '../export/saving.svelte'
   import SavingNotice from '../export/SavingNotice.svelte'
-  import type HelpMenu from '../help/HelpMenu.svelte'
+  import HelpButton from '../help/HelpButton.svelte'
   import SettingsButton from '../settings/SettingsButton.svelte'
   import { SettingsStore } from '../settings/store.svelte'
   import { ModelSetup } from '../setup/setup.svelte'
   import StartScreen from '../start/StartScreen.svelte'
   import Notice from '../ui/Notice.svelte'
   import { Workspace } from '../workspace/workspace.svelte'
+  import Dialogs from './Dialogs.svelte'
   import type Screens from './Screens.svelte'
 
   const backend = getBackend()
@@ -28,13 +29,12 @@
   let dragDepth = $state(0)
   let lost = $state('')
 
-  // Most of the page's code is behind the start screen, and loads once that has been painted.
+  // Most of the page's code is behind the start screen, and loads while the first database is being opened.
   let Later = $state<typeof Screens>()
-  let Help = $state<typeof HelpMenu>()
-  async function loadScreens() {
-    Later = (await import('./Screens.svelte')).default
-    Help = (await import('../help/HelpMenu.svelte')).default
-  }
+  $effect(() => {
+    if (workspace.current || workspace.opening.doing || workspace.importing)
+      void import('./Screens.svelte').then((module) => (Later = module.default))
+  })
 
   async function report(conversation: Conversation) {
     await conversation.load()
@@ -80,7 +80,6 @@
     backend.onCommand(obey)
     void workspace.resume()
     void settings.load()
-    requestAnimationFrame(() => setTimeout(() => void loadScreens()))
   })
 </script>
 
@@ -95,7 +94,7 @@
 {#snippet footer()}
   <div class="footer">
     <SettingsButton settings={settings.current} onclick={() => settings.show()} />
-    {#if Help}<Help />{/if}
+    <HelpButton />
   </div>
 {/snippet}
 
@@ -109,6 +108,7 @@
     {footer}
     onreport={report}
   />{/if}
+<Dialogs {workspace} {settings} />
 <SavingNotice {saving} />
 {#if lost}<div class="lost"><Notice tone="bad" message={lost} /></div>{/if}
 

@@ -7,7 +7,8 @@ import { fakeBackend } from '../testing/backend'
 import { answer, settings } from '../testing/fixtures'
 import App from './App.svelte'
 // The parts that load later are compiled now, and not while a test waits for them.
-import '../help/HelpMenu.svelte'
+import '../grid/Grid.svelte'
+import '../settings/SettingsDialog.svelte'
 import './Screens.svelte'
 
 type Payload<Event> = Event extends unknown ? Omit<Event, 'run' | 'parent' | 'sequence'> : never

@@ -1,20 +1,13 @@
 <script lang="ts">
   import PanelLeft from '@lucide/svelte/icons/panel-left'
   import { untrack, type Snippet } from 'svelte'
-  import BoardView from '../board/BoardView.svelte'
-  import ConnectionDialog from '../connection/ConnectionDialog.svelte'
   import type { Conversation } from '../conversation/conversation.svelte'
   import ConversationView from '../conversation/ConversationView.svelte'
   import { provideDefinitions } from '../definitions/context'
-  import DefinitionsView from '../definitions/DefinitionsView.svelte'
-  import DefinitionDialog from '../definitions/forms/DefinitionDialog.svelte'
   import PrivacyBanner from '../privacy/PrivacyBanner.svelte'
-  import SettingsDialog from '../settings/SettingsDialog.svelte'
   import type { SettingsStore } from '../settings/store.svelte'
   import DownloadBanner from '../setup/DownloadBanner.svelte'
   import type { ModelSetup } from '../setup/setup.svelte'
-  import ImportDialog from '../spreadsheets/ImportDialog.svelte'
-  import TableView from '../tables/TableView.svelte'
   import Button from '../ui/Button.svelte'
   import DropOverlay from '../workspace/DropOverlay.svelte'
   import OpeningBanner from '../workspace/OpeningBanner.svelte'
@@ -79,27 +72,28 @@
       {#if open.view === 'conversation'}
         {#key open.conversation}<ConversationView conversation={open.conversation} {open} {setup} />{/key}
       {:else if open.view === 'board'}
-        {#key open}<BoardView boards={open.boards} fields={open.visibleFields} />{/key}
+        {#await import('../board/BoardView.svelte') then { default: BoardView }}
+          {#key open}<BoardView boards={open.boards} fields={open.visibleFields} />{/key}
+        {/await}
       {:else if open.view === 'definitions'}
-        {#key open}<DefinitionsView review={open.review} />{/key}
+        {#await import('../definitions/DefinitionsView.svelte') then { default: DefinitionsView }}
+          {#key open}<DefinitionsView review={open.review} />{/key}
+        {/await}
       {:else}
-        {#key open.view}<TableView database={open.database.id} table={open.view} />{/key}
+        {const table = $derived(open.view)}
+        {#await import('../tables/TableView.svelte') then { default: TableView }}
+          {#key table}<TableView database={open.database.id} {table} />{/key}
+        {/await}
       {/if}
     </main>
   </div>
-  {#key open}<DefinitionDialog tables={open.database.tables} />{/key}
+  {#if open.definitions.editing}
+    {#await import('../definitions/forms/DefinitionDialog.svelte') then { default: DefinitionDialog }}
+      {#key open}<DefinitionDialog tables={open.database.tables} />{/key}
+    {/await}
+  {/if}
   {#if dragging}<DropOverlay />{/if}
 {/if}
-
-{#if workspace.importing}<ImportDialog
-    importing={workspace.importing}
-    onclose={() => (workspace.importing = undefined)}
-  />{/if}
-{#if workspace.connecting}<ConnectionDialog
-    bind:form={workspace.connecting}
-    onclose={() => (workspace.connecting = undefined)}
-  />{/if}
-<SettingsDialog store={settings} />
 
 <style>
   .workspace {

@@ -21,6 +21,8 @@ export interface Bridge {
   preview(run: string, wanted: Wire.Import): Promise<Wire.FilePreview[]>
   /** Remembers the files and their corrections, and opens the whole anew. */
   openImport(run: string, wanted: Wire.Import): Promise<Wire.Database>
+  /** Remembers all that is to be joined to a database, in place of what was, and opens the whole anew. */
+  join(run: string, path: string, others: string[]): Promise<Wire.Database>
   /** Reads again the spreadsheets that have changed. Gives null if none has. */
   reread(job: Wire.Job): Promise<Wire.Database | null>
   readConnection(link: string): Promise<Wire.ServerConnection>
@@ -133,6 +135,14 @@ export interface Bridge {
   compose(database: string, pick: Wire.MenuPick): Promise<string>
   /** Lists the commonest values of table.column. */
   columnValues(database: string, column: string): Promise<string[]>
+
+  copyStatus(database: string): Promise<Wire.CopyStatus>
+  /** Ends the making of a database's fast copy. With `keep`, it then begins anew. */
+  keepCopy(database: string, keep: boolean): Promise<void>
+  copies(): Promise<Wire.Copies>
+  /** Also deletes the copies that the settings no longer allow. */
+  setCopies(settings: Wire.CopySettings): Promise<Wire.Copies>
+  removeCopy(copy: string): Promise<Wire.Copies>
 
   /** May take a few seconds when the keyring is locked. */
   settings(): Promise<Wire.Settings>

@@ -45,6 +45,7 @@ export interface Step {
   duration_ms: number /* int64 */;
   input_tokens: number /* int */;
   output_tokens: number /* int */;
+  engine?: string;
 }
 
 /** agent.StepKind */
@@ -162,6 +163,12 @@ export interface Connection {
   base_url: string;
   model: string;
   key: string;
+}
+
+/** config.Copies */
+export interface CopySettings {
+  off: boolean;
+  budget_gb: number /* float64 */;
 }
 
 /** config.KeyPlace */
@@ -309,6 +316,19 @@ export interface TestOutcome {
   message: string;
 }
 
+/** service.Copies */
+export interface Copies extends CopySettings {
+  entries: FastCopy[];
+}
+
+/** service.CopyStatus */
+export interface CopyStatus {
+  wanted: boolean;
+  making: boolean;
+  percent: number /* int */;
+  failure: string;
+}
+
 /** workspace.Answer */
 export interface Answer {
   status: AnswerStatus;
@@ -403,6 +423,7 @@ export interface Database {
   tables: Table[];
   sheets: string[];
   import_notes: string[];
+  joined: Joined[];
   caution: string;
   main: string[];
   suggestions: string[];
@@ -681,6 +702,12 @@ export interface Definitions {
 export interface Reconciling {
   pairing: Pairing;
   include_all: boolean;
+}
+
+/** workspace.Joined */
+export interface Joined {
+  path: string;
+  name: string;
 }
 
 /** workspace.Board */
@@ -967,6 +994,7 @@ export interface Column {
   not_null: boolean;
   comment?: string;
   generated?: boolean;
+  collation?: string;
 }
 
 /** source.ColumnName */
@@ -995,8 +1023,17 @@ export interface Table {
   costly?: boolean;
   hides_columns?: boolean;
   definition?: string;
+  source?: string;
   file?: string;
   assumptions?: Assumption[];
+}
+
+/** fastcopy.Entry */
+export interface FastCopy {
+  id: string;
+  of: string[];
+  bytes: number /* int64 */;
+  made: number /* int64 */;
 }
 
 /** imported.File */

@@ -17,7 +17,6 @@
   import CellViewer from './CellViewer.svelte'
   import type { Block } from './cursor'
   import Filters from './Filters.svelte'
-  import Grid from './Grid.svelte'
   import RowsBehind, { type Total } from './RowsBehind.svelte'
   import { ROW_HEIGHT, VISIBLE_ROWS } from './rowScroll.svelte'
   import { Sheet } from './sheet.svelte'
@@ -84,16 +83,18 @@
     {#if rows.total === 0 && rows.complete}
       <p class="nothing">{isOriginal ? 'No rows to show' : 'No row matches the filter'}</p>
     {:else}
-      <Grid
-        {rows}
-        {visible}
-        lit={isOriginal ? lit : []}
-        sort={sheet.sort}
-        onsort={(column) => sheet.sortBy(column)}
-        oncopy={copy}
-        onview={(place) => (viewed = place)}
-        onbehind={(place) => showBehind(place, sheet.shown)}
-      />
+      {#await import('./Grid.svelte') then { default: Grid }}
+        <Grid
+          {rows}
+          {visible}
+          lit={isOriginal ? lit : []}
+          sort={sheet.sort}
+          onsort={(column) => sheet.sortBy(column)}
+          oncopy={copy}
+          onview={(place) => (viewed = place)}
+          onbehind={(place) => showBehind(place, sheet.shown)}
+        />
+      {/await}
     {/if}
   </div>
 {/if}

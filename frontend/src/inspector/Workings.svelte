@@ -26,6 +26,10 @@
         <dl>
           <dt class="aside">Why</dt>
           <dd>{step.reason}</dd>
+          {#if step.engine}
+            <dt class="aside">Run by</dt>
+            <dd>{step.engine}</dd>
+          {/if}
           {@render detail('Input', step.input)}
           {@render detail('Output', step.output)}
           {@render detail('Error', step.error)}

@@ -2,6 +2,7 @@
   import { onMount, untrack } from 'svelte'
   import { getBackend } from '../bridge/context'
   import type { Settings } from '../bridge/types'
+  import CopySettings from '../copies/CopySettings.svelte'
   import Button from '../ui/Button.svelte'
   import Disclosure from '../ui/Disclosure.svelte'
   import Notice from '../ui/Notice.svelte'
@@ -54,6 +55,7 @@
         <PlannerFields bind:planner={form.planner} providers={settings.providers} />
       </div>
     </Disclosure>
+    <Disclosure label="Fast copies"><CopySettings /></Disclosure>
   </div>
 
   <footer class="dialog-footer">

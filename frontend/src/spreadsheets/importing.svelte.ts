@@ -27,13 +27,13 @@ export class Importing {
     activity: Activity,
     onopen: (database: Database) => Promise<void>,
   ) {
-    const takesThem = inFront?.kind === 'sqlite' || inFront?.kind === 'spreadsheet'
-    this.host = takesThem && !paths.includes(inFront.path) ? inFront : undefined
+    this.host = inFront && !paths.includes(inFront.path) ? inFront : undefined
     this.activity = activity
     this.#paths = paths
     this.#backend = backend
     this.#onopen = onopen
-    void this.join(!!this.host && !this.host.sample)
+    // Joining changes how any other kind of database is queried, so there the user must ask for it.
+    void this.join(!!this.host && !this.host.sample && ['sqlite', 'spreadsheet'].includes(this.host.kind))
   }
 
   get canOpen(): boolean {

@@ -39,6 +39,7 @@
       <p>{table.error}</p>
     {:else}
       {#if table.comment}<p>{table.comment}</p>{/if}
+      {#if table.source}<p>From {table.file || table.source}</p>{/if}
       {#if table.view}<p>Worked out from other tables</p>{/if}
       <ColumnList {table} />
     {/if}

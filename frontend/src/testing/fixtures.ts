@@ -42,6 +42,7 @@ export function database(name: string): Database {
     kind: 'sqlite' as const,
     sample: false,
     sheets: [],
+    joined: [],
     import_notes: [],
     caution: '',
   }

@@ -19,9 +19,10 @@
     variant?: 'plain' | 'quiet'
     /** With no children, the button is three dots. */
     children?: Snippet
+    open?: boolean
   }
 
-  let { label, items, variant = 'quiet', children }: Props = $props()
+  let { label, items, variant = 'quiet', children, open = $bindable(false) }: Props = $props()
 
   let waiting: MenuItem | undefined
 
@@ -33,7 +34,7 @@
   }
 </script>
 
-<DropdownMenu.Root>
+<DropdownMenu.Root bind:open>
   <DropdownMenu.Trigger>
     {#snippet child({ props })}
       <Button {...props} {variant} size={children ? 'small' : 'icon'} aria-label={label}>

@@ -7,6 +7,7 @@
   import FileSpreadsheet from '@lucide/svelte/icons/file-spreadsheet'
   import FolderOpen from '@lucide/svelte/icons/folder-open'
   import Landmark from '@lucide/svelte/icons/landmark'
+  import Link from '@lucide/svelte/icons/link'
   import Lock from '@lucide/svelte/icons/lock'
   import Scale from '@lucide/svelte/icons/scale'
   import Server from '@lucide/svelte/icons/server'
@@ -78,6 +79,9 @@
         </DropdownMenu.Item>
       {/each}
       <DropdownMenu.Separator class="popup-separator" />
+      <DropdownMenu.Item class="popup-item" onSelect={() => (workspace.joining = open.database)}>
+        <Link size={16} />Join other sources
+      </DropdownMenu.Item>
       {#if open.database.tables.length > 1}
         <DropdownMenu.Item class="popup-item" onSelect={() => open.reconcile()}>
           <Scale size={16} />Reconcile two tables

@@ -7,7 +7,7 @@
   import type { Note } from '../bridge/types'
   import type { Conversation } from '../conversation/conversation.svelte'
   import ConversationList from '../conversation/ConversationList.svelte'
-  import NotesEditor from '../notes/NotesEditor.svelte'
+  import CopyProgress from '../copies/CopyProgress.svelte'
   import TableList from '../tables/TableList.svelte'
   import Modal from '../ui/Modal.svelte'
   import DatabaseMenu from './DatabaseMenu.svelte'
@@ -67,11 +67,14 @@
     />
   {/key}
 
+  {#key open}<CopyProgress database={open.database.id} />{/key}
   <footer>{@render footer()}</footer>
 </aside>
 
 <Modal title="Notes on {open.database.name}" bind:open={notesOpen}>
-  <NotesEditor database={open.database} bind:drafts={open.noteDrafts} onupgrade={upgrade} />
+  {#await import('../notes/NotesEditor.svelte') then { default: NotesEditor }}
+    <NotesEditor database={open.database} bind:drafts={open.noteDrafts} onupgrade={upgrade} />
+  {/await}
 </Modal>
 
 <style>

@@ -18,6 +18,7 @@ export class Workspace {
   /** Each of these is set while its dialog is open. */
   importing = $state.raw<Importing>()
   connecting = $state.raw<ConnectionForm>()
+  joining = $state.raw<Database>()
   readonly #backend: Backend
   readonly #runs: Runs
   #queue = Promise.resolve()
@@ -123,12 +124,24 @@ export class Workspace {
     this.importing?.activity.cancel()
     this.importing = new Importing(paths, inFront, this.#backend, new Activity(this.#runs), async (database) => {
       this.importing = undefined
-      const outdated = this.#at(database.path)
-      this.databases = this.databases.filter((open) => open !== outdated)
-      const shown = await this.#show(database)
+      const shown = await this.#replace(database)
       shown.readingUnseen = false
-      if (outdated) await this.#backend.closeDatabase(outdated.database.id)
     })
+  }
+
+  /** Opens a database anew, with these other sources joined to it. */
+  join({ path, name }: Database, others: string[]): Promise<void> {
+    this.joining = this.failure = undefined
+    return this.#enqueue(`“${name}”`, async (run) => this.#replace(await this.#backend.join(run, path, others)))
+  }
+
+  /** Shows a database in place of the one that was open from the same path. */
+  async #replace(database: Database): Promise<OpenDatabase> {
+    const outdated = this.#at(database.path)
+    this.databases = this.databases.filter((open) => open !== outdated)
+    const shown = await this.#show(database)
+    if (outdated) await this.#backend.closeDatabase(outdated.database.id)
+    return shown
   }
 
   /** Opens the form for a server. If a location is given, the form is filled from it. */
