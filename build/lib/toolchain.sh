@@ -113,6 +113,12 @@ need_llama_server() {
   have llama-server || conda_install llama.cpp 'llama.cpp=*=cpu*' || { have brew && brew_install llama.cpp; }
 }
 
+need_duckdb_shell() {
+  use_tool duckdb
+  have duckdb || conda_install duckdb duckdb-cli || die "Install DuckDB's command-line program, then run this again."
+  hash -r
+}
+
 # need_browser exports SQL_AGENT_BROWSER, the path of a Chromium or Chrome, unless that is set.
 need_browser() {
   [[ -n ${SQL_AGENT_BROWSER:-} ]] && return

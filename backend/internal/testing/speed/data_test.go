@@ -55,6 +55,23 @@ func orders(count int) string {
 		INSERT INTO orders `+orderRows(count))
 }
 
+// ordersInDuckDB has the same rows and types as orders, in a file that DuckDB's own shell makes.
+func ordersInDuckDB(count int) string {
+	path := filepath.Join(dataFolder, fmt.Sprintf("orders-%d.duckdb", count))
+	if _, err := os.Stat(path); err != nil {
+		rows := strings.NewReplacer(
+			"date('2020-01-01', '+' || (value * 31 % 1826) || ' days')",
+			"CAST(DATE '2020-01-01' + CAST(value * 31 % 1826 AS INTEGER) AS TEXT)",
+		).Replace(orderRows(count))
+		command("duckdb", path+".partial", `CREATE OR REPLACE TABLE customers AS
+			SELECT value AS id, 'Customer ' || value AS name, 'Country ' || (value % 40) AS country
+			FROM generate_series(1, 50000) t(value);
+			CREATE OR REPLACE TABLE orders AS `+rows+" t(value)")()
+		built.Must("", os.Rename(path+".partial", path))
+	}
+	return path
+}
+
 func fiveGigabytes() string {
 	return made("5GB.db",
 		"CREATE TABLE orders AS SELECT *, printf('%.*c', 450, 'x') AS remark FROM ("+orderRows(10_000_000)+")")

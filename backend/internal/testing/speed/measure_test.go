@@ -6,9 +6,12 @@ import (
 	"fmt"
 	"os/exec"
 	"slices"
+	"syscall"
 	"testing"
 	"time"
 
+	"sqlqueryagent/backend/internal/source"
+	"sqlqueryagent/backend/internal/source/sqlite"
 	"sqlqueryagent/backend/internal/testing/built"
 	"sqlqueryagent/backend/internal/testing/llmtest"
 	"sqlqueryagent/backend/internal/testing/testkit"
@@ -46,12 +49,24 @@ func report(what, unit string, ours, baseline, target float64) {
 	fmt.Printf("\n| %s | %.3g %s | %.3g %s | %.2f | %s |\n", what, ours, unit, baseline, unit, ours/baseline, verdict)
 }
 
+// command times a program. Its memory is that of its largest process.
 func command(program string, args ...string) func() cost {
 	return func() cost {
-		started := time.Now()
-		if output, err := exec.Command(program, args...).CombinedOutput(); err != nil {
+		started, run := time.Now(), exec.Command(program, args...)
+		if output, err := run.CombinedOutput(); err != nil {
 			panic(fmt.Sprintf("%s %q: %v: %s", program, args, err, output))
 		}
+		return cost{time.Since(started).Seconds(), float64(run.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1024}
+	}
+}
+
+// bareQuery times a query in our own SQLite worker, with no check.
+func bareQuery(b *testing.B, path, sql string) func() cost {
+	return func() cost {
+		started := time.Now()
+		db := built.Must(sqlite.Open(b.Context(), path, b.TempDir()))
+		defer db.Close()
+		built.Must(source.Collect(b.Context(), db, sql, 1000))
 		return cost{time: time.Since(started).Seconds()}
 	}
 }

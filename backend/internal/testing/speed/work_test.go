@@ -3,7 +3,6 @@
 package speed_test
 
 import (
-	"math"
 	"os"
 	"path/filepath"
 	"testing"
@@ -12,26 +11,6 @@ import (
 	"sqlqueryagent/backend/internal/testing/built"
 	"sqlqueryagent/backend/internal/testing/testkit"
 )
-
-func BenchmarkQueries(b *testing.B) {
-	program, path := isolate(b, ""), orders(5_000_000)
-	queries := [][2]string{
-		{"Scan", "SELECT count(*), sum(amount) FROM orders WHERE quantity > 4"},
-		{"Group", "SELECT substr(ordered_on, 1, 7), count(*), sum(amount) FROM orders GROUP BY 1"},
-		{"Join", "SELECT c.country, sum(o.amount) FROM orders o JOIN customers c ON c.id = o.customer_id GROUP BY 1"},
-		{"Top ten", "SELECT * FROM orders ORDER BY amount DESC LIMIT 10"},
-		{"Distinct", "SELECT count(DISTINCT customer_id) FROM orders"},
-	}
-	ours, baseline := 1.0, 1.0
-	for _, query := range queries {
-		got := inTurns(3, command(program, "query", "--timeout", "600", "--db", path, query[1]),
-			command("sqlite3", path, query[1]))
-		report(query[0]+" on 5M rows, against the sqlite3 shell", "s", got[0].time, got[1].time, 0)
-		ours, baseline = ours*got[0].time, baseline*got[1].time
-	}
-	root := 1 / float64(len(queries))
-	report("Their geometric mean", "s", math.Pow(ours, root), math.Pow(baseline, root), 1.4)
-}
 
 func BenchmarkAnswer(b *testing.B) {
 	const sql = "SELECT c.Country, sum(i.Total) AS revenue FROM Invoice i JOIN Customer c " +
@@ -81,6 +60,6 @@ func BenchmarkImport(b *testing.B) {
 	}
 	ours := inApp(b, program, func(app *built.App) func() { return func() { built.Must(app.Open(path)) } })
 	got := inTurns(1, ours, shell)
-	report("Loading a 1 GB CSV, against the shell's .import", "s", got[0].time, got[1].time, 3)
+	report("Loading a 1 GB CSV, against the shell's .import", "s", got[0].time, got[1].time, 1)
 	report("Its memory, against the budget", "MB", got[0].memory, 300, 1)
 }
