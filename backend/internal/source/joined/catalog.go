@@ -5,13 +5,14 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"sqlqueryagent/backend/internal/source"
 )
 
 // survey reads the members' catalogues, and makes the result the latest layout.
 func (s *Source) survey(ctx context.Context) (*layout, error) {
-	now := &layout{&source.Catalog{Tables: []source.Table{}, TimeZone: "the user's"}, map[string]Home{}}
+	now := &layout{&source.Catalog{Tables: []source.Table{}}, map[string]Home{}}
 	name, err := s.naming(ctx)
 	if err != nil {
 		return nil, err
@@ -36,6 +37,8 @@ func (s *Source) survey(ctx context.Context) (*layout, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
+	// DuckDB takes its zone from the system.
+	now.catalog.TimeZone = "UTC" + time.Now().Format("-07:00")
 	s.latest.Store(now)
 	return now, nil
 }

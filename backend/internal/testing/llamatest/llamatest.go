@@ -2,6 +2,7 @@
 package llamatest
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"fmt"
 	"io"
@@ -15,7 +16,10 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"testing"
+
+	"github.com/tidwall/gjson"
 )
 
 // Hub serves a file as every model, in the hub's way: the checksum comes with a redirect to the storage.
@@ -48,13 +52,18 @@ func Hub(t testing.TB, weights string, intercept func(http.ResponseWriter, *http
 	return server.URL
 }
 
-const magic = "GGUF"
+const magic, savesState = "GGUF", " saves"
 
 // Weights writes a stand-in for a model's file. A stand-in llama-server that loads it passes requests on to modelURL.
-func Weights(t testing.TB, modelURL string) (path string) {
+func Weights(t testing.TB, modelURL string) (path string) { return weights(t, modelURL, "") }
+
+// SavingWeights is like Weights, but the server can also save and restore its state, which is the last request.
+func SavingWeights(t testing.TB, modelURL string) (path string) { return weights(t, modelURL, savesState) }
+
+func weights(t testing.TB, modelURL, ability string) (path string) {
 	t.Helper()
 	path = filepath.Join(t.TempDir(), "own.gguf")
-	content := magic + strings.TrimSuffix(modelURL, "/v1") + strings.Repeat(" ", 1<<20)
+	content := magic + strings.TrimSuffix(modelURL, "/v1") + ability + strings.Repeat(" ", 1<<20)
 	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
 		t.Fatal(err)
 	}
@@ -100,21 +109,33 @@ func init() {
 	}
 	flag := func(name string) string { return os.Args[slices.Index(os.Args, name)+1] }
 	weights, _ := os.ReadFile(flag("--model"))
-	target, err := url.Parse(strings.TrimSpace(strings.TrimPrefix(string(weights), magic)))
+	address, saves := strings.CutSuffix(strings.TrimSpace(strings.TrimPrefix(string(weights), magic)), savesState)
+	target, err := url.Parse(address)
 	if err != nil || target.Host == "" {
 		fmt.Fprintln(os.Stderr, "error loading model: these are no weights")
 		os.Exit(1)
 	}
+	var state atomic.Pointer[[]byte]
 	serve := func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		stateFile := filepath.Join(flag("--slot-save-path"), gjson.GetBytes(body, "filename").Str)
 		switch {
 		case r.Header.Get("Authorization") != "Bearer "+os.Getenv("LLAMA_API_KEY"):
 			w.WriteHeader(http.StatusUnauthorized)
 		case r.URL.Path == "/health":
+		case r.URL.Path == "/props" && saves:
+			fmt.Fprint(w, `{"build_info": "b1"}`)
+		case r.URL.Query().Get("action") == "save":
+			_ = os.WriteFile(stateFile, *state.Load(), 0o644)
+		case r.URL.Query().Get("action") == "restore":
+			if saved, _ := os.ReadFile(stateFile); len(saved) == 0 {
+				w.WriteHeader(http.StatusBadRequest)
+			}
 		case r.URL.Path == "/props":
 			fmt.Fprintf(w, `{"default_generation_settings": {"n_ctx": %s}}`, flag("--ctx-size"))
 		default:
-			// Otherwise the server closes the request's body as the reply begins, which can break the proxy's stream.
-			_ = http.NewResponseController(w).EnableFullDuplex()
+			state.Store(&body)
+			r.Body = io.NopCloser(bytes.NewReader(body))
 			relay := httputil.NewSingleHostReverseProxy(target)
 			relay.ModifyResponse = dieIfTold
 			relay.ServeHTTP(w, r)

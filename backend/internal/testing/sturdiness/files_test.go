@@ -18,9 +18,8 @@ import (
 	"sqlqueryagent/backend/internal/testing/testkit"
 )
 
-func TestAFullDisk(t *testing.T) {
-	program, _ := isolate(t)
-	// The app gets a small disk of its own, which this process reaches through /proc.
+// startOnSmallDisk gives the app a home of 8 MB, which this process reaches through /proc.
+func startOnSmallDisk(t *testing.T, program string) *built.App {
 	mount := []string{
 		"unshare", "--map-root-user", "--mount", "sh", "-c",
 		`mount -t tmpfs -o size=8m small "$SQL_AGENT_HOME" && exec "$@"`, "-",
@@ -28,7 +27,12 @@ func TestAFullDisk(t *testing.T) {
 	if output, err := exec.Command(mount[0], append(mount[1:], "true")...).CombinedOutput(); err != nil {
 		t.Skipf("skipped: a user may not mount a disk here: %s", output)
 	}
-	app := built.Start(t, append(mount, program, "ui")...)
+	return built.Start(t, append(mount, program, "ui")...)
+}
+
+func TestAFullDisk(t *testing.T) {
+	program, _ := isolate(t)
+	app := startOnSmallDisk(t, program)
 	database := built.Must(app.Open(testkit.Database(t, sales)))
 	note := func(text string) error {
 		_, err := built.Call[any](app, "SaveNote", database.ID, knowledge.Entry{Kind: knowledge.Note, Text: text})

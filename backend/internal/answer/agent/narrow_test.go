@@ -1,0 +1,51 @@
+package agent_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"sqlqueryagent/backend/internal/answer/agent"
+	"sqlqueryagent/backend/internal/testing/llmtest"
+)
+
+func TestASmallModelIsShownFewTablesOnlyWhereThoseCanDo(t *testing.T) {
+	const count = "SELECT count(*) FROM customers WHERE country = 'France'"
+	script := shop
+	for i := range 40 {
+		script += fmt.Sprintf("CREATE TABLE depot_%d(bay TEXT, crate TEXT, pallet TEXT, ramp TEXT, lorry TEXT, "+
+			"driver TEXT, gate TEXT, seal TEXT);", i)
+	}
+	for _, c := range []struct {
+		name, question string
+		context        int
+		replies        []llmtest.Reply
+		// showsAll says, for each request for a query, whether it describes the depots.
+		showsAll []bool
+	}{
+		{"all words are known", "How many customers are in France?", 8192, nil, []bool{false}},
+		{"a word is not", "How many customers in France are loyal?", 8192, nil, []bool{true}},
+		{"a large model", "How many customers are in France?", 128_000, nil, []bool{true}},
+		{
+			"the model declines", "How many customers are in France?", 8192,
+			[]llmtest.Reply{llmtest.Text("CANNOT: there is no such table.")}, []bool{false, true},
+		},
+		{
+			"the query fails", "How many customers are in France?", 8192,
+			[]llmtest.Reply{fenced("SELECT count(*) FROM nowhere_at_all")}, []bool{false, true},
+		},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			h := newHarness(t, script, append(c.replies, fenced(count), llmtest.Text("There is 1."))...).profiled()
+			h.Mode, h.Limits.Context = agent.Direct, c.context
+			if answer := h.ask(c.question); answer.Status != agent.Answered {
+				t.Fatalf("got %s: %s", answer.Status, answer.Text+answer.Error)
+			}
+			for i, want := range c.showsAll {
+				if opening := h.server.Requests()[i].Messages[0].Content; strings.Contains(opening, "pallet") != want {
+					t.Errorf("request %d opens with %s", i, opening)
+				}
+			}
+		})
+	}
+}
