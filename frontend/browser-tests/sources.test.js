@@ -1,15 +1,13 @@
 import assert from 'node:assert/strict'
+import { execFileSync } from 'node:child_process'
 import { readFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { DatabaseSync } from 'node:sqlite'
 import { test } from 'node:test'
 import { query, says, start } from './harness.js'
 
 function made(beside, name, script) {
   const path = join(dirname(beside), name)
-  const database = new DatabaseSync(path)
-  database.exec(script)
-  database.close()
+  execFileSync('sqlite3', [path, script])
   return path
 }
 
@@ -29,12 +27,13 @@ test('a large file gets a fast copy, which answers and can be removed', async (t
   model.replies.push(query('SELECT town, count(*) AS sales FROM sales GROUP BY 1'), says('Here are the towns.'))
   await ask('How many sales has each town?')
   await see('71,429')
-  await click('How this was worked out')
+  await page.getByText('How this was worked out').click()
+  await page.locator('summary', { hasText: 'Looking' }).last().click()
   await see('This ran on the fast copy')
   await keep('run-by')
 
-  await click('Settings')
-  await click('Fast copies')
+  await click('Settings scripted')
+  await page.getByText('Fast copies', { exact: true }).click()
   await page.getByRole('list', { name: 'Fast copies' }).scrollIntoViewIfNeeded()
   await keep('copies')
   await click('Remove the copy of sales.db')

@@ -71,7 +71,7 @@ func (r *run) candidates(ctx context.Context) (ran []*attempt, err error) {
 		request := r.nextRequest(attempts)
 		call, reply, err := r.askForCall(ctx, request, len(attempts) == 0)
 		wasNarrowed := r.narrowed
-		// If the first try comes to nothing, a table that it was not shown may be what it lacked.
+		// A try that starts afresh is shown all the tables, since the first may have lacked one.
 		r.narrowed = false
 		switch {
 		case err != nil || r.inParts || r.Answer.Status != "":

@@ -31,8 +31,9 @@ func TestASmallModelIsShownFewTablesOnlyWhereThoseCanDo(t *testing.T) {
 			[]llmtest.Reply{llmtest.Text("CANNOT: there is no such table.")}, []bool{false, true},
 		},
 		{
-			"the query fails", "How many customers are in France?", 8192,
-			[]llmtest.Reply{fenced("SELECT count(*) FROM nowhere_at_all")}, []bool{false, true},
+			"a correction fails too", "How many customers are in France?", 8192,
+			[]llmtest.Reply{fenced("SELECT 1 FROM nowhere"), fenced("SELECT 2 FROM nowhere")},
+			[]bool{false, false, true},
 		},
 	} {
 		t.Run(c.name, func(t *testing.T) {

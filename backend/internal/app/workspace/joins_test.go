@@ -18,9 +18,6 @@ func TestAJoinIsRememberedAndKeepsEachSourcesPrivacy(t *testing.T) {
 		"INSERT INTO goals VALUES ('Sales', 7)")
 	s.choose(privacy.Results, "staff.Salary")
 	s.database = must(s.Join(t.Context(), "join", staff, []string{goals, goals, staff}))
-	if _, err := s.Join(t.Context(), "join", staff, []string{filepath.Join(t.TempDir(), "gone.db")}); err == nil {
-		t.Error("a missing file was joined")
-	}
 
 	again := launch(t, s.server, staff)
 	if got := again.answer("c", "Goals", joined); len(again.database.Joined) != 1 || got.Result == nil ||

@@ -72,9 +72,9 @@ func fiveQueries(b *testing.B, rows, shellRounds int) {
 }
 
 func BenchmarkUncopied(b *testing.B) {
-	path := orders(5_000_000)
+	program, path := built.Program(b), orders(5_000_000)
 	for _, query := range [][2]string{{"Group", groupQuery}, {"Join", joinQuery}} {
-		program := isolate(b, query[1])
+		isolateModel(b, query[1])
 		ask := []string{"ask", "--json", "--db", path, "What is the amount of each?"}
 		mustPrint(b, `"checked":true`, program, ask...)
 		got := inTurns(3, afresh(command(program, ask...)), command(program, ask...), bareQuery(b, path, query[1]))

@@ -87,8 +87,13 @@ func inApp(b *testing.B, program string, prepare func(*built.App) (work func()))
 
 // isolate returns the program, and gives it a model that at once asks for a query.
 func isolate(b *testing.B, sql string) (program string) {
-	program, model := built.Program(b), llmtest.NewServer(b)
+	program = built.Program(b)
+	isolateModel(b, sql)
+	return program
+}
+
+func isolateModel(b *testing.B, sql string) {
+	model := llmtest.NewServer(b)
 	model.Respond(llmtest.Answering(sql, "Here are the figures."))
 	testkit.Isolate(b, model.URL)
-	return program
 }
