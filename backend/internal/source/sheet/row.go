@@ -85,7 +85,7 @@ type row struct {
 
 func (r *row) read(record records.Record) {
 	*r = row{line: record.Line, width: len(record.Cells), style: record.Style, values: r.values}
-	r.values = slices.Grow(r.values[:0], r.width)[:r.width]
+	r.values, r.style.Sums = slices.Grow(r.values[:0], r.width)[:r.width], slices.Clone(r.style.Sums)
 	for i, text := range record.Cells {
 		r.values[i].read(text, record.Exact != nil && record.Exact[i])
 	}

@@ -202,12 +202,14 @@ func (c *Column) date(text string) string {
 	if c.Reading == MonthFirst {
 		day = d.MonthFirst
 	}
-	if now := time.Now(); c.isPast && d.ShortYear && day > cell.Day(now.Year(), int(now.Month()), now.Day()) {
+	if c.isPast && d.ShortYear && cell.ISO(day) > time.Now().Format(time.DateOnly) {
 		day -= 100_00_00
 	}
 	switch {
 	case !ok || day == 0:
 		return ""
+	case c.Type != "DATETIME" && cell.IsISO(text):
+		return text
 	case c.Type != "DATETIME" || day%100 == 0:
 		return cell.ISO(day)
 	case d.Clock == "":

@@ -79,25 +79,27 @@ func (s *study) read(ctx context.Context, book records.Book, progress Progress) 
 		s.separator = text.SplitsAt()
 	}
 	named, rest := s.streams(rows.Structure())
-	var current row
-	for lastLine := 0; ; {
+	lastLine := 0
+	err = deliver(func(b *batch) error {
 		record, err := rows.next()
-		if errors.Is(err, io.EOF) {
-			break
-		} else if err != nil {
+		if err != nil {
 			return err
 		}
-		// A workbook does not store empty rows, so a jump in the line numbers is a gap.
-		rest.gap, lastLine = rest.gap || record.Exact != nil && record.Line > lastLine+1, record.Line
 		for _, table := range named {
 			if table.named.Top <= record.Line && record.Line <= table.named.Bottom {
-				current.read(record)
-				part := current.part(table.left, table.right)
-				table.add(&part)
+				r := b.next(table, record.Cells)
+				r.read(record)
+				*r = r.part(table.left, table.right)
 			}
 		}
-		current.read(without(record, rest.holes))
-		rest.add(&current)
+		r := b.next(rest, record.Cells)
+		r.read(without(record, rest.holes))
+		// A workbook does not store empty rows, so a jump in the line numbers is a gap.
+		r.afterGap, lastLine = record.Exact != nil && record.Line > lastLine+1, record.Line
+		return nil
+	})
+	if !errors.Is(err, io.EOF) {
+		return err
 	}
 	for _, stream := range append(named, rest) {
 		stream.close()

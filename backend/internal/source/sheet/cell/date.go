@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 	"unicode"
+	"unicode/utf8"
 )
 
 // Date is a cell that may be read with the day first, the month first, or either.
@@ -50,9 +51,31 @@ type part struct {
 }
 
 // ParseDate reads a cell as a date, and reports whether it is one. The text must have no space around it.
-func ParseDate(text string) (d Date, ok bool) {
-	const minLength, maxLength = 6, 48
-	if len(text) < minLength || len(text) > maxLength || !strings.ContainsAny(text, "0123456789") {
+func ParseDate(text string) (Date, bool) {
+	if !IsISO(text) {
+		return parseAnyDate(text)
+	}
+	part := func(digits string) int { value, _ := leadingDigits(digits); return int(value) }
+	day := Day(part(text[:4]), part(text[5:7]), part(text[8:]))
+	return Date{DayFirst: day, MonthFirst: day}, day > 0
+}
+
+// IsISO reports whether a text has the form YYYY-MM-DD.
+func IsISO(text string) bool {
+	if len(text) != len(time.DateOnly) {
+		return false
+	}
+	for i := range len(time.DateOnly) {
+		if isDash := time.DateOnly[i] == '-'; isDash && text[i] != '-' || !isDash && !isDigit(text[i]) {
+			return false
+		}
+	}
+	return true
+}
+
+func parseAnyDate(text string) (d Date, ok bool) {
+	const minLength, maxLength, minDigits = 6, 48, 3
+	if len(text) < minLength || len(text) > maxLength || countDigits(text) < minDigits {
 		return d, false
 	}
 	if colon := strings.IndexByte(text, ':'); colon >= 0 {
@@ -101,6 +124,15 @@ func ParseDate(text string) (d Date, ok bool) {
 	return d, d.DayFirst+d.MonthFirst > 0
 }
 
+func countDigits(text string) (count int) {
+	for i := range len(text) {
+		if isDigit(text[i]) {
+			count++
+		}
+	}
+	return count
+}
+
 var thisYear = time.Now().Year()
 
 // LatestShortYear returns the latest year that a year of two digits can stand for.
@@ -123,7 +155,7 @@ func split(text string, parts []part) (_ []part, marks [3]byte) {
 			if size = strings.IndexFunc(text, func(r rune) bool { return !unicode.IsLetter(r) }); size < 0 {
 				size = len(text)
 			}
-			switch month, known := words[strings.ToLower(text[:size])]; {
+			switch month, known := lookUp(text[:size]); {
 			case !known || month > 0 && len(parts) == 3:
 				return nil, marks
 			case month > 0:
@@ -164,8 +196,21 @@ var words = func() map[string]int {
 	return all
 }()
 
+// lookUp finds a word in words, in any letter case. It allocates nothing, since most cells of text come here.
+func lookUp(word string) (month int, known bool) {
+	lower := make([]byte, 0, 64)
+	for _, letter := range word {
+		lower = utf8.AppendRune(lower, unicode.ToLower(letter))
+	}
+	month, known = words[string(lower)]
+	return month, known
+}
+
 // Month returns the number of the month that a word names, or zero.
-func Month(word string) int { return words[strings.ToLower(word)] }
+func Month(word string) int {
+	month, _ := lookUp(word)
+	return month
+}
 
 var punctuation = strings.NewReplacer(" ", "", "\u202f", "", ".", "", ":", "")
 

@@ -35,11 +35,38 @@ type Number struct {
 
 // ParseNumber reads a cell as a number, and reports whether it is one. The text must have no space around it.
 func ParseNumber(text string) (n Number, ok bool) {
-	if whole, digits := leadingDigits(text); digits == len(text) && digits > 0 {
+	whole, digits := leadingDigits(text)
+	if digits == len(text) && digits > 0 {
 		return Number{
 			Point: whole, Comma: whole, Plain: true, Code: digits > maxDigits || digits > 1 && text[0] == '0',
 		}, true
 	}
+	// Most other cells of a large file are of three sorts, which are told quickly.
+	if digits > 0 && text[digits] == '.' && len(text) <= maxDigits {
+		// Three digits after the point could be a group of thousands.
+		if fraction, size := leadingDigits(text[digits+1:]); digits+1+size == len(text) && size > 0 && size != 3 {
+			scale := math.Pow10(size)
+			return Number{Point: (whole*scale + fraction) / scale, Comma: math.NaN(), Marked: true}, true
+		}
+	}
+	if IsISO(text) || beginsWithWord(text) {
+		return n, false
+	}
+	return parseAnyNumber(text)
+}
+
+// beginsWithWord reports whether a text begins with more letters than any currency has.
+func beginsWithWord(text string) bool {
+	const length = 4
+	for i := range min(len(text), length) {
+		if (text[i]|0x20)-'a' >= 26 {
+			return false
+		}
+	}
+	return len(text) >= length
+}
+
+func parseAnyNumber(text string) (n Number, ok bool) {
 	const maxLength = 60
 	if len(text) > maxLength || !strings.ContainsFunc(text, unicode.IsDigit) {
 		return n, false

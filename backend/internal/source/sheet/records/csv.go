@@ -171,7 +171,11 @@ func (x syntax) parse(s string, cells []string) parsed {
 		for at < len(s) && s[at] != x.Separator && s[at] != '\n' && s[at] != '\r' {
 			at++
 		}
-		switch cells = append(cells, quoted+s[start:at]); {
+		text := s[start:at]
+		if quoted != "" {
+			text = quoted + text
+		}
+		switch cells = append(cells, text); {
 		case at == len(s) && x.ended:
 			row.size = at
 		case at == len(s), s[at:] == "\r" && !x.ended:
