@@ -81,6 +81,9 @@ type Select struct {
 	others []*Expr
 }
 
+// DropsGroups reports whether a group may be missing from the select's rows, as it may under HAVING.
+func (s *Select) DropsGroups() bool { return s.Having != nil || s.Distinct || len(s.others) > 0 }
+
 // Item is one entry of a select list.
 type Item struct {
 	Span

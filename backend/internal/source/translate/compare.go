@@ -127,7 +127,10 @@ func like(arguments []value) string {
 	declineIf(len(arguments) > 2, "ESCAPE")
 	// SQLite takes these two for the replacement character.
 	declineIf(strings.ContainsAny(pattern.constant.Text, "\uFFFE\uFFFF") || len(pattern.text) > 1000, "an odd pattern")
-	return sql("%s LIKE %s", changeCase(subject, false).text, changeCase(pattern, false).text)
+	if strings.ContainsAny(strings.ToUpper(pattern.constant.Text), capitals) {
+		subject, pattern = changeCase(subject, false), changeCase(pattern, false)
+	}
+	return sql("%s LIKE %s", subject.text, pattern.text)
 }
 
 // plainGlob matches the patterns of GLOB that both engines read alike: ASCII, with ranges of digits or letters.

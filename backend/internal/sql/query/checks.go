@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"sqlqueryagent/backend/internal/base/applog"
+	"sqlqueryagent/backend/internal/source"
 	"sqlqueryagent/backend/internal/source/sqltree"
 	"sqlqueryagent/backend/internal/sql/verify"
 )
@@ -26,12 +27,23 @@ type checks struct {
 	result  func() (*sqltree.Tree, verify.Report)
 	cancel  func()
 	early   *time.Timer
+	// ran is closed once the query has run, and outcome is set.
+	ran     chan struct{}
+	outcome *Outcome
 }
 
 func (r *Runner) prepareChecks(ctx context.Context, sql string, questions []string) *checks {
 	ctx, cancel := context.WithCancel(ctx)
-	c := &checks{started: time.Now(), timeout: r.Timeout, cancel: cancel}
-	c.result = sync.OnceValues(func() (*sqltree.Tree, verify.Report) { return r.check(ctx, sql, questions) })
+	c := &checks{started: time.Now(), timeout: r.Timeout, cancel: cancel, ran: make(chan struct{})}
+	rows := func() ([][]source.Value, bool) {
+		select {
+		case <-c.ran:
+			return c.outcome.Rows, !c.outcome.Truncated
+		case <-ctx.Done():
+			return nil, false
+		}
+	}
+	c.result = sync.OnceValues(func() (*sqltree.Tree, verify.Report) { return r.check(ctx, sql, questions, rows) })
 	c.early = time.AfterFunc(headStart, func() {
 		// A server has other people's work to do, so it is not given the checks and the query at once.
 		if !r.Schema.Dialect.Remote {
@@ -44,7 +56,7 @@ func (r *Runner) prepareChecks(ctx context.Context, sql string, questions []stri
 // check reads a statement and checks it. It may run on a goroutine of its own. If it panics, the
 // statement keeps its result and is reported as unchecked.
 func (r *Runner) check(
-	ctx context.Context, sql string, questions []string,
+	ctx context.Context, sql string, questions []string, rows func() ([][]source.Value, bool),
 ) (tree *sqltree.Tree, report verify.Report) {
 	report.Incomplete = true
 	defer applog.Recover(nil)
@@ -57,7 +69,7 @@ func (r *Runner) check(
 		return tree, report
 	}
 	subject := verify.Subject{
-		Source: r.rememberingReader(), Keys: r.Schema.Keys, Tree: tree, Defined: r.Defined(),
+		Source: r.rememberingReader(), Keys: r.Schema.Keys, Tree: tree, Rows: rows, Defined: r.Defined(),
 		Zone: time.Local, Budget: 2 * r.Timeout,
 	}
 	if last := len(questions) - 1; last >= 0 {
@@ -73,6 +85,8 @@ func (c *checks) stop() {
 
 // finish waits for the checks of a query that has run, and adds what they found to its Outcome.
 func (c *checks) finish(outcome *Outcome) {
+	c.outcome = outcome
+	close(c.ran)
 	deadline := time.AfterFunc(min(checkTime+2*time.Since(c.started), c.timeout), c.cancel)
 	defer deadline.Stop()
 	tree, report := c.result()

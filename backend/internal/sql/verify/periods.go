@@ -103,8 +103,11 @@ func (c *checker) partialPeriod(s *sqltree.Select) {
 		if len(days) < 2 || !e.isInside(days) || len(filter) > 0 && e.cutsAllAlike(days) {
 			continue
 		}
-		beyond := c.days("SELECT %s(%s) FROM %s WHERE %[2]s %[4]s '%[5]s'", pick(e.isEnd, "min", "max"), stored, table,
-			pick(e.isEnd, ">", "<"), days[0].Format(time.DateOnly))
+		var beyond []time.Time
+		if len(filter) > 0 {
+			beyond = c.days("SELECT %s(%s) FROM %s WHERE %[2]s %[4]s '%[5]s'", pick(e.isEnd, "min", "max"), stored,
+				table, pick(e.isEnd, ">", "<"), days[0].Format(time.DateOnly))
+		}
 		isFiltered := len(beyond) > 0
 		if isFiltered && !p.start(beyond[0]).Equal(p.start(days[0])) || !c.isCompared(column, form, p, days[0]) {
 			continue
@@ -159,22 +162,35 @@ func (c *checker) isCompared(column *sqltree.Expr, form dates.Form, p period, da
 	if reader.Where != nil {
 		without = replace(reader.Where, "("+c.text(reader.Where)+") AND "+outside)
 	}
-	return c.number("%sSELECT 1 %s LIMIT 1", c.Tree.With(reader.Query, nil), c.input(reader, nil, outside)) > 0 &&
-		c.changesResult(without...)
+	hasRows := func(condition string) bool {
+		return c.number("%sSELECT 1 %s LIMIT 1", c.Tree.With(reader.Query, nil), c.input(reader, nil, condition)) > 0
+	}
+	if c.showsEach(reader, p) {
+		return hasRows(outside) && hasRows("NOT ("+outside+")")
+	}
+	return hasRows(outside) && c.changesResult(without...)
+}
+
+// showsEach reports whether a select is the whole query, and gives each period that it reads rows of its own.
+func (c *checker) showsEach(s *sqltree.Select, p period) bool {
+	root := c.Tree.Root
+	return slices.Equal(root.Selects, []*sqltree.Select{s}) && root.Limit == nil && !s.DropsGroups() &&
+		slices.ContainsFunc(s.GroupBy, func(term *sqltree.Expr) bool {
+			return periodOf(term.Definition()) == p && term.Definition().DatePart().HasYear
+		})
 }
 
 // daysFrom lists a query's outermost days, from an edge inwards. If there are few, one reading serves both edges.
 func (c *checker) daysFrom(e edge, sql string) []time.Time {
 	const ordered, most = "%s ORDER BY 1 %s LIMIT %d", 800
-	latest := c.days(ordered, sql, "DESC", most)
-	if e.isEnd {
-		return latest
+	days := c.days(ordered, sql, "DESC", maxProbeRows)
+	if !e.isEnd {
+		if rows, _ := c.probe(maxProbeRows, fmt.Sprintf(ordered, sql, "DESC", maxProbeRows)); len(rows) == maxProbeRows {
+			return c.days(ordered, sql, "ASC", most)
+		}
+		slices.Reverse(days)
 	}
-	if rows, _ := c.probe(most, fmt.Sprintf(ordered, sql, "DESC", most)); len(rows) == most {
-		return c.days(ordered, sql, "ASC", most)
-	}
-	slices.Reverse(latest)
-	return latest
+	return days[:min(len(days), most)]
 }
 
 func (c *checker) days(format string, args ...any) []time.Time {

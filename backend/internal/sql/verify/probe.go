@@ -43,8 +43,8 @@ func (c *checker) number(format string, args ...any) float64 {
 
 // changesResult reports whether the query gives other first rows once edited.
 func (c *checker) changesResult(edits ...sqltree.Edit) bool {
-	before, ranBefore := c.probe(comparedRows, c.Tree.Edited())
 	after, ranAfter := c.probe(comparedRows, c.Tree.Edited(edits...))
+	before, ranBefore := c.firstRows()
 	return ranBefore && ranAfter && !slices.EqualFunc(before, after, func(a, b []source.Value) bool {
 		return slices.EqualFunc(a, b, func(x, y source.Value) bool {
 			m, _ := source.Value{Kind: source.Real, Text: x.Text}.Float()
@@ -52,6 +52,16 @@ func (c *checker) changesResult(edits ...sqltree.Edit) bool {
 			return x.Text == y.Text || isNumber && math.Abs(m-n) <= 1e-9*math.Abs(n)
 		})
 	})
+}
+
+// firstRows returns those of the query itself. It runs the query again only if its caller does not have them all.
+func (c *checker) firstRows() ([][]source.Value, bool) {
+	if c.Rows != nil {
+		if rows, isWhole := c.Rows(); isWhole {
+			return rows[:min(len(rows), comparedRows)], true
+		}
+	}
+	return c.probe(comparedRows, c.Tree.Edited())
 }
 
 // sample returns some of a stored column's values.

@@ -70,6 +70,8 @@ type Subject struct {
 	Source source.Source
 	Keys   *joins.Map
 	Tree   *sqltree.Tree
+	// Rows, if set, waits for the query's result, and reports whether it returns all of it.
+	Rows func() (rows [][]source.Value, isWhole bool)
 	// Defined holds the user's definitions, bound to the same tables as Tree. It may be nil.
 	Defined *definitions.Bound
 	// Question is what the query should answer, if anyone asked. Earlier holds the questions before it.
