@@ -19,7 +19,9 @@ import (
 
 const title = "SQL Query Agent"
 
-//go:embed build/appicon.png
+// icon is smaller than build/appicon.png, which GTK would take long to decode at each launch.
+//
+//go:embed build/windowicon.png
 var icon []byte
 
 func main() {

@@ -24,7 +24,7 @@ func BenchmarkLaunch(b *testing.B) {
 			return cost{took.Seconds(), memory}
 		}
 	}
-	got := inTurns(7, launch("SQL_AGENT_WINDOW_BINARY"), launch("SQL_AGENT_EMPTY_BINARY"))
+	got := inTurns(11, launch("SQL_AGENT_WINDOW_BINARY"), launch("SQL_AGENT_EMPTY_BINARY"))
 	report("Launch to the start screen, against an empty Wails app", "s", got[0].time, got[1].time, 1.25)
 	report("Memory when idle, against the same", "MB", got[0].memory, got[1].memory, 1.25)
 }
