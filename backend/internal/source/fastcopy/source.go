@@ -18,8 +18,9 @@ import (
 	"sqlqueryagent/backend/internal/source/translate"
 )
 
-// trialSteps is how long SQLite may try a statement that it is likely to finish at once. It is some milliseconds.
-const trialSteps = 200_000
+// SQLite may try a statement for so many steps, of which it makes about 10,000 in a millisecond. A scan is quick only
+// if its first rows will do, so it is given less time.
+const lookupSteps, scanSteps = 200_000, 40_000
 
 var route = source.Route{Engine: "DuckDB", Note: "This ran on the fast copy, in DuckDB."}
 
@@ -174,16 +175,16 @@ func (s *Source) prepare(ctx context.Context, found *openCopy, sql string) (_ *r
 		}
 		return rows[0][0], nil
 	})
-	if err == nil && !s.skipsTrial && mayBeQuick(tree, plan) {
-		if tried, err := s.Plan(ctx, sql, trialSteps); err != nil || tried.Quick {
+	if steps := trialSteps(tree, plan); err == nil && !s.skipsTrial && steps > 0 {
+		if tried, err := s.Plan(ctx, sql, steps); err != nil || tried.Quick {
 			return nil, errQuick
 		}
 	}
 	return &relay{Translation: translation, columns: plan.Columns}, err
 }
 
-// mayBeQuick is false for a statement that scans a table, and must see all of it before it can give a row.
-func mayBeQuick(tree *sqltree.Tree, plan *source.Plan) bool {
+// trialSteps is zero for a statement that scans a table, and must see all of it before it can give a row.
+func trialSteps(tree *sqltree.Tree, plan *source.Plan) int {
 	has := func(prefix string) bool {
 		return slices.ContainsFunc(plan.Steps, func(step source.PlanStep) bool {
 			return strings.HasPrefix(step.Detail, prefix) && step.Detail != "SCAN CONSTANT ROW"
@@ -192,7 +193,13 @@ func mayBeQuick(tree *sqltree.Tree, plan *source.Plan) bool {
 	waits := has("USE TEMP B-TREE FOR ORDER BY") || slices.ContainsFunc(tree.Selects, func(s *sqltree.Select) bool {
 		return len(s.GroupBy) > 0 || len(s.Aggregates()) > 0
 	})
-	return !has("SCAN ") || !waits
+	switch {
+	case !has("SCAN "):
+		return lookupSteps
+	case waits:
+		return 0
+	}
+	return scanSteps
 }
 
 // relay hands a translation's rows to a sink, as SQLite would give them.
