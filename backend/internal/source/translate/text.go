@@ -63,11 +63,16 @@ func substring(arguments []value) value {
 	}
 	call := "substr(" + subject.text
 	for i, bound := range arguments[1:] {
+		constant, isConstant := wholeConstant(bound)
 		if bound = bound.asInteger(); bound.isNull() || subject.isNull() {
 			return value{}
 		}
-		call += ", " + failUnless(sql("%s BETWEEN %d AND %d", bound.number, 1-i, maxLength-1), bound.number,
-			"an odd part of a text")
+		// DuckDB works an expression out once for each distinct text, but only if the expression cannot fail.
+		if !isConstant || constant < 1-i || constant >= maxLength {
+			bound.number = failUnless(sql("%s BETWEEN %d AND %d", bound.number, 1-i, maxLength-1), bound.number,
+				"an odd part of a text")
+		}
+		call += ", " + bound.number
 	}
 	result := text(call+")", subject.notASCII)
 	if start, _ := wholeConstant(arguments[1]); start == 1 && len(arguments) == 3 {
