@@ -38,6 +38,9 @@ func (v *value) isAmount() bool { return v.class == number || v.isDuration }
 
 // tidy trims a cell. It also unwraps ="007", which programs write to keep Excel from dropping leading zeros.
 func tidy(text string) string {
+	if text == "" || isPlain(text[0]) && isPlain(text[len(text)-1]) {
+		return text
+	}
 	if text = strings.TrimSpace(text); strings.HasSuffix(text, "\x00") {
 		// Some programs pad cells to a fixed width with NUL characters.
 		text = strings.TrimRight(text, "\x00 ")
@@ -47,6 +50,8 @@ func tidy(text string) string {
 	}
 	return text
 }
+
+func isPlain(b byte) bool { return '"' < b && b <= 'z' }
 
 func (v *value) read(raw string, exact bool) {
 	v.text = tidy(raw)
@@ -193,7 +198,7 @@ func (r *row) texts() []string {
 
 // isRule reports whether a row is only a line drawn with dashes or their like.
 func (r *row) isRule() bool {
-	return len(r.label().text) >= 3 &&
+	return !r.label().isTyped() && len(r.label().text) >= 3 &&
 		!slices.ContainsFunc(r.values, func(v value) bool { return strings.Trim(v.text, "-=_—+` ") != "" })
 }
 

@@ -43,8 +43,11 @@ func BenchmarkFiftyMillion(b *testing.B) { fiveQueries(b, 50_000_000, 1) }
 func fiveQueries(b *testing.B, rows, shellRounds int) {
 	program, path, duck := isolate(b, joinQuery), orders(rows), ordersInDuckDB(rows)
 	size := fmt.Sprintf("%dM rows", rows/1e6)
-	making := command(program, "prepare", "--db", path)()
-	means, shells, memory := [3]float64{1, 1, 1}, map[string]float64{}, making.memory
+	making := inTurns(shellRounds, func() cost {
+		built.Must("", os.RemoveAll(filepath.Join(os.Getenv("SQL_AGENT_HOME"), "cache")))
+		return command(program, "prepare", "--db", path)()
+	}, command("sqlite3", path, groupQuery))
+	means, shells, memory := [3]float64{1, 1, 1}, map[string]float64{}, making[0].memory
 	for _, query := range [][2]string{
 		{"Scan", "SELECT count(*), sum(amount) FROM orders WHERE quantity > 4"}, {"Group", groupQuery},
 		{"Join", joinQuery}, {"Top ten", "SELECT * FROM orders ORDER BY amount DESC LIMIT 10"},
@@ -67,7 +70,7 @@ func fiveQueries(b *testing.B, rows, shellRounds int) {
 	mustPrint(b, `"checked":true`, program, ask...)
 	report("A whole answer with the join, against the shell's bare query", "s",
 		inTurns(5, afresh(command(program, ask...)))[0].time, shells[joinQuery], 0.3)
-	report("Making the copy and the profile, against the shell's Group", "s", making.time, shells[groupQuery], 4)
+	report("Making the copy and the profile, against the shell's Group", "s", making[0].time, making[1].time, 4)
 	report("The largest process in all that, against the worker's cap", "MB", memory, 4096, 1)
 }
 

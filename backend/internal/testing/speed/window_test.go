@@ -19,8 +19,11 @@ func desktop(b *testing.B) *windowtest.Desktop {
 func BenchmarkLaunch(b *testing.B) {
 	d := desktop(b)
 	launch := func(variable string) func() cost {
+		// Linux maps more of a file that the linker has just written than of an installed copy.
+		installed := filepath.Join(b.TempDir(), "program")
+		command("cp", os.Getenv(variable), installed)()
 		return func() cost {
-			took, memory := d.MeasureLaunch(os.Getenv(variable))
+			took, memory := d.MeasureLaunch(installed)
 			return cost{took.Seconds(), memory}
 		}
 	}

@@ -59,7 +59,7 @@ func BenchmarkImport(b *testing.B) {
 		return command("sqlite3", target, `.import --csv "`+path+`" orders`)()
 	}
 	ours := inApp(b, program, func(app *built.App) func() { return func() { built.Must(app.Open(path)) } })
-	got := inTurns(1, ours, shell)
+	got := inTurns(3, ours, shell)
 	report("Loading a 1 GB CSV, against the shell's .import", "s", got[0].time, got[1].time, 1)
 	report("Its memory, against the budget", "MB", got[0].memory, 300, 1)
 }
