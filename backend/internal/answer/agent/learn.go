@@ -34,6 +34,10 @@ func (a *Answer) Teaches() bool {
 // Learn asks the model for a note on an answer that Teaches. The note has no text if nothing is worth keeping.
 func (a *Agent) Learn(ctx context.Context, question Question, answer *Answer) (knowledge.Entry, []Step, error) {
 	r, final := newRun(a, question, func(Event) {}), answer.FinalQuery()
+	if r.readsSlowly() && r.Runner.Schema.AccountsFor(r.reading) {
+		// There is no term to explain, and the call would take half as long as the answer did.
+		return knowledge.Entry{}, r.Answer.Steps, nil
+	}
 	var failed []llm.Part
 	for _, outcome := range answer.Queries {
 		if outcome.Error != "" && len(failed) == 0 && !r.gate.IsSmall() {

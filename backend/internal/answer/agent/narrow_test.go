@@ -9,13 +9,29 @@ import (
 	"sqlqueryagent/backend/internal/testing/llmtest"
 )
 
-func TestASmallModelIsShownFewTablesOnlyWhereThoseCanDo(t *testing.T) {
-	const count = "SELECT count(*) FROM customers WHERE country = 'France'"
+const frenchCount = "SELECT count(*) FROM customers WHERE country = 'France'"
+
+func shopWithDepots() string {
 	script := shop
 	for i := range 40 {
 		script += fmt.Sprintf("CREATE TABLE depot_%d(bay TEXT, crate TEXT, pallet TEXT, ramp TEXT, lorry TEXT, "+
 			"driver TEXT, gate TEXT, seal TEXT);", i)
 	}
+	return script
+}
+
+func TestASmallModelIsAskedForANoteOnlyIfAWordWasUnknown(t *testing.T) {
+	for question, want := range map[string]int{"How many customers are in France?": 0, "How many clients in France?": 1} {
+		h := newHarness(t, shopWithDepots(), fenced(frenchCount), llmtest.Text("There is 1."), llmtest.Text("NONE"))
+		h.Mode, h.Limits.Context = agent.Direct, 8192
+		answer := h.profiled().ask(question)
+		if _, steps, err := h.agent.Learn(t.Context(), h.Question, answer); err != nil || len(steps) != want {
+			t.Errorf("%s took %d steps (%v)", question, len(steps), err)
+		}
+	}
+}
+
+func TestASmallModelIsShownFewTablesOnlyWhereThoseCanDo(t *testing.T) {
 	for _, c := range []struct {
 		name, question string
 		context        int
@@ -37,7 +53,8 @@ func TestASmallModelIsShownFewTablesOnlyWhereThoseCanDo(t *testing.T) {
 		},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			h := newHarness(t, script, append(c.replies, fenced(count), llmtest.Text("There is 1."))...).profiled()
+			replies := append(c.replies, fenced(frenchCount), llmtest.Text("There is 1."))
+			h := newHarness(t, shopWithDepots(), replies...).profiled()
 			h.Mode, h.Limits.Context = agent.Direct, c.context
 			if answer := h.ask(c.question); answer.Status != agent.Answered {
 				t.Fatalf("got %s: %s", answer.Status, answer.Text+answer.Error)

@@ -29,6 +29,9 @@ func (s Schema) Narrow(reading *Reading, fitted []*source.Table) []*source.Table
 // isOfTablesAlone reports whether a view is known to read listed tables, so that a query can do without it.
 func (s Schema) isOfTablesAlone(view *source.Table) bool { return len(s.Mentioned(view.Query())) > 0 }
 
+// AccountsFor reports whether each word of a question is a name or a stored value, in tables that are linked.
+func (s Schema) AccountsFor(reading *Reading) bool { return s.accountingFor(reading) != nil }
+
 // accountingFor returns nil if the question has a word, such as "revenue", that no chosen table has.
 func (s Schema) accountingFor(reading *Reading) (chosen []*source.Table) {
 	take := func(table *source.Table) bool {
