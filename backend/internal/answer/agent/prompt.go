@@ -53,7 +53,7 @@ func (r *run) opening(examples []smallmodel.Example, note ...llm.Part) []llm.Mes
 			r.Today.Format("-07:00"), cmp.Or(s.TimeZone, "UTC"))
 	}
 	// The date comes first: next to the question, a small model takes it for a filter. But it follows a schema that
-	// is slow to read, so that what a server has made of the schema still serves on the next day.
+	// is slow to read, so that what a server has made of the schema may still serve on the next day.
 	instructions := ""
 	if !r.readsSlowly() {
 		instructions, today = today, ""
