@@ -68,6 +68,6 @@ test('a second database is joined, and taken away again', async (t) => {
   await openDialog()
   await page.getByRole('checkbox', { name: /goals\.db/ }).uncheck()
   await click('Save')
-  await page.getByText('shop.db + 1').waitFor({ state: 'detached' })
+  await page.getByRole('button', { name: 'shop.db + 1' }).first().waitFor({ state: 'detached' })
   assert.deepEqual(errors, [])
 })

@@ -21,7 +21,7 @@ func shopWithDepots() string {
 }
 
 func TestASmallModelIsAskedForANoteOnlyIfAWordWasUnknown(t *testing.T) {
-	for question, want := range map[string]int{"How many customers are in France?": 0, "How many clients in France?": 1} {
+	for question, want := range map[string]int{"How many customers in France?": 0, "How many clients in France?": 1} {
 		h := newHarness(t, shopWithDepots(), fenced(frenchCount), llmtest.Text("There is 1."), llmtest.Text("NONE"))
 		h.Mode, h.Limits.Context = agent.Direct, 8192
 		answer := h.profiled().ask(question)
@@ -53,8 +53,8 @@ func TestASmallModelIsShownFewTablesOnlyWhereThoseCanDo(t *testing.T) {
 		},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			replies := append(c.replies, fenced(frenchCount), llmtest.Text("There is 1."))
-			h := newHarness(t, shopWithDepots(), replies...).profiled()
+			h := newHarness(t, shopWithDepots()).profiled()
+			h.server.Script(append(c.replies, fenced(frenchCount), llmtest.Text("There is 1."))...)
 			h.Mode, h.Limits.Context = agent.Direct, c.context
 			if answer := h.ask(c.question); answer.Status != agent.Answered {
 				t.Fatalf("got %s: %s", answer.Status, answer.Text+answer.Error)

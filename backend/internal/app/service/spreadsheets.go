@@ -186,12 +186,19 @@ func (d *Database) ImportNotes() []string {
 	return notes
 }
 
-// ImportedTables names the tables of a catalogue that come from spreadsheets.
-func ImportedTables(catalog *source.Catalog) []string {
-	names := []string{}
+// ImportedTables names the tables of the latest catalogue that come from spreadsheets, in the order of their files.
+func (d *Database) ImportedTables(catalog *source.Catalog) []string {
+	names, known := []string{}, map[string]string{}
 	for _, table := range catalog.Tables {
 		if table.File != "" {
-			names = append(names, table.Name)
+			known[d.homeOf(&table).Table.Name] = table.Name
+		}
+	}
+	for _, file := range d.Plan() {
+		for _, table := range file.Wanted() {
+			if name := known[table.Name]; name != "" {
+				names = append(names, name)
+			}
 		}
 	}
 	return names

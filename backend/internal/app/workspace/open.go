@@ -152,7 +152,7 @@ func (d *database) describe(ctx context.Context, view Database) (*Database, erro
 		view.Main = append(view.Main, table.Name)
 	}
 	view.Main = view.Main[:min(len(view.Main), maxMainTables)]
-	view.ImportNotes, view.Sheets = d.ImportNotes(), service.ImportedTables(tables.Catalog)
+	view.ImportNotes, view.Sheets = d.ImportNotes(), d.ImportedTables(tables.Catalog)
 	if comparable := reconcile.Suggest(tables.Readable(), view.Sheets); comparable != "" {
 		view.Suggestions = append([]string{comparable}, view.Suggestions[:min(len(view.Suggestions), 5)]...)
 	}

@@ -185,7 +185,8 @@ func (c *checker) daysFrom(e edge, sql string) []time.Time {
 	const ordered, most = "%s ORDER BY 1 %s LIMIT %d", 800
 	days := c.days(ordered, sql, "DESC", maxProbeRows)
 	if !e.isEnd {
-		if rows, _ := c.probe(maxProbeRows, fmt.Sprintf(ordered, sql, "DESC", maxProbeRows)); len(rows) == maxProbeRows {
+		rows, _ := c.probe(maxProbeRows, fmt.Sprintf(ordered, sql, "DESC", maxProbeRows))
+		if len(rows) == maxProbeRows {
 			return c.days(ordered, sql, "ASC", most)
 		}
 		slices.Reverse(days)

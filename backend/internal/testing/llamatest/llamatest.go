@@ -58,7 +58,9 @@ const magic, savesState = "GGUF", " saves"
 func Weights(t testing.TB, modelURL string) (path string) { return weights(t, modelURL, "") }
 
 // SavingWeights is like Weights, but the server can also save and restore its state, which is the last request.
-func SavingWeights(t testing.TB, modelURL string) (path string) { return weights(t, modelURL, savesState) }
+func SavingWeights(t testing.TB, modelURL string) (path string) {
+	return weights(t, modelURL, savesState)
+}
 
 func weights(t testing.TB, modelURL, ability string) (path string) {
 	t.Helper()

@@ -54,8 +54,9 @@ func fiveQueries(b *testing.B, rows, shellRounds int) {
 		{"Distinct", "SELECT count(DISTINCT customer_id) FROM orders"},
 	} {
 		mustPrint(b, `"checked":true,"engine":"DuckDB"`, program, "query", "--json", "--db", path, query[1])
-		got := append(inTurns(5, afresh(command(program, "query", "--db", path, query[1])),
-			command("duckdb", "-readonly", duck, query[1])), inTurns(shellRounds, command("sqlite3", path, query[1]))...)
+		got := inTurns(5, afresh(command(program, "query", "--db", path, query[1])),
+			command("duckdb", "-readonly", duck, query[1]))
+		got = append(got, inTurns(shellRounds, command("sqlite3", path, query[1]))...)
 		report(query[0]+" on "+size+", against the sqlite3 shell", "s", got[0].time, got[2].time, 0)
 		report("The same, against DuckDB", "s", got[0].time, got[1].time, 0)
 		for i := range means {

@@ -55,8 +55,9 @@ func TestAKillLeavesNoHalfMadeCopyInUse(t *testing.T) {
 	built.Must(app.Open(path))
 	waitUntil(t, "the copy is begun", isBegun)
 	app.Kill()
-	output := built.Must(exec.Command(program, "query", "--json", "--db", path, "SELECT count(town) FROM sales").Output())
-	if text := string(output); !strings.Contains(text, "[[250000]]") || !strings.Contains(text, `"engine":"SQLite"`) {
+	query := exec.Command(program, "query", "--json", "--db", path, "SELECT count(town) FROM sales")
+	text := string(built.Must(query.Output()))
+	if !strings.Contains(text, "[[250000]]") || !strings.Contains(text, `"engine":"SQLite"`) {
 		t.Errorf("after the app was killed: %s", text)
 	}
 
