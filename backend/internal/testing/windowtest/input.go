@@ -36,14 +36,17 @@ func (w *Window) Click(name string) {
 	w.Await(fmt.Sprintf("the control %q", name), func() bool {
 		var now point
 		w.call(&now, locateControl, name)
-		still := now == before && now != point{}
+		if now == before || now == (point{}) {
+			return now != point{}
+		}
+		// The control may move while the pointer does, so it is looked for once more afterwards.
 		before = now
-		return still
+		w.moveTo(now)
+		if dx, dy := now.X-w.clicked.X, now.Y-w.clicked.Y; max(dx, -dx, dy, -dy) <= doubleClickDistance {
+			time.Sleep(time.Until(w.clickedAt.Add(doubleClickTime)))
+		}
+		return false
 	})
-	w.moveTo(before)
-	if dx, dy := before.X-w.clicked.X, before.Y-w.clicked.Y; max(dx, -dx, dy, -dy) <= doubleClickDistance {
-		time.Sleep(time.Until(w.clickedAt.Add(doubleClickTime)))
-	}
 	w.display.xdotool("click", 1)
 	w.clicked, w.clickedAt = before, time.Now()
 }

@@ -41,6 +41,8 @@ func TestSigningInLeadsToAnAnswerInThreeClicks(t *testing.T) {
 		"SQL_AGENT_LOCAL_SERVERS="+openRouter.URL+"/none", "SQL_AGENT_MEMORY_ENABLED=false").Launch()
 
 	w.Click("Try a sample")
+	// This card comes a moment later, and moves the questions.
+	w.WaitFor("main", "may not be meant to count")
 	w.Click("How many orders were placed")
 	w.WaitFor("article", "as soon as you have chosen")
 	w.Click("Sign in with OpenRouter")
