@@ -114,7 +114,7 @@ var keyWords = []string{"id", "key", "code", "no", "number", "ref", "fk", "uuid"
 // Guess returns the key of another table that a column's name suggests, as customer_id suggests customers.
 func (m *Map) Guess(field source.Field) (source.Field, bool) {
 	parts := words.Stems(field.Column.Name)
-	if len(parts) == 0 {
+	if len(parts) == 0 || m.IsCount(field) {
 		return source.Field{}, false
 	}
 	stem := parts
@@ -133,6 +133,18 @@ func (m *Map) Guess(field source.Field) (source.Field, bool) {
 		return namesakes[0], namesakes[0].Table != field.Table
 	}
 	return source.Field{}, false
+}
+
+// IsCount reports whether a column's name says how many rows of a table there are, as "Target customers" does. Such
+// numbers are small, and so they are among that table's ids by chance.
+func (m *Map) IsCount(field source.Field) bool {
+	parts := words.Split(field.Column.Name)
+	if len(parts) == 0 || m.IsIdentifier(field) {
+		return false
+	}
+	last := parts[len(parts)-1]
+	_, namesTable := m.byTable[words.Singular(last)]
+	return namesTable && words.Singular(last) != last
 }
 
 // IsIdentifier reports whether a column identifies something, and so is not an amount.

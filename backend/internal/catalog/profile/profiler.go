@@ -16,7 +16,7 @@ import (
 )
 
 const (
-	format = 2
+	format = 3
 	budget = 20 * time.Second
 	// headStart is how long after profiling begins a question may wait for it to finish, if the database is small.
 	headStart      = 500 * time.Millisecond

@@ -117,3 +117,13 @@ func TestCorrectionsAreTakenFromAFile(t *testing.T) {
 	contains(t, run(t, append(query, "right.json")...).stdout, `"rows":[[14]]`)
 	contains(t, run(t, append(query, "wrong.json")...).stdout, "unpivt")
 }
+
+func TestATargetIsNotTakenForAnID(t *testing.T) {
+	setUp(t)
+	db := testkit.Database(t, firmScript)
+	writeFiles(t, map[string]string{"plan.csv": "Status,Target accounts,Lead account\nopen,3,1\nshut,2,2\n"})
+	for column, want := range map[string]string{"Target accounts": "suspect_join", "Lead account": `"warnings":[]`} {
+		sql := `SELECT Status, country FROM plan JOIN accounts ON id = "` + column + `"`
+		contains(t, run(t, "query", "--json", "--db", db, "--db", "plan.csv", sql).stdout, want)
+	}
+}

@@ -118,7 +118,7 @@ func (c *checker) related(a, b source.Field) bool {
 			other = b
 		}
 		looksLikeReference := c.Keys.IsIdentifier(other) || strings.HasSuffix(words.Squash(other.Column.Name), "by")
-		return c.overlap(a, b) > 0 && (!linked || a.Table == b.Table || looksLikeReference)
+		return !c.Keys.IsCount(other) && c.overlap(a, b) > 0 && (!linked || a.Table == b.Table || looksLikeReference)
 	}
 	return c.overlap(a, b) > 0
 }
