@@ -136,13 +136,10 @@ func IsISODate(text []byte) bool {
 		}
 	}
 	year, month, day := parts[0], parts[1], parts[2]
-	return year >= 1000 && month >= 1 && month <= 12 && day >= 1 && day <= daysIn(year, month) &&
+	return year >= 1000 && month >= 1 && month <= 12 && day >= 1 && (day <= 28 || day <= daysIn(year, month)) &&
 		parts[3] < 24 && parts[4] < 60 && parts[5] < 60
 }
 
 func daysIn(year, month int) int {
-	if month == 2 && year%4 == 0 && (year%100 != 0 || year%400 == 0) {
-		return 29
-	}
-	return [...]int{31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31}[month-1]
+	return time.Date(year, time.Month(month+1), 0, 0, 0, 0, 0, time.UTC).Day()
 }

@@ -94,15 +94,10 @@ func (q *joining) conditionsOn(r *sqltree.Relation) []*sqltree.Expr {
 // passesRowsOn reports whether each row that a select gives depends on one row of its input alone. It must call no
 // function, since any that the tree does not know might be an aggregate.
 func passesRowsOn(s *sqltree.Select) bool {
-	for e := range s.All() {
-		if e.Windowed {
-			return false
-		}
-	}
 	calls := func(item *sqltree.Item) bool {
 		return item.Expr.Has(func(e *sqltree.Expr) bool { return e.Kind == sqltree.Call && !e.Is("SUBSTR") })
 	}
-	return !s.Folds() && s.Having == nil && !slices.ContainsFunc(s.Items, calls)
+	return !s.Folds() && !s.HasWindow() && s.Having == nil && !slices.ContainsFunc(s.Items, calls)
 }
 
 // firstRows returns how many rows a select needs, if any rows of its one table will do. Its only conditions may be
@@ -145,8 +140,6 @@ func (p pusher) fieldOf(e *sqltree.Expr) (field, bool) {
 	return field{p.target.Table.Column(stored.Text).Type, own.Type, p.dialect.QuoteName(own.Name)}, true
 }
 
-var mirrored = map[string]string{"=": "=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
-
 // condition writes one that holds wherever the given one does, or returns "".
 func (p pusher) condition(e *sqltree.Expr) string {
 	switch {
@@ -167,8 +160,9 @@ func (p pusher) condition(e *sqltree.Expr) string {
 			equalities = append(equalities, p.comparison(e.Args[0], "=", listed))
 		}
 		return anyOf(equalities...)
-	case e.Kind == sqltree.Operator && mirrored[e.Text] != "":
-		return both(p.comparison(e.Args[0], e.Text, e.Args[1]), p.comparison(e.Args[1], mirrored[e.Text], e.Args[0]))
+	case e.Kind == sqltree.Operator && sqltree.Mirrored(e.Text) != "":
+		return both(p.comparison(e.Args[0], e.Text, e.Args[1]),
+			p.comparison(e.Args[1], sqltree.Mirrored(e.Text), e.Args[0]))
 	}
 	return ""
 }

@@ -86,6 +86,11 @@ func (e *Expr) IsLiteral() bool { return e.Kind == String || e.Kind == Number }
 // IsComparison reports whether e compares two values.
 func (e *Expr) IsComparison() bool { return e.Is("=", "<>", "<", "<=", ">", ">=") }
 
+var mirrored = map[string]string{"=": "=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
+
+// Mirrored returns what =, <, <=, > or >= becomes when its sides are swapped. It is empty for any other operator.
+func Mirrored(operator string) string { return mirrored[operator] }
+
 // IsAggregate reports whether e is a call that folds a group's rows into one.
 func (e *Expr) IsAggregate() bool {
 	if e.Kind != Call || e.Windowed {
@@ -216,6 +221,16 @@ func (s *Select) Aggregates() []*Expr {
 
 // Folds reports whether the select may merge several input rows into one, by DISTINCT, GROUP BY or an aggregate.
 func (s *Select) Folds() bool { return s.Distinct || len(s.GroupBy) > 0 || len(s.Aggregates()) > 0 }
+
+// HasWindow reports whether the select calls a window function.
+func (s *Select) HasWindow() bool {
+	for e := range s.All() {
+		if e.Windowed {
+			return true
+		}
+	}
+	return false
+}
 
 // Conditions lists the conjuncts of every ON and of WHERE.
 func (s *Select) Conditions() []*Expr {

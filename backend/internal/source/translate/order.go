@@ -53,12 +53,8 @@ func (s *scope) breakTies(from *sqltree.Select, asked []sortKey) (order []sortKe
 	if s.group != nil && len(s.group.keys) == 0 || len(s.relations) == 0 {
 		return nil, true
 	}
-	hasWindow := false
-	for e := range from.All() {
-		hasWindow = hasWindow || e.Windowed
-	}
 	order = asked
-	switch isPlanned := from.Query == s.root && len(from.Query.Selects) == 1 && !hasWindow; {
+	switch isPlanned := from.Query == s.root && len(from.Query.Selects) == 1 && !from.HasWindow(); {
 	case s.group != nil && from.Distinct:
 		return order, false
 	case s.group != nil && isPlanned:

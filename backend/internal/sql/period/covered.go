@@ -19,7 +19,6 @@ func (s span) last() time.Time { return s.end.AddDate(0, 0, -1) }
 var (
 	readsClock = regexp.MustCompile(`(?i)'now'|\bcurrent_(?:date|timestamp)\b|\b(?:date|datetime|unixepoch|now)\(\s*\)`)
 	readsDates = regexp.MustCompile(`(?i)date|time|year|julianday`)
-	mirrored   = map[string]string{"<": ">", "<=": ">=", ">": "<", ">=": "<=", "=": "="}
 )
 
 // Covered words the dates that a query's filters keep, or is empty if they cannot be told. It calls evaluate
@@ -93,7 +92,7 @@ func (r *reader) read(e *sqltree.Expr) bool {
 	case !e.IsComparison() || e.Is("<>"):
 		return false
 	case isConstant(e.Args[0]):
-		return r.bound(e.Args[1], mirrored[e.Text], e.Args[0])
+		return r.bound(e.Args[1], sqltree.Mirrored(e.Text), e.Args[0])
 	}
 	return r.bound(e.Args[0], e.Text, e.Args[1])
 }

@@ -158,15 +158,15 @@ func (c *checker) isCompared(column *sqltree.Expr, form dates.Form, p period, da
 	reader := column.Relation.Select
 	outside := fmt.Sprintf("coalesce(%s, '') NOT BETWEEN '%s' AND '%s'", form.SQL(c.dialect, c.text(column)),
 		p.start(day).Format(time.DateOnly), p.end(day).Format(time.DateOnly))
-	without := []sqltree.Edit{sqltree.Insert(reader.FromSpan.End, " WHERE "+outside)}
-	if reader.Where != nil {
-		without = replace(reader.Where, "("+c.text(reader.Where)+") AND "+outside)
-	}
 	hasRows := func(condition string) bool {
 		return c.number("%sSELECT 1 %s LIMIT 1", c.Tree.With(reader.Query, nil), c.input(reader, nil, condition)) > 0
 	}
 	if c.showsEach(reader, p) {
 		return hasRows(outside) && hasRows("NOT ("+outside+")")
+	}
+	without := []sqltree.Edit{sqltree.Insert(reader.FromSpan.End, " WHERE "+outside)}
+	if reader.Where != nil {
+		without = replace(reader.Where, "("+c.text(reader.Where)+") AND "+outside)
 	}
 	return hasRows(outside) && c.changesResult(without...)
 }
