@@ -57,8 +57,8 @@
     </fieldset>
     <div><Button onclick={() => picking.run(pick)}>Choose a file</Button></div>
     <p class="aside">
-      To join a server, connect to it once, and it is listed here. Joined databases share one kind of SQL, so look over
-      any tiles and definitions that you made before.
+      To join a server, connect to it once, and it is listed here. Joining can change how figures are worked out, so
+      look over any tiles and definitions that you made before.
     </p>
   </div>
   <footer class="dialog-footer">
